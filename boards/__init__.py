@@ -1,0 +1,1 @@
+"""FPGA boards and their toolchain flows."""

@@ -1,0 +1,1 @@
+"""The C firmware, its scheme catalogue and its build."""

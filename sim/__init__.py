@@ -1,0 +1,1 @@
+"""The Verilator harness, tracing and profiling."""

@@ -1,0 +1,1 @@
+"""Configurations, couplings and the system on chip."""

@@ -1,0 +1,1 @@
+"""Errors, files, outside tools and the build cache, for every other part."""

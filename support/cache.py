@@ -1,0 +1,171 @@
+"""Build products, kept under a digest of what they were made from.
+
+An entry is the folder `<root>/<kind>/<key>`. It appears by one rename, with a manifest of its
+files' sizes inside, and counts only while the files match the manifest.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import filelock
+import platformdirs
+
+from kemsoc.support.errors import RunError
+from kemsoc.support.tools import refuse_if_stopped
+
+_MANIFEST = ".manifest.json"
+_STAGING = ".staging-"
+
+
+def cache_root() -> Path:
+    """$KEMSOC_CACHE, or the user's cache folder. It may not exist yet."""
+    root = os.environ.get("KEMSOC_CACHE") or platformdirs.user_cache_dir("kemsoc")
+    return Path(os.path.abspath(os.path.expanduser(root)))
+
+
+def digest(*parts: str | bytes | Path) -> str:
+    """A key for `cached`. Files and folders count by relative name and content, not by place."""
+    state = hashlib.sha256()
+
+    def absorb(tag: bytes, data: bytes) -> None:
+        # The length keeps ("ab", "c") apart from ("a", "bc").
+        state.update(tag + len(data).to_bytes(8, "little") + data)
+
+    for part in parts:
+        if isinstance(part, str):
+            absorb(b"s", part.encode("utf-8", "surrogatepass"))
+        elif isinstance(part, bytes):
+            absorb(b"b", part)
+        else:
+            absorb(b"p", b"")
+            try:
+                for name, file in (_files(part) if part.is_dir() else {part.name: part}).items():
+                    absorb(b"n", os.fsencode(name))
+                    absorb(b"c", file.read_bytes())
+            except OSError as error:
+                raise RunError(f"cannot read {error.filename}: {error.strerror}") from None
+    return state.hexdigest()[:32]
+
+
+def cached(kind: str, key: str, build: Callable[[Path], None]) -> Path:
+    """Return the entry's folder, first having `build` fill an empty one if there is none.
+
+    The folder is renamed afterwards, so what `build` writes must not depend on its path.
+    """
+    entry = cache_root() / kind / key
+    if _is_whole(entry):
+        return entry
+    with _cache_errors(), _locked(entry):
+        if _is_whole(entry):
+            return entry
+        _remove_stale_staging(entry)
+        # The name is unique because the compilers of a killed build may still be writing.
+        staging = Path(tempfile.mkdtemp(prefix=key + _STAGING, dir=entry.parent))
+        try:
+            fresh = staging / "new"
+            fresh.mkdir()
+            try:
+                build(fresh)
+            except OSError as error:
+                raise RunError(f"building the {kind} failed: {error}") from error
+            sizes = {name: file.stat().st_size for name, file in _files(fresh).items()}
+            (fresh / _MANIFEST).write_text(json.dumps(sizes))
+            if os.path.lexists(entry):
+                entry.rename(staging / "damaged")
+            fresh.rename(entry)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+    return entry
+
+
+def check_cache() -> None:
+    """Raise the error that `cached` would raise if the cache cannot be written."""
+    with _cache_errors():
+        cache_root().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache_root()).close()
+
+
+@contextlib.contextmanager
+def plain_workdir() -> Iterator[Path]:
+    """A temporary folder whose path make accepts: Verilator's makefiles quote nothing."""
+    for candidate in (os.environ.get("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"):
+        # make sees the path with its links resolved.
+        parent = os.path.realpath(candidate) if candidate else ""
+        if not re.fullmatch(r"[A-Za-z0-9_./+-]+", parent):
+            continue
+        try:
+            folder = tempfile.mkdtemp(prefix="kemsoc-", dir=parent)
+        except OSError:
+            continue
+        try:
+            yield Path(folder)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+        return
+    raise RunError("no usable temporary folder: set TMPDIR to one with no space in its path")
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    files = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
+    return {
+        name.as_posix(): path
+        for name, path in files.items()
+        if "__pycache__" not in name.parts and path.is_file()
+    }
+
+
+def _is_whole(entry: Path) -> bool:
+    try:
+        sizes = json.loads((entry / _MANIFEST).read_bytes())
+        return all((entry / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
+
+
+@contextlib.contextmanager
+def _cache_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RunError(
+            f"cannot write the cache {cache_root()}: {error.strerror or error}; "
+            "set KEMSOC_CACHE to a folder that you can write"
+        ) from None
+
+
+def _lock(entry: Path) -> filelock.BaseFileLock:
+    """Each lock object opens the file anew, so threads exclude each other as processes do."""
+    return filelock.FileLock(f"{entry}.lock")
+
+
+@contextlib.contextmanager
+def _locked(entry: Path) -> Iterator[None]:
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    lock = _lock(entry)
+    # Short waits, so that Ctrl-C also ends a thread that waits for another process's build.
+    while not lock.is_locked:
+        refuse_if_stopped(f"building the {entry.parent.name}")
+        with contextlib.suppress(filelock.Timeout):
+            lock.acquire(timeout=0.2)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _remove_stale_staging(locked_entry: Path) -> None:
+    """Remove what killed builds left. A staging folder is live only while its lock is held."""
+    for staging in locked_entry.parent.glob(f"*{_STAGING}*"):
+        owner = staging.with_name(staging.name.rpartition(_STAGING)[0])
+        if owner == locked_entry:
+            shutil.rmtree(staging, ignore_errors=True)
+        else:
+            with contextlib.suppress(filelock.Timeout), _lock(owner).acquire(timeout=0):
+                shutil.rmtree(staging, ignore_errors=True)

@@ -1,0 +1,172 @@
+"""Finding, running and stopping outside programs."""
+
+import contextlib
+import functools
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from kemsoc.support.errors import RunError
+
+# A toolchain of either width builds RV32 if it has that multilib.
+RISCV_TRIPLES = (
+    "riscv64-unknown-elf",
+    "riscv32-unknown-elf",
+    "riscv-none-elf",
+    "riscv64-elf",
+    "riscv32-elf",
+    "riscv64-none-elf",
+    "riscv32-none-elf",
+    "riscv-none-embed",
+)
+
+_EXCERPT_LINES = 20
+_EXCERPT_COLUMNS = 300
+_ERROR_LINE = re.compile(
+    r"(?<![\w-])(error|fatal)(:|\[|-[A-Z]| \d)|%Warning|undefined reference|overflowed|not fit",
+    re.IGNORECASE,
+)
+
+# No lock guards these, so that a signal handler may call `stop_children`. `run` registers its
+# child and then reads the flag; `stop_children` sets the flag and then reads the register.
+_children: set[subprocess.Popen[str]] = set()
+_stopped = False
+
+
+def remedy(name: str) -> str:
+    """How to get the program `name`."""
+    if name.startswith("yowasp-"):
+        return "`./kemsoc build` installs it, as part of the Python extra `fpga`"
+    if name in ("ruff", "mypy", "pytest", "clang-format"):
+        return "`./kemsoc test` installs it, as part of the Python extra `dev`"
+    if name == "vivado":
+        return "install AMD Vivado and source its settings64.sh"
+    if name.startswith("riscv"):
+        return "install the Debian package gcc-riscv64-unknown-elf"
+    package = {"tclsh": "tcl", "cc": "gcc", "c++": "g++"}.get(name, name)
+    return f"install the Debian package {package}"
+
+
+def require(name: str) -> str:
+    """The path of a program."""
+    path = _find(name)
+    if path is None:
+        raise RunError(f"{name} was not found" + ("" if os.sep in name else f": {remedy(name)}"))
+    return path
+
+
+def riscv_tool(name: str) -> str:
+    """The path of "gcc", "objdump" or another program of the first RISC-V toolchain found."""
+    triple = next((triple for triple in RISCV_TRIPLES if _find(f"{triple}-gcc")), RISCV_TRIPLES[0])
+    return require(f"{triple}-{name}")
+
+
+@functools.cache
+def version(name: str) -> str:
+    """The first line that a program prints about its version."""
+    flag = "-version" if Path(name).name == "vivado" else "--version"
+    return run([name, flag], what=f"asking {name} for its version").strip().partition("\n")[0]
+
+
+def run(
+    command: Sequence[str],
+    *,
+    what: str,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+) -> str:
+    """Run a program and return its standard output.
+
+    `what` starts the error message: "compiling the firmware". `env` adds to the environment.
+    """
+    refuse_if_stopped(what)
+    program = command[0] if os.sep in str(command[0]) else require(command[0])
+    try:
+        process = subprocess.Popen(
+            [program, *command[1:]],
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,  # so that one signal reaches make and all its compilers
+        )
+    except OSError as error:
+        raise RunError(f"{what} failed: {error.filename or program}: {error.strerror}") from None
+
+    with process:
+        try:
+            _children.add(process)
+            refuse_if_stopped(what)
+            output, errors = process.communicate(timeout=timeout)
+        except subprocess.TimeoutExpired:
+            raise RunError(f"{what} did not finish in {timeout:g} seconds") from None
+        finally:
+            if process.returncode is None:
+                _kill_tree(process)
+            _children.discard(process)
+
+    if process.returncode != 0:
+        refuse_if_stopped(what)
+        summary = f"{what} failed ({Path(program).name}: {_ending(process.returncode)})"
+        raise RunError(f"{summary}\n{_excerpt(output, errors)}".rstrip())
+    return output
+
+
+def stop_children() -> None:
+    """Kill every process tree that `run` has under way, and make later calls refuse.
+
+    Children have sessions of their own and miss the terminal's signals, so a program that calls
+    `run` from threads must call this on SIGINT, SIGTERM and SIGHUP.
+    """
+    global _stopped
+    _stopped = True
+    for process in _children.copy():
+        _kill_tree(process)
+
+
+def refuse_if_stopped(what: str) -> None:
+    """Raise once `stop_children` has been called."""
+    if _stopped:
+        raise RunError(f"{what} was interrupted")
+
+
+def _find(name: str) -> str | None:
+    folders = os.get_exec_path()
+    # The virtual environment holds the pinned tools, and is on PATH only when activated.
+    if sys.prefix != sys.base_prefix:
+        folders.insert(0, sysconfig.get_path("scripts"))
+    path = shutil.which(name, path=os.pathsep.join(folders))
+    return path and os.path.abspath(path)
+
+
+def _kill_tree(process: subprocess.Popen[str]) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def _ending(status: int) -> str:
+    if status == -signal.SIGKILL:
+        return "killed, perhaps for lack of memory"
+    return f"exit status {status}" if status > 0 else f"{signal.strsignal(-status)}"
+
+
+def _excerpt(output: str, errors: str) -> str:
+    """The lines around the first error, which explains the later ones; failing that, the last."""
+    streams = [[line for line in text.splitlines() if line.strip()] for text in (errors, output)]
+    chosen = (streams[0] or streams[1])[-_EXCERPT_LINES:]
+    for lines in streams:
+        first = next((index for index, line in enumerate(lines) if _ERROR_LINE.search(line)), None)
+        if first is not None:
+            chosen = lines[max(first - 3, 0) :][:_EXCERPT_LINES]
+            break
+    return "\n".join(f"  {line[:_EXCERPT_COLUMNS]}" for line in chosen)
