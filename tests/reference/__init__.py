@@ -1,0 +1,1 @@
+"""Models written from the specifications, which share no code with what they check."""
