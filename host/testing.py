@@ -1,0 +1,74 @@
+"""The checks behind `./kemsoc test`: lint, format, types, then the tests."""
+
+import subprocess
+import sys
+import tempfile
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from kemsoc.support import tools
+from kemsoc.support.errors import UsageError
+
+_CHECKOUT = Path(__file__).resolve().parents[1]
+_C_PATTERNS = ("*.c", "*.h", "*.cpp", "*.hpp")
+_WORKERS = 2
+
+
+def run_checks(everything: bool, pytest_arguments: Sequence[str] = ()) -> int:
+    """Run every check, even after one fails, and return the exit status."""
+    if not ((_CHECKOUT / "pyproject.toml").is_file() and (_CHECKOUT / "tests").is_dir()):
+        raise UsageError("the tests are not installed: run `./kemsoc test` in a checkout")
+    ruff, mypy, clang_format, pytest = map(
+        tools.require, ("ruff", "mypy", "clang-format", "pytest")
+    )
+
+    # An empty expression overrides the "not slow" of pyproject.toml.
+    selection = ["-m", ""] if everything else []
+    passed = {
+        "ruff check": _passes("ruff check", [ruff, "check", "."]),
+        "ruff format": _passes("ruff format", [ruff, "format", "--check", "."]),
+        "mypy": _types_pass(mypy),
+    }
+    # Given no file, clang-format would read standard input.
+    if sources := _c_sources():
+        command = [clang_format, "--dry-run", "--Werror", *sources]
+        passed["clang-format"] = _passes("clang-format", command)
+    command = [pytest, "-n", str(_WORKERS), *selection, *pytest_arguments]
+    passed["pytest"] = _passes("pytest", command)
+
+    failed = [name for name, good in passed.items() if not good]
+    print(f"Failed: {', '.join(failed)}" if failed else "All checks passed", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def _passes(name: str, command: Sequence[str], cwd: Path | None = None) -> bool:
+    print(f"== {name}", file=sys.stderr, flush=True)
+    # Not `tools.run`: the output belongs on the terminal as it comes.
+    return subprocess.run(command, cwd=cwd or _CHECKOUT, check=False).returncode == 0
+
+
+def _types_pass(mypy: str) -> bool:
+    """mypy cannot follow setuptools' package-dir mapping, but does follow a folder of links."""
+    settings = _CHECKOUT / "pyproject.toml"
+    mapping = tomllib.loads(settings.read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
+    links = {package.replace(".", "/"): _CHECKOUT / folder for package, folder in mapping.items()}
+    links |= {script.name: script for script in _CHECKOUT.glob("litex_build.py")}
+    with tempfile.TemporaryDirectory(prefix="kemsoc-") as folder:
+        Path(folder, "kemsoc").mkdir()
+        for name, target in links.items():
+            Path(folder, name).symlink_to(target)
+        options = [f"--config-file={settings}", f"--cache-dir={_CHECKOUT / '.mypy_cache'}"]
+        return _passes("mypy", [mypy, *options, *links], cwd=Path(folder))
+
+
+def _c_sources() -> list[str]:
+    if (_CHECKOUT / ".git").exists():
+        command = ["git", "ls-files", "-z", "--", *_C_PATTERNS]
+        names = tools.run(command, what="listing the C files", cwd=_CHECKOUT).split("\0")
+    else:
+        # An unpacked archive: everything but hidden folders and build products.
+        paths = (path for pattern in _C_PATTERNS for path in _CHECKOUT.glob(f"[!.]*/**/{pattern}"))
+        names = [str(path.relative_to(_CHECKOUT)) for path in paths]
+        names = [name for name in names if not name.startswith("build/")]
+    return sorted(name for name in names if (_CHECKOUT / name).is_file())
