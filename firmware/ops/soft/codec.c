@@ -1,0 +1,114 @@
+/* Polynomials to and from bytes.
+ *
+ * Eight fields fill exactly `width` bytes. NTRU's widths have unrolled code for such groups; other
+ * widths and the last few fields go through a bit buffer.
+ */
+#include "ops/soft/centre.h"
+#include "ops/soft/fields.h"
+#include "ops/soft/poly.h"
+
+enum { GROUP = 8, TRITS = 5 };
+
+/* Returns the number of groups decoded: as many as both `length` and `groups` allow. */
+INLINE size_t unpack_groups(int16_t *restrict d, const uint8_t *restrict in, size_t length,
+                            unsigned width, size_t groups) {
+    size_t done = 0;
+    for (; done < groups && length >= width; done++, length -= width, in += width, d += GROUP) {
+        UNROLL for (unsigned i = 0; i < GROUP; i++) {
+            d[i] = (int16_t)(field_at(in, width, i) & ((1u << width) - 1));
+        }
+    }
+    return done;
+}
+
+void soft_unpack(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigned width,
+                 size_t count) {
+    size_t groups = width == 11   ? unpack_groups(d, in, length, 11, count / GROUP)
+                    : width == 12 ? unpack_groups(d, in, length, 12, count / GROUP)
+                    : width == 13 ? unpack_groups(d, in, length, 13, count / GROUP)
+                                  : 0;
+    size_t next = groups * width;
+    uint32_t buffer = 0, mask = (1u << width) - 1;
+    unsigned held = 0;
+    for (size_t i = groups * GROUP; i < count; i++) {
+        for (; held < width; held += 8) {
+            if (next < length)
+                buffer |= (uint32_t)in[next++] << held;
+        }
+        d[i] = (int16_t)(buffer & mask);
+        buffer >>= width;
+        held -= width;
+    }
+    zero_from(d, count, n);
+}
+
+/* For width >= 8, so that a byte draws on at most two fields. */
+INLINE size_t pack_groups(uint8_t *out, const int16_t *a, unsigned width, size_t groups) {
+    for (const int16_t *end = a + groups * GROUP; a != end; a += GROUP, out += width) {
+        uint32_t x[GROUP];
+        UNROLL for (unsigned i = 0; i < GROUP; i++) x[i] = (uint16_t)a[i] & ((1u << width) - 1);
+        UNROLL for (unsigned i = 0; i < width; i++) {
+            unsigned field = 8 * i / width, skip = 8 * i % width;
+            uint32_t byte = x[field] >> skip;
+            if (skip + 8 > width)
+                byte |= x[field + 1] << (width - skip);
+            out[i] = (uint8_t)byte;
+        }
+    }
+    return groups;
+}
+
+void soft_pack(uint8_t *out, const int16_t *a, unsigned width, size_t count) {
+    size_t groups = width == 11   ? pack_groups(out, a, 11, count / GROUP)
+                    : width == 12 ? pack_groups(out, a, 12, count / GROUP)
+                    : width == 13 ? pack_groups(out, a, 13, count / GROUP)
+                                  : 0;
+    out += groups * width;
+    uint32_t buffer = 0, mask = (1u << width) - 1;
+    unsigned held = 0;
+    for (size_t i = groups * GROUP; i < count; i++) {
+        buffer |= ((uint16_t)a[i] & mask) << held;
+        for (held += width; held >= 8; held -= 8, buffer >>= 8)
+            *out++ = (uint8_t)buffer;
+    }
+    if (held)
+        *out = (uint8_t)buffer;
+}
+
+void soft_unpack_trits(int16_t *d, size_t n, const uint8_t *in, size_t count) {
+    centring c = centring_mod3();
+    /* ceil(2^16 / 3^k): exact reciprocals for a byte. */
+    const uint32_t reciprocal[TRITS] = {65536, opaque(21846), opaque(7282), opaque(2428),
+                                        opaque(810)};
+    size_t i = 0;
+    for (; i + TRITS <= count; i += TRITS) {
+        uint32_t byte = *in++;
+        UNROLL for (int k = 0; k < TRITS; k++) {
+            d[i + k] = (int16_t)centre(c, (int32_t)(byte * reciprocal[k] >> 16));
+        }
+    }
+    if (i < count) {
+        for (uint32_t rest = *in; i < count; i++, rest = rest * reciprocal[1] >> 16)
+            d[i] = (int16_t)centre(c, (int32_t)rest);
+    }
+    zero_from(d, count, n);
+}
+
+/* Read as unsigned, -1 is 2^16 - 1. So the sum of 3^k * a[k] is P - N + 2^16 * N, where P and N
+ * add up the powers at the ones and at the minus ones, and P + N <= 121. The byte is P + 2 * N. */
+INLINE uint8_t trits_byte(uint32_t sum) { return (uint8_t)(sum + 3 * ((sum + 128) >> 16)); }
+
+void soft_pack_trits(uint8_t *out, const int16_t *a, size_t count) {
+    const uint32_t power[TRITS] = {1, opaque(3), opaque(9), opaque(27), opaque(81)};
+    for (; count >= TRITS; count -= TRITS, a += TRITS) {
+        uint32_t sum = 0;
+        UNROLL for (int k = 0; k < TRITS; k++) sum += (uint16_t)a[k] * power[k];
+        *out++ = trits_byte(sum);
+    }
+    if (count) {
+        uint32_t sum = 0;
+        while (count--)
+            sum = 3 * sum + (uint16_t)a[count];
+        *out = trits_byte(sum);
+    }
+}

@@ -1,0 +1,40 @@
+/* What the kernels ask of GCC or Clang beyond C11. */
+#ifndef OPS_SOFT_COMPILER_H
+#define OPS_SOFT_COMPILER_H
+
+#include <stdint.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes within a word are little-endian");
+
+/* Views of scratch space and of packed coefficients, whatever type their owner declared. */
+typedef uint8_t __attribute__((may_alias)) any_u8;
+typedef uint16_t __attribute__((may_alias)) any_u16;
+typedef uint32_t __attribute__((may_alias)) any_u32;
+
+/* A template: each caller gets a copy with its constant arguments folded in. */
+#define INLINE static inline __attribute__((always_inline))
+
+/* Keeps a function's registers and stack frame apart from its caller's. */
+#define NOINLINE static __attribute__((noinline))
+
+/* Unrolls a loop of constant length, so that the arrays it indexes live in registers. */
+#define UNROLL _Pragma("GCC unroll 32")
+
+/* Hides a value from the optimiser. A secret mask then cannot become a branch, and a product with
+ * a constant stays one multiplication instead of a slower chain of shifts. */
+INLINE uint32_t opaque(uint32_t x) {
+    __asm__("" : "+r"(x));
+    return x;
+}
+
+/* Has x computed by this point, and moves no instruction across it. GCC otherwise hoists every
+ * load and product of an unrolled block to the top and spills them. */
+INLINE uint32_t pinned(uint32_t x) {
+    __asm__ volatile("" : "+r"(x));
+    return x;
+}
+
+/* All ones if the low bit of x is set, else 0. */
+INLINE uint32_t mask_of(uint32_t x) { return opaque(0u - (x & 1)); }
+
+#endif

@@ -1,0 +1,57 @@
+/* Ternary polynomials from random bytes. */
+#include "ops/soft/centre.h"
+#include "ops/soft/fields.h"
+#include "ops/soft/poly.h"
+#include "ops/soft/sort.h"
+
+enum { BLOCK = 8, KEY_BITS = 30, GROUP_KEYS = 4, GROUP_BYTES = GROUP_KEYS * KEY_BITS / 8 };
+
+void soft_sample_mod3(int16_t *d, size_t n, const uint8_t *in, size_t count) {
+    centring c = centring_mod3();
+    size_t done = 0;
+    for (; done + BLOCK <= count; done += BLOCK) {
+        int32_t x[BLOCK];
+        UNROLL for (int i = 0; i < BLOCK; i++) x[i] = in[done + i];
+        UNROLL for (int i = 0; i < BLOCK; i++) d[done + i] = (int16_t)centre(c, x[i]);
+    }
+    for (; done < count; done++)
+        d[done] = (int16_t)centre(c, in[done]);
+    zero_from(d, count, n);
+}
+
+/* Each key is a field times 4, which leaves two bits for its digit. */
+NOINLINE void read_keys(any_u32 *keys, const uint8_t *in, size_t groups) {
+    for (; groups; groups--, in += GROUP_BYTES, keys += GROUP_KEYS) {
+        uint32_t x[GROUP_KEYS];
+        UNROLL for (unsigned i = 0; i < GROUP_KEYS; i++) x[i] = field_at(in, KEY_BITS, i) << 2;
+        UNROLL for (unsigned i = 0; i < GROUP_KEYS; i++) keys[i] = x[i];
+    }
+}
+
+void soft_sample_fixed(int16_t *d, size_t n, const uint8_t *in, size_t count, size_t plus,
+                       size_t minus, void *scratch) {
+    any_u32 *keys = scratch;
+    size_t groups = count / GROUP_KEYS, left = count % GROUP_KEYS;
+    read_keys(keys, in, groups);
+    if (left) {
+        uint8_t last[GROUP_BYTES] = {0};
+        for (size_t i = 0; 8 * i < left * KEY_BITS; i++)
+            last[i] = in[groups * GROUP_BYTES + i];
+        read_keys(keys + groups * GROUP_KEYS, last, 1);
+    }
+    for (size_t i = 0; i < plus; i++)
+        keys[i] |= 1;
+    for (size_t i = plus; i < plus + minus; i++)
+        keys[i] |= 2;
+
+    soft_sort(keys, count);
+
+    for (size_t done = 0; done < count; done += BLOCK) {
+        uint32_t x[BLOCK];
+        UNROLL for (int i = 0; i < BLOCK; i++) x[i] = keys[done + i];
+        UNROLL for (int i = 0; i < BLOCK; i++) {
+            d[done + i] = (int16_t)((x[i] & 1) - (x[i] >> 1 & 1));
+        }
+    }
+    zero_from(d, count, n);
+}

@@ -1,0 +1,133 @@
+"""The software kernels built for the host, and guarded buffers to call them with."""
+
+import ctypes
+import functools
+import struct
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+FIRMWARE = Path(__file__).resolve().parents[1] / "firmware"
+KERNEL_SOURCES = sorted((FIRMWARE / "ops" / "soft").glob("*.c"))
+DRBG_SOURCES = [FIRMWARE / "random" / name for name in ("aes256.c", "drbg.c")]
+FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]
+
+NTRU_SIZES = [509, 677, 701, 821]
+
+# Macros and sizeof do not reach a shared library by themselves.
+SIZES_SOURCE = """
+#include "ops/soft/poly.h"
+#include "ops/soft/sponge.h"
+#include "random/aes256.h"
+#include "random/drbg.h"
+int padded(size_t n) { return SOFT_PADDED(n); }
+int mul_scratch(size_t n) { return SOFT_MUL_SCRATCH(n); }
+int invert_scratch(size_t n) { return SOFT_INVERT_SCRATCH(n); }
+int sample_scratch(size_t n) { return SOFT_SAMPLE_SCRATCH(n); }
+int sponge_size(void) { return sizeof(soft_sponge); }
+int aes256_size(void) { return sizeof(aes256); }
+int drbg_size(void) { return sizeof(drbg); }
+"""
+
+GUARD = 64
+FILLER = bytes((151 * i + 89) % 251 for i in range(251))
+
+
+def filler(length: int) -> bytes:
+    """Bytes that no kernel should depend on, or write by chance."""
+    return (FILLER * (length // len(FILLER) + 1))[:length]
+
+
+class Buffer:
+    """Bytes between two canaries, `offset` past an aligned address. A size gives filler."""
+
+    def __init__(self, content: bytes | int, offset: int = 0) -> None:
+        data = filler(content) if isinstance(content, int) else content
+        self._before, self._after = filler(GUARD + offset), filler(GUARD)
+        self._memory = ctypes.create_string_buffer(self._before + data + self._after)
+        self._length = len(data)
+        self.address = ctypes.addressof(self._memory) + len(self._before)
+
+    def read(self) -> bytes:
+        """The content, once the canaries have been checked."""
+        raw = self._memory.raw
+        assert raw.startswith(self._before), "written before the buffer"
+        assert raw[:-1].endswith(self._after), "written past the buffer"
+        return raw[len(self._before) :][: self._length]
+
+
+class Poly(Buffer):
+    """A polynomial with filler in its padding, and no more than the promised 4-byte alignment."""
+
+    def __init__(self, n: int, padded: int, values: Sequence[int]) -> None:
+        data = struct.pack(f"<{len(values)}h", *values)
+        super().__init__(data + filler(2 * padded - len(data)), offset=4)
+        self._n = n
+
+    def values(self) -> list[int]:
+        return list(struct.unpack_from(f"<{self._n}h", self.read()))
+
+
+class Library:
+    """Calls C functions by attribute, then checks the canaries of every buffer passed."""
+
+    def __init__(self, path: Path) -> None:
+        self._library = ctypes.CDLL(str(path))
+
+    def __getattr__(self, name: str) -> Any:
+        return functools.partial(self._call, getattr(self._library, name))
+
+    @staticmethod
+    def _call(function: Any, *arguments: Buffer | int) -> int:
+        words = (a.address if isinstance(a, Buffer) else a for a in arguments)
+        result: int = function(*map(ctypes.c_ssize_t, words))
+        for argument in arguments:
+            if isinstance(argument, Buffer):
+                argument.read()
+        return result
+
+    def poly(self, values: Sequence[int]) -> Poly:
+        return Poly(len(values), self.padded(len(values)), values)
+
+    def output(self, n: int) -> Poly:
+        return Poly(n, self.padded(n), [])
+
+
+@functools.cache
+def _build(folder: Path) -> Library:
+    sizes, library = folder / "soft_sizes.c", folder / "soft.so"
+    sizes.write_text(SIZES_SOURCE)
+    # The host forgives a misaligned word; the target does not.
+    checks = ["-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
+    sources = [*KERNEL_SOURCES, *DRBG_SOURCES, sizes]
+    subprocess.run(
+        ["gcc", *FLAGS, *checks, "-shared", "-fPIC", "-o", str(library), *map(str, sources)],
+        check=True,
+    )
+    return Library(library)
+
+
+def load(folders: pytest.TempPathFactory) -> Library:
+    """The library, built once for the whole test run."""
+    return _build(folders.getbasetemp())
+
+
+def centred(values: Iterable[int], modulus: int) -> list[int]:
+    return [(x + modulus // 2) % modulus - modulus // 2 for x in values]
+
+
+def cyclic_product(a: Sequence[int], b: Sequence[int], modulus: int) -> list[int]:
+    """a * b mod (modulus, x^n - 1), centred, by one product of Python integers."""
+    n = len(a)
+    x, y = (
+        int.from_bytes(struct.pack(f"<{n}Q", *(c % modulus for c in p)), "little") for p in (a, b)
+    )
+    full = struct.unpack(f"<{2 * n}Q", (x * y).to_bytes(16 * n, "little"))
+    return centred((full[i] + full[n + i] for i in range(n)), modulus)
+
+
+def mod_phi(a: Sequence[int], modulus: int) -> list[int]:
+    return centred((x - a[-1] for x in a), modulus)
