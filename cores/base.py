@@ -1,0 +1,140 @@
+"""What the engine's cores have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from litex.gen import LiteXModule
+from migen import Cat, Constant, If, Memory, Signal
+from migen.fhdl.decorators import ModuleTransformer
+from migen.fhdl.tools import list_targets
+
+from kemsoc.isa.table import Unit as UnitName
+
+# A Migen expression. Migen has no type annotations.
+Value = Any
+
+COEFFICIENT_BITS = 16
+ROW_COEFFICIENTS = 8
+ROW_BITS = COEFFICIENT_BITS * ROW_COEFFICIENTS
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """The build-time parameters of an engine."""
+
+    lanes: int = 32
+    capacity: int = 1024
+    registers: int = 16
+    inverter_width: int = 64
+    units: frozenset[UnitName] = frozenset(UnitName)
+
+    def __post_init__(self) -> None:
+        for name, lowest, highest in (
+            ("capacity", 256, 2048),
+            ("registers", 8, 64),
+            ("inverter_width", 8, self.capacity // 4),
+        ):
+            value = getattr(self, name)
+            if value & (value - 1) or not lowest <= value <= highest:
+                raise ValueError(f"{name} must be a power of two from {lowest} to {highest}")
+        if self.lanes % ROW_COEFFICIENTS or not ROW_COEFFICIENTS <= self.lanes <= self.capacity:
+            raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
+
+    @property
+    def rows(self) -> int:
+        return self.capacity // ROW_COEFFICIENTS
+
+    @property
+    def index_bits(self) -> int:
+        return self.capacity.bit_length() - 1
+
+    @property
+    def row_bits(self) -> int:
+        return self.rows.bit_length() - 1
+
+    @property
+    def register_bits(self) -> int:
+        return self.registers.bit_length() - 1
+
+
+class Core(LiteXModule):
+    """A module with short forms for sized signals.
+
+    Migen and Verilog disagree on the width of intermediate results, so arithmetic goes through
+    `wire` or `register`. All signals are unsigned; negative numbers are two's complement.
+    """
+
+    def wire(self, name: str, bits: int, value: Value) -> Signal:
+        signal = Signal(bits, name=name)
+        self.comb += signal.eq(value)
+        return signal
+
+    def register(self, name: str, bits: int, value: Value, when: Value = None) -> Signal:
+        signal = Signal(bits, name=name)
+        self.sync += signal.eq(value) if when is None else If(when, signal.eq(value))
+        return signal
+
+    def delay(self, name: str, value: Value, cycles: int = 1) -> Signal:
+        for cycle in range(cycles):
+            value = self.register(f"{name}_{cycle + 1}", len(value), value)
+        return value
+
+    def lookup(self, name: str, bits: int, table: Sequence[int], index: Value) -> Signal:
+        """A small constant table. `bits` is a power of two."""
+        packed = sum(entry << (bits * position) for position, entry in enumerate(table))
+        shift = Cat(Constant(0, bits.bit_length() - 1), index) if bits > 1 else index
+        return self.wire(name, bits, Constant(packed, bits * len(table)) >> shift)
+
+    def memory(self, name: str, bits: int, depth: int) -> Memory:
+        """A memory whose users never rely on reading an address while it is written."""
+        memory = Memory(bits, depth, name=name)
+        memory.attr = {("no_rw_check", 1)}  # or Yosys adds bypass logic for that case
+        self.specials += memory
+        return memory
+
+
+class Unit(Core):
+    """A core that runs one command at a time.
+
+    The dispatcher pulses `start` while `busy` is low. `busy` is high from the next cycle until
+    the command has had all its effects.
+    """
+
+    def __init__(self) -> None:
+        self.start = Signal()
+        self.busy = Signal()
+
+    def latch(self, name: str, value: Value) -> Signal:
+        """Hold a part of the command for as long as it runs."""
+        return self.register(name, len(value), value, when=self.start)
+
+    def busy_until(self, done: Value) -> None:
+        self.sync += If(self.start, self.busy.eq(1)).Elif(done, self.busy.eq(0))
+
+
+class ClearedBy(ModuleTransformer):
+    """Reset every flip-flop of a module by one signal, the reset-less ones included.
+
+    Data registers need no reset to work, but they do hold secrets. The signal must also be high
+    after a system reset, which it replaces.
+    """
+
+    def __init__(self, clear: Signal) -> None:
+        self.clear = clear
+
+    def transform_fragment(self, _module: Core, fragment: Any) -> None:
+        for statements in fragment.sync.values():
+            targets = sorted(list_targets(statements), key=lambda signal: signal.duid)
+            for target in targets:
+                target.reset_less = True
+            statements.append(If(self.clear, [target.eq(target.reset) for target in targets]))
+
+
+def split(value: Value, bits: int = COEFFICIENT_BITS) -> list[Value]:
+    return [value[low : low + bits] for low in range(0, len(value), bits)]
+
+
+def any_of(values: Sequence[Value]) -> Value:
+    """One bit that is set if any bit of `values` is."""
+    return Cat(*values) != 0 if values else Constant(0, 1)

@@ -1,0 +1,179 @@
+"""The ring multiplier."""
+
+from litex.gen import FSM, NextState, NextValue
+from migen import Array, Cat, If, Mux, Signal
+
+from kemsoc.cores.base import (
+    COEFFICIENT_BITS,
+    ROW_BITS,
+    ROW_COEFFICIENTS,
+    Core,
+    EngineSpec,
+    Unit,
+    split,
+)
+from kemsoc.cores.command import Command
+from kemsoc.cores.reducer import Reduction
+from kemsoc.cores.registers import READ_LATENCY, RowPort
+from kemsoc.isa import table
+
+
+class Lanes(Core):
+    """A window of coefficients that shifts past one multiply-accumulator per lane.
+
+    preload    shift the window up by a row, taking in `row`
+    step       add window * `broadcast` to the sums, and shift `entering` into the window
+    drain      shift the sums down by a row; `lowest_sums` is the row that leaves
+    clear      zero the sums
+
+    The sums hold a step two cycles after it. They are reduced only on their way out.
+    """
+
+    def __init__(self, count: int) -> None:
+        self.preload = Signal()
+        self.row = Signal(ROW_BITS)
+        self.step = Signal()
+        self.entering = Signal(COEFFICIENT_BITS)
+        self.broadcast = Signal(COEFFICIENT_BITS)
+        self.drain = Signal()
+        self.clear = Signal()
+
+        # One signal per lane, updated under one If: wide signals simulate far more slowly.
+        window, products, sums = (
+            [Signal(COEFFICIENT_BITS, name_override=f"lane{i}_{name}") for i in range(count)]
+            for name in ("window", "product", "sum")
+        )
+
+        def assign(targets: list[Signal], values: list[Signal]) -> list[Signal]:
+            return [target.eq(value) for target, value in zip(targets, values, strict=False)]
+
+        self.adding = self.delay("adding", self.step)
+        self.sync += [
+            If(self.preload, assign(window, split(self.row) + window)).Elif(
+                self.step, assign(window, [self.entering, *window])
+            ),
+            If(self.step, assign(products, [entry * self.broadcast for entry in window])),
+            If(self.clear, [total.eq(0) for total in sums])
+            .Elif(self.adding, assign(sums, [s + p for s, p in zip(sums, products, strict=True)]))
+            .Elif(self.drain, assign(sums, sums[ROW_COEFFICIENTS:])),
+        ]
+        self.lowest_sums = sums[:ROW_COEFFICIENTS]
+
+
+class Multiplier(Unit):
+    """d = a * b modulo x^n - 1, one block of `lanes` coefficients at a time.
+
+    For the block that starts at k, step j adds a[k + lane - j] * b[j] to each lane. A block
+    takes n + 9 cycles, plus one for each of its rows to preload and again to drain.
+
+    `read` must never be kept waiting; `write` may be.
+    """
+
+    def __init__(self, spec: EngineSpec, command: Command) -> None:
+        super().__init__()
+        self.read = read = RowPort(spec, "multiplier_read")
+        self.write = write = RowPort(spec, "multiplier_write")
+        self.lanes = lanes = Lanes(spec.lanes)
+
+        a, b = self.latch("a", command[table.A]), self.latch("b", command[table.B])
+        self.comb += write.register.eq(self.latch("d", command[table.D]))
+        last_index = self.latch("last_index", command.last_index)
+        last_row = last_index[3:]
+        reduce = Reduction(self, command)
+
+        block_row = Signal(spec.row_bits)  # the block's lowest row
+        top_row = Signal(spec.row_bits)
+        row = Signal(spec.row_bits)
+        a_index = Signal(spec.index_bits)  # the coefficient that enters the window next
+        b_index = Signal(spec.index_bits)
+        block_end = self.wire("block_end", spec.row_bits + 1, block_row + (spec.lanes // 8 - 1))
+        block_top = self.wire("block_top", len(row), Mux(block_end < last_row, block_end, last_row))
+
+        preloading, stepping, fetch_a, fetch_b = (
+            Signal(name=name) for name in ("preloading", "stepping", "fetch_a", "fetch_b")
+        )
+        fetch_a_next = Signal()
+        b_wanted = Signal()
+        in_flight = Signal()
+        self.fsm = fsm = FSM()
+        fsm.act("IDLE", If(self.start, NextValue(block_row, 0), NextState("BLOCK")))
+        fsm.act(
+            "BLOCK",
+            lanes.clear.eq(1),
+            fetch_b.eq(1),
+            NextValue(top_row, block_top),
+            NextValue(row, block_top),
+            NextValue(a_index, Mux(block_row == 0, last_index, Cat([1] * 3, block_row - 1))),
+            NextValue(b_index, 0),
+            NextValue(fetch_a_next, 1),
+            NextState("PRELOAD"),
+        )
+        fsm.act(
+            "PRELOAD",
+            preloading.eq(1),
+            If(row == block_row, NextState("MULTIPLY")).Else(NextValue(row, row - 1)),
+        )
+        fsm.act(
+            "MULTIPLY",
+            stepping.eq(1),
+            # Each operand needs a row every 8 steps. b is fetched ahead, in a cycle that a leaves.
+            fetch_a.eq(fetch_a_next),
+            fetch_b.eq(b_wanted & ~fetch_a_next),
+            NextValue(fetch_a_next, a_index[:3] == 0),
+            NextValue(a_index, Mux(a_index == 0, last_index, a_index - 1)),
+            NextValue(b_index, b_index + 1),
+            If(b_index == last_index, NextState("SETTLE")),
+        )
+        fsm.act("SETTLE", If(~in_flight, NextState("DRAIN")))
+        fsm.act(
+            "DRAIN",
+            If(
+                ~write.valid | write.ready,
+                lanes.drain.eq(1),
+                NextValue(row, row + 1),
+                If(
+                    row == top_row,
+                    NextValue(block_row, row + 1),
+                    If(row == last_row, NextState("FINISH")).Else(NextState("BLOCK")),
+                ),
+            ),
+        )
+        fsm.act("FINISH", If(write.ready, NextState("IDLE")))
+        self.comb += self.busy.eq(~fsm.ongoing("IDLE"))
+
+        # Fetch rows.
+        b_row_starts = self.wire("b_row_starts", 1, stepping & (b_index[:3] == 0))
+        self.sync += b_wanted.eq(stepping & (b_row_starts | (b_wanted & ~fetch_b)))
+        self.comb += [
+            read.valid.eq(preloading | fetch_a | fetch_b),
+            read.register.eq(Mux(fetch_b, b, a)),
+            If(preloading, read.row.eq(row))
+            .Elif(fetch_a, read.row.eq(a_index[3:]))
+            .Elif(stepping, read.row.eq(b_index[3:] + 1)),
+            lanes.preload.eq(self.delay("preloading", preloading, READ_LATENCY)),
+            lanes.row.eq(read.data),
+        ]
+        a_arrives = self.delay("fetch_a", fetch_a, READ_LATENCY)
+        b_arrives = self.delay("fetch_b", fetch_b, READ_LATENCY)
+        a_row = self.register("a_row", ROW_BITS, read.data, when=a_arrives)
+        b_ahead = self.register("b_ahead", ROW_BITS, read.data, when=b_arrives)
+
+        # Feed the lanes one coefficient of each operand a cycle.
+        a_column = self.delay("a_column", a_index[:3], READ_LATENCY + 1)
+        b_row = Signal(ROW_BITS)
+        b_reloads = self.delay("b_row_starts", b_row_starts, READ_LATENCY + 1)
+        self.sync += b_row.eq(Mux(b_reloads, b_ahead, b_row[COEFFICIENT_BITS:]))
+        entering = self.register("entering", COEFFICIENT_BITS, Array(split(a_row))[a_column])
+        steps = Signal(READ_LATENCY + 3)
+        self.sync += steps.eq(Cat(stepping, steps))
+        self.comb += [
+            lanes.entering.eq(self.delay("entering", entering)),
+            lanes.broadcast.eq(self.delay("broadcast", b_row[:COEFFICIENT_BITS])),
+            lanes.step.eq(steps[-1]),
+            in_flight.eq(steps != 0),
+        ]
+
+        reduced = Cat(reduce(total) for total in lanes.lowest_sums)
+        self.sync += If(
+            lanes.drain, write.valid.eq(1), write.row.eq(row), write.data.eq(reduced)
+        ).Elif(write.ready, write.valid.eq(0))

@@ -1,0 +1,210 @@
+"""The command port: the only way into and out of the engine."""
+
+from litex.soc.interconnect import stream
+from migen import Case, Cat, If, Mux, Signal
+
+from kemsoc.cores.base import Core, EngineSpec, Value, any_of
+from kemsoc.cores.command import Command
+from kemsoc.cores.validator import Validator
+from kemsoc.cores.wiper import Wiper
+from kemsoc.isa import table
+from kemsoc.isa.model import FUNCTION_ID_BITS, Flow
+from kemsoc.isa.table import Cause, Port, Property
+
+REQUEST_LAYOUT = [("function_id", FUNCTION_ID_BITS), ("rs1", 32), ("rs2", 32)]
+RESPONSE_LAYOUT = [("result", 32)]
+
+
+class CommandPort(Core):
+    """Answer every instruction exactly once, in order, and at best on the next cycle.
+
+    request, response    the CFU handshake; one instruction a cycle
+    queue                commands that passed their checks
+    payload_in, _out     payload words of the open transfer
+    idle                 input: no command is queued or running
+
+    A command with payload opens a transfer, and nothing else is queued until that payload has
+    crossed. So no queued command can depend on a later instruction, and every wait here ends.
+    """
+
+    def __init__(self, spec: EngineSpec, wiper: Wiper) -> None:
+        self.request = request = stream.Endpoint(REQUEST_LAYOUT)
+        self.response = response = stream.Endpoint(RESPONSE_LAYOUT)
+        self.payload_in = stream.Endpoint([("data", 64)])
+        self.payload_out = stream.Endpoint([("data", 32)])
+        self.idle = Signal()
+        self._slot = slot = Command(spec, "slot")
+        self.queue = stream.Endpoint(
+            [("function_id", FUNCTION_ID_BITS), ("operands", len(slot.operands()))]
+        )
+
+        # Hold one instruction until it is answered.
+        held = Signal()
+        function_id = Signal(FUNCTION_ID_BITS)
+        queued = Signal()
+        answered = self.wire("answered", 1, response.valid & response.ready)
+        vacant = self.wire("vacant", 1, ~held | answered)
+        queued_ids = [row.function_id for row in slot.instructions if row.flow is Flow.QUEUED]
+        # VexRiscv issues an accepted command again if it stalls while ready is low.
+        self.comb += request.ready.eq(~request.valid | vacant)
+        self.sync += If(
+            vacant,
+            held.eq(request.valid),
+            If(
+                request.valid,
+                function_id.eq(request.function_id),
+                slot.decode(request.function_id),
+                queued.eq(any_of([request.function_id == number for number in queued_ids])),
+                slot.rs1.eq(request.rs1),
+                slot.rs2.eq(request.rs2),
+            ),
+        )
+
+        # Effects happen as the answer leaves, and only if the instruction is not refused.
+        self._accepted = accepted = Signal()
+        self._wiped = self.wire("wiped", 1, answered & slot.is_("wipe"))
+        n = self._track_ring()
+        putting, getting = self._track_transfer()
+        hash_fault = self._track_hash()
+        is_open = self.wire("is_open", 1, putting | getting)
+
+        self.validator = Validator(slot, n)
+        needs_ring = slot.is_(*(row.name for row in slot.instructions if row.needs_ring))
+        refusals = {
+            Cause.UNKNOWN_INSTRUCTION: slot.is_(*slot.selected) == 0,
+            Cause.TRANSFER_OPEN: is_open & (queued | slot.is_("sync", "ring", "wipe")),
+            Cause.NO_RING: needs_ring & (n == 0),
+            Cause.BAD_OPERAND: self.validator.bad_operand,
+            Cause.NOTHING_TO_PUT: slot.is_("put") & ~putting,
+            Cause.NOTHING_TO_GET: slot.is_("get") & ~getting,
+            Cause.HASH_ORDER: hash_fault,
+        }
+        cause = Signal(max=len(Cause))
+        self.comb += [If(fault, cause.eq(int(why))) for why, fault in reversed(refusals.items())]
+        self.comb += accepted.eq(answered & (any_of(list(refusals.values())) == 0))
+
+        # Wait only for things that are sure to happen.
+        wipe_started = Signal()
+        settled = self.register("settled", 1, self.idle & ~self.queue.valid)
+        waiting = [
+            queued & ~is_open & ~self.queue.ready,
+            slot.is_("put") & putting & ~self.payload_in.ready,
+            slot.is_("get") & getting & ~self.payload_out.valid,
+            slot.is_("sync") & ~is_open & ~settled,
+            slot.is_("wipe") & ~wipe_started,
+            wiper.busy,
+        ]
+        self.comb += [
+            response.valid.eq(held & (any_of(waiting) == 0)),
+            wiper.start.eq(held & slot.is_("wipe") & ~wipe_started & ~wiper.busy),
+        ]
+        self.sync += If(answered, wipe_started.eq(0)).Elif(wiper.start, wipe_started.eq(1))
+
+        is_empty = slot.is_("absorb", "squeeze") & (slot[table.LENGTH] == 0)
+        self.comb += [
+            self.queue.valid.eq(accepted & queued & ~is_empty),
+            self.queue.function_id.eq(function_id),
+            self.queue.operands.eq(slot.operands()),
+        ]
+        self._answer(spec, function_id, cause, answered, is_open, getting, settled)
+
+    def _track_ring(self) -> Signal:
+        """Keep the current ring, and return its n: 0 while there is none."""
+        slot = self._slot
+        n = Signal(slot.spec.index_bits + 1)
+        self.sync += If(self._wiped, n.eq(0)).Elif(
+            self._accepted & slot.is_("ring"),
+            n.eq(slot[table.N]),
+            slot.last_index.eq(slot[table.N] - 1),
+            slot.q_mask.eq(slot[table.Q] - 1),
+        )
+        return n
+
+    def _track_transfer(self) -> tuple[Signal, Signal]:
+        """Count the payload that has yet to cross; return whether puts and gets are due."""
+        slot = self._slot
+        putting, getting = Signal(name="putting"), Signal(name="getting")
+        left = Signal(table.LENGTH.bits)
+        answered = self.response.valid & self.response.ready
+        self.comb += [
+            self.payload_in.valid.eq(answered & slot.is_("put") & putting),
+            self.payload_in.data.eq(Cat(slot.rs1, slot.rs2)),
+            self.payload_out.ready.eq(answered & slot.is_("get") & getting),
+        ]
+        opens = self.wire(
+            "opens",
+            1,
+            (slot[table.LENGTH] != 0)
+            & ((slot.having(table.PORT) == 0) | (slot[table.PORT] == int(Port.CPU))),
+        )
+        self.sync += [
+            If(~putting & ~getting, left.eq(slot[table.LENGTH])),
+            If(self._accepted & slot.is_(*table.TAKES_PAYLOAD), putting.eq(opens)),
+            If(self._accepted & slot.is_(*table.GIVES_PAYLOAD), getting.eq(opens)),
+            If(self.payload_in.valid, left.eq(left - 8), putting.eq(left > 8)),
+            If(self.payload_out.ready, left.eq(left - 4), getting.eq(left > 4)),
+            If(self._wiped, putting.eq(0), getting.eq(0)),
+        ]
+        return putting, getting
+
+    def _track_hash(self) -> Value:
+        """Follow the hash's phase; return whether this instruction is out of order."""
+        slot = self._slot
+        started, absorbing = Signal(), Signal()
+        on_hash = slot[table.PORT] == int(Port.HASH)
+        absorbs = slot.is_("absorb") | (slot.is_("store") & on_hash)
+        squeezes = slot.is_("squeeze") | (slot.is_("load", "sort_load") & on_hash)
+        self.sync += [
+            If(self._accepted & slot.is_("hash_init"), started.eq(1), absorbing.eq(1)),
+            If(self._accepted & squeezes, absorbing.eq(0)),
+            If(self._wiped, started.eq(0), absorbing.eq(0)),
+        ]
+        return self.wire("hash_fault", 1, (absorbs & ~absorbing) | (squeezes & ~started))
+
+    def _answer(
+        self,
+        spec: EngineSpec,
+        function_id: Signal,
+        cause: Signal,
+        answered: Signal,
+        is_open: Signal,
+        getting: Signal,
+        settled: Signal,
+    ) -> None:
+        """Keep the first error, and choose the result."""
+        slot = self._slot
+        first_cause, culprit = Signal.like(cause), Signal.like(function_id)
+        self.sync += If(self._wiped, first_cause.eq(0), culprit.eq(0)).Elif(
+            answered & (first_cause == 0),
+            first_cause.eq(cause),
+            culprit.eq(Mux(cause != 0, function_id, 0)),
+        )
+
+        # A sync or wipe that cuts a transfer short reports that in its own answer.
+        cuts = self.wire("cuts", 1, is_open & slot.is_("sync", "wipe") & (first_cause == 0))
+        parts = {
+            table.STATUS_CAUSE: Mux(cuts, int(Cause.TRANSFER_OPEN), first_cause),
+            table.STATUS_BUSY: ~settled & slot.is_("status"),
+            table.STATUS_OPEN: is_open,
+            table.STATUS_CULPRIT: Mux(cuts, function_id, culprit),
+        }
+        status = Signal(32)
+        self.comb += [status[f.lsb : f.lsb + f.bits].eq(value) for f, value in parts.items()]
+
+        properties = {
+            Property.MAGIC: table.MAGIC,
+            Property.REVISION: table.REVISION,
+            Property.UNITS: sum(1 << unit for unit in spec.units),
+            Property.LANES: spec.lanes,
+            Property.REGISTERS: spec.registers,
+            Property.CAPACITY: spec.capacity,
+        }
+        result = self.response.result
+        self.comb += (
+            If(slot.is_("get") & getting, result.eq(self.payload_out.data))
+            .Elif(slot.is_("status", "sync", "wipe"), result.eq(status))
+            .Elif(
+                slot.is_("identify"),
+                Case(slot[table.PROPERTY], {int(k): result.eq(v) for k, v in properties.items()}),
+            )
+        )

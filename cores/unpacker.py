@@ -1,0 +1,115 @@
+"""Bytes into coefficients: decoding and sampling."""
+
+from litex.soc.interconnect import stream
+from migen import Array, Case, Cat, If, Mux, ResetInserter, Signal
+
+from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, Unit, Value, split
+from kemsoc.cores.command import Command
+from kemsoc.cores.gearbox import BYTES_LAYOUT, WORD_LAYOUT, BitReader
+from kemsoc.cores.reducer import centred_digit, residue_mod_3, width_mask
+from kemsoc.cores.registers import RowPort
+from kemsoc.isa import table
+from kemsoc.isa.table import Format
+
+# Two bytes hold ten base-3 digits: five pairs.
+TRIT_PAIRS = 5
+
+
+class Unpacker(Unit):
+    """Decode `sink` into a register at two coefficients a cycle, or into `keys` at one.
+
+    It takes all of `sink` up to its last word whatever it needs, and reads zeros beyond that.
+    Every port may be kept waiting.
+    """
+
+    def __init__(self, spec: EngineSpec, command: Command) -> None:
+        super().__init__()
+        self.sink = sink = stream.Endpoint(BYTES_LAYOUT)
+        self.keys = keys = stream.Endpoint(WORD_LAYOUT)
+        self.write = write = RowPort(spec, "unpacker_write")
+
+        loads = command.is_("load")
+        to_sorter = self.latch("to_sorter", command.is_("sort_load"))
+        is_trits = self.latch("is_trits", loads & (command[table.FORMAT] == int(Format.TRITS)))
+        is_mod3 = self.latch("is_mod3", loads & (command[table.FORMAT] == int(Format.MOD3)))
+        width = self.latch("width", command[table.WIDTH])
+        mask = self.latch("mask", width_mask(command[table.WIDTH]))
+        last_row = self.latch("last_row", command.last_row)
+        self.comb += write.register.eq(self.latch("d", command[table.D]))
+
+        # Cut the stream into chunks: a key, two fields, or two bytes.
+        decoding, receiving = Signal(), Signal()
+        self.reader = reader = ResetInserter()(BitReader(1))
+        self.chunks = chunks = ResetInserter()(stream.PipeValid(WORD_LAYOUT))
+        chunk = chunks.source
+        pair_bits = Mux(command[table.FORMAT] == int(Format.BITS), Cat(0, command[table.WIDTH]), 16)
+        self.comb += [
+            reader.reset.eq(~decoding),
+            chunks.reset.eq(~decoding),
+            reader.step.eq(self.latch("step", Mux(loads, pair_bits, command[table.WIDTH]))),
+            reader.sink.valid.eq(sink.valid | ~receiving),
+            reader.sink.data.eq(Mux(receiving, sink.data, 0)),
+            sink.ready.eq(receiving & (reader.sink.ready | ~decoding)),
+            reader.source.connect(chunks.sink),
+        ]
+        self.sync += If(self.start, receiving.eq(1)).Elif(
+            sink.valid & sink.ready & sink.last, receiving.eq(0)
+        )
+
+        # Keys go straight on, with their field at the top.
+        left = Signal(spec.index_bits + 1)
+        self.comb += [
+            keys.valid.eq(chunk.valid & decoding & to_sorter),
+            keys.last.eq(left == 1),
+            keys.data.eq(chunk.data << self.wire("spare_bits", 2, 32 - width)),
+        ]
+
+        # Coefficients gather in the row that is written.
+        trit_pair = Signal(max=TRIT_PAIRS)
+        second = self.wire("second", COEFFICIENT_BITS, chunk.data >> width[:5])
+        fields = [chunk.data[:COEFFICIENT_BITS] & mask, second & mask]
+        two_bytes = split(chunk.data[:16], 8)
+        trits = Array(split(self.wire("trits", 20, Cat(map(self._digits, two_bytes))), 4))
+        residues = Cat(residue_mod_3(self, byte, signed=False) for byte in two_bytes)
+        digits = split(self.wire("digits", 4, Mux(is_trits, trits[trit_pair], residues)), 2)
+        pair = [
+            Mux(left > place, Mux(is_trits | is_mod3, centred_digit(digit), field), 0)
+            for place, (digit, field) in enumerate(zip(digits, fields, strict=True))
+        ]
+
+        position = Signal(spec.row_bits + 2)
+        has_room = ~write.valid | write.ready
+        gathers = self.wire("gathers", 1, chunk.valid & decoding & ~to_sorter & has_room)
+        chunk_ends = ~is_trits | (trit_pair == TRIT_PAIRS - 1)
+        self.comb += chunk.ready.eq(Mux(to_sorter, keys.ready, has_room & chunk_ends))
+        self.sync += [
+            If(write.ready, write.valid.eq(0)),
+            If(
+                self.start,
+                decoding.eq(1),
+                left.eq(command[table.COUNT]),
+                position.eq(0),
+                trit_pair.eq(0),
+            ),
+            If(keys.valid & keys.ready, left.eq(left - 1), decoding.eq(~keys.last)),
+            If(
+                gathers,
+                left.eq(Mux(left > 1, left - 2, 0)),
+                position.eq(position + 1),
+                trit_pair.eq(Mux(chunk_ends, 0, trit_pair + 1)),
+                decoding.eq(position != Cat(1, 1, last_row)),
+                write.valid.eq(position[:2] == 3),
+                write.row.eq(position[2:]),
+                write.data.eq(Cat(write.data[2 * COEFFICIENT_BITS :], *pair)),
+            ),
+        ]
+        self.comb += self.busy.eq(decoding | receiving | write.valid)
+
+    def _digits(self, byte: Value) -> Signal:
+        """The five lowest base-3 digits of a byte, two bits each."""
+        digits = Signal(10)
+        self.comb += Case(
+            byte,
+            {v: digits.eq(sum(v // 3**k % 3 << 2 * k for k in range(5))) for v in range(256)},
+        )
+        return digits

@@ -1,0 +1,95 @@
+"""The sequencer that erases the engine, and a FIFO that it can erase."""
+
+from typing import Any
+
+from litex.soc.interconnect import stream
+from migen import If, ResetInserter, Signal
+
+from kemsoc.cores.base import Core, EngineSpec
+
+BANKS = 4
+FIFO_DEPTH = 16
+# Long enough to push zeros through a full FIFO and its output register.
+SHORTEST_SWEEP = FIFO_DEPTH + 4
+
+
+class Wiper(Core):
+    """Erase the rows that were used, in all memories at once. A reset erases everything.
+
+    start            input: begin; `busy` rises on the next cycle
+    busy             hold every flip-flop of the datapath clear
+    sweeping         write zeros at `row` (of register group `group`) in every memory
+    finishing        the last cycle of `busy`
+    touch            input: a command starts that may write up to `touch_row` and `touch_register`
+    """
+
+    def __init__(self, spec: EngineSpec) -> None:
+        groups = spec.registers // BANKS
+        self.start = Signal()
+        self.busy = Signal(reset=1)
+        self.sweeping = Signal()
+        self.finishing = Signal()
+        self.row = Signal(spec.row_bits)
+        self.group = Signal(max=groups)
+        self.touch = Signal()
+        self.touch_row = Signal(spec.row_bits)
+        self.touch_register = Signal(spec.register_bits)
+
+        last_row = Signal(spec.row_bits, reset=spec.rows - 1)
+        last_group = Signal(max=groups, reset=groups - 1)
+        touch_group = self.touch_register[BANKS.bit_length() - 1 :]
+        self.sync += If(
+            self.touch,
+            If(self.touch_row > last_row, last_row.eq(self.touch_row)),
+            If(touch_group > last_group, last_group.eq(touch_group)),
+        )
+
+        # The sweep starts a cycle late, when the write data registers have become zero. It ends
+        # two cycles early, so that read registers see the erased memories.
+        swept = Signal()
+        self.sync += [
+            If(self.start, self.busy.eq(1)),
+            swept.eq(0),
+            self.finishing.eq(swept),
+            If(self.busy & ~swept & ~self.finishing, self.sweeping.eq(1)),
+            If(
+                self.sweeping,
+                self.row.eq(self.row + 1),
+                If(
+                    self.row == last_row,
+                    self.row.eq(0),
+                    self.group.eq(self.group + 1),
+                    If(
+                        self.group == last_group,
+                        self.group.eq(0),
+                        self.sweeping.eq(0),
+                        swept.eq(1),
+                    ),
+                ),
+            ),
+            If(self.finishing, self.busy.eq(0), last_row.eq(SHORTEST_SWEEP), last_group.eq(0)),
+        ]
+
+
+class WipeableFifo(Core):
+    """A FIFO that is overwritten with zeros while `wiping`, and emptied on `finishing`.
+
+    `wiping` must last for its depth and four cycles more.
+    """
+
+    def __init__(
+        self, layout: list[Any], wiping: Signal, finishing: Signal, depth: int = FIFO_DEPTH
+    ) -> None:
+        self.sink = stream.Endpoint(layout)
+        self.source = stream.Endpoint(layout)
+
+        self.fifo = fifo = ResetInserter()(stream.SyncFIFO(layout, depth, buffered=True))
+        self.level = fifo.level
+        self.comb += [
+            fifo.reset.eq(finishing),
+            fifo.sink.valid.eq(self.sink.valid | wiping),
+            If(~wiping, fifo.sink.payload.eq(self.sink.payload)),
+            self.sink.ready.eq(fifo.sink.ready),
+            fifo.source.connect(self.source, omit={"ready"}),
+            fifo.source.ready.eq(self.source.ready | wiping),
+        ]

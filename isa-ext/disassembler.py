@@ -1,0 +1,32 @@
+"""Instructions and status words as text."""
+
+from kemsoc.isa import table
+from kemsoc.isa.model import Field
+from kemsoc.isa.table import Cause
+
+
+def describe(function_id: int, rs1: int, rs2: int) -> str:
+    """For example `multiply d=p3 a=p1 b=p2 modulus=q`."""
+    row = table.BY_ID.get(function_id)
+    if row is None:
+        return f"unknown({function_id}) {rs1:#010x} {rs2:#010x}"
+    fields = (f"{field.name}={_value(field, field.extract(rs1, rs2))}" for field in row.fields)
+    return " ".join((row.name, *fields))
+
+
+def describe_error(status: int) -> str | None:
+    """The error in a status word, if it has one."""
+    cause = Cause(table.STATUS_CAUSE.extract(status, 0))
+    if cause is Cause.NONE:
+        return None
+    culprit = table.STATUS_CULPRIT.extract(status, 0)
+    name = table.BY_ID[culprit].name if culprit in table.BY_ID else f"function id {culprit}"
+    return f"the engine refused {name}: {cause.meaning}"
+
+
+def _value(field: Field, value: int) -> str:
+    if field.reads or field.writes:
+        return f"p{value}"
+    if field.bits == 32:
+        return f"{value:#010x}"
+    return next((choice.name.lower() for choice in field.choices if choice == value), str(value))

@@ -1,0 +1,100 @@
+"""The types that the instruction table is written in."""
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+
+CUSTOM_0 = 0b0001011
+FUNCTION_ID_BITS = 10
+
+
+class Choice(IntEnum):
+    """An encoded value that carries its own description."""
+
+    meaning: str
+
+    def __new__(cls, value: int, meaning: str = "") -> "Choice":
+        member = int.__new__(cls, value)
+        member._value_ = value
+        member.meaning = meaning
+        return member
+
+
+class Limit(Enum):
+    """An upper bound that depends on the build or on the current ring."""
+
+    LAST_REGISTER = "registers - 1"
+    CAPACITY = "capacity"
+    N = "n"
+    LAST_INDEX = "n - 1"
+
+
+class Flow(Enum):
+    """How an instruction relates to the command queue."""
+
+    IMMEDIATE = "immediate"
+    PAYLOAD = "payload"
+    QUEUED = "queued"
+
+
+@dataclass(frozen=True)
+class Field:
+    """Bits `lsb` and up of operand rs1 or rs2.
+
+    Bits that no field covers must be zero, unless the instruction has no fields at all.
+    """
+
+    name: str
+    operand: int
+    lsb: int
+    bits: int
+    minimum: int = 0
+    maximum: int | Limit | None = None
+    choices: tuple[Choice, ...] = ()
+    signed: bool = False
+    reads: bool = False
+    writes: bool = False
+
+    @property
+    def mask(self) -> int:
+        return ((1 << self.bits) - 1) << self.lsb
+
+    def extract(self, rs1: int, rs2: int) -> int:
+        value = ((rs1, rs2)[self.operand - 1] & self.mask) >> self.lsb
+        return value - (value >> (self.bits - 1) << self.bits) if self.signed else value
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """One row of the table. `unit` names the optional part of the engine that it needs."""
+
+    name: str
+    funct3: int
+    funct7: int
+    flow: Flow
+    fields: tuple[Field, ...]
+    description: str
+    unit: Choice | None = None
+    returns: bool = False
+    needs_ring: bool = False
+
+    @property
+    def function_id(self) -> int:
+        return self.funct7 << 3 | self.funct3
+
+    def reserved_mask(self, operand: int) -> int:
+        used = sum(field.mask for field in self.fields if field.operand == operand)
+        return ~used & 0xFFFFFFFF
+
+    def encode(self, **values: int) -> tuple[int, int, int]:
+        """Return (function id, rs1, rs2). Fields that are not named are zero."""
+        operands = [0, 0]
+        fields = {field.name: field for field in self.fields}
+        for name, value in values.items():
+            if name not in fields:
+                raise ValueError(f"{self.name} has no field {name}")
+            field = fields[name]
+            lowest = -(1 << (field.bits - 1)) if field.signed else 0
+            if not lowest <= value < lowest + (1 << field.bits):
+                raise ValueError(f"{name} = {value} does not fit {field.bits} bits")
+            operands[field.operand - 1] |= (value << field.lsb) & field.mask
+        return self.function_id, operands[0], operands[1]

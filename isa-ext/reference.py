@@ -1,0 +1,86 @@
+"""The reference page, generated from the table: `python -m kemsoc.isa.reference`."""
+
+from kemsoc.isa import table
+from kemsoc.isa.c_header import GENERATED, constant_name, prototype
+from kemsoc.isa.model import CUSTOM_0, Field, Instruction, Limit
+
+_INTRODUCTION = f"""\
+# Instruction set
+
+<!-- {GENERATED} -->
+
+Every instruction is an R-type on custom-0 (`{CUSTOM_0:#04x}`), and its function id is
+`funct7 * 8 + funct3`. Its fields are packed into the values of rs1 and rs2. Bits outside the fields
+are reserved and must be zero; an instruction with no fields ignores both operands.
+
+C firmware includes `engine.h`, which works on every coupling. Assembly for `si` includes
+`engine.inc`: `engine_NAME rd, rs1, rs2` is the bare instruction, and `engine_NAME_i FIELD, ...`
+takes constants and overwrites t0 and t1.
+
+## State
+
+| Name | What |
+|---|---|
+| d, a, b | Polynomial registers of signed 16-bit coefficients. Commands act on the first n; the others become unspecified when a register is written |
+| n, q | The current ring. A command keeps the ring under which it was issued |
+| S | A signed 16-bit scalar. Like all arithmetic before its reduction, it wraps modulo 2^16 |
+| F | A flag that checks set and only a wipe clears. The CPU cannot read it |
+| the hash | One sponge, absorbing or squeezing |
+| the keys | The sorter's 32-bit keys |
+
+## Order and errors
+
+- A *queued* instruction is answered at once while the queue has room, and runs later. Commands
+  start in order and overlap where their registers and units allow. The results are those of
+  running them one by one.
+- A command whose bytes come from or go to the CPU *opens a transfer*: ceil(length / 8) `put`s or
+  ceil(length / 4) `get`s must follow. Until they have, only `status`, `identify` and `wipe` may
+  come between. So whatever the CPU waits for is sure to end.
+- A refused instruction is answered at once and has no effect. The status word keeps the first
+  cause until `wipe`.
+- No duration depends on the data.
+"""
+
+
+def page() -> str:
+    lines = [_INTRODUCTION, "| Status bits | Field | Meaning |", "|---|---|---|"]
+    lines += [f"| {_bits(f)} | {f.name} | {text} |" for f, text in table.STATUS_FIELDS.items()]
+    for funct3, title in table.GROUPS.items():
+        lines += ["", f"## {title}"]
+        for row in table.INSTRUCTIONS:
+            if row.funct3 == funct3:
+                lines += _instruction(row)
+    lines += ["", "## Constants"]
+    for kind in table.CHOICES:
+        lines += ["", f"{kind.__doc__}", "", "| Value | Name | Meaning |", "|--:|---|---|"]
+        lines += [f"| {c.value} | `{constant_name(c)}` | {c.meaning} |" for c in kind]
+    return "\n".join(lines) + "\n"
+
+
+def _instruction(row: Instruction) -> list[str]:
+    facts = f"funct3 {row.funct3}, funct7 {row.funct7}; {row.flow.value}"
+    if row.unit is not None:
+        facts += f"; needs the {row.unit.name.lower()} unit"
+    lines = ["", f"### {row.name}", "", f"`{prototype(row)}` ({facts})", ""]
+    lines.append(row.description.replace("*", "\\*"))
+    if row.fields:
+        lines += ["", "| Field | Bits | Values |", "|---|---|---|"]
+        lines += [f"| {f.name} | rs{f.operand} {_bits(f)} | {_values(f)} |" for f in row.fields]
+    return lines
+
+
+def _bits(field: Field) -> str:
+    return f"{field.lsb + field.bits - 1}:{field.lsb}" if field.bits > 1 else str(field.lsb)
+
+
+def _values(field: Field) -> str:
+    if field.choices:
+        return ", ".join(choice.name for choice in field.choices)
+    if field.signed:
+        return f"{-(1 << field.bits - 1)} to {(1 << field.bits - 1) - 1}"
+    highest = field.maximum.value if isinstance(field.maximum, Limit) else field.maximum
+    return f"{field.minimum} to {highest or (1 << field.bits) - 1}"
+
+
+if __name__ == "__main__":
+    print(page(), end="")

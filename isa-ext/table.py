@@ -1,0 +1,233 @@
+"""The instruction table: the one source of the decoder, intrinsics, macros and reference page.
+
+Released encodings never change. New behaviour takes a free function id, a free choice or bits
+that are reserved today.
+"""
+
+from dataclasses import replace
+
+from kemsoc.isa.model import Choice, Field, Flow, Instruction, Limit
+
+MAGIC = 0x4B454D53  # "KEMS"
+REVISION = 1
+
+
+class Unit(Choice):
+    """Optional units; the value is the unit's bit in `identify units`."""
+
+    MULTIPLIER = 0, "ring multiplier"
+    INVERTER = 1, "inversion modulo 2 and 3"
+    SORTER = 2, "constant-time sorter"
+    KECCAK = 3, "SHA3, SHAKE and cSHAKE"
+
+
+class Property(Choice):
+    """What `identify` reports."""
+
+    MAGIC = 0, f"the constant 0x{MAGIC:08X}"
+    REVISION = 1, f"the revision of this table, {REVISION}; later ones only add"
+    UNITS = 2, "one bit for each optional unit that is present"
+    LANES = 3, "multiplier lanes"
+    REGISTERS = 4, "polynomial registers"
+    CAPACITY = 5, "coefficients in a register"
+
+
+class Cause(Choice):
+    """Why an instruction was refused."""
+
+    NONE = 0, "no error"
+    UNKNOWN_INSTRUCTION = 1, "no such function id, or its unit is not in this build"
+    BAD_OPERAND = 2, "a field is out of range, or a reserved bit is set"
+    NO_RING = 3, "no ring has been chosen since the last wipe"
+    NOTHING_TO_PUT = 4, "put, but no command awaits payload"
+    NOTHING_TO_GET = 5, "get, but no command will produce payload"
+    TRANSFER_OPEN = 6, "the payload of the previous command has not crossed yet"
+    HASH_ORDER = 7, "absorbing after squeezing, or hashing before hash_init"
+
+
+class Modulus(Choice):
+    """What a result is reduced by."""
+
+    Q = 0, "the ring's q; results are centred"
+    THREE = 1, "3; results are -1, 0 or 1"
+    TWO = 2, "2; results are 0 or 1"
+    WORD = 3, "2^16: no reduction"
+
+
+class Format(Choice):
+    """How coefficients lie in bytes."""
+
+    BITS = 0, "little-endian fields of `width` bits, zero-extended"
+    TRITS = 1, "five base-3 digits to a byte, lowest first; digit 2 is -1"
+    MOD3 = 2, "one byte to a coefficient, centred modulo 3"
+
+
+class Port(Choice):
+    """The other end of a load or a store."""
+
+    CPU = 0, "payload words, by put or get"
+    HASH = 1, "the running hash: a load squeezes it, a store is absorbed"
+
+
+class Hash(Choice):
+    """Hash functions."""
+
+    SHA3_224 = 0, "FIPS 202"
+    SHA3_256 = 1, "FIPS 202"
+    SHA3_384 = 2, "FIPS 202"
+    SHA3_512 = 3, "FIPS 202"
+    SHAKE128 = 4, "FIPS 202"
+    SHAKE256 = 5, "FIPS 202"
+    CSHAKE128 = 6, "SP 800-185; absorb the padded name and customisation first"
+    CSHAKE256 = 7, "SP 800-185; absorb the padded name and customisation first"
+
+
+CHOICES = (Unit, Property, Cause, Modulus, Format, Port, Hash)
+
+# Rate in bytes and first padding byte.
+SPONGES = {
+    Hash.SHA3_224: (144, 0x06),
+    Hash.SHA3_256: (136, 0x06),
+    Hash.SHA3_384: (104, 0x06),
+    Hash.SHA3_512: (72, 0x06),
+    Hash.SHAKE128: (168, 0x1F),
+    Hash.SHAKE256: (136, 0x1F),
+    Hash.CSHAKE128: (168, 0x04),
+    Hash.CSHAKE256: (136, 0x04),
+}
+
+# The word that status, sync and wipe return.
+STATUS_CAUSE = Field("cause", 1, 0, 8, choices=tuple(Cause))
+STATUS_BUSY = Field("busy", 1, 8, 1)
+STATUS_OPEN = Field("open", 1, 9, 1)
+STATUS_CULPRIT = Field("culprit", 1, 16, 10)
+STATUS_FIELDS = {
+    STATUS_CAUSE: "the first error since the last wipe",
+    STATUS_BUSY: "commands are queued or running",
+    STATUS_OPEN: "a command's payload has not crossed yet",
+    STATUS_CULPRIT: "the function id that caused the error",
+}
+
+D = Field("d", 1, 0, 8, maximum=Limit.LAST_REGISTER, writes=True)
+A = Field("a", 1, 8, 8, maximum=Limit.LAST_REGISTER, reads=True)
+B = Field("b", 1, 16, 8, maximum=Limit.LAST_REGISTER, reads=True)
+WIDTH = Field("width", 1, 16, 6, minimum=1, maximum=16)
+MODULUS = Field("modulus", 1, 24, 2, choices=(Modulus.Q, Modulus.THREE, Modulus.WORD))
+FORMAT = Field("format", 1, 24, 4, choices=tuple(Format))
+PORT = Field("port", 1, 28, 2, choices=tuple(Port))
+SIGNED = Field("is_signed", 1, 30, 1)
+PROPERTY = Field("property", 1, 0, 8)
+FUNCTION = Field("function", 1, 0, 8, choices=tuple(Hash))
+N = Field("n", 1, 0, 16, minimum=2, maximum=Limit.CAPACITY)
+KEEP = Field("keep", 1, 0, 2)
+SET = Field("set", 1, 8, 2)
+LOW = Field("low", 1, 0, 32)
+HIGH = Field("high", 2, 0, 32)
+Q = Field("q", 2, 0, 17, minimum=2, maximum=1 << 16)
+COUNT = Field("count", 2, 0, 16, minimum=1, maximum=Limit.N)
+LENGTH = Field("length", 2, 16, 16, minimum=1)
+FACTOR = Field("factor", 2, 0, 16, signed=True)
+VALUE = Field("value", 2, 0, 16, signed=True)
+BOUND = Field("bound", 2, 0, 15)
+INDEX = Field("index", 2, 16, 16, maximum=Limit.LAST_INDEX)
+FIRST = Field("first", 2, 0, 16, maximum=Limit.N)
+END = Field("end", 2, 16, 16, maximum=Limit.N)
+
+_ANY_LENGTH = replace(LENGTH, minimum=0)
+_KEY_WIDTH = replace(WIDTH, minimum=30, maximum=32)
+_STORE_FORMAT = replace(FORMAT, choices=(Format.BITS, Format.TRITS))
+_SMALL_MODULUS = replace(MODULUS, choices=(Modulus.THREE, Modulus.TWO))
+
+GROUPS = {
+    0: "Control",
+    1: "Payload",
+    2: "Loads and stores",
+    3: "Hashing",
+    4: "Ring arithmetic",
+    5: "Coefficient-wise operations",
+    6: "Sorting",
+}
+
+
+def _control(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> Instruction:
+    return Instruction(name, 0, funct7, Flow.IMMEDIATE, fields, text, returns=True)
+
+
+def _hash(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> Instruction:
+    return Instruction(name, 3, funct7, Flow.QUEUED, fields, text, Unit.KECCAK)
+
+
+def _poly(
+    name: str, code: tuple[int, int], fields: tuple[Field, ...], text: str, unit: Unit | None = None
+) -> Instruction:
+    return Instruction(name, *code, Flow.QUEUED, fields, text, unit, needs_ring=True)
+
+
+# fmt: off
+INSTRUCTIONS = (
+    _control("identify", 0, (PROPERTY,), "Return one property of this engine; 0 if unknown."),
+    _control("status", 1, (), "Return the status word at once."),
+    _control("sync", 2, (), "Wait until every command has ended, then return the status word."),
+    _control("wipe", 3, (),
+             "Abandon all work, zero all data and forget the ring, the hash and any error. "
+             "Return the status word as it was."),
+    Instruction("ring", 0, 4, Flow.IMMEDIATE, (N, Q),
+                "Later commands work in Z_q[x]/(x^n - 1). q is a power of two. "
+                "Registers keep their contents."),
+
+    Instruction("put", 1, 0, Flow.PAYLOAD, (LOW, HIGH),
+                "Send the next 8 bytes of the open transfer. Bytes beyond its length are ignored."),
+    Instruction("get", 1, 1, Flow.PAYLOAD, (),
+                "Return the next 4 bytes of the open transfer. Bytes beyond its length are 0.",
+                returns=True),
+
+    _poly("load", (2, 0), (D, FORMAT, WIDTH, PORT, COUNT, LENGTH),
+          "Take `length` bytes and decode `count` coefficients into d; the rest of d becomes 0. "
+          "Missing bytes read as 0 and spare ones are dropped."),
+    _poly("store", (2, 1), (A, _STORE_FORMAT, WIDTH, PORT, COUNT, LENGTH),
+          "Encode `count` coefficients of a, cut or padded with zeros to `length` bytes."),
+
+    _hash("hash_init", 0, (FUNCTION,), "Start a new hash. The engine runs one at a time."),
+    _hash("absorb", 1, (_ANY_LENGTH,), "Absorb `length` bytes of payload."),
+    _hash("squeeze", 2, (_ANY_LENGTH,),
+          "Send the next `length` bytes of output as payload. The first squeeze pads."),
+
+    _poly("multiply", (4, 0), (D, A, B, MODULUS),
+          "d = a * b in the ring. d differs from a and b. "
+          "Modulo 3, sums must fit 16 bits, as they do for ternary operands.", Unit.MULTIPLIER),
+    _poly("invert", (4, 1), (D, A, _SMALL_MODULUS),
+          "d = 1 / a modulo 1 + x + ... + x^(n-1), with d[n-1] = 0. "
+          "If there is no inverse, d is unspecified.", Unit.INVERTER),
+
+    _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
+    _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
+    _poly("offset", (5, 2), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i] + S"),
+    _poly("prefix", (5, 3), (D, A, FACTOR, MODULUS), "d[i] = factor * (a[0] + ... + a[i])"),
+    _poly("shift", (5, 4), (D, A), "d[0] = S and d[i] = a[i-1]"),
+    _poly("flip", (5, 5), (D, A), "d[i] = -a[i] if S < 0 and i is even, else a[i]"),
+    _poly("select", (5, 6), (D, A, B), "d = b if F is set, else a"),
+    _poly("place", (5, 7), (D, INDEX), "d[index] = S"),
+    _poly("pick", (5, 8), (A, INDEX, FACTOR), "S = factor * a[index]"),
+    _poly("sum", (5, 9), (A, FACTOR), "S = factor * (a[0] + ... + a[n-1])"),
+    _poly("dot", (5, 10), (A, B), "S = a[0] * b[0] + ... + a[n-1] * b[n-1]"),
+    _poly("check_bound", (5, 11), (A, BOUND), "Set F if any a[i] lies outside -bound to bound."),
+    _poly("check_scalar", (5, 12), (VALUE,), "Set F if S differs from `value`."),
+
+    _poly("sort_load", (6, 0), (_KEY_WIDTH, SIGNED, PORT, COUNT, LENGTH),
+          "Take `length` bytes as `count` little-endian fields of `width` bits. "
+          "Each becomes the top of a 32-bit key, signed or unsigned.", Unit.SORTER),
+    _poly("sort_tag", (6, 1), (FIRST, END, KEEP, SET),
+          "For keys `first` to `end` - 1, the low two bits become (bits & keep) | set.",
+          Unit.SORTER),
+    _poly("sort", (6, 2), (D, WIDTH),
+          "Sort the keys, ascending. d[i] is the low `width` bits of key i, sign-extended; "
+          "the rest of d becomes 0.", Unit.SORTER),
+)
+# fmt: on
+
+BY_NAME = {instruction.name: instruction for instruction in INSTRUCTIONS}
+BY_ID = {instruction.function_id: instruction for instruction in INSTRUCTIONS}
+
+# Those that open a transfer, provided that their port, if they have one, is the CPU.
+TAKES_PAYLOAD = ("load", "sort_load", "absorb")
+GIVES_PAYLOAD = ("store", "squeeze")

@@ -1,0 +1,65 @@
+// Cycles per instruction address, over some stretch of a run.
+#pragma once
+
+#include <algorithm>
+#include <ostream>
+#include <vector>
+
+#include "core.hpp"
+
+class Profile {
+  public:
+    Profile(uint32_t code_start, uint32_t code_end, uint32_t stack_pointer)
+        : code_start_(code_start), costs_((code_end - code_start) / 4),
+          first_stack_(stack_pointer), lowest_stack_(stack_pointer) {}
+
+    // A cycle is charged to the next instruction that retires.
+    void step(const CoreState &core, bool engine_stalls) {
+        pending_.cycles++;
+        pending_.stalled += engine_stalls;
+        if (!core.retires) {
+            return;
+        }
+        Cost &cost = costs_[std::min<size_t>((core.pc - code_start_) / 4, costs_.size() - 1)];
+        cost.cycles += pending_.cycles;
+        cost.stalled += pending_.stalled;
+        cost.retired++;
+        mix(core.pc);
+        mix(pending_.cycles);
+        if (core.loads() || core.stores()) {
+            mix(core.address);
+        }
+        if (core.target == STACK_POINTER) {
+            lowest_stack_ = std::min(lowest_stack_, core.value);
+        }
+        pending_ = {};
+    }
+
+    void write_json(std::ostream &out) const {
+        out << "{\"stack_bytes\": " << first_stack_ - lowest_stack_
+            << ", \"fingerprint\": " << fingerprint_ << ", \"costs\": [";
+        const char *separator = "";
+        for (size_t i = 0; i < costs_.size(); i++) {
+            if (costs_[i].retired != 0) {
+                out << separator << "[" << code_start_ + 4 * i << ", " << costs_[i].cycles << ", "
+                    << costs_[i].stalled << ", " << costs_[i].retired << "]";
+                separator = ", ";
+            }
+        }
+        out << "]}";
+    }
+
+  private:
+    struct Cost {
+        uint64_t cycles = 0, stalled = 0, retired = 0;
+    };
+
+    // FNV-1a over every instruction's address, duration and data address.
+    void mix(uint64_t value) { fingerprint_ = (fingerprint_ ^ value) * 0x100000001B3; }
+
+    uint32_t code_start_;
+    std::vector<Cost> costs_;
+    Cost pending_;
+    uint32_t first_stack_, lowest_stack_;
+    uint64_t fingerprint_ = 0xCBF29CE484222325;
+};

@@ -1,0 +1,63 @@
+"""The Verilated SoC, built once for each piece of hardware."""
+
+import pickle
+import shutil
+import sys
+from dataclasses import replace
+from enum import Enum
+from importlib import metadata
+from pathlib import Path
+
+from kemsoc import cores, isa, soc
+from kemsoc.sim import verilator
+from kemsoc.soc.design import Design, design
+from kemsoc.support import cache, tools
+
+# More than any board has, with the same timing.
+RAM_BYTES = 1 << 20
+
+_HERE = Path(__file__).parent
+_GATEWARE_PACKAGES = ("litex", "migen", "pythondata-cpu-vexriscv")
+
+
+class Variant(Enum):
+    """Verilator options; the slower builds exist only once they are asked for."""
+
+    FAST = ()
+    TRACING = ("--trace-fst",)
+    INSPECTABLE = ("--vpi", "--public-flat-rw")
+
+
+def gateware_digest() -> str:
+    """Changes whenever the generated Verilog may."""
+    sources = [
+        path
+        for package in (isa, cores, soc)
+        for path in sorted(Path(package.__path__[0]).rglob("*.py"))
+    ]
+    return cache.digest(*sources, *(metadata.version(name) for name in _GATEWARE_PACKAGES))
+
+
+def hardware_of(wanted: Design) -> Design:
+    """The design less what only firmware cares about, so that equal hardware is built once."""
+    return replace(wanted, offload="full") if wanted.has_engine else design("sw")
+
+
+def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
+    hardware = hardware_of(wanted)
+
+    def build(folder: Path) -> None:
+        with cache.plain_workdir() as workdir:
+            shutil.copytree(_HERE / "harness", workdir, dirs_exist_ok=True)
+            generate = [sys.executable, "-m", "kemsoc.sim.top", pickle.dumps(hardware).hex()]
+            tools.run(generate, what="generating the gateware", cwd=workdir)
+            verilator.compile_program(workdir, "soc", folder / "simulator", variant.value)
+
+    key = cache.digest(
+        gateware_digest(),
+        *(_HERE / name for name in ("harness", "top.py", "model.py", "verilator.py")),
+        f"{hardware.coupling} {hardware.config} {hardware.lanes} {sorted(hardware.units)}",
+        variant.name,
+        verilator.tool_versions(),
+    )
+    return cache.cached("simulator", key, build) / "simulator"

@@ -1,0 +1,73 @@
+"""The simulator's top level: the SoC, with its UART and the engine's port brought out.
+
+`python -m kemsoc.sim.top` reads a pickled design and writes the Verilog into the current folder.
+It is a process of its own because LiteX keeps global state, and so that builds run in parallel.
+"""
+
+import pickle
+import re
+import sys
+from pathlib import Path
+
+from litex.build.generic_platform import Pins, Subsignal
+from litex.build.sim import SimPlatform
+from migen import ClockDomain
+
+from kemsoc.isa.model import FUNCTION_ID_BITS
+from kemsoc.sim.model import RAM_BYTES
+from kemsoc.soc.design import Design
+from kemsoc.soc.vexriscv import KemSoC
+
+# Nothing in the simulator depends on it: the UART takes a byte a cycle.
+_NOMINAL_HZ = 50_000_000
+
+_PORTS = {
+    "serial": {
+        **{"source_valid": 1, "source_ready": 1, "source_data": 8},
+        **{"sink_valid": 1, "sink_ready": 1, "sink_data": 8},
+    },
+    "engine": {
+        **{"issued": 1, "function_id": FUNCTION_ID_BITS, "rs1": 32, "rs2": 32},
+        **{"answering": 1, "answered": 1, "result": 32},
+    },
+}
+
+
+def write_verilog(design: Design, folder: Path) -> None:
+    pins = [(name, 0, Pins(1)) for name in ("clock", "reset")]
+    for name, widths in _PORTS.items():
+        pins.append((name, 0, *(Subsignal(part, Pins(bits)) for part, bits in widths.items())))
+    platform = SimPlatform("SIM", pins)
+
+    soc = KemSoC(platform, _NOMINAL_HZ, design, folder, RAM_BYTES, uart_name="sim")
+    soc.cd_sys = ClockDomain("sys")
+    soc.comb += [
+        soc.cd_sys.clk.eq(platform.request("clock")),
+        soc.cd_sys.rst.eq(platform.request("reset")),
+    ]
+    probe = platform.request("engine")
+    if design.has_engine:
+        request, response = soc.engine.request, soc.engine.response
+        soc.comb += [
+            probe.issued.eq(request.valid & request.ready),
+            probe.function_id.eq(request.function_id),
+            probe.rs1.eq(request.rs1),
+            probe.rs2.eq(request.rs2),
+            probe.answering.eq(response.valid),
+            probe.answered.eq(response.valid & response.ready),
+            probe.result.eq(response.result),
+        ]
+    else:
+        soc.comb += [signal.eq(0) for signal in probe.flatten()]
+
+    top = platform.get_verilog(soc.get_fragment(), name="soc", regular_comb=False)
+    # The harness loads the RAM itself.
+    (folder / "soc.v").write_text(re.sub(r"\$readmemh\(.*\);", "", top.main_source))
+
+    # The core marks signals as writable from C++, which makes Verilator evaluate them twice.
+    core = next(Path(path) for path, *_ in platform.sources if "VexRiscv" in Path(path).name)
+    (folder / "VexRiscv.v").write_text(core.read_text().replace("/* verilator public */", ""))
+
+
+if __name__ == "__main__":
+    write_verilog(pickle.loads(bytes.fromhex(sys.argv[1])), Path.cwd())

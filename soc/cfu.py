@@ -1,0 +1,57 @@
+"""The engine as the SoC sees it: an instance of the exported `Cfu` module."""
+
+from pathlib import Path
+
+from litex.soc.interconnect import stream
+from migen import ClockSignal, Instance, ResetSignal
+
+from kemsoc.cores.base import Core, EngineSpec, Value
+from kemsoc.cores.engine import cfu_verilog
+from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
+from kemsoc.soc.design import CAPACITY, CONFIGURATIONS, Design
+
+
+def engine_spec(design: Design) -> EngineSpec:
+    return EngineSpec(
+        lanes=design.lanes,
+        capacity=CAPACITY,
+        inverter_width=CONFIGURATIONS[design.config].inverter_width,
+        units=design.units,
+    )
+
+
+class Cfu(Core):
+    """Every coupling gets the same Verilog file, which is written into `folder`."""
+
+    def __init__(self, platform: Value, design: Design, folder: Path, reset: Value) -> None:
+        self.request = request = stream.Endpoint(REQUEST_LAYOUT)
+        self.response = response = stream.Endpoint(RESPONSE_LAYOUT)
+
+        source = folder / "Cfu.v"
+        source.write_text(cfu_verilog(engine_spec(design)))
+        platform.add_source(str(source))
+        self.specials += Instance(
+            "Cfu",
+            i_clk=ClockSignal(),
+            i_reset=ResetSignal() | reset,
+            i_cmd_valid=request.valid,
+            o_cmd_ready=request.ready,
+            i_cmd_payload_function_id=request.function_id,
+            i_cmd_payload_inputs_0=request.rs1,
+            i_cmd_payload_inputs_1=request.rs2,
+            o_rsp_valid=response.valid,
+            i_rsp_ready=response.ready,
+            o_rsp_payload_outputs_0=response.result,
+        )
+
+    def connect_cpu(self, bus: Value) -> list[Value]:
+        return [
+            self.request.valid.eq(bus.cmd.valid),
+            self.request.function_id.eq(bus.cmd.payload.function_id),
+            self.request.rs1.eq(bus.cmd.payload.inputs_0),
+            self.request.rs2.eq(bus.cmd.payload.inputs_1),
+            bus.cmd.ready.eq(self.request.ready),
+            bus.rsp.valid.eq(self.response.valid),
+            bus.rsp.payload.outputs_0.eq(self.response.result),
+            self.response.ready.eq(bus.rsp.ready),
+        ]

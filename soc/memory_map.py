@@ -1,0 +1,36 @@
+"""Addresses and register layouts that gateware and firmware share."""
+
+RAM_BASE = 0x4000_0000
+
+# Two words per function id: a store to the first sets rs1; a store to the second issues the
+# instruction with that rs2, and a load from either issues it and returns its result.
+ENGINE_BASE = 0x8000_0000
+ENGINE_BYTES = 0x2000
+
+DMA_BASE = 0x8000_2000
+DMA_REGISTERS = ("address", "send", "receive", "status")
+DMA_BYTES = 4 * len(DMA_REGISTERS)
+DMA_BUSY = 1
+DMA_REFUSED = 2
+DMA_LONGEST = 0xFFFF
+
+CSR_BASE = 0xF000_0000
+CSR_BYTES = 0x1_0000
+CSR_PAGE = 0x800
+CSR_PAGES = {"ctrl": 0, "uart": 1, "timer0": 2}
+INTERRUPTS = {"uart": 0, "timer0": 1}
+
+
+def c_header() -> str:
+    values = {
+        "RAM_BASE": RAM_BASE,
+        "ENGINE_BASE": ENGINE_BASE,
+        **{f"DMA_{name.upper()}": DMA_BASE + 4 * i for i, name in enumerate(DMA_REGISTERS)},
+        "DMA_BUSY": DMA_BUSY,
+        "DMA_REFUSED": DMA_REFUSED,
+        "DMA_LONGEST": DMA_LONGEST,
+        **{f"{name.upper()}_BASE": CSR_BASE + CSR_PAGE * page for name, page in CSR_PAGES.items()},
+        **{f"{name.upper()}_INTERRUPT": number for name, number in INTERRUPTS.items()},
+    }
+    lines = ["/* Generated from soc/memory_map.py. Do not edit. */", "#pragma once", ""]
+    return "\n".join(lines + [f"#define {name} {value:#x}u" for name, value in values.items()]) + "\n"

@@ -1,0 +1,39 @@
+"""The engine's instructions as bus registers."""
+
+from litex.soc.interconnect import stream, wishbone
+from migen import If, Mux, Signal
+
+from kemsoc.cores.base import Core
+from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
+from kemsoc.isa.model import FUNCTION_ID_BITS
+
+
+class MmioBridge(Core):
+    """A Wishbone slave with the function id in the address; see `memory_map`.
+
+    A store is acknowledged in its own cycle if the engine takes it, and a load with the engine's
+    answer, at best a cycle later. Every instruction resets rs1 to zero.
+    """
+
+    def __init__(self) -> None:
+        self.bus = bus = wishbone.Interface(data_width=32, address_width=32, addressing="word")
+        self.request = request = stream.Endpoint(REQUEST_LAYOUT)
+        self.response = response = stream.Endpoint(RESPONSE_LAYOUT)
+
+        selected = self.wire("selected", 1, bus.cyc & bus.stb)
+        sets_rs1 = self.wire("sets_rs1", 1, selected & bus.we & ~bus.adr[0])
+        issued = self.wire("issued", 1, request.valid & request.ready)
+        # The engine holds one instruction, so the next answer belongs to the last one issued.
+        awaiting = Signal()
+        self.comb += [
+            request.valid.eq(selected & ~sets_rs1 & ~awaiting),
+            request.function_id.eq(bus.adr[1 : 1 + FUNCTION_ID_BITS]),
+            request.rs2.eq(Mux(bus.we, bus.dat_w, 0)),
+            response.ready.eq(1),
+            bus.dat_r.eq(response.result),
+            bus.ack.eq(sets_rs1 | (issued & bus.we) | (awaiting & response.valid)),
+        ]
+        self.sync += [
+            If(sets_rs1, request.rs1.eq(bus.dat_w)).Elif(issued, request.rs1.eq(0)),
+            If(issued, awaiting.eq(~bus.we)).Elif(response.valid, awaiting.eq(0)),
+        ]
