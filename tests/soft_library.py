@@ -1,10 +1,12 @@
 """The software kernels built for the host, and guarded buffers to call them with."""
 
+import contextlib
 import ctypes
 import functools
+import mmap
 import struct
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +59,17 @@ class Buffer:
         assert raw.startswith(self._before), "written before the buffer"
         assert raw[:-1].endswith(self._after), "written past the buffer"
         return raw[len(self._before) :][: self._length]
+
+
+@contextlib.contextmanager
+def readable_page() -> Iterator[range]:
+    """The addresses of a page of zeros. A read just outside it stops the test run with SIGSEGV."""
+    page = mmap.PAGESIZE
+    with mmap.mmap(-1, 3 * page) as memory:
+        start = ctypes.addressof(ctypes.c_char.from_buffer(memory))
+        for guard in (start, start + 2 * page):
+            assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(guard), ctypes.c_size_t(page), 0) == 0
+        yield range(start + page, start + 2 * page)
 
 
 class Poly(Buffer):

@@ -1,7 +1,7 @@
 """Products, inverses and linear passes of the software back end, against Python integers."""
 
 import random
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -90,7 +90,7 @@ def test_inverse(lib: Library, n: int, modulus: int) -> None:
         check_inverse(lib, [-(i == power) for i in range(n)], modulus)
 
 
-@pytest.mark.parametrize("n", [31, 32, 33, 64, 65, 1023, 1024])
+@pytest.mark.parametrize("n", [30, 31, 32, 33, 62, 64, 65, 1023, 1024])
 @pytest.mark.parametrize("modulus", [2, 3])
 def test_inverse_at_word_boundaries(lib: Library, n: int, modulus: int) -> None:
     """(x^k - 1) / (x - 1) is a unit mod any Phi when k is prime to n."""
@@ -101,6 +101,12 @@ def test_inverse_at_word_boundaries(lib: Library, n: int, modulus: int) -> None:
         terms = {stride * i % n for i in range(k)}
         a = cyclic_product(a, [int(i in terms) for i in range(n)], modulus)
         check_inverse(lib, a, modulus)
+
+
+def test_every_inverse_for_n_5(lib: Library) -> None:
+    for a in product([-1, 0, 1], repeat=5):
+        check_inverse(lib, list(a), 2)
+        check_inverse(lib, list(a), 3)
 
 
 @pytest.mark.parametrize("n", SIZES)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from soft_library import NTRU_SIZES, Buffer, Library, centred, load
+from soft_library import NTRU_SIZES, Buffer, Library, centred, load, readable_page
 
 COUNTS = [*range(19), *(n - 1 for n in NTRU_SIZES), 1024]
 
@@ -119,3 +119,25 @@ def test_sample_fixed(lib: Library, count: int) -> None:
     extremes = rng.choices([0, 2**29 - 1, 2**29, 2**30 - 1], k=count)
     data = sum(v << (30 * i) for i, v in enumerate(extremes)).to_bytes(length, "little")
     check_fixed(lib, data, max(count, 2), count, count // 3, count // 3)
+
+
+@pytest.mark.parametrize("count", COUNTS)
+def test_no_read_outside_the_input(lib: Library, count: int) -> None:
+    n = max(count, 2)
+    d, scratch = lib.output(n), Buffer(lib.sample_scratch(n))
+    with readable_page() as page:
+
+        def both_ends(length: int) -> tuple[int, int]:
+            return page.start, page.stop - length
+
+        for width in range(1, 17):
+            for length in (bytes_for(count, width), bytes_for(count, width) // 2):
+                for address in both_ends(length):
+                    lib.soft_unpack(d, n, address, length, width, count)
+        for address in both_ends(-(-count // 5)):
+            lib.soft_unpack_trits(d, n, address, count)
+        for address in both_ends(count):
+            lib.soft_sample_mod3(d, n, address, count)
+        for address in both_ends(bytes_for(count, 30)):
+            lib.soft_sample_fixed(d, n, address, count, 0, 0, scratch)
+    assert not any(d.values())

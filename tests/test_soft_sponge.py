@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pytest
 from Crypto.Hash import cSHAKE128
 
-from soft_library import Buffer, Library, load
+from soft_library import Buffer, Library, load, readable_page
 
 # Rate, first padding byte, output length and reference.
 FUNCTIONS: dict[str, tuple[int, int, int, Callable[[bytes], bytes]]] = {
@@ -81,3 +81,11 @@ def test_cshake_padding(lib: Library) -> None:
     # SP 800-185: the rate, an empty function name and a 16-bit customisation, padded to a block.
     sponge.absorb(b"\x01\xa8\x01\x00\x01\x10hi".ljust(168, b"\0") + MESSAGE)
     assert sponge.squeeze(200) == cSHAKE128.new(MESSAGE, custom=b"hi").read(200)
+
+
+def test_no_read_past_the_message(lib: Library) -> None:
+    with readable_page() as page:
+        for length in range(150):
+            sponge = Sponge(lib, 136, 0x06)
+            lib.soft_sponge_absorb(sponge.state, page.stop - length, length)
+            assert sponge.squeeze(32) == hashlib.sha3_256(bytes(length)).digest()

@@ -28,11 +28,31 @@ INLINE centring centring_for(uint32_t modulus) {
     return (centring){opaque(1u << shift), 0, shift};
 }
 
-/* The residue of x, given x * unit. */
-INLINE int32_t centre_fraction(centring c, uint32_t fraction) {
-    return (int32_t)(fraction + c.bias) >> c.shift;
+INLINE int32_t centre(centring c, int32_t x) {
+    return (int32_t)((uint32_t)x * c.unit + c.bias) >> c.shift;
 }
 
-INLINE int32_t centre(centring c, int32_t x) { return centre_fraction(c, (uint32_t)x * c.unit); }
+/* Coefficients that a pass handles at once. SOFT_PADDED leaves room for a whole last block. */
+enum { BLOCK = 8 };
+
+/* Stores the residues of a block of biased fractions. Shifts and stores alternate, one apart,
+ * because a store waits both for the shift just before it and for the store just before it. */
+INLINE void store_block(int16_t *d, const uint32_t *fractions, unsigned shift) {
+    settle(fractions, BLOCK);
+    uint32_t ready = (uint32_t)((int32_t)fractions[0] >> shift);
+    UNROLL for (int i = 0; i < BLOCK; i++) {
+        uint32_t next = i + 1 < BLOCK ? pinned((uint32_t)((int32_t)fractions[i + 1] >> shift)) : 0;
+        d[i] = (int16_t)ready;
+        fence();
+        ready = next;
+    }
+}
+
+/* Stores the residues of a block of integers. */
+INLINE void centre_block(centring c, int16_t *d, const int32_t *x) {
+    uint32_t fractions[BLOCK];
+    UNROLL for (int i = 0; i < BLOCK; i++) fractions[i] = (uint32_t)x[i] * c.unit + c.bias;
+    store_block(d, fractions, c.shift);
+}
 
 #endif

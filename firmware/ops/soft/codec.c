@@ -44,9 +44,10 @@ void soft_unpack(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigne
 
 /* For width >= 8, so that a byte draws on at most two fields. */
 INLINE size_t pack_groups(uint8_t *out, const int16_t *a, unsigned width, size_t groups) {
+    uint32_t mask = opaque((1u << width) - 1);
     for (const int16_t *end = a + groups * GROUP; a != end; a += GROUP, out += width) {
         uint32_t x[GROUP];
-        UNROLL for (unsigned i = 0; i < GROUP; i++) x[i] = (uint16_t)a[i] & ((1u << width) - 1);
+        UNROLL for (unsigned i = 0; i < GROUP; i++) x[i] = (uint32_t)a[i] & mask;
         UNROLL for (unsigned i = 0; i < width; i++) {
             unsigned field = 8 * i / width, skip = 8 * i % width;
             uint32_t byte = x[field] >> skip;

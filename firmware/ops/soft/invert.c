@@ -5,8 +5,9 @@
  * multiple of v. When delta > 0 and g had a constant term, f and v take the old g and w. After
  * 2(n - 1) - 1 steps f is a constant and v / f is the reversed inverse.
  *
- * Step s needs only the low s + 2 terms of v and w, and as many terms of f and g as there are steps
- * left. That saves a quarter of the work.
+ * Step s needs only the low s + 1 terms of v and w, and as many terms of f and g as there are steps
+ * left. That saves a quarter of the work. The lowest terms decide several steps ahead, so each
+ * pass over memory makes a batch of them. Steps beyond the last only multiply v by x.
  */
 #include <stdbool.h>
 
@@ -23,7 +24,14 @@ typedef struct __attribute__((may_alias)) {
     slice kept, cleared;
 } pair;
 
-_Static_assert(SOFT_INVERT_SCRATCH(32) == 2 * sizeof(pair), "two pairs for 32 coefficients");
+enum { MAX_BATCH = 4 };
+
+/* v has n - 1 terms, moved up by the surplus steps. */
+#define TERMS(n) ((n) - 1 + MAX_BATCH - 1)
+
+_Static_assert(SOFT_INVERT_SCRATCH(30) == 2 * sizeof(pair) && TERMS(30) == 32 &&
+                   SOFT_INVERT_SCRATCH(31) == 4 * sizeof(pair),
+               "two pairs for every 32 terms");
 
 /* What one step does, as masks. */
 typedef struct {
@@ -31,14 +39,17 @@ typedef struct {
     uint32_t swap;
 } decision;
 
-INLINE slice load(const slice *from, bool ternary) {
-    return (slice){from->nonzero, ternary ? from->negative : 0};
+INLINE pair load(const pair *from, bool ternary) {
+    return ternary ? *from : (pair){{from->kept.nonzero, 0}, {from->cleared.nonzero, 0}};
 }
 
-INLINE void store(slice *to, slice x, bool ternary) {
-    to->nonzero = x.nonzero;
-    if (ternary)
-        to->negative = x.negative;
+INLINE void store(pair *to, pair x, bool ternary) {
+    to->kept.nonzero = x.kept.nonzero;
+    to->cleared.nonzero = x.cleared.nonzero;
+    if (ternary) {
+        to->kept.negative = x.kept.negative;
+        to->cleared.negative = x.cleared.negative;
+    }
 }
 
 INLINE decision decide(int32_t *delta, pair low) {
@@ -70,83 +81,100 @@ INLINE pair eliminate(pair x, decision step, bool ternary) {
     return x;
 }
 
-/* One step on the low `words` of (f, g), from the top down so that g can shift as it goes. */
-INLINE void step_fg(pair *fg, size_t words, decision step, bool ternary) {
-    slice carry = {0, 0};
-    pair *p = fg + words;
-    do {
-        p--;
-        pair x = {load(&p->kept, ternary), load(&p->cleared, ternary)};
-        x = eliminate(x, step, ternary);
-        slice g = x.cleared;
-        x.cleared = (slice){g.nonzero >> 1 | carry.nonzero, g.negative >> 1 | carry.negative};
-        carry = (slice){g.nonzero << 31, g.negative << 31};
-        store(&p->kept, x.kept, ternary);
-        store(&p->cleared, x.cleared, ternary);
-    } while (p != fg);
+/* A step on one pair of (f, g). `carry` brings bit 0 of g down from the pair above. */
+INLINE pair step_fg(pair x, slice *carry, decision step, bool ternary) {
+    x = eliminate(x, step, ternary);
+    slice g = x.cleared;
+    x.cleared = (slice){g.nonzero >> 1 | carry->nonzero, g.negative >> 1 | carry->negative};
+    *carry = (slice){g.nonzero << 31, g.negative << 31};
+    return x;
 }
 
-INLINE void step_vw(pair *vw, size_t words, decision step, bool ternary) {
-    slice carry = {0, 0};
-    pair *p = vw;
-    do {
-        pair x = {load(&p->kept, ternary), load(&p->cleared, ternary)};
-        slice v = x.kept;
-        x.kept = (slice){v.nonzero << 1 | carry.nonzero, v.negative << 1 | carry.negative};
-        carry = (slice){v.nonzero >> 31, v.negative >> 31};
-        x = eliminate(x, step, ternary);
-        store(&p->kept, x.kept, ternary);
-        store(&p->cleared, x.cleared, ternary);
-    } while (++p != vw + words);
+/* A step on one pair of (v, w). `carry` brings bit 31 of v up from the pair below. */
+INLINE pair step_vw(pair x, slice *carry, decision step, bool ternary) {
+    slice v = x.kept;
+    x.kept = (slice){v.nonzero << 1 | carry->nonzero, v.negative << 1 | carry->negative};
+    *carry = (slice){v.nonzero >> 31, v.negative >> 31};
+    return eliminate(x, step, ternary);
 }
 
-INLINE size_t words_for(size_t terms, size_t n) { return ((terms < n ? terms : n) + 31) / 32; }
+INLINE size_t pairs_for(size_t terms, size_t limit) {
+    return ((terms < limit ? terms : limit) + 31) / 32;
+}
 
-INLINE void divsteps(pair *fg, pair *vw, size_t n, bool ternary) {
-    size_t steps = 2 * (n - 1) - 1;
+/* Returns the number of surplus steps that filled the last batch. */
+INLINE size_t divsteps(pair *fg, pair *vw, size_t n, bool ternary, int batch) {
+    size_t needed = 2 * (n - 1) - 1, done = 0;
     int32_t delta = 1;
-    for (size_t s = 0; s < steps; s++) {
-        decision step = decide(&delta, *fg);
-        step_fg(fg, words_for(steps - s, n), step, ternary);
-        step_vw(vw, words_for(s + 1, n), step, ternary);
+    for (; done < needed; done += batch) {
+        decision steps[MAX_BATCH];
+        pair x = load(fg, ternary);
+        UNROLL for (int s = 0; s < batch; s++) {
+            steps[s] = decide(&delta, x);
+            x = step_fg(x, &(slice){0, 0}, steps[s], ternary);
+        }
+
+        slice down[MAX_BATCH] = {0};
+        pair *p = fg + pairs_for(needed - done + MAX_BATCH, n);
+        do {
+            x = load(--p, ternary);
+            UNROLL for (int s = 0; s < batch; s++) x = step_fg(x, &down[s], steps[s], ternary);
+            store(p, x, ternary);
+        } while (p != fg);
+
+        slice up[MAX_BATCH] = {0};
+        pair *end = vw + pairs_for(done + batch, TERMS(n));
+        p = vw;
+        do {
+            x = load(p, ternary);
+            UNROLL for (int s = 0; s < batch; s++) x = step_vw(x, &up[s], steps[s], ternary);
+            store(p, x, ternary);
+        } while (++p != end);
+    }
+    return done - needed;
+}
+
+/* The batches are as long as the registers can hold masks and carries for. */
+NOINLINE size_t divsteps_mod2(pair *fg, pair *vw, size_t n) {
+    return divsteps(fg, vw, n, false, 4);
+}
+NOINLINE size_t divsteps_mod3(pair *fg, pair *vw, size_t n) { return divsteps(fg, vw, n, true, 3); }
+
+/* f = Phi, and g = the n - 1 centred coefficients of a, reversed. Bit 0 of a coefficient says "not
+ * zero" and bit 1 "negative". */
+INLINE void slice_inputs(pair *fg, const int16_t *a, size_t n) {
+    for (size_t index = pairs_for(n, n); index--;) {
+        size_t terms = n - 32 * index;
+        slice g = {0, 0};
+        for (const int16_t *end = a + (terms > 32 ? 32 : terms - 1); a != end; a++) {
+            g.nonzero = g.nonzero << 1 | (*a & 1);
+            g.negative = g.negative << 1 | (*a >> 1 & 1);
+        }
+        fg[index] = (pair){{terms < 32 ? (1u << terms) - 1 : ~0u, 0}, g};
     }
 }
 
-NOINLINE void divsteps_mod2(pair *fg, pair *vw, size_t n) { divsteps(fg, vw, n, false); }
-NOINLINE void divsteps_mod3(pair *fg, pair *vw, size_t n) { divsteps(fg, vw, n, true); }
-
-void soft_invert(int16_t *d, const int16_t *a, size_t n, uint32_t modulus, void *scratch) {
-    size_t words = words_for(n, n);
-    pair *fg = scratch, *vw = fg + words;
-
-    /* Bit 0 of a centred coefficient says "not zero" and bit 1 "negative". */
-    soft_mod_phi(d, a, n, modulus);
-    const int16_t *in = d;
-    for (size_t word = words; word--;) {
-        size_t terms = n - 32 * word;
-        slice g = {0, 0};
-        for (size_t i = terms > 32 ? 32 : terms - 1; i; i--, in++) {
-            g.nonzero = g.nonzero << 1 | (*in & 1);
-            g.negative = g.negative << 1 | (*in >> 1 & 1);
-        }
-        fg[word] = (pair){{terms < 32 ? (1u << terms) - 1 : ~0u, 0}, g};
-        vw[word] = (pair){{0, 0}, {word == 0, 0}};
-    }
-
-    uint32_t sign_mask = 0;
-    if (modulus == 3) {
-        divsteps_mod3(fg, vw, n);
-        sign_mask = mask_of(fg->kept.negative);
-    } else {
-        divsteps_mod2(fg, vw, n);
-    }
-
+/* d = the n - 1 terms of v from `skip` upwards, reversed, and negated if `negate` is all ones. */
+INLINE void unslice_result(int16_t *d, const pair *vw, size_t n, size_t skip, uint32_t negate) {
     int16_t *out = d + n - 1;
     *out = 0;
-    for (; out != d; vw++) {
-        uint32_t minus = (vw->kept.negative ^ sign_mask) & vw->kept.nonzero;
-        uint32_t plus = vw->kept.nonzero ^ minus;
-        for (int i = 0; i < 32 && out != d; i++, plus >>= 1, minus >>= 1)
+    for (; out != d; vw++, skip = 0) {
+        uint32_t minus = ((vw->kept.negative ^ negate) & vw->kept.nonzero) >> skip;
+        uint32_t plus = vw->kept.nonzero >> skip ^ minus;
+        const int16_t *end = (size_t)(out - d) > 32 - skip ? out - (32 - skip) : d;
+        for (; out != end; plus >>= 1, minus >>= 1)
             *--out = (int16_t)((plus & 1) - (minus & 1));
     }
+}
+
+void soft_invert(int16_t *d, const int16_t *a, size_t n, uint32_t modulus, void *scratch) {
+    size_t pairs = (TERMS(n) + 31) / 32;
+    pair *fg = scratch, *vw = fg + pairs;
+    soft_mod_phi(d, a, n, modulus);
+    slice_inputs(fg, d, n);
+    for (size_t i = 0; i < pairs; i++)
+        vw[i] = (pair){{0, 0}, {i == 0, 0}};
+
+    size_t surplus = modulus == 3 ? divsteps_mod3(fg, vw, n) : divsteps_mod2(fg, vw, n);
+    unslice_result(d, vw, n, surplus, mask_of(fg->kept.negative));
 }

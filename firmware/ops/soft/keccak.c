@@ -85,6 +85,7 @@ INLINE void keccak_round(uint64_t *out, const uint64_t *in, const uint64_t *cons
     }
     UNROLL for (int y = 0; y < 5; y++) {
         uint64_t b[5];
+        fence(); /* Reloading the lanes is cheaper than spilling them. */
         UNROLL for (int x = 0; x < 5; x++) {
             int column = (x + 3 * y) % 5; /* pi brings lane (column, x) to (x, y) */
             b[x] = rotate(in[column + 5 * x] ^ theta[column], rho[x][column]);

@@ -96,7 +96,7 @@ INLINE uint32_t pack_word(const int16_t *a) {
     return x - (x >> 1 & EACH_BYTE(1));
 }
 
-/* Lays out t[4 * size + k] = a[k mod n] by bytes, for -n <= k < n, and zeros elsewhere. */
+/* Byte 4 * size + k of t becomes a[k mod n], for -n <= k < n. The rest of t and v is zero. */
 NOINLINE void lay_out(any_u32 *t, any_u32 *v, const int16_t *a, const int16_t *b, size_t n,
                       size_t size) {
     size_t words = (n + 3) / 4;
@@ -125,9 +125,9 @@ void soft_mul_ternary(int16_t *d, const int16_t *a, const int16_t *b, size_t n, 
 
     centring c = centring_mod3();
     const any_u8 *bytes = (const any_u8 *)out;
-    for (size_t done = 0; done < n; done += 8) {
-        int32_t x[8];
-        UNROLL for (int i = 0; i < 8; i++) x[i] = bytes[done + i];
-        UNROLL for (int i = 0; i < 8; i++) d[done + i] = (int16_t)centre(c, x[i]);
+    for (size_t done = 0; done < n; done += BLOCK) {
+        int32_t x[BLOCK];
+        UNROLL for (int i = 0; i < BLOCK; i++) x[i] = bytes[done + i];
+        centre_block(c, d + done, x);
     }
 }

@@ -41,26 +41,35 @@ INLINE void put(any_u8 *array, size_t i, width w, uint32_t x) {
         ((any_u16 *)array)[i] = (uint16_t)x;
 }
 
-/* L(N_p) for each point. Entries j and j + m of the results share most of their terms. */
+/* Holds a store in its place: left to gather at the end of a loop, each would wait for the bus. */
+INLINE void put_now(any_u8 *array, size_t i, width w, uint32_t x) {
+    put(array, i, w, x);
+    fence();
+}
+
+/* L(N_p) for each point. Entries j and j + m of the results share most of their terms. The names
+ * list the factors applied so far: a = y^2 - 1, b = y^2 - 4 and c = 2y - 1. */
 INLINE void split_matrix(any_u8 *rows, width out, const any_u8 *t, width in, size_t m) {
+    const uint32_t three = opaque(3);
     for (const any_u8 *end = t + m * in; t != end; t += in, rows += out) {
-        uint32_t x[8], a[6], ab[4], ac[4], bc[4];
-        /* The names list the factors applied so far: a = y^2 - 1, b = y^2 - 4, c = 2y - 1. */
+        uint32_t x[8], a[6], ab[4], ac[3], bc[3], twice_ab[3], twice_ac[2];
         UNROLL for (int k = 0; k < 8; k++) x[k] = get(t, k * m, in);
-        UNROLL for (int k = 0; k < 6; k++) a[k] = x[k + 2] - x[k];
-        UNROLL for (int k = 0; k < 4; k++) ab[k] = a[k + 2] - 4 * a[k];
-        UNROLL for (int k = 1; k < 4; k++) {
-            ac[k] = 2 * a[k + 1] - a[k];
-            bc[k] = ac[k] - 3 * (2 * x[k + 1] - x[k]);
+        UNROLL for (int k = 0; k < 6; k++) a[k] = opaque(x[k + 2] - x[k]);
+        UNROLL for (int k = 0; k < 4; k++) ab[k] = opaque(a[k + 2] - 4 * a[k]);
+        UNROLL for (int k = 0; k < 3; k++) {
+            ac[k] = opaque(2 * a[k + 2] - a[k + 1]);
+            bc[k] = opaque(ac[k] - three * (2 * x[k + 2] - x[k + 1]));
+            twice_ab[k] = pinned(2 * ab[k + 1]);
         }
+        UNROLL for (int k = 0; k < 2; k++) twice_ac[k] = pinned(2 * ac[k]);
         UNROLL for (int k = 0; k < 2; k++) {
-            put(rows, 0 * ROW(m) + k * m, out, 2 * ab[k + 1] - ab[k]);
-            put(rows, 1 * ROW(m) + k * m, out, bc[k + 2] + bc[k + 1]);
-            put(rows, 2 * ROW(m) + k * m, out, bc[k + 2] - bc[k + 1]);
-            put(rows, 3 * ROW(m) + k * m, out, ac[k + 2] + 2 * ac[k + 1]);
-            put(rows, 4 * ROW(m) + k * m, out, ac[k + 2] - 2 * ac[k + 1]);
-            put(rows, 5 * ROW(m) + k * m, out, ab[k + 1]);
-            put(rows, 6 * ROW(m) + k * m, out, 2 * ab[k + 2] - ab[k + 1]);
+            put_now(rows, 0 * ROW(m) + k * m, out, twice_ab[k] - ab[k]);
+            put_now(rows, 1 * ROW(m) + k * m, out, bc[k + 1] + bc[k]);
+            put_now(rows, 2 * ROW(m) + k * m, out, bc[k + 1] - bc[k]);
+            put_now(rows, 3 * ROW(m) + k * m, out, ac[k + 1] + twice_ac[k]);
+            put_now(rows, 4 * ROW(m) + k * m, out, ac[k + 1] - twice_ac[k]);
+            put_now(rows, 5 * ROW(m) + k * m, out, ab[k + 1]);
+            put_now(rows, 6 * ROW(m) + k * m, out, twice_ab[k + 1] - ab[k + 1]);
         }
     }
 }
@@ -107,42 +116,46 @@ INLINE void join(any_u8 *result, width out, const any_u8 *rows, width in, size_t
     }
 }
 
-/* out[i] = sum of t[i + j] * v[j] for `height` outputs, which stay in registers while t streams
- * past. A product is added two products later, when the multiplier has finished it. */
-INLINE void strip(any_u32 *out, const any_u32 *t, const uint32_t *v, int m, int height) {
-    uint32_t sum[MAX_LEAF], product[3], entry = t[0];
-    int target[3], issued = 0;
-    UNROLL for (int i = 0; i < height; i++) sum[i] = 0;
-    UNROLL for (int k = 0; k < m + height - 1; k++) {
-        uint32_t next = k < m + height - 2 ? t[k + 1] : 0;
-        UNROLL for (int i = 0; i < height; i++) {
+/* Outputs `top` to `bottom` - 1 of a row's schoolbook product. They stay in registers while the
+ * matrix streams past, one anti-diagonal at a time; the strip at the top also loads v. A product is
+ * added after the next one has started, which is just when the multiplier delivers it. */
+INLINE void strip(any_u32 *row, uint32_t *v, int m, int top, int bottom) {
+    any_u32 *vector = row + 2 * m;
+    uint32_t sum[MAX_LEAF] = {0}, product = 0, entry = row[top];
+    int waiting = -1; /* the output that `product` belongs to */
+    if (top == 0)
+        v[0] = vector[0];
+    UNROLL for (int k = top; k < bottom + m - 1; k++) {
+        uint32_t next = k + 1 < bottom + m - 1 ? row[k + 1] : 0;
+        if (top == 0 && k + 1 < m)
+            v[k + 1] = vector[k + 1];
+        UNROLL for (int i = top; i < bottom; i++) {
             if (i > k || k - i >= m)
                 continue;
+            uint32_t started = pinned(entry * v[k - i]);
             if (i == k) {
-                sum[i] = pinned(entry * v[0]);
+                sum[i] = started;
                 continue;
             }
-            product[issued % 3] = pinned(entry * v[k - i]);
-            target[issued++ % 3] = i;
-            if (issued > 2)
-                sum[target[issued % 3]] = pinned(sum[target[issued % 3]] + product[issued % 3]);
+            if (waiting >= 0)
+                sum[waiting] = pinned(sum[waiting] + product);
+            product = started;
+            waiting = i;
         }
+        if (k - m >= top)
+            vector[k - m] = sum[k - m];
         entry = next;
     }
-    UNROLL for (int i = issued + 1; i < issued + 3; i++) sum[target[i % 3]] += product[i % 3];
-    UNROLL for (int i = 0; i < height; i++) out[i] = sum[i];
+    vector[bottom - 1] = sum[bottom - 1] + product;
 }
 
-/* The schoolbook product of one row, in strips low enough to fit the register file. */
+/* Strips are as high as the register file allows beside v. */
 INLINE void leaf(any_u32 *row, int m, int height) {
     uint32_t v[MAX_LEAF];
-    UNROLL for (int j = 0; j < m; j++) v[j] = row[2 * m + j];
-    int whole = m - m % height;
-    _Pragma("GCC unroll 1") for (any_u32 *t = row; t != row + whole; t += height) {
-        strip(t + 2 * m, t, v, m, height);
+    UNROLL for (int top = 0; top < m; top += height) {
+        strip(row, v, m, top, top + height < m ? top + height : m);
+        fence();
     }
-    if (whole < m)
-        strip(row + whole + 2 * m, row + whole, v, m, m - whole);
 }
 
 /* Multiplies the row of the middle level at `row`, whose vector has 4m entries. */
@@ -158,9 +171,9 @@ INLINE void inner_level(any_u8 *row, any_u8 *rows, int m, int height) {
 
 /* Nearly all the time is spent in one of these, and each fits the instruction cache. */
 NOINLINE void inner_8(any_u8 *row, any_u8 *rows) { inner_level(row, rows, 8, 8); }
-NOINLINE void inner_11(any_u8 *row, any_u8 *rows) { inner_level(row, rows, 11, 6); }
+NOINLINE void inner_11(any_u8 *row, any_u8 *rows) { inner_level(row, rows, 11, 11); }
 NOINLINE void inner_13(any_u8 *row, any_u8 *rows) { inner_level(row, rows, 13, 7); }
-NOINLINE void inner_16(any_u8 *row, any_u8 *rows) { inner_level(row, rows, 16, 4); }
+NOINLINE void inner_16(any_u8 *row, any_u8 *rows) { inner_level(row, rows, 16, 6); }
 
 /* Multiplies the row of the outer level at `row`, exactly mod 2^16. */
 NOINLINE void middle_level(any_u8 *row, any_u8 *rows, size_t leaf_size) {
@@ -182,12 +195,23 @@ NOINLINE void lay_out(any_u16 *t, any_u16 *v, const int16_t *a, const int16_t *b
                       size_t size) {
     v[0] = (uint16_t)b[0];
     t[0] = t[n] = (uint16_t)a[0];
-    _Pragma("GCC unroll 4") for (size_t i = 1; i < n; i++) {
-        uint16_t x = (uint16_t)a[i], y = (uint16_t)b[n - i];
-        t[i] = t[n + i] = x;
-        v[i] = y;
+    size_t i = 1;
+    for (; i + 4 <= n; i += 4) {
+        uint16_t x[4], y[4];
+        UNROLL for (int k = 0; k < 4; k++) {
+            x[k] = (uint16_t)a[i + k];
+            y[k] = (uint16_t)(b + n - i)[-k];
+        }
+        UNROLL for (int k = 0; k < 4; k++) {
+            (t + i)[k] = (t + n + i)[k] = x[k];
+            (v + i)[k] = y[k];
+        }
     }
-    for (size_t i = n; i < size; i++)
+    for (; i < n; i++) {
+        t[i] = t[n + i] = (uint16_t)a[i];
+        v[i] = (uint16_t)b[n - i];
+    }
+    for (; i < size; i++)
         t[2 * i] = t[2 * i + 1] = v[i] = 0;
 }
 
@@ -206,10 +230,9 @@ void soft_mul_toom(int16_t *d, const int16_t *a, const int16_t *b, size_t n, uin
     join(work, NARROW, rows, NARROW, m, 0);
 
     unsigned shift = centring_for(modulus).shift;
-    for (size_t done = 0; done < n; done += 8) {
-        uint32_t x[8];
-        UNROLL for (int i = 0; i < 8; i++) x[i] = get(work, done + i, NARROW)
-                                                  << (shift - LOST_BITS);
-        UNROLL for (int i = 0; i < 8; i++) d[done + i] = (int16_t)((int32_t)x[i] >> shift);
+    for (size_t done = 0; done < n; done += BLOCK, work += BLOCK * NARROW) {
+        uint32_t x[BLOCK];
+        UNROLL for (int i = 0; i < BLOCK; i++) x[i] = get(work, i, NARROW) << (shift - LOST_BITS);
+        store_block(d + done, x, shift);
     }
 }

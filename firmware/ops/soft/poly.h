@@ -7,7 +7,8 @@
  * the inputs, except in soft_mul and soft_invert. Phi is 1 + x + ... + x^(n-1).
  *
  * Byte buffers may have any alignment. `scratch` is 4-byte aligned and is left holding secrets.
- * Branches and addresses depend only on sizes, moduli and pointers, never on the data.
+ * Branches and addresses depend only on sizes, moduli and pointers, never on the data. Secrets are
+ * multiplied, so constant time also needs a constant-time multiplier, as VexRiscv has.
  */
 #ifndef OPS_SOFT_POLY_H
 #define OPS_SOFT_POLY_H
@@ -26,7 +27,7 @@
 
 /* Bytes of scratch space; each is a multiple of 4 and never falls as n grows. */
 #define SOFT_MUL_SCRATCH(n) (1092 * SOFT_MUL_LEAF(n))
-#define SOFT_INVERT_SCRATCH(n) (32 * (((n) + 31) / 32))
+#define SOFT_INVERT_SCRATCH(n) (32 * (((n) + 33) / 32))
 #define SOFT_SAMPLE_SCRATCH(n) ((n) <= 512 ? 2048 : 4096)
 
 /* d = a * b mod (modulus, x^n - 1), for modulus <= SOFT_MUL_MAX_MODULUS. For modulus 3, a and b

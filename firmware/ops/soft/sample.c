@@ -4,7 +4,7 @@
 #include "ops/soft/poly.h"
 #include "ops/soft/sort.h"
 
-enum { BLOCK = 8, KEY_BITS = 30, GROUP_KEYS = 4, GROUP_BYTES = GROUP_KEYS * KEY_BITS / 8 };
+enum { KEY_BITS = 30, GROUP_KEYS = 4, GROUP_BYTES = GROUP_KEYS * KEY_BITS / 8 };
 
 void soft_sample_mod3(int16_t *d, size_t n, const uint8_t *in, size_t count) {
     centring c = centring_mod3();
@@ -12,7 +12,7 @@ void soft_sample_mod3(int16_t *d, size_t n, const uint8_t *in, size_t count) {
     for (; done + BLOCK <= count; done += BLOCK) {
         int32_t x[BLOCK];
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = in[done + i];
-        UNROLL for (int i = 0; i < BLOCK; i++) d[done + i] = (int16_t)centre(c, x[i]);
+        centre_block(c, d + done, x);
     }
     for (; done < count; done++)
         d[done] = (int16_t)centre(c, in[done]);
@@ -46,12 +46,11 @@ void soft_sample_fixed(int16_t *d, size_t n, const uint8_t *in, size_t count, si
 
     soft_sort(keys, count);
 
+    centring c = centring_mod3();
     for (size_t done = 0; done < count; done += BLOCK) {
-        uint32_t x[BLOCK];
-        UNROLL for (int i = 0; i < BLOCK; i++) x[i] = keys[done + i];
-        UNROLL for (int i = 0; i < BLOCK; i++) {
-            d[done + i] = (int16_t)((x[i] & 1) - (x[i] >> 1 & 1));
-        }
+        int32_t x[BLOCK];
+        UNROLL for (int i = 0; i < BLOCK; i++) x[i] = keys[done + i] & 3;
+        centre_block(c, d + done, x);
     }
     zero_from(d, count, n);
 }

@@ -6,15 +6,13 @@
 #include "ops/soft/centre.h"
 #include "ops/soft/poly.h"
 
-enum { BLOCK = 8 };
-
 /* d[i] = the residue whose fraction is a[i] * factor + offset. */
 NOINLINE void affine(int16_t *d, const int16_t *a, size_t n, uint32_t factor, uint32_t offset,
                      unsigned shift) {
     for (const int16_t *end = a + n; a < end; a += BLOCK, d += BLOCK) {
         uint32_t x[BLOCK];
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = (uint32_t)a[i] * factor + offset;
-        UNROLL for (int i = 0; i < BLOCK; i++) d[i] = (int16_t)((int32_t)x[i] >> shift);
+        store_block(d, x, shift);
     }
 }
 
@@ -44,9 +42,9 @@ void soft_scale_add(int16_t *d, const int16_t *a, int16_t k, const int16_t *b, s
     for (const int16_t *end = a + n; a < end; a += BLOCK, b += BLOCK, d += BLOCK) {
         uint32_t x[BLOCK];
         UNROLL for (int i = 0; i < BLOCK; i++) {
-            x[i] = (uint32_t)a[i] * factor + (uint32_t)b[i] * c.unit;
+            x[i] = (uint32_t)a[i] * factor + (uint32_t)b[i] * c.unit + c.bias;
         }
-        UNROLL for (int i = 0; i < BLOCK; i++) d[i] = (int16_t)centre_fraction(c, x[i]);
+        store_block(d, x, c.shift);
     }
 }
 
@@ -68,7 +66,7 @@ void soft_mul_x_minus_1(int16_t *d, const int16_t *a, size_t n, uint32_t modulus
             x[i] = previous - a[i];
             previous = a[i];
         }
-        UNROLL for (int i = 0; i < BLOCK; i++) d[i] = (int16_t)centre(c, x[i]);
+        centre_block(c, d, x);
     }
 }
 
@@ -81,7 +79,7 @@ void soft_div_x_minus_1(int16_t *d, const int16_t *a, size_t n) {
     for (const int16_t *end = a + n; a < end; a += BLOCK, d += BLOCK) {
         int32_t x[BLOCK];
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = running += k - a[i];
-        UNROLL for (int i = 0; i < BLOCK; i++) d[i] = (int16_t)centre(c, x[i]);
+        centre_block(c, d, x);
     }
 }
 
