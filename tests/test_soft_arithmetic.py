@@ -115,7 +115,7 @@ def test_linear_passes(lib: Library, n: int) -> None:
     a, b = wide(rng, n), wide(rng, n)
     for modulus in MODULI:
         k = wide(rng, 1)[0]
-        passes = {
+        passes: dict[str, tuple[list[int | Buffer], list[int]]] = {
             "soft_scale": ([k], [k * x for x in a]),
             "soft_scale_add": ([k, lib.poly(b)], [k * x + y for x, y in zip(a, b, strict=True)]),
             "soft_mod_phi": ([], [x - a[-1] for x in a]),
