@@ -1,0 +1,170 @@
+"""Compile and link firmware for the VexRiscv SoC."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kemsoc.cores.base import EngineSpec
+from kemsoc.firmware import generated
+from kemsoc.firmware.catalogue import Scheme, units_needed
+from kemsoc.firmware.image import Image
+from kemsoc.soc import memory_map
+from kemsoc.soc.design import Design
+from kemsoc.support import cache, tools
+
+SOURCES = Path(__file__).parent
+
+# With GCC 12, rv32im_zicsr would select the 64-bit libgcc.
+TARGET_FLAGS = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32")
+CODE_FLAGS = (
+    *("-std=gnu11", "-g", "-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
+    # Or the loops in memcpy and memset become calls of themselves.
+    "-fno-tree-loop-distribute-patterns",
+)
+OPTIMISATION = ("-O2",)
+WARNINGS = ("-Wall", "-Wextra")
+STRICT = (*WARNINGS, "-Werror")
+
+_LINK_SOURCES = {"sw": (), "si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One firmware image. `app` holds main; `files` are extra headers, by name.
+
+    `libraries` replace the schemes' own sources, for an outside baseline.
+    """
+
+    design: Design
+    schemes: Sequence[Scheme]
+    app: Sequence[Path]
+    ram_bytes: int
+    app_flags: Sequence[str] = STRICT
+    optimisation: Sequence[str] = OPTIMISATION
+    files: Mapping[str, str] = field(default_factory=dict)
+    libraries: Sequence[Path] = ()
+
+
+def app_sources(name: str) -> list[Path]:
+    return [SOURCES / "apps" / f"{name}.c", SOURCES / "apps" / "exchange.c"]
+
+
+def kernel_sources() -> list[Path]:
+    """Portable C that depends on no build choice."""
+    return [*sorted(SOURCES.glob("ops/**/*.c")), *sorted(SOURCES.glob("random/*.c"))]
+
+
+def scheme_sources(scheme: Scheme) -> list[Path]:
+    return sorted((SOURCES / "schemes" / scheme.family).glob("*.c"))
+
+
+def scheme_flags(scheme: Scheme) -> list[str]:
+    return [f"-I{scheme.name}", *(f"-D{name}={value}" for name, value in scheme.defines.items())]
+
+
+def sources_digest() -> str:
+    return cache.digest(SOURCES)
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def compile_sources(folder: Path, sources: Sequence[Path], flags: Sequence[str], tag: str) -> list[str]:
+    """Compile inside `folder`, and return the names of the objects."""
+    objects = []
+    for number, source in enumerate(sources):
+        objects.append(f"{tag}{number}.o")
+        command = [tools.riscv_tool("gcc"), *TARGET_FLAGS, *CODE_FLAGS, *flags]
+        command += ["-I.", f"-I{SOURCES}", "-isystem", str(SOURCES / "platforms" / "libc")]
+        # The profiler knows our sources by their place in the tree, wherever that was.
+        command += [f"-fdebug-prefix-map={SOURCES}=firmware", f"-fdebug-prefix-map={folder}=."]
+        command += ["-c", str(source), "-o", objects[-1]]
+        tools.run(command, what=f"compiling {source.name}", cwd=folder)
+    return objects
+
+
+def archive(folder: Path, name: str, objects: Sequence[str]) -> None:
+    tools.run([tools.riscv_tool("ar"), "rcsD", name, *objects], what="archiving", cwd=folder)
+    for item in objects:
+        (folder / item).unlink()
+
+
+def compiler_version() -> str:
+    return tools.version(tools.riscv_tool("gcc"))
+
+
+def build(recipe: Recipe) -> Image:
+    """Build from the cache. All of `recipe.app` and its headers must lie in the firmware tree."""
+    key = cache.digest(
+        sources_digest(),
+        compiler_version(),
+        repr((_design_flags(recipe), recipe.app_flags, recipe.optimisation, recipe.ram_bytes)),
+        repr(sorted(_generated_files(recipe).items())),
+        *recipe.app,
+        *recipe.libraries,
+    )
+    folder = cache.cached("firmware", key, lambda folder: _link(recipe, folder))
+    return Image((folder / "firmware.elf").read_bytes())
+
+
+def build_afresh(recipe: Recipe) -> Image:
+    """Build a user's program, whose headers may be anywhere and so cannot be tracked."""
+    with cache.plain_workdir() as folder:
+        _link(recipe, folder)
+        return Image((folder / "firmware.elf").read_bytes())
+
+
+def _generated_files(recipe: Recipe) -> dict[str, str]:
+    return generated.files(recipe.schemes) | dict(recipe.files)
+
+
+def _design_flags(recipe: Recipe) -> list[str]:
+    design = recipe.design
+    if not design.has_engine:
+        return []
+    units = sum(1 << unit for unit in units_needed(recipe.schemes, design.offload))
+    return [
+        f"-DLINK_{design.coupling.upper()}",
+        f"-DOFFLOAD_{design.offload.upper()}",
+        f"-DENGINE_UNITS_NEEDED={units}",
+        f"-DENGINE_REGISTERS_NEEDED={EngineSpec.registers}",
+        f"-DENGINE_CAPACITY_NEEDED={max(scheme.n for scheme in recipe.schemes)}",
+    ]
+
+
+def _kernels() -> Path:
+    def make(folder: Path) -> None:
+        sources = [*kernel_sources(), *sorted(SOURCES.glob("platforms/libc/*.c"))]
+        objects = compile_sources(folder, sources, [*OPTIMISATION, *STRICT], "kernel")
+        archive(folder, "libkernels.a", objects)
+
+    key = cache.digest(sources_digest(), compiler_version())
+    return cache.cached("kernels", key, make) / "libkernels.a"
+
+
+def _link(recipe: Recipe, folder: Path) -> None:
+    write_files(folder, _generated_files(recipe))
+    flags = [*recipe.optimisation, *_design_flags(recipe)]
+    platform = SOURCES / "platforms" / "vexriscv"
+
+    objects = []
+    if not recipe.libraries:
+        for scheme in recipe.schemes:
+            own_flags = [*flags, *STRICT, *scheme_flags(scheme)]
+            objects += compile_sources(folder, scheme_sources(scheme), own_flags, scheme.name)
+    support = [SOURCES / "links" / name for name in _LINK_SOURCES[recipe.design.coupling]]
+    support += [*sorted(platform.glob("*.[cS]")), Path("kem_schemes.c")]
+    objects += compile_sources(folder, support, [*flags, *STRICT], "support")
+    app_flags = [*flags, f"-I{recipe.schemes[0].name}", *recipe.app_flags]
+    objects += compile_sources(folder, recipe.app, app_flags, "app")
+
+    command = [tools.riscv_tool("gcc"), *TARGET_FLAGS, *recipe.optimisation, "-nostdlib"]
+    command += [f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"]
+    command += ["-Wl,--gc-sections", "-T", str(platform / "link.ld"), "-o", "firmware.elf"]
+    command += [*objects, *map(str, recipe.libraries), str(_kernels()), "-lgcc"]
+    tools.run(command, what="linking the firmware", cwd=folder)
+    for item in objects:
+        (folder / item).unlink()

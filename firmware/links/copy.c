@@ -1,0 +1,90 @@
+#include "links/copy.h"
+
+#include "engine.h"
+
+typedef uint32_t __attribute__((may_alias)) word;
+
+/* A custom instruction right behind a load or store stalls for two cycles, so both come in
+ * batches, which this keeps the compiler from mingling. */
+#define END_OF_BATCH() __asm__ volatile("" ::: "memory")
+
+/* Up to four bytes as a little-endian word. */
+__attribute__((always_inline)) static inline uint32_t gather(const uint8_t *bytes, const uint8_t *end) {
+    uint32_t value = 0;
+    for (unsigned shift = 0; shift < 32 && bytes < end; shift += 8) {
+        value |= (uint32_t)*bytes++ << shift;
+    }
+    return value;
+}
+
+/* Both of these send what they can with word loads, and return the first byte that is left. */
+static inline const uint8_t *put_aligned(const uint8_t *bytes, size_t length) {
+    const word *in = (const word *)bytes;
+    for (const word *end = in + length / 32 * 8; in != end; in += 8) {
+        const uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3];
+        const uint32_t w4 = in[4], w5 = in[5], w6 = in[6], w7 = in[7];
+        END_OF_BATCH();
+        engine_put(w0, w1);
+        engine_put(w2, w3);
+        engine_put(w4, w5);
+        engine_put(w6, w7);
+    }
+    for (const word *end = in + length % 32 / 8 * 2; in != end; in += 2) {
+        engine_put(in[0], in[1]);
+    }
+    return (const uint8_t *)in;
+}
+
+__attribute__((noinline)) static const uint8_t *put_shifted(const uint8_t *bytes, size_t length) {
+    const size_t head = -(uintptr_t)bytes % 4;
+    if (length < head) {
+        return bytes;
+    }
+    const unsigned up = 8 * head, down = 32 - up;
+    uint32_t carry = gather(bytes, bytes + head);
+    const word *in = (const word *)(bytes + head);
+    for (const word *end = in + (length - head) / 16 * 4; in != end; in += 4) {
+        const uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3];
+        END_OF_BATCH();
+        engine_put(carry | w0 << up, w0 >> down | w1 << up);
+        engine_put(w1 >> down | w2 << up, w2 >> down | w3 << up);
+        carry = w3 >> down;
+    }
+    return (const uint8_t *)in - head;
+}
+
+void copy_to_engine(const uint8_t *bytes, size_t length) {
+    const uint8_t *const end = bytes + length;
+    bytes = (uintptr_t)bytes % 4 ? put_shifted(bytes, length) : put_aligned(bytes, length);
+    for (; bytes < end; bytes += 8) {
+        engine_put(gather(bytes, end), gather(bytes + 4, end));
+    }
+}
+
+void copy_from_engine(uint8_t *bytes, size_t length) {
+    uint8_t *const end = bytes + length;
+    if ((uintptr_t)bytes % 4 == 0) {
+        word *out = (word *)bytes;
+        for (word *last = out + length / 32 * 8; out != last; out += 8) {
+            const uint32_t w0 = engine_get(), w1 = engine_get(), w2 = engine_get();
+            const uint32_t w3 = engine_get(), w4 = engine_get(), w5 = engine_get();
+            const uint32_t w6 = engine_get(), w7 = engine_get();
+            END_OF_BATCH();
+            out[0] = w0, out[1] = w1, out[2] = w2, out[3] = w3;
+            out[4] = w4, out[5] = w5, out[6] = w6, out[7] = w7;
+        }
+        for (word *last = out + length % 32 / 4; out != last; out++) {
+            *out = engine_get();
+        }
+        bytes = (uint8_t *)out;
+    }
+    for (; end - bytes >= 4; bytes += 4) {
+        const uint32_t value = engine_get();
+        bytes[0] = value, bytes[1] = value >> 8, bytes[2] = value >> 16, bytes[3] = value >> 24;
+    }
+    if (bytes != end) {
+        for (uint32_t value = engine_get(); bytes != end; value >>= 8) {
+            *bytes++ = value;
+        }
+    }
+}

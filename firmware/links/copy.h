@@ -1,0 +1,8 @@
+/* Payload moved by the CPU, with put and get. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+void copy_to_engine(const uint8_t *bytes, size_t length);
+void copy_from_engine(uint8_t *bytes, size_t length);

@@ -1,0 +1,57 @@
+#include "links/dma.h"
+
+#include "links/copy.h"
+#include "links/link.h"
+#include "memory_map.h"
+#include "platforms/platform.h"
+
+/* Below these lengths the CPU is faster; tests/test_dma.py measures both crossovers. */
+#ifndef DMA_SHORTEST_SEND
+#define DMA_SHORTEST_SEND 32
+#endif
+#ifndef DMA_SHORTEST_RECEIVE
+#define DMA_SHORTEST_RECEIVE 64
+#endif
+
+#define REGISTER(address) (*(volatile uint32_t *)(address))
+
+/* The data cache writes through, and the bus keeps stores in order, so nothing needs cleaning. */
+static inline void start(uintptr_t direction, const uint8_t *bytes, size_t length) {
+    __asm__ volatile("" ::: "memory");
+    REGISTER(DMA_ADDRESS) = (uintptr_t)bytes;
+    REGISTER(direction) = length;
+}
+
+/* Not inlined, so that a profile can tell the transfer from its set-up. */
+__attribute__((noinline)) static bool dma_wait(void) {
+    uint32_t status;
+    do {
+        status = REGISTER(DMA_STATUS);
+    } while (status == DMA_BUSY);
+    __asm__ volatile("" ::: "memory");
+    return status != DMA_REFUSED;
+}
+
+bool dma_send(const uint8_t *bytes, size_t length) {
+    start(DMA_SEND, bytes, length);
+    return dma_wait();
+}
+
+bool dma_receive(uint8_t *bytes, size_t length) {
+    start(DMA_RECEIVE, bytes, length);
+    /* The flush hides behind the transfer: nothing cacheable is loaded until that has ended. */
+    platform_flush_data_cache();
+    return dma_wait();
+}
+
+void link_send(const uint8_t *bytes, size_t length) {
+    if (length < DMA_SHORTEST_SEND || !dma_send(bytes, length)) {
+        copy_to_engine(bytes, length);
+    }
+}
+
+void link_receive(uint8_t *bytes, size_t length) {
+    if (length < DMA_SHORTEST_RECEIVE || !dma_receive(bytes, length)) {
+        copy_from_engine(bytes, length);
+    }
+}

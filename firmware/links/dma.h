@@ -1,0 +1,11 @@
+/* The DMA itself. link_send and link_receive use it for all but the shortest transfers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each returns false, having moved nothing, if the length is above DMA_LONGEST or the buffer is
+ * not in main RAM. */
+bool dma_send(const uint8_t *bytes, size_t length);
+bool dma_receive(uint8_t *bytes, size_t length);

@@ -1,0 +1,21 @@
+/* The engine as bus registers: two words for each function id. */
+#pragma once
+
+#include <stdint.h>
+
+#include "memory_map.h"
+
+/* rs1 returns to zero after every instruction, so a constant zero needs no store. */
+__attribute__((always_inline)) static inline volatile uint32_t *link_select(uint32_t id,
+                                                                            uint32_t rs1) {
+    volatile uint32_t *words = (volatile uint32_t *)ENGINE_BASE + 2 * id;
+    if (!__builtin_constant_p(rs1) || rs1 != 0) {
+        words[0] = rs1;
+    }
+    return words;
+}
+
+#define LINK_POST(id, rs1, rs2) ((void)(link_select(id, rs1)[1] = (rs2)))
+
+/* No instruction with a result takes rs2. */
+#define LINK_CALL(id, rs1, rs2) (link_select(id, rs1)[0])

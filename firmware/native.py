@@ -1,0 +1,61 @@
+"""The software back end built for this computer: a reference that needs no simulator."""
+
+import ctypes
+import threading
+from functools import cache as once
+from pathlib import Path
+
+from kemsoc.firmware import build, generated
+from kemsoc.firmware.catalogue import SCHEMES, SEED_BYTES, Scheme
+from kemsoc.support import cache, tools
+
+# The known-answer generator is one global.
+_lock = threading.Lock()
+
+
+def kat_seed(count: int) -> bytes:
+    """The seed of a record in NIST's known-answer files."""
+    seed = ctypes.create_string_buffer(SEED_BYTES)
+    with _lock:
+        library = _library()
+        library.randombytes_init(bytes(range(SEED_BYTES)))
+        for _ in range(count + 1):
+            library.randombytes(seed, ctypes.c_size_t(SEED_BYTES))
+    return seed.raw
+
+
+def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
+    """The pk, sk, ct and ss that a seed leads to."""
+    out = {field: ctypes.create_string_buffer(size) for field, size in scheme.sizes.items()}
+    with _lock:
+        library = _library()
+        library.randombytes_init(seed)
+        library[f"{scheme.identifier}_crypto_kem_keypair"](out["pk"], out["sk"])
+        library[f"{scheme.identifier}_crypto_kem_enc"](out["ct"], out["ss"], out["pk"])
+    return {field: buffer.raw for field, buffer in out.items()}
+
+
+def decapsulate(scheme: Scheme, sk: bytes, ct: bytes) -> bytes:
+    ss = ctypes.create_string_buffer(scheme.sizes["ss"])
+    _library()[f"{scheme.identifier}_crypto_kem_dec"](ss, ct, sk)
+    return ss.raw
+
+
+@once
+def _library() -> ctypes.CDLL:
+    def make(folder: Path) -> None:
+        build.write_files(folder, files)
+        command = [tools.require("gcc"), "-std=gnu11", "-O2", "-fPIC", *build.STRICT]
+        command += ["-I.", f"-I{build.SOURCES}"]
+        inputs = list(map(str, build.kernel_sources()))
+        for scheme in SCHEMES.values():
+            for source in build.scheme_sources(scheme):
+                inputs.append(f"{scheme.name}-{source.stem}.o")
+                options = [*build.scheme_flags(scheme), "-c", str(source), "-o", inputs[-1]]
+                tools.run(command + options, what=f"compiling {scheme.name}", cwd=folder)
+        options = ["-shared", *inputs, "-o", "kemsoc.so"]
+        tools.run(command + options, what="compiling the reference", cwd=folder)
+
+    files = generated.files(list(SCHEMES.values()))
+    key = cache.digest(build.sources_digest(), repr(files), tools.version("gcc"))
+    return ctypes.CDLL(str(cache.cached("native", key, make) / "kemsoc.so"))

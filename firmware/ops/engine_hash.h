@@ -1,0 +1,21 @@
+/* Hashing in the engine, for the levels `hash` and `full`. Part of ops.h. */
+#pragma once
+
+#include "engine.h"
+
+OPERATION void hash_begin(workspace *ws, unsigned function) {
+    (void)ws;
+    engine_hash_init(function);
+}
+
+OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length) {
+    (void)ws;
+    engine_absorb(length);
+    link_send(in, length);
+}
+
+OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length) {
+    (void)ws;
+    engine_squeeze(length);
+    link_receive(out, length);
+}

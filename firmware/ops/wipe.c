@@ -1,0 +1,23 @@
+#include "ops/wipe.h"
+
+#include <stdint.h>
+
+typedef volatile uint32_t __attribute__((may_alias)) word;
+
+static inline word *wipe_blocks(word *at, size_t blocks) {
+    for (word *end = at + 8 * blocks; at != end; at += 8) {
+        at[0] = 0, at[1] = 0, at[2] = 0, at[3] = 0, at[4] = 0, at[5] = 0, at[6] = 0, at[7] = 0;
+    }
+    return at;
+}
+
+void wipe_words(void *words, size_t length) {
+    word *at = wipe_blocks(words, length / 32);
+    for (word *end = at + (length % 32 + 3) / 4; at != end; at++) {
+        *at = 0;
+    }
+}
+
+__attribute__((noinline)) void wipe_stack(size_t length) {
+    wipe_blocks(__builtin_alloca(length), length / 32);
+}

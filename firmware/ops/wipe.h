@@ -1,0 +1,10 @@
+/* Erasing that the compiler cannot leave out. */
+#pragma once
+
+#include <stddef.h>
+
+/* Zero `length` bytes, rounded up to whole words, from an aligned address. */
+void wipe_words(void *words, size_t length);
+
+/* Zero the dead stack just below the caller's frame; `length` is a multiple of 32. */
+void wipe_stack(size_t length);

@@ -1,0 +1,49 @@
+/* Everything lives in main RAM. The build defines ram_base and ram_bytes. */
+OUTPUT_ARCH(riscv)
+ENTRY(_start)
+EXTERN(platform_measure)
+
+PHDRS {
+    code PT_LOAD FLAGS(5);
+    data PT_LOAD FLAGS(6);
+}
+
+SECTIONS {
+    . = ram_base;
+    .text : {
+        KEEP(*(.text.start))
+        /* The same addresses in every build, so that all couplings meet the same cache misses. */
+        . = ALIGN(256);
+        *libkernels.a:*(.text .text.*)
+        *(.text .text.*)
+        . = ALIGN(4);
+        code_end = .;
+    } :code
+    .rodata : {
+        *(.rodata .rodata.* .srodata .srodata.*)
+        . = ALIGN(4);
+        data_image = .;
+    } :code
+
+    .data data_image + SIZEOF(.data) : AT(data_image) {
+        data_start = .;
+        *(.data .data.*)
+        __global_pointer$ = . + 0x800;
+        *(.sdata .sdata.*)
+        . = ALIGN(4);
+        data_end = .;
+    } :data
+    .bss (NOLOAD) : {
+        bss_start = .;
+        *(.sbss .sbss.* .bss .bss.* COMMON)
+        . = ALIGN(4);
+        bss_end = .;
+    } :NONE
+
+    /* Filled in by the simulator before reset, and read back afterwards. */
+    .mailbox (NOLOAD) : ALIGN(4096) { KEEP(*(.mailbox)) } :NONE
+
+    stack_limit = .;
+    stack_top = ram_base + ram_bytes;
+    /DISCARD/ : { *(.eh_frame .comment) }
+}

@@ -1,0 +1,53 @@
+/* Reset, exit and traps. The simulator watches for the labels halt, trap_entry and trapped. */
+
+    .section .text.start, "ax"
+    .globl _start
+    .type _start, @function
+_start:
+    .option push
+    .option norelax
+    la gp, __global_pointer$
+    .option pop
+    /* In two steps: a half-built address in sp would look like a stack overflow. */
+    la t0, stack_top
+    mv sp, t0
+    la t0, trap_entry
+    csrw mtvec, t0
+
+    /* From a pristine copy, so that a reset without a reload starts afresh. */
+    la a0, data_start
+    la a1, data_image
+    la a2, data_end
+    sub a2, a2, a0
+    call memcpy
+    la a0, bss_start
+    li a1, 0
+    la a2, bss_end
+    sub a2, a2, a0
+    call memset
+
+    call platform_start
+    call main
+    tail exit
+    .size _start, . - _start
+
+    .text
+/* a0 holds the exit status, and a1 the engine's. */
+    .globl halt
+    .type halt, @function
+halt:
+    j halt
+    .size halt, . - halt
+
+    .balign 4
+    .globl trap_entry, trapped
+    .type trap_entry, @function
+trap_entry:
+    csrr a0, mcause
+    csrr a1, mepc
+    csrr a2, mtval
+trapped:
+    la t0, stack_top
+    mv sp, t0
+    tail platform_report_trap
+    .size trap_entry, . - trap_entry

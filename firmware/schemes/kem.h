@@ -1,0 +1,20 @@
+/* The schemes in a firmware image, for code that serves whichever there are. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *name;
+    size_t pk_bytes, sk_bytes, ct_bytes, ss_bytes;
+    /* The lengths of each operation's requests to randombytes, ending with 0. */
+    const uint16_t *keypair_draws, *enc_draws;
+    int (*keypair)(uint8_t *pk, uint8_t *sk);
+    int (*enc)(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+    int (*dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+} kem_scheme;
+
+/* Generated: KEM_SCHEME_COUNT, and the largest sizes as KEM_MAX_PK_BYTES and so on. */
+#include "kem_sizes.h"
+
+extern const kem_scheme kem_schemes[KEM_SCHEME_COUNT];

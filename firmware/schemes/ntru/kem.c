@@ -1,0 +1,147 @@
+/* NTRU-HPS and NTRU-HRSS, Round 3.
+ *
+ * Operations start in the order written, and long ones run on while later ones start. So each
+ * product comes as early as it can, followed by whatever does not need its result.
+ */
+#include <string.h>
+
+#include "api.h"
+#include "schemes/ntru/params.h"
+
+#include "ops/ops.h"
+
+_Static_assert(CRYPTO_PUBLICKEYBYTES == PACKED_BYTES && CRYPTO_CIPHERTEXTBYTES == PACKED_BYTES &&
+                   CRYPTO_SECRETKEYBYTES == SK_REJECTION_KEY + KEY_BYTES &&
+                   CRYPTO_BYTES == KEY_BYTES,
+               "the catalogue's sizes differ");
+
+/* g in key generation, and m in encapsulation. */
+OPERATION void sample_second(workspace *ws, poly d, const uint8_t *coins) {
+    if (NTRU_HRSS) {
+        poly_sample_mod3(d, coins + COUNT, COUNT);
+    } else {
+        poly_sample_fixed(ws, d, coins + COUNT, COUNT, HALF_WEIGHT, HALF_WEIGHT);
+    }
+}
+
+/* The lift of ternary m to R_q: m itself, or `room` once that holds it. */
+OPERATION poly lift(poly room, poly m) {
+    if (!NTRU_HRSS) {
+        return m;
+    }
+    poly_div_x_minus_1(room, m);
+    poly_mul_x_minus_1(room, room);
+    return room;
+}
+
+/* Turn v = 1/a modulo 2 into 1/a modulo q, given -a. Newton's step v(2 - av) doubles the bits. */
+OPERATION void raise_inverse(workspace *ws, poly v, poly minus_a, poly t, poly u) {
+    for (unsigned bits = 1; bits < NTRU_LOG_Q; bits *= 2) {
+        poly_mul(ws, t, minus_a, v, MOD_Q);
+        poly_mul(ws, u, v, t, MOD_Q);
+        poly_scale_add(v, 2, v, u, MOD_Q);
+    }
+}
+
+OPERATION void hash_message(workspace *ws, poly r, poly m) {
+    hash_begin(ws, ENGINE_HASH_SHA3_256);
+    hash_absorb_trits(ws, r, COUNT);
+    hash_absorb_trits(ws, m, COUNT);
+}
+
+int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
+    workspace ws;
+    ops_begin(&ws);
+    const poly f = poly_new(&ws), g = poly_new(&ws), gf = poly_new(&ws), v = poly_new(&ws);
+    const poly f_inverse = poly_new(&ws), t = poly_new(&ws), u = poly_new(&ws);
+
+    const uint8_t *coins = coins_take(&ws, SAMPLE_BYTES);
+    sample_second(&ws, g, coins);
+    poly_sample_mod3(f, coins, COUNT);
+    if (NTRU_HRSS) {
+        poly_correlate_plus(g);
+        poly_mul_x_minus_1(g, g);
+        poly_correlate_plus(f);
+    }
+    poly_scale(g, 3, g, MOD_Q);
+
+    /* v = 1/(gf) modulo q and Phi serves both h = g/f and its inverse. */
+    poly_mul(&ws, gf, g, f, MOD_Q);
+    poly_invert(&ws, v, gf, MOD_2);
+    poly_pack_trits(sk + SK_F, f, COUNT);
+    memcpy(sk + SK_REJECTION_KEY, coins_take(&ws, KEY_BYTES), KEY_BYTES);
+    poly_invert(&ws, f_inverse, f, MOD_3);
+    poly_scale(gf, -1, gf, MOD_Q);
+    raise_inverse(&ws, v, gf, t, u);
+
+    const poly h = gf, h_inverse = u;
+    poly_mul(&ws, t, v, g, MOD_Q);
+    poly_mul(&ws, h, t, g, MOD_Q);
+    poly_mul(&ws, t, v, f, MOD_Q);
+    poly_pack(pk, h, NTRU_LOG_Q, COUNT);
+    poly_mul(&ws, h_inverse, t, f, MOD_Q);
+    poly_mod_phi(h_inverse, h_inverse, MOD_Q);
+    poly_pack(sk + SK_H_INVERSE, h_inverse, NTRU_LOG_Q, COUNT);
+    poly_pack_trits(sk + SK_F_INVERSE, f_inverse, COUNT);
+    return ops_end(&ws);
+}
+
+int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+    workspace ws;
+    ops_begin(&ws);
+    const poly r = poly_new(&ws), m = poly_new(&ws), h = poly_new(&ws), c = poly_new(&ws);
+
+    const uint8_t *coins = coins_take(&ws, SAMPLE_BYTES);
+    poly_unpack(h, pk, PACKED_BYTES, NTRU_LOG_Q, COUNT);
+    poly_balance(h);
+    poly_sample_mod3(r, coins, COUNT);
+    poly_mul(&ws, c, r, h, MOD_Q);
+
+    sample_second(&ws, m, coins);
+    hash_message(&ws, r, m);
+    hash_squeeze(&ws, ss, KEY_BYTES);
+
+    poly_scale_add(c, 1, lift(m, m), c, MOD_Q);
+    poly_pack(ct, c, NTRU_LOG_Q, COUNT);
+    return ops_end(&ws);
+}
+
+int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+    workspace ws;
+    ops_begin(&ws);
+    const poly c = poly_new(&ws), f = poly_new(&ws), a = poly_new(&ws);
+    const poly f_inverse = poly_new(&ws), h_inverse = poly_new(&ws);
+
+    /* Unpacking n coefficients puts the spare bits of the last byte into the last one. */
+    poly_unpack(c, ct, PACKED_BYTES, NTRU_LOG_Q, NTRU_N);
+    poly_unpack_trits(f, sk + SK_F, COUNT);
+    require_coefficient(&ws, c, NTRU_N - 1, 0);
+    poly_balance(c);
+    poly_mul(&ws, a, c, f, MOD_Q);
+
+    const poly m = f;
+    poly_unpack_trits(f_inverse, sk + SK_F_INVERSE, COUNT);
+    poly_unpack(h_inverse, sk + SK_H_INVERSE, PACKED_BYTES, NTRU_LOG_Q, COUNT);
+    poly_mod_phi(a, a, MOD_3);
+    poly_mul(&ws, m, a, f_inverse, MOD_3);
+
+    hash_begin(&ws, ENGINE_HASH_SHA3_256);
+    hash_absorb(&ws, sk + SK_REJECTION_KEY, KEY_BYTES);
+    hash_absorb(&ws, ct, PACKED_BYTES);
+    const secret rejected = hash_squeeze_secret(&ws, KEY_BYTES);
+
+    const poly r = f_inverse;
+    poly_mod_phi(m, m, MOD_3);
+    poly_scale_add(c, -1, lift(a, m), c, MOD_Q);
+    poly_mul(&ws, r, c, h_inverse, MOD_Q);
+    if (!NTRU_HRSS) {
+        require_weights(&ws, m, HALF_WEIGHT, HALF_WEIGHT);
+    }
+    poly_mod_phi(r, r, MOD_Q);
+
+    /* A ternary r and a valid m imply that c encrypts them, so there is no re-encryption. */
+    require_bounded(&ws, r, 1);
+    hash_message(&ws, r, m);
+    secret_output(&ws, ss, hash_squeeze_secret(&ws, KEY_BYTES), rejected, KEY_BYTES);
+    return ops_end(&ws);
+}

@@ -1,0 +1,86 @@
+"""Where the cycles of a run, or of one measured call, went."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from kemsoc.firmware.image import Image
+
+ACTIVITIES = ("transfer", "setup", "waiting", "software")
+
+_TRANSFER_FUNCTIONS = {"copy_to_engine", "copy_from_engine", "put_shifted", "dma_wait"}
+_DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
+# Issuing a command is always inlined, and is known by its source file.
+_SETUP_FILES = ("/engine.h", "links/si.h", "links/mmio.h", "ops/in_engine.h", "ops/engine_hash.h")
+
+
+class Cost(NamedTuple):
+    """One instruction's totals. `stalled` counts cycles in which the engine held back an answer."""
+
+    address: int
+    cycles: int
+    stalled: int
+    retired: int
+
+
+class FunctionCost(NamedTuple):
+    name: str
+    cycles: int
+    stalled: int
+    retired: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`fingerprint` hashes the address, duration and data address of every instruction."""
+
+    costs: list[Cost]
+    stack_bytes: int
+    fingerprint: int
+
+    @classmethod
+    def from_json(cls, entry: Mapping[str, Any]) -> "Profile":
+        costs = [Cost(*cost) for cost in entry["costs"]]
+        return cls(costs, entry["stack_bytes"], entry["fingerprint"])
+
+    @property
+    def cycles(self) -> int:
+        return sum(cost.cycles for cost in self.costs)
+
+    def by_function(self, image: Image) -> list[FunctionCost]:
+        """Each function's own cycles, without those of its callees; the dearest first."""
+        totals: dict[str, list[Cost]] = {}
+        for cost in self.costs:
+            name, _ = image.function_at(cost.address) or ("(no function)", 0)
+            totals.setdefault(name, []).append(cost)
+        rows = [
+            FunctionCost(name, *(sum(column) for column in list(zip(*costs, strict=True))[1:]))
+            for name, costs in totals.items()
+        ]
+        return sorted(rows, key=lambda row: -row.cycles)
+
+    def code_bytes(self, image: Image) -> int:
+        """The size of all functions that ran."""
+        functions = {image.function_at(cost.address) for cost in self.costs}
+        return sum(function[1] for function in functions if function)
+
+    def by_activity(self, image: Image) -> dict[str, int]:
+        totals: Counter[str] = Counter()
+        for cost in self.costs:
+            activity = _activity(image, cost.address)
+            # A posted store can wait at the engine while software runs on.
+            waiting = 0 if activity == "software" else cost.stalled
+            totals["waiting"] += waiting
+            totals[activity] += cost.cycles - waiting
+        return {activity: totals[activity] for activity in ACTIVITIES}
+
+
+def _activity(image: Image, address: int) -> str:
+    function, _ = image.function_at(address) or ("", 0)
+    if function in _TRANSFER_FUNCTIONS:
+        return "transfer"
+    if function in _DMA_SETUP_FUNCTIONS:
+        return "setup"
+    source, _ = image.line_at(address) or ("", 0)
+    return "setup" if source.endswith(_SETUP_FILES) else "software"

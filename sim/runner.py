@@ -1,0 +1,143 @@
+"""Run one firmware image on the Verilated SoC."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from kemsoc.firmware.image import Image
+from kemsoc.sim import endings
+from kemsoc.sim.model import RAM_BYTES, Variant, simulator
+from kemsoc.sim.profile import Profile
+from kemsoc.soc import memory_map
+from kemsoc.soc.design import Design
+from kemsoc.soc.memory_map import RAM_BASE
+from kemsoc.support import cache, tools
+from kemsoc.support.errors import RunError
+
+DEFAULT_CYCLE_LIMIT = 50_000_000
+_WATCHED_LABELS = (
+    *("halt", "trap_entry", "trapped", "call_starts", "call_ends"),
+    *("code_end", "stack_limit", "stack_top"),
+)
+
+
+class Exchange(NamedTuple):
+    """One instruction at the engine's port."""
+
+    issued: int
+    answered: int
+    function_id: int
+    rs1: int
+    rs2: int
+    result: int
+
+
+@dataclass(frozen=True)
+class Options:
+    """`memory` is written at the named symbols before reset. `inspect` dumps every signal."""
+
+    memory: Mapping[str, bytes] = field(default_factory=dict)
+    cycle_limit: int = DEFAULT_CYCLE_LIMIT
+    log_commands: bool = False
+    trace_window: range | None = None
+    inspect: bool = False
+
+    @property
+    def variant(self) -> Variant:
+        if self.trace_window is not None:
+            return Variant.TRACING
+        return Variant.INSPECTABLE if self.inspect else Variant.FAST
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a run left behind. `failure` says why it did not end with status 0."""
+
+    image: Image
+    failure: str | None
+    cycles: int
+    console: str
+    ram: bytes
+    whole: Profile
+    calls: list[Profile]
+    commands: list[Exchange]
+    trace: bytes
+    state: dict[str, str]
+
+    def read(self, symbol: str) -> bytes:
+        address, size = self.image.symbols[symbol]
+        return self.ram[address - RAM_BASE :][:size]
+
+    def checked(self) -> "Run":
+        if self.failure is not None:
+            raise RunError("\n".join(filter(None, (self.failure, self.console.strip()))))
+        return self
+
+
+def simulate(design: Design, image: Image, options: Options | None = None) -> Run:
+    options = options or Options()
+    if image.static_bytes >= RAM_BYTES:
+        raise RunError(
+            f"the firmware needs {image.static_bytes:,} bytes before its stack, "
+            f"and the simulator has {RAM_BYTES:,}"
+        )
+    ram = bytearray(image.memory.ljust(RAM_BYTES, b"\0"))
+    for symbol, data in options.memory.items():
+        address, size = image.symbols[symbol]
+        if len(data) > size:
+            raise ValueError(f"{len(data)} bytes do not fit {symbol}")
+        ram[address - RAM_BASE : address - RAM_BASE + len(data)] = data
+
+    program = simulator(design, options.variant)
+    with cache.plain_workdir() as folder:
+        (folder / "ram.bin").write_bytes(ram)
+        arguments = [f"{name}={value}" for name, value in _arguments(design, image, options).items()]
+        tools.run([str(program), *arguments], what="the simulation", cwd=folder)
+        report = json.loads((folder / "report.json").read_text())
+        whole, *calls = (Profile.from_json(entry) for entry in report["profiles"])
+        console = (folder / "uart.txt").read_bytes().decode(errors="replace")
+        return Run(
+            image=image,
+            failure=endings.explain(report, image, design),
+            cycles=report["cycles"],
+            console=console.replace("\r\n", "\n"),
+            ram=(folder / "ram.bin").read_bytes(),
+            whole=whole,
+            calls=calls,
+            commands=[Exchange(*map(int, words)) for words in _rows(folder / "commands.txt")],
+            trace=_bytes_if_any(folder / "trace.fst"),
+            state=dict(_rows(folder / "state.txt")),  # type: ignore[arg-type]
+        )
+
+
+def _arguments(design: Design, image: Image, options: Options) -> dict[str, object]:
+    mapped = [RAM_BASE, RAM_BYTES, memory_map.CSR_BASE, memory_map.CSR_BYTES]
+    if design.coupling in ("mmio", "dma"):
+        mapped += [memory_map.ENGINE_BASE, memory_map.ENGINE_BYTES]
+    if design.coupling == "dma":
+        mapped += [memory_map.DMA_BASE, memory_map.DMA_BYTES]
+    arguments: dict[str, object] = {
+        **{name: image.address(name) for name in _WATCHED_LABELS},
+        "code_start": RAM_BASE,
+        "mapped": " ".join(map(str, mapped)),
+        "cycle_limit": options.cycle_limit,
+        "idle_limit": endings.IDLE_LIMIT,
+    }
+    if options.log_commands:
+        arguments["log"] = 1
+    if options.inspect:
+        arguments["inspect"] = 1
+    if options.trace_window is not None:
+        arguments["trace_first"] = options.trace_window.start
+        arguments["trace_end"] = options.trace_window.stop
+    return arguments
+
+
+def _bytes_if_any(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _rows(path: Path) -> list[list[str]]:
+    return [line.split() for line in _bytes_if_any(path).decode().splitlines()]
