@@ -174,9 +174,7 @@ class Inverter(Unit):
             ]
 
         # f ends as 1 or -1, and the inverse is f * v, reversed.
-        negate = self.register(
-            "negate", 1, new["f"].minus[0], when=computed & (computed_word == 0)
-        )
+        negate = self.register("negate", 1, new["f"].minus[0], when=computed & (computed_word == 0))
         plus, minus = (self.wire("v_digit", 1, p >> position[:place_bits]) for p in stored["v"])
         result = self.wire(
             "result", 2, Mux(is_inside, Mux(negate, Cat(minus, plus), Cat(plus, minus)), 0)
@@ -201,7 +199,9 @@ class Inverter(Unit):
         valid = self.delay("digit_valid", (scanned & has_top) | self.delay("padded", padding, 2))
         return digit, valid
 
-    def _divstep(self, stored: dict[str, Trits], stepping: Signal, first: Value) -> dict[str, Trits]:
+    def _divstep(
+        self, stored: dict[str, Trits], stepping: Signal, first: Value
+    ) -> dict[str, Trits]:
         """Return, a cycle later, the new words; g's has yet to be divided by x.
 
         The textbook step swaps f and g before it eliminates. Eliminating first changes g and w

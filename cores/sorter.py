@@ -168,12 +168,17 @@ class Sorter(Unit):
     def _exchange(self, command: Command, keys: list[Signal], quads: list[Signal]) -> list[Value]:
         """Return, a cycle later, what each slot holds after this pass."""
         distance, tagging = self._distance, self._tagging
-        first, end = self.latch("first", command[table.FIRST]), self.latch("end", command[table.END])
+        first, end = (
+            self.latch("first", command[table.FIRST]),
+            self.latch("end", command[table.END]),
+        )
         keep, set_ = self.latch("keep", command[table.KEEP]), self.latch("set", command[table.SET])
 
         results = []
         for slot, key in enumerate(keys):
-            index = self.wire("index", len(distance), Cat(slot & 1, slot >> 1 & 1, quads[slot // 4]))
+            index = self.wire(
+                "index", len(distance), Cat(slot & 1, slot >> 1 & 1, quads[slot // 4])
+            )
             partner = self.wire(
                 "partner",
                 32,

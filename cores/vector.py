@@ -120,7 +120,9 @@ class VectorUnit(Unit):
         for lane, (own, below, other) in enumerate(
             zip(values, [carried, *values], others, strict=False)
         ):
-            index = self.wire("lane_index", self._spec.index_bits, Cat(lane & 1, lane >> 1, position))
+            index = self.wire(
+                "lane_index", self._spec.index_bits, Cat(lane & 1, lane >> 1, position)
+            )
             is_chosen = index == self._index
             # Coefficients from n upward are unspecified, and must not reach a sum or a check.
             is_left_out = (

@@ -1,6 +1,7 @@
 """Compile and link firmware for the VexRiscv SoC."""
 
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +25,8 @@ CODE_FLAGS = (
 OPTIMISATION = ("-O2",)
 WARNINGS = ("-Wall", "-Wextra")
 STRICT = (*WARNINGS, "-Werror")
+
+Warn = Callable[[str], None] | None
 
 _LINK_SOURCES = {"sw": (), "si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
 
@@ -62,6 +65,7 @@ def scheme_flags(scheme: Scheme) -> list[str]:
     return [f"-I{scheme.name}", *(f"-D{name}={value}" for name, value in scheme.defines.items())]
 
 
+@functools.cache
 def sources_digest() -> str:
     return cache.digest(SOURCES)
 
@@ -72,7 +76,9 @@ def write_files(folder: Path, files: Mapping[str, str]) -> None:
         (folder / name).write_text(text)
 
 
-def compile_sources(folder: Path, sources: Sequence[Path], flags: Sequence[str], tag: str) -> list[str]:
+def compile_sources(
+    folder: Path, sources: Sequence[Path], flags: Sequence[str], tag: str, warn: Warn = None
+) -> list[str]:
     """Compile inside `folder`, and return the names of the objects."""
     objects = []
     for number, source in enumerate(sources):
@@ -82,7 +88,7 @@ def compile_sources(folder: Path, sources: Sequence[Path], flags: Sequence[str],
         # The profiler knows our sources by their place in the tree, wherever that was.
         command += [f"-fdebug-prefix-map={SOURCES}=firmware", f"-fdebug-prefix-map={folder}=."]
         command += ["-c", str(source), "-o", objects[-1]]
-        tools.run(command, what=f"compiling {source.name}", cwd=folder)
+        tools.run(command, what=f"compiling {source.name}", cwd=folder, warn=warn)
     return objects
 
 
@@ -110,10 +116,10 @@ def build(recipe: Recipe) -> Image:
     return Image((folder / "firmware.elf").read_bytes())
 
 
-def build_afresh(recipe: Recipe) -> Image:
+def build_afresh(recipe: Recipe, warn: Warn = None) -> Image:
     """Build a user's program, whose headers may be anywhere and so cannot be tracked."""
     with cache.plain_workdir() as folder:
-        _link(recipe, folder)
+        _link(recipe, folder, warn)
         return Image((folder / "firmware.elf").read_bytes())
 
 
@@ -145,7 +151,7 @@ def _kernels() -> Path:
     return cache.cached("kernels", key, make) / "libkernels.a"
 
 
-def _link(recipe: Recipe, folder: Path) -> None:
+def _link(recipe: Recipe, folder: Path, warn: Warn = None) -> None:
     write_files(folder, _generated_files(recipe))
     flags = [*recipe.optimisation, *_design_flags(recipe)]
     platform = SOURCES / "platforms" / "vexriscv"
@@ -159,10 +165,12 @@ def _link(recipe: Recipe, folder: Path) -> None:
     support += [*sorted(platform.glob("*.[cS]")), Path("kem_schemes.c")]
     objects += compile_sources(folder, support, [*flags, *STRICT], "support")
     app_flags = [*flags, f"-I{recipe.schemes[0].name}", *recipe.app_flags]
-    objects += compile_sources(folder, recipe.app, app_flags, "app")
+    objects += compile_sources(folder, recipe.app, app_flags, "app", warn)
 
     command = [tools.riscv_tool("gcc"), *TARGET_FLAGS, *recipe.optimisation, "-nostdlib"]
-    command += [f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"]
+    command += [
+        f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
+    ]
     command += ["-Wl,--gc-sections", "-T", str(platform / "link.ld"), "-o", "firmware.elf"]
     command += [*objects, *map(str, recipe.libraries), str(_kernels()), "-lgcc"]
     tools.run(command, what="linking the firmware", cwd=folder)

@@ -22,7 +22,9 @@ def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) 
         expected = {field: hashlib.sha256(value).hexdigest() for field, value in fields.items()}
     for field, value in answers.items():
         if hashlib.sha256(value).hexdigest() != expected[field]:
-            raise RunError(f"wrong answer from {maker}: {scheme.name}, count {count}, field {field}")
+            raise RunError(
+                f"wrong answer from {maker}: {scheme.name}, count {count}, field {field}"
+            )
 
 
 def verified_answer(scheme: Scheme) -> dict[str, bytes]:

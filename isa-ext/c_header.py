@@ -20,7 +20,10 @@ def prototype(row: Instruction) -> str:
 def constants() -> str:
     """engine_constants.h: the table's numbers, which need no engine."""
     lines = [f"/* {GENERATED} */", "#pragma once", ""]
-    lines += [f"#define ENGINE_MAGIC 0x{table.MAGIC:08X}u", f"#define ENGINE_REVISION {table.REVISION}"]
+    lines += [
+        f"#define ENGINE_MAGIC 0x{table.MAGIC:08X}u",
+        f"#define ENGINE_REVISION {table.REVISION}",
+    ]
     for kind in table.CHOICES:
         lines += ["", f"/* {kind.__doc__} */", "enum {"]
         lines += [f"    {constant_name(c)} = {c.value}, /* {c.meaning} */" for c in kind]

@@ -19,14 +19,12 @@ takes constants and overwrites t0 and t1.
 
 ## State
 
-| Name | What |
-|---|---|
-| d, a, b | Polynomial registers of signed 16-bit coefficients. Commands act on the first n; the others become unspecified when a register is written |
-| n, q | The current ring. A command keeps the ring under which it was issued |
-| S | A signed 16-bit scalar. Like all arithmetic before its reduction, it wraps modulo 2^16 |
-| F | A flag that checks set and only a wipe clears. The CPU cannot read it |
-| the hash | One sponge, absorbing or squeezing |
-| the keys | The sorter's 32-bit keys |
+- **d, a, b** name polynomial registers of signed 16-bit coefficients. Commands act on the first
+  n; the others become unspecified when a register is written.
+- **n, q** are the current ring. A command keeps the ring under which it was issued.
+- **S** is a signed 16-bit scalar. Like all arithmetic before its reduction, it wraps modulo 2^16.
+- **F** is a flag that checks set and only a wipe clears. No instruction returns it.
+- There is one sponge, which absorbs and then squeezes, and one array of 32-bit keys to sort.
 
 ## Order and errors
 
@@ -38,7 +36,8 @@ takes constants and overwrites t0 and t1.
   come between. So whatever the CPU waits for is sure to end.
 - A refused instruction is answered at once and has no effect. The status word keeps the first
   cause until `wipe`.
-- No duration depends on the data.
+- No duration depends on the data. Fields are public: they may affect timing, and a wipe does not
+  erase old commands from the queue's memory.
 """
 
 

@@ -51,7 +51,9 @@ def _explain_trap(report: Mapping[str, Any], image: Image, design: Design) -> st
     if image.function_at(pc) is None:
         origin = image.describe(report["pc_before_trap"])
         return f"trap: a jump to {pc:#010x}, where there is no code, from {origin}"
-    what = "an interrupt with no handler" if cause >> 31 else _TRAP_CAUSES.get(cause, f"cause {cause}")
+    what = (
+        "an interrupt with no handler" if cause >> 31 else _TRAP_CAUSES.get(cause, f"cause {cause}")
+    )
     if cause == _ILLEGAL_INSTRUCTION and value == _EBREAK:
         what = _TRAP_CAUSES[3]
     elif cause == _ILLEGAL_INSTRUCTION and value & 0x7F == CUSTOM_0:

@@ -53,7 +53,9 @@ class Outcome:
 
 
 def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
-    recipe = build.Recipe(design, [scheme], build.app_sources("job"), RAM_BYTES, libraries=libraries)
+    recipe = build.Recipe(
+        design, [scheme], build.app_sources("job"), RAM_BYTES, libraries=libraries
+    )
     return build.build(recipe)
 
 

@@ -1,5 +1,6 @@
 """The Verilated SoC, built once for each piece of hardware."""
 
+import functools
 import pickle
 import shutil
 import sys
@@ -49,15 +50,23 @@ def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
     def build(folder: Path) -> None:
         with cache.plain_workdir() as workdir:
             shutil.copytree(_HERE / "harness", workdir, dirs_exist_ok=True)
-            generate = [sys.executable, "-m", "kemsoc.sim.top", pickle.dumps(hardware).hex()]
+            generate = [sys.executable, "-P", "-m", "kemsoc.sim.top", pickle.dumps(hardware).hex()]
             tools.run(generate, what="generating the gateware", cwd=workdir)
             verilator.compile_program(workdir, "soc", folder / "simulator", variant.value)
 
-    key = cache.digest(
+    return cache.cached("simulator", _key(hardware, variant), build) / "simulator"
+
+
+def is_built(wanted: Design, variant: Variant = Variant.FAST) -> bool:
+    return cache.is_cached("simulator", _key(hardware_of(wanted), variant))
+
+
+@functools.cache
+def _key(hardware: Design, variant: Variant) -> str:
+    return cache.digest(
         gateware_digest(),
         *(_HERE / name for name in ("harness", "top.py", "model.py", "verilator.py")),
         f"{hardware.coupling} {hardware.config} {hardware.lanes} {sorted(hardware.units)}",
         variant.name,
         verilator.tool_versions(),
     )
-    return cache.cached("simulator", key, build) / "simulator"

@@ -16,7 +16,8 @@ from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
 
-DEFAULT_CYCLE_LIMIT = 50_000_000
+DEFAULT_CYCLE_LIMIT = 20_000_000
+COMMAND_LOG_LIMIT = 500_000
 _WATCHED_LABELS = (
     *("halt", "trap_entry", "trapped", "call_starts", "call_ends"),
     *("code_end", "stack_limit", "stack_top"),
@@ -93,7 +94,9 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
     program = simulator(design, options.variant)
     with cache.plain_workdir() as folder:
         (folder / "ram.bin").write_bytes(ram)
-        arguments = [f"{name}={value}" for name, value in _arguments(design, image, options).items()]
+        arguments = [
+            f"{name}={value}" for name, value in _arguments(design, image, options).items()
+        ]
         tools.run([str(program), *arguments], what="the simulation", cwd=folder)
         report = json.loads((folder / "report.json").read_text())
         whole, *calls = (Profile.from_json(entry) for entry in report["profiles"])
@@ -124,9 +127,8 @@ def _arguments(design: Design, image: Image, options: Options) -> dict[str, obje
         "mapped": " ".join(map(str, mapped)),
         "cycle_limit": options.cycle_limit,
         "idle_limit": endings.IDLE_LIMIT,
+        "log_limit": COMMAND_LOG_LIMIT if options.log_commands else 0,
     }
-    if options.log_commands:
-        arguments["log"] = 1
     if options.inspect:
         arguments["inspect"] = 1
     if options.trace_window is not None:

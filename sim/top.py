@@ -23,12 +23,12 @@ _NOMINAL_HZ = 50_000_000
 
 _PORTS = {
     "serial": {
-        **{"source_valid": 1, "source_ready": 1, "source_data": 8},
-        **{"sink_valid": 1, "sink_ready": 1, "sink_data": 8},
+        "source_valid": 1, "source_ready": 1, "source_data": 8,
+        "sink_valid": 1, "sink_ready": 1, "sink_data": 8,
     },
     "engine": {
-        **{"issued": 1, "function_id": FUNCTION_ID_BITS, "rs1": 32, "rs2": 32},
-        **{"answering": 1, "answered": 1, "result": 32},
+        "issued": 1, "function_id": FUNCTION_ID_BITS, "rs1": 32, "rs2": 32,
+        "answering": 1, "answered": 1, "result": 32,
     },
 }
 

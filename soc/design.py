@@ -57,7 +57,10 @@ class Design:
 
 
 def design(
-    coupling: str = "si", offload: str | None = None, config: str = "medium", lanes: int | None = None
+    coupling: str = "si",
+    offload: str | None = None,
+    config: str = "medium",
+    lanes: int | None = None,
 ) -> Design:
     choose("coupling", coupling, COUPLINGS)
     choose("configuration", config, CONFIGURATIONS)

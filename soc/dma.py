@@ -145,9 +145,9 @@ class Dma(Core):
         wipe_left = Signal(max=FIFO_DEPTH + 8, reset=FIFO_DEPTH + 6)
         wiping = self.wire("wiping", 1, (wipe_left != 0) | ResetSignal())
         is_wipe = commands.function_id == table.BY_NAME["wipe"].function_id
-        self.sync += If(commands.valid & commands.ready & is_wipe, wipe_left.eq(wipe_left.reset)).Elif(
-            wiping, wipe_left.eq(wipe_left - 1)
-        )
+        self.sync += If(
+            commands.valid & commands.ready & is_wipe, wipe_left.eq(wipe_left.reset)
+        ).Elif(wiping, wipe_left.eq(wipe_left - 1))
         self.fifo = WipeableFifo(WORD_LAYOUT, wiping, wipe_left == 1, FIFO_DEPTH)
         self.mover = mover = ClearedBy(wiping)(Mover(self.fifo))
         self.bus = mover.bus

@@ -33,4 +33,6 @@ def c_header() -> str:
         **{f"{name.upper()}_INTERRUPT": number for name, number in INTERRUPTS.items()},
     }
     lines = ["/* Generated from soc/memory_map.py. Do not edit. */", "#pragma once", ""]
-    return "\n".join(lines + [f"#define {name} {value:#x}u" for name, value in values.items()]) + "\n"
+    return (
+        "\n".join(lines + [f"#define {name} {value:#x}u" for name, value in values.items()]) + "\n"
+    )

@@ -17,7 +17,7 @@ from kemsoc.soc.dma import Dma
 from kemsoc.soc.mmio import MmioBridge
 
 # LiteX narrates every step at level INFO.
-logging.getLogger().setLevel(logging.WARNING)
+logging.disable(logging.INFO)
 
 
 class _Elsewhere(SoCRegion):

@@ -85,6 +85,10 @@ def cached(kind: str, key: str, build: Callable[[Path], None]) -> Path:
     return entry
 
 
+def is_cached(kind: str, key: str) -> bool:
+    return _is_whole(cache_root() / kind / key)
+
+
 def check_cache() -> None:
     """Raise the error that `cached` would raise if the cache cannot be written."""
     with _cache_errors():

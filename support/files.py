@@ -71,6 +71,14 @@ def check_writable(path: Path) -> None:
                 _scratch_file(_target(path), 0o600, scratch)
 
 
+def check_distinct(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Refuse outputs that would overwrite one another, or an input."""
+    _refuse_repeats(outputs)
+    for output in outputs:
+        if output.is_file() and any(output.samefile(source) for source in inputs):
+            raise UsageError(f"{output} is an input, and would be overwritten")
+
+
 def read_limited(path: Path, limit: int, what: str) -> bytes:
     """Read a file or pipe of at most `limit` bytes. `what` names it in errors: "public key"."""
     try:

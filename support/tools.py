@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kemsoc.support.errors import RunError
@@ -81,10 +81,12 @@ def run(
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> str:
     """Run a program and return its standard output.
 
     `what` starts the error message: "compiling the firmware". `env` adds to the environment.
+    `warn` hears what a program that succeeds writes to standard error.
     """
     refuse_if_stopped(what)
     program = command[0] if os.sep in str(command[0]) else require(command[0])
@@ -119,6 +121,8 @@ def run(
         refuse_if_stopped(what)
         summary = f"{what} failed ({Path(program).name}: {_ending(process.returncode)})"
         raise RunError(f"{summary}\n{_excerpt(output, errors)}".rstrip())
+    if warn and errors.strip():
+        warn(errors.rstrip())
     return output
 
 
@@ -132,6 +136,17 @@ def stop_children() -> None:
     _stopped = True
     for process in _children.copy():
         _kill_tree(process)
+
+
+@contextlib.contextmanager
+def children_stopped() -> Iterator[None]:
+    """`stop_children` for as long as it takes other threads to notice."""
+    global _stopped
+    stop_children()
+    try:
+        yield
+    finally:
+        _stopped = False
 
 
 def refuse_if_stopped(what: str) -> None:

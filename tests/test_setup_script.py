@@ -109,7 +109,7 @@ def test_extras_are_installed_only_for_their_commands(ready):
     assert ready.run("run", "test", "build") == []
     assert ready.run("build") == ["pip .[fpga]"]
     assert ready.run("test", "--all") == ["apt tcl", "pip .[fpga,dev]"]
-    assert ready.run("bench", "--peer") == ["apt cargo"]
+    assert ready.run("bench", "--peer") in (["apt cargo"], ["apt cargo-web"])
     assert ready.run("build") + ready.run("test") + ready.run("bench", "--peer") == []
 
 

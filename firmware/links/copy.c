@@ -9,7 +9,8 @@ typedef uint32_t __attribute__((may_alias)) word;
 #define END_OF_BATCH() __asm__ volatile("" ::: "memory")
 
 /* Up to four bytes as a little-endian word. */
-__attribute__((always_inline)) static inline uint32_t gather(const uint8_t *bytes, const uint8_t *end) {
+__attribute__((always_inline)) static inline uint32_t gather(const uint8_t *bytes,
+                                                             const uint8_t *end) {
     uint32_t value = 0;
     for (unsigned shift = 0; shift < 32 && bytes < end; shift += 8) {
         value |= (uint32_t)*bytes++ << shift;

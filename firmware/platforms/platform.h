@@ -17,4 +17,6 @@ void platform_set_interrupt_mask(uint32_t lines);
 void platform_write_character(char character);
 
 /* Forget the data cache's lines. It writes through, so nothing is lost. */
-static inline void platform_flush_data_cache(void) { __asm__ volatile(".word 0x500F" ::: "memory"); }
+static inline void platform_flush_data_cache(void) {
+    __asm__ volatile(".word 0x500F" ::: "memory");
+}

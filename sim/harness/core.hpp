@@ -14,8 +14,8 @@ struct CoreState {
           instruction(CPU(lastStageInstruction)),
           address(CPU(memory_to_writeBack_REGFILE_WRITE_DATA)),
           target(CPU(lastStageRegFileWrite_valid) ? CPU(lastStageRegFileWrite_payload_address) : 0),
-          value(CPU(lastStageRegFileWrite_payload_data)), registers(&CPU(RegFilePlugin_regFile)[0]) {
-    }
+          value(CPU(lastStageRegFileWrite_payload_data)),
+          registers(&CPU(RegFilePlugin_regFile)[0]) {}
 
     uint32_t opcode() const { return instruction & 0x7F; }
     bool loads() const { return opcode() == 0x03; }

@@ -60,8 +60,8 @@ class Clock {
 // Follows the engine's port, where at most one instruction is unanswered.
 class EnginePort {
   public:
-    explicit EnginePort(bool logs) {
-        if (logs) {
+    explicit EnginePort(uint64_t log_limit) : lines_left_(log_limit) {
+        if (log_limit != 0) {
             log_.open("commands.txt");
         }
     }
@@ -71,7 +71,8 @@ class EnginePort {
     void step(const Vtop &top, uint64_t cycle) {
         if (top.engine_answered) {
             unanswered_ = false;
-            if (log_.is_open()) {
+            if (lines_left_ != 0) {
+                lines_left_--;
                 log_ << issued_at_ << ' ' << cycle << ' ' << function_id_ << ' ' << rs1_ << ' '
                      << rs2_ << ' ' << top.engine_result << '\n';
             }
@@ -87,6 +88,7 @@ class EnginePort {
 
   private:
     std::ofstream log_;
+    uint64_t lines_left_;
     bool unanswered_ = false;
     uint64_t issued_at_ = 0;
     uint32_t function_id_ = 0, rs1_ = 0, rs2_ = 0;
@@ -100,7 +102,7 @@ int main(int count, char **arguments) {
     Vtop top(&context);
     Clock clock(context, top, options);
     Watchdog watchdog(options);
-    EnginePort engine(options.has("log"));
+    EnginePort engine(options.number("log_limit"));
 
     auto &ram = top.rootp->soc__DOT__main_ram;
     char *const ram_bytes = reinterpret_cast<char *>(&ram[0]);

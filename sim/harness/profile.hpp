@@ -10,8 +10,8 @@
 class Profile {
   public:
     Profile(uint32_t code_start, uint32_t code_end, uint32_t stack_pointer)
-        : code_start_(code_start), costs_((code_end - code_start) / 4),
-          first_stack_(stack_pointer), lowest_stack_(stack_pointer) {}
+        : code_start_(code_start), costs_((code_end - code_start) / 4), first_stack_(stack_pointer),
+          lowest_stack_(stack_pointer) {}
 
     // A cycle is charged to the next instruction that retires.
     void step(const CoreState &core, bool engine_stalls) {

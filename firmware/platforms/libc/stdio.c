@@ -87,7 +87,8 @@ int printf(const char *format, ...) {
         style how = {0};
         at = read_style(at + 1, &how);
         if (*at == 'd' || *at == 'i') {
-            const int64_t value = how.longs > 1 ? va_arg(arguments, int64_t) : va_arg(arguments, int);
+            const int64_t value =
+                how.longs > 1 ? va_arg(arguments, int64_t) : va_arg(arguments, int);
             const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
             written += put_number(value < 0 ? "-" : "", size, decimal, how);
         } else if (*at == 'u' || *at == 'x' || *at == 'X' || *at == 'p') {
@@ -95,7 +96,8 @@ int printf(const char *format, ...) {
                 how.longs > 1 ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned);
             const bool prefixed = *at == 'p' || (*at != 'u' && how.prefixed && value != 0);
             const char *hexadecimal = *at == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
-            written += put_number(prefixed ? "0x" : "", value, *at == 'u' ? decimal : hexadecimal, how);
+            written +=
+                put_number(prefixed ? "0x" : "", value, *at == 'u' ? decimal : hexadecimal, how);
         } else if (*at == 's') {
             const char *text = va_arg(arguments, const char *);
             written += put_field("", text, strlen(text), how);

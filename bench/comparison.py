@@ -1,0 +1,47 @@
+"""Software against each coupling at each offload level."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from kemsoc.bench import campaign, measure, peer
+from kemsoc.bench.measure import Record
+from kemsoc.firmware.catalogue import Scheme
+from kemsoc.soc.design import Design
+from kemsoc.support.parallel import Observer
+
+DEFAULT_SCHEMES = ("ntruhrss701",)
+
+
+def plans(schemes: Sequence[Scheme], designs: Sequence[Design]) -> list[campaign.Plan]:
+    return [
+        (f"{scheme.name} for {design.label}", partial(measure.our_subject, design, scheme))
+        for scheme in schemes
+        for design in designs
+    ]
+
+
+def compare(
+    schemes: Sequence[Scheme], designs: Sequence[Design], runs: int, observer: Observer
+) -> list[Record]:
+    """`designs` must include software."""
+    return with_ratios(campaign.measure_all(plans(schemes, designs), runs, observer))
+
+
+def with_ratios(records: Sequence[Record]) -> list[Record]:
+    """Add `speedup`, over the faster of our software and the outside baseline, and `si_vs_dma`."""
+    cycles = {
+        (r["scheme"], r["operation"], r["coupling"], r["offload"]): r["cycles"] for r in records
+    }
+
+    def ratios(record: Record) -> Record:
+        task = record["scheme"], record["operation"]
+        ours = cycles[*task, "sw", "none"]
+        baseline = min(ours, peer.committed_cycles(*task) or ours)
+        dma = cycles.get((*task, "dma", record["offload"])) if record["coupling"] == "si" else None
+        return {
+            "baseline_cycles": baseline,
+            "speedup": round(baseline / record["cycles"], 3),
+            "si_vs_dma": dma and round(dma / record["cycles"], 4),
+        }
+
+    return [record | ratios(record) for record in records]

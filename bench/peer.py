@@ -1,0 +1,106 @@
+"""The outside baseline: PQClean's portable C, fetched by cargo and built for the same core."""
+
+import json
+import shutil
+from pathlib import Path
+
+from kemsoc.bench.measure import Record, Subject
+from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import Scheme
+from kemsoc.sim.job import job_firmware
+from kemsoc.soc.design import design
+from kemsoc.support import cache, tools
+
+NAME = "pqclean"
+CRATE, CRATE_VERSION = "pqcrypto-ntru", "0.5.8"
+# Neither is best for every operation, so both are measured.
+OPTIMISATIONS = ("-O2", "-O3")
+
+_COMMITTED = Path(__file__).parent / "results" / "peer.json"
+_MANIFEST = f"""\
+[package]
+name = "baseline"
+version = "0.0.0"
+edition = "2018"
+
+[lib]
+path = "lib.rs"
+
+[dependencies]
+{CRATE} = {{ version = "={CRATE_VERSION}", default-features = false }}
+
+[workspace]
+"""
+
+# What PQClean expects of a C library. Its one-shot SHA3 allocates nothing, so malloc stays unused.
+_GLUE = {
+    "unistd.h": "#include <stddef.h>\nvoid *malloc(size_t);\nvoid free(void *);\n",
+    "random.c": """\
+#include <string.h>
+
+#include "random/random.h"
+
+int PQCLEAN_randombytes(uint8_t *out, size_t length) {
+    memcpy(out, random_take_supplied(length), length);
+    return 0;
+}
+""",
+}
+
+
+def subject(scheme: Scheme, optimisation: str, config: str) -> Subject:
+    software = design("sw", config=config)
+    image = job_firmware(software, scheme, [_library(scheme, optimisation)])
+    return Subject(software, scheme, image, f"{NAME} {optimisation}")
+
+
+def fastest(records: list[Record]) -> list[Record]:
+    """Keep the better optimisation level of each operation."""
+    best: dict[tuple[str, str], Record] = {}
+    for record in records:
+        key = record["scheme"], record["operation"]
+        if key not in best or record["cycles"] < best[key]["cycles"]:
+            best[key] = record
+    return list(best.values())
+
+
+def committed_cycles(scheme: str, operation: str) -> int | None:
+    """From the last run of `bench --peer` that was committed, so that speed-ups need no cargo."""
+    for record in json.loads(_COMMITTED.read_text()):
+        if (record["scheme"], record["operation"]) == (scheme, operation):
+            return int(record["cycles"])
+    return None
+
+
+def _sources() -> Path:
+    def fetch(folder: Path) -> None:
+        with cache.plain_workdir() as project:
+            build.write_files(project, {"Cargo.toml": _MANIFEST, "lib.rs": ""})
+            command = [tools.require("cargo"), "vendor", "--respect-source-config", "crates"]
+            tools.run(command, what=f"fetching the crate {CRATE}", cwd=project, timeout=900)
+            pqclean = project / "crates" / CRATE / "pqclean"
+            shutil.copytree(pqclean / "common", folder / "common")
+            for clean in pqclean.glob("crypto_kem/*ntru*/clean"):
+                shutil.copytree(clean, folder / clean.parent.name)
+
+    return cache.cached("peer-sources", f"{CRATE}-{CRATE_VERSION}", fetch)
+
+
+def _library(scheme: Scheme, optimisation: str) -> Path:
+    def make(folder: Path) -> None:
+        root = _sources()
+        build.write_files(folder, _GLUE)
+        prefix = f"PQCLEAN_{scheme.identifier.upper()}_CLEAN"
+        flags = [optimisation, "-include", "unistd.h", f"-I{root / 'common'}"]
+        flags += [
+            f"-D{prefix}_crypto_kem_{name}={scheme.identifier}_crypto_kem_{name}"
+            for name in ("keypair", "enc", "dec")
+        ]
+        sources = [*sorted((root / scheme.name).glob("*.c")), root / "common" / "fips202.c"]
+        objects = build.compile_sources(folder, [*sources, Path("random.c")], flags, NAME)
+        build.archive(folder, "libpeer.a", objects)
+
+    key = cache.digest(
+        Path(__file__), build.sources_digest(), build.compiler_version(), scheme.name, optimisation
+    )
+    return cache.cached("peer", key, make) / "libpeer.a"

@@ -1,0 +1,49 @@
+"""A board's Verilog, constraints and scripts, in one folder that can be moved."""
+
+import contextlib
+import shutil
+import struct
+from pathlib import Path
+
+from kemsoc.boards.board import Board
+from kemsoc.firmware.image import Image
+from kemsoc.soc.design import CONFIGURATIONS, Design
+from kemsoc.soc.vexriscv import KemSoC
+from kemsoc.support.errors import UsageError
+
+_FAIL_ON_MISSED_TIMING = (
+    "if {{[get_property SLACK [get_timing_paths -setup]] < 0}} "
+    '{{error "timing is not met: lower --sys-clk-freq"}}'
+)
+
+
+def write_project(
+    board: Board, design: Design, image: Image, clock_hz: int, baudrate: int, folder: Path
+) -> str:
+    """Return the FPGA's part name."""
+    platform = board.platform()
+    words = [word for (word,) in struct.iter_unpack("<I", image.memory)]
+    ram_bytes = CONFIGURATIONS[design.config].ram_bytes
+    try:
+        clocking = board.clocking(platform, clock_hz)
+        clocking.finalize()
+    except (AssertionError, ValueError):
+        raise UsageError(f"the PLL of {board.name} cannot make {clock_hz / 1e6:g} MHz") from None
+
+    soc = KemSoC(platform, clock_hz, design, folder, ram_bytes, words, uart_baudrate=baudrate)
+    soc.crg = clocking
+    soc.finalize()  # adds the CPU's source
+    if board.toolchain == "vivado":
+        platform.toolchain.bitstream_commands.append(_FAIL_ON_MISSED_TIMING)
+    for source, *_ in platform.sources:
+        if Path(source).parent != folder:
+            shutil.copy(source, folder)
+    platform.sources[:] = [(Path(source).name, *rest) for source, *rest in platform.sources]
+    # LiteX changes into the folder, and does not come back if it fails.
+    with contextlib.chdir(folder):
+        platform.build(soc, build_dir=".", build_name=board.name, run=False)
+
+    # LiteX names the top-level file by its absolute path.
+    for script in (*folder.glob("*.tcl"), *folder.glob("*.ys")):
+        script.write_text(script.read_text().replace(f"{folder}/", ""))
+    return str(platform.device)

@@ -1,0 +1,76 @@
+"""`kemsoc compare`."""
+
+import argparse
+from collections.abc import Sequence
+
+from kemsoc.bench import comparison
+from kemsoc.bench.measure import Record
+from kemsoc.firmware.catalogue import OPERATIONS, find_schemes
+from kemsoc.host import options as shared
+from kemsoc.host import output, progress
+from kemsoc.soc.design import COUPLINGS, NO_OFFLOAD, OFFLOADS, design
+
+_LEGEND = """\
+Cycles are measured on the RTL in Verilator, from call to return with cold caches, and every
+answer is checked. Speed-ups are over the faster of our software and PQClean on the same core.
+SI vs DMA is the DMA's cycles over SI's: above 1, the custom instructions are faster."""
+
+
+def register(commands: shared.Commands) -> None:
+    summary = "software against MMIO, DMA and custom instructions, at each offload level"
+    parser = shared.add_command(commands, "compare", summary, _compare)
+    default = " ".join(comparison.DEFAULT_SCHEMES)
+    parser.add_argument("schemes", nargs="*", metavar="SCHEME", help=f"default: {default}")
+    for name, known in (("coupling", COUPLINGS), ("offload", OFFLOADS)):
+        text = f"only these of {', '.join(known)}, repeated or with commas (default: all)"
+        parser.add_argument(f"--{name}", action="append", help=text)
+    shared.add_size(parser)
+    shared.add_measuring(parser)
+
+
+def _compare(options: argparse.Namespace) -> None:
+    schemes = find_schemes(options.schemes or comparison.DEFAULT_SCHEMES)
+    designs = dict.fromkeys(
+        design(coupling, offload, options.config, options.lanes)
+        for offload in shared.names(options.offload) or OFFLOADS
+        for coupling in ["sw", *(shared.names(options.coupling) or COUPLINGS)]
+    )
+    records = comparison.compare(schemes, list(designs), options.runs, progress.observer())
+    if output.print_for_programs(options, records):
+        return
+    for scheme in schemes:
+        _print_scheme([record for record in records if record["scheme"] == scheme.name])
+    output.print_spread(records)
+    print(_LEGEND)
+
+
+def _print_scheme(records: Sequence[Record]) -> None:
+    found = {(r["operation"], r["offload"], r["coupling"]): r for r in records}
+    couplings = [c for c in COUPLINGS if c != "sw" and any(key[2] == c for key in found)]
+    levels = [level for level in OFFLOADS if any(key[1] == level for key in found)]
+    has_duel = {"si", "dma"} <= set(couplings)
+
+    def row(operation: str, level: str) -> list[str]:
+        cells = []
+        for record in (found[operation, level, coupling] for coupling in couplings):
+            cells += [f"{record['cycles']:,}", output.ratio(record["speedup"])]
+        if has_duel:
+            cells.append(f"{found[operation, level, 'si']['si_vs_dma']:.3f}")
+        return [level, *cells]
+
+    sections = []
+    for operation in OPERATIONS:
+        software = f"{found[operation, NO_OFFLOAD, 'sw']['cycles']:,}"
+        first, *others = [row(operation, level) for level in levels] or [[]]
+        sections.append([[operation, software, *first], *(["", "", *cells] for cells in others)])
+    headings = ["", "software"] + ["level"] * bool(levels)
+    headings += [
+        text for coupling in couplings for text in (f"{coupling.upper()}\ncycles", "speed\n-up")
+    ]
+    headings += ["SI vs\nDMA"] * has_duel
+
+    last = records[-1]
+    lanes = f", {last['lanes']} lanes" if last["lanes"] else ""
+    output.print_table(f"{last['scheme']} ({last['config']}{lanes})", headings, sections, 1)
+    coins = (f"{op} {found[op, NO_OFFLOAD, 'sw']['random_cycles']:,}" for op in OPERATIONS[:2])
+    print(f"Not counted: making the random bytes in software ({', '.join(coins)} cycles).\n")

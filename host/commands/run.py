@@ -1,0 +1,131 @@
+"""`kemsoc run`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from kemsoc.bench import campaign
+from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_scheme
+from kemsoc.host import options as shared
+from kemsoc.host import output, progress, user_firmware
+from kemsoc.sim import command_log, runner
+from kemsoc.support import files
+from kemsoc.support.errors import RunError, UsageError
+from kemsoc.support.parallel import Task, run_tasks
+
+_MOST_CYCLES = 10**12
+_DEFAULT_TRACE = Path("trace.fst")
+_DEFAULT_TRACE_CYCLES = 1_000_000
+
+
+def register(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "run", "build and simulate your own firmware", _run)
+    parser.add_argument("sources", nargs="*", type=Path, metavar="FILE.c", help="C or assembly")
+    parser.add_argument(
+        "--scheme", default=DEFAULT_SCHEME, help=f"the KEM behind api.h (default: {DEFAULT_SCHEME})"
+    )
+    shared.add_design(parser)
+    for letter, text in (("D", "define a macro"), ("I", "add a folder of headers")):
+        parser.add_argument(f"-{letter}", action="append", default=[], help=text)
+    parser.add_argument("-O", choices=list("0123sg"), default="2", help="optimisation (default: 2)")
+    parser.add_argument(
+        "--max-cycles",
+        type=shared.whole_number(1, _MOST_CYCLES),
+        default=runner.DEFAULT_CYCLE_LIMIT,
+        metavar="N",
+        help=f"give up after this many (default: {runner.DEFAULT_CYCLE_LIMIT:,})",
+    )
+    parser.add_argument(
+        "--profile", action="store_true", help="print cycles per function and the command log"
+    )
+    parser.add_argument(
+        "--trace",
+        nargs="?",
+        type=Path,
+        const=_DEFAULT_TRACE,
+        metavar="FILE.fst",
+        help=f"write a waveform (default: {_DEFAULT_TRACE})",
+    )
+    parser.add_argument(
+        "--trace-window",
+        type=_window,
+        metavar="FIRST:END",
+        help=f"the cycles to trace (default: 0:{_DEFAULT_TRACE_CYCLES})",
+    )
+
+
+def _window(text: str) -> range:
+    first_text, colon, end_text = text.partition(":")
+    cycle = shared.whole_number(0, _MOST_CYCLES)
+    first = cycle(first_text or "0")
+    end = cycle(end_text) if end_text else first + _DEFAULT_TRACE_CYCLES
+    if not colon or end <= first:
+        raise argparse.ArgumentTypeError(f"{text!r} is not FIRST:END with FIRST below END")
+    return range(first, end)
+
+
+def _run(options: argparse.Namespace) -> None:
+    sources, trace = options.sources, options.trace
+    # In `run --trace main.c`, the file is a source.
+    if trace and trace.suffix in user_firmware.SUFFIXES:
+        sources, trace = [trace, *sources], _DEFAULT_TRACE
+    if options.trace_window and not trace:
+        trace = _DEFAULT_TRACE
+    if not sources:
+        raise UsageError("name the firmware to run, as in `kemsoc run examples/multiply.c`")
+    if trace:
+        files.check_writable(trace)
+    design, scheme = shared.chosen_design(options), find_scheme(options.scheme)
+    flags = [f"-O{options.O}", *(f"-D{macro}" for macro in options.D)]
+    flags += [f"-I{Path(folder).absolute()}" for folder in options.I]
+    image = user_firmware.build_image(design, scheme, sources, flags, progress.say)
+
+    window = (options.trace_window or range(_DEFAULT_TRACE_CYCLES)) if trace else None
+    settings = runner.Options(
+        cycle_limit=options.max_cycles, log_commands=options.profile, trace_window=window
+    )
+    observer = progress.observer()
+    campaign.build_simulators([design], observer, settings.variant)
+    task = Task(sources[0].name, lambda: runner.simulate(design, image, settings))
+    [run] = run_tasks(f"Simulating on {design.label}", [task], observer)
+
+    # A failed run is when its output, profile and trace are wanted most.
+    sys.stdout.write(run.console)
+    if options.profile:
+        _print_profile(run)
+    sys.stdout.flush()
+    if window is not None:
+        _write_trace(trace, window, run)
+    if run.failure:
+        raise RunError(f"{run.failure} (cycle {run.cycles:,})")
+    progress.say(f"The firmware ended after {run.cycles:,} cycles.")
+
+
+def _write_trace(path: Path, window: range, run: runner.Run) -> None:
+    if window.start >= run.cycles:
+        problem = f"no trace: the run ended at cycle {run.cycles:,}, before the window"
+        raise RunError("; ".join(filter(None, (run.failure, problem))))
+    files.write_whole(path, run.trace)
+    progress.say(f"{path} holds cycles {window.start:,} to {min(window.stop, run.cycles) - 1:,}.")
+
+
+def _print_profile(run: runner.Run) -> None:
+    rows = [
+        [
+            cost.name,
+            f"{cost.cycles:,}",
+            f"{cost.cycles / run.whole.cycles:.1%}",
+            f"{cost.stalled:,}",
+            f"{cost.retired:,}",
+        ]
+        for cost in run.whole.by_function(run.image)
+    ]
+    print()
+    headings = ("function", "cycles", "share", "engine\nstalls", "instructions")
+    output.print_table("Cycles per function, without its callees", headings, [rows], 1)
+    if run.commands:
+        print(f"Engine commands\n{'cycle':>11} {'waited':>8}  instruction")
+        for entry in command_log.entries(run.commands):
+            print(f"{entry.cycle:>11,} {entry.waited:>8,}  {entry.text}")
+        if len(run.commands) == runner.COMMAND_LOG_LIMIT:
+            print(f"The log stops at {runner.COMMAND_LOG_LIMIT:,} instructions.")

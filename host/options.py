@@ -1,0 +1,74 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from typing import TypeAlias
+
+from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, OFFLOADS, Design, design
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+MOST_RUNS = 1000
+
+
+def add_command(
+    commands: Commands, name: str, summary: str, handler: Callable[[argparse.Namespace], int | None]
+) -> argparse.ArgumentParser:
+    # Abbreviations would break as soon as a later release adds an option.
+    parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    parser.set_defaults(handler=handler)
+    return parser
+
+
+def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
+    """Also reads 1e6, 1_000_000 and 1,000,000."""
+
+    def parse(text: str) -> int:
+        try:
+            value = float(text.replace(",", "_"))
+        except ValueError:
+            value = float("nan")
+        if not (lowest <= value <= highest and value.is_integer()):
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a whole number from {lowest:,} to {highest:,}"
+            )
+        return int(value)
+
+    return parse
+
+
+def add_size(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config", default="medium", help=f"{', '.join(CONFIGURATIONS)} (default: medium)"
+    )
+    parser.add_argument(
+        "--lanes", type=int, metavar="N", help="multiplier lanes, instead of the configuration's"
+    )
+
+
+def add_design(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--coupling", default="si", help=f"{', '.join(COUPLINGS)} (default: si)")
+    parser.add_argument("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
+    add_size(parser)
+
+
+def chosen_design(options: argparse.Namespace) -> Design:
+    return design(options.coupling, options.offload, options.config, options.lanes)
+
+
+def add_measuring(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--runs",
+        type=whole_number(1, MOST_RUNS),
+        default=1,
+        metavar="N",
+        help="run the first N known answers, and give the minimum, median and maximum",
+    )
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print a list of records")
+    formats.add_argument("--csv", action="store_true", help="print the records as CSV")
+
+
+def names(values: list[str] | None) -> list[str]:
+    """The names in a repeated option, whose values may also be lists with commas."""
+    return list(dict.fromkeys(name.strip() for value in values or () for name in value.split(",")))

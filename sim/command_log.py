@@ -1,0 +1,35 @@
+"""The instructions that reached the engine, as text."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kemsoc.isa import disassembler, table
+from kemsoc.isa.model import Flow
+from kemsoc.sim.runner import Exchange
+
+
+class Entry(NamedTuple):
+    """`waited` counts the cycles by which answers came later than they could have."""
+
+    cycle: int
+    waited: int
+    text: str
+
+
+def entries(exchanges: Sequence[Exchange]) -> Iterator[Entry]:
+    """A run of payload instructions makes one entry, which leaves out their data."""
+    for function_id, group in itertools.groupby(exchanges, key=lambda item: item.function_id):
+        row, run = table.BY_ID.get(function_id), list(group)
+        if row and row.flow is Flow.PAYLOAD:
+            yield Entry(run[0].issued, sum(map(_waited, run)), f"{row.name} x {len(run)}")
+            continue
+        for item in run:
+            text = disassembler.describe(function_id, item.rs1, item.rs2)
+            if row and row.returns:
+                text += f" -> {item.result:#x}"
+            yield Entry(item.issued, _waited(item), text)
+
+
+def _waited(exchange: Exchange) -> int:
+    return exchange.answered - exchange.issued - 1

@@ -1,0 +1,53 @@
+"""Run the same commands on the engine's Verilog and on the integer model."""
+
+import random
+
+from engine_bench import MEDIUM, Program
+from kemsoc.isa import table
+from kemsoc.isa.table import Format, Port
+from reference.engine import Engine
+
+
+class Twin:
+    """Instructions are methods. `check` compares every byte that came back."""
+
+    def __init__(self, seed=0):
+        self.random = random.Random(seed)
+        self.program = Program()
+        self.model = Engine()
+        self._expected = []
+
+    def __getattr__(self, name):
+        def issue(payload=None, **fields):
+            self.program.raw(*table.BY_NAME[name].encode(**fields))
+            if payload is not None:
+                self.program.send(payload)
+            extra = {} if payload is None else {"payload": payload}
+            expected = getattr(self.model, name)(**fields, **extra)
+            if expected is not None:
+                received = self.program.receive(fields["length"])
+                self._expected.append((f"{name} {fields} n={self.model.n}", received, expected))
+
+        return issue
+
+    def fill(self, d, values):
+        data = b"".join(value.to_bytes(2, "little", signed=True) for value in values)
+        shape = {"count": len(values), "length": len(data), "port": Port.CPU}
+        self.load(d=d, format=Format.BITS, width=16, payload=data, **shape)
+
+    def fill_randomly(self, d, lowest=-(1 << 15), highest=(1 << 15) - 1):
+        self.fill(d, [self.random.randint(lowest, highest) for _ in range(self.model.n)])
+
+    def show(self, a):
+        n = self.model.n
+        self.store(a=a, format=Format.BITS, width=16, port=Port.CPU, count=n, length=2 * n)
+
+    def wipe(self):
+        self.program.wipe()
+        self.model = Engine()
+
+    def check(self, spec=MEDIUM, stall_seed=0):
+        self.program.run(spec, stall_seed)
+        assert self._expected
+        for label, received, expected in self._expected:
+            assert received().hex() == expected.hex(), label

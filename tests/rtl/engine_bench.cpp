@@ -1,0 +1,94 @@
+// Drives the Cfu module with a list of instructions. engine_bench.py is the other side.
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+#include <vector>
+
+#include "Vtop.h"
+#include "inspect.hpp"
+
+namespace {
+
+// Function ids beyond the real ones.
+constexpr uint32_t RESET = 1024, IDLE = 1025;
+constexpr uint64_t LONGEST_WAIT = 3000000;
+
+struct Request {
+    uint32_t function_id, rs1, rs2;
+};
+
+} // namespace
+
+int main(int, char **arguments) {
+    std::vector<Request> requests;
+    FILE *in = std::fopen("requests.bin", "rb");
+    for (Request request; std::fread(&request, sizeof request, 1, in) == 1;) {
+        requests.push_back(request);
+    }
+    // With a seed, both handshakes stall at random.
+    const unsigned seed = std::atoi(arguments[1]);
+    std::minstd_rand random(seed);
+    const auto willing = [&] { return seed == 0 || random() % 3 != 0; };
+
+    VerilatedContext context;
+    Vtop top(&context);
+    uint64_t cycle = 0, last_progress = 0;
+    size_t next = 0, unanswered = 0;
+    const auto tick = [&](bool offers) {
+        top.cmd_valid = offers;
+        top.rsp_ready = willing();
+        top.clk = 0;
+        top.eval();
+        if (!offers && !top.cmd_ready) {
+            std::puts("fault: cmd_ready is low with no command");
+        }
+        if (top.rsp_valid && top.rsp_ready && !top.reset) {
+            std::printf("%u %lu\n", top.rsp_payload_outputs_0, cycle);
+            if (unanswered-- == 0) {
+                std::puts("fault: an answer with no command");
+            }
+            last_progress = cycle;
+        }
+        const bool taken = offers && top.cmd_ready;
+        top.clk = 1;
+        top.eval();
+        cycle++;
+        return taken;
+    };
+    const auto reset = [&] {
+        top.reset = 1;
+        tick(false);
+        top.reset = 0;
+    };
+
+    reset();
+    bool offering = false;
+    while (next < requests.size() || unanswered != 0) {
+        if (cycle - last_progress > LONGEST_WAIT) {
+            std::printf("fault: instruction %zu hangs\n", next - unanswered);
+            return 0;
+        }
+        const bool is_real = next < requests.size() && requests[next].function_id < RESET;
+        if (is_real) {
+            top.cmd_payload_function_id = requests[next].function_id;
+            top.cmd_payload_inputs_0 = requests[next].rs1;
+            top.cmd_payload_inputs_1 = requests[next].rs2;
+            offering = offering || willing();
+        }
+        if (is_real || unanswered != 0) {
+            if (tick(offering)) {
+                next++, unanswered++, offering = false;
+            }
+            continue;
+        }
+        for (uint32_t i = 0; i < requests[next].rs1; i++) {
+            tick(false);
+        }
+        if (requests[next++].function_id != IDLE) {
+            reset();
+        }
+        std::printf("0 %lu\n", last_progress = cycle);
+    }
+    write_state(context, "state.txt");
+    top.final();
+}

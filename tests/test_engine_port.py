@@ -1,0 +1,245 @@
+"""Ordering, errors, handshakes and wiping, as emitted Verilog."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from engine_bench import MEDIUM, SMALL, Program, cause_of
+from engine_twin import Twin
+from kemsoc.isa import table
+from kemsoc.isa.table import Cause, Format, Hash, Modulus, Port, Property, Unit
+
+BARE = replace(SMALL, units=frozenset({Unit.MULTIPLIER}))
+LOAD = {"d": 0, "format": Format.BITS, "width": 16, "port": Port.CPU, "count": 8, "length": 16}
+STORE = {"a": 0} | {name: value for name, value in LOAD.items() if name != "d"}
+
+
+def random_commands(twin, steps, n):
+    """Few registers, so that nearly every command depends on one that is still running."""
+    pick = twin.random.choice
+    registers = range(5)
+    twin.ring(n=n, q=4096)
+    twin.hash_init(function=Hash.SHAKE128)
+    for register in registers:
+        twin.fill_randomly(register)
+    for _ in range(steps):
+        d, a, b = (pick(registers) for _ in range(3))
+        count, length = twin.random.randint(1, n), twin.random.randint(1, 3 * n)
+        shape = {"width": twin.random.randint(1, 16), "count": count, "length": length}
+        port = pick(list(Port))
+        payload = twin.random.randbytes(length) if port == Port.CPU else None
+        match pick(["multiply", "invert", "vector", "scalar", "load", "hash", "sort", "show"]):
+            case "multiply" if d not in (a, b):
+                twin.multiply(d=d, a=a, b=b, modulus=Modulus.Q)
+            case "invert" if len({value % 2 for value in twin.model.registers[a]}) > 1:
+                twin.invert(d=d, a=a, modulus=Modulus.TWO)
+            case "vector":
+                twin.scale_add(d=d, a=a, factor=count, b=b, modulus=Modulus.WORD)
+            case "scalar":
+                twin.dot(a=a, b=b)
+                twin.place(d=d, index=count - 1)
+            case "load":
+                twin.load(d=d, format=pick(list(Format)), port=port, payload=payload, **shape)
+            case "hash":
+                twin.hash_init(function=Hash.SHAKE256)
+                twin.store(a=a, format=Format.BITS, port=Port.HASH, **shape)
+                twin.absorb(length=count, payload=twin.random.randbytes(count))
+            case "sort":
+                twin.sort_load(is_signed=1, port=port, payload=payload, **shape | {"width": 32})
+                twin.sort(d=d, width=16)
+            case "show":
+                twin.show(a)
+    for register in registers:
+        twin.show(register)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_overlapped_commands_give_the_results_of_running_them_in_order(seed):
+    twin = Twin(seed)
+    for n in (5, 19, 53, 101):
+        random_commands(twin, 400, n)
+    twin.check(SMALL if seed % 3 == 0 else MEDIUM, stall_seed=seed)
+
+
+def test_identify():
+    program = Program()
+    answers = [program.identify(property=number) for number in (*Property, 200)]
+    program.run(BARE)
+    assert [answer() for answer in answers] == [0x4B454D53, 1, 0b0001, 8, 16, 1024, 0]
+
+
+def test_instructions_are_answered_one_a_cycle():
+    program = Program()
+    start = program.now()
+    for _ in range(100):
+        program.status()
+    end = program.now()
+    program.run()
+    assert end() - start() == 101
+
+
+def ring(program):
+    program.ring(n=8, q=2048)
+
+
+def open_load(program):
+    ring(program)
+    program.load(**LOAD)
+
+
+def open_store(program):
+    ring(program)
+    program.store(**STORE)
+
+
+def squeezing(program):
+    ring(program)
+    program.hash_init(function=Hash.SHAKE128)
+    program.load(**LOAD | {"port": Port.HASH})
+
+
+REFUSALS = [
+    (None, "put", {}, Cause.NOTHING_TO_PUT),
+    (None, "get", {}, Cause.NOTHING_TO_GET),
+    (open_load, "get", {}, Cause.NOTHING_TO_GET),
+    (open_store, "put", {}, Cause.NOTHING_TO_PUT),
+    (open_load, "sync", {}, Cause.TRANSFER_OPEN),
+    (open_store, "scale", {}, Cause.TRANSFER_OPEN),
+    (open_store, "ring", {"n": 9, "q": 2}, Cause.TRANSFER_OPEN),
+    (None, "scale", {}, Cause.NO_RING),
+    (None, "ring", {"n": 1, "q": 2}, Cause.BAD_OPERAND),
+    (None, "ring", {"n": 1025, "q": 2}, Cause.BAD_OPERAND),
+    (None, "ring", {"n": 8, "q": 12}, Cause.BAD_OPERAND),
+    (None, "ring", {"n": 8, "q": 0}, Cause.BAD_OPERAND),
+    (ring, "multiply", {"d": 1, "a": 1, "b": 2}, Cause.BAD_OPERAND),
+    (ring, "multiply", {"d": 2, "a": 1, "b": 2}, Cause.BAD_OPERAND),
+    (ring, "scale", {"d": 16}, Cause.BAD_OPERAND),
+    (ring, "scale", {"modulus": Modulus.TWO}, Cause.BAD_OPERAND),
+    (ring, "pick", {"index": 8}, Cause.BAD_OPERAND),
+    (ring, "load", LOAD | {"count": 9}, Cause.BAD_OPERAND),
+    (ring, "load", LOAD | {"width": 0}, Cause.BAD_OPERAND),
+    (ring, "load", LOAD | {"length": 0}, Cause.BAD_OPERAND),
+    (ring, "store", STORE | {"format": Format.MOD3}, Cause.BAD_OPERAND),
+    (None, "absorb", {"length": 1}, Cause.HASH_ORDER),
+    (None, "squeeze", {"length": 1}, Cause.HASH_ORDER),
+    (squeezing, "absorb", {"length": 1}, Cause.HASH_ORDER),
+]
+
+
+@pytest.mark.parametrize(("prepare", "name", "fields", "cause"), REFUSALS)
+def test_a_refusal_is_immediate_and_sticks_until_a_wipe(prepare, name, fields, cause):
+    program = Program()
+    program.sync()
+    if prepare:
+        prepare(program)
+    before = program.status()
+    place = len(program.requests)
+    getattr(program, name)(**fields)
+    program.raw(1023)
+    status, wiped = program.status(), program.wipe()
+    program.run()
+    assert cause_of(before()) == Cause.NONE
+    assert program.cycles[place] == program.cycles[place - 1] + 1
+    assert cause_of(status()) == cause_of(wiped()) == cause
+    assert table.STATUS_CULPRIT.extract(status(), 0) == table.BY_NAME[name].function_id
+
+
+def test_reserved_bits_are_refused():
+    program, statuses = Program(), []
+    function_id, rs1, rs2 = table.BY_NAME["shift"].encode(d=1, a=2)
+    for bit in (*range(16, 32), *range(32, 64)):
+        ring(program)
+        program.raw(function_id, rs1 | (1 << bit) % (1 << 32), rs2 | (1 << bit) >> 32)
+        statuses.append(program.wipe())
+    program.run()
+    assert {cause_of(status()) for status in statuses} == {Cause.BAD_OPERAND}
+
+
+def test_a_build_refuses_the_units_that_it_lacks():
+    program, statuses = Program(), []
+    for name, fields in (("invert", {"modulus": 1}), ("hash_init", {}), ("sort", {"width": 2})):
+        ring(program)
+        getattr(program, name)(**fields)
+        statuses.append(program.wipe())
+    program.run(BARE)
+    assert {cause_of(status()) for status in statuses} == {Cause.UNKNOWN_INSTRUCTION}
+
+
+@pytest.mark.parametrize("prepare", [None, ring, open_load, open_store])
+def test_all_1024_ids_get_one_answer(prepare):
+    generator, program, statuses = random.Random(1), Program(), {}
+    for function_id in range(1024):
+        if prepare:
+            prepare(program)
+        program.raw(function_id, generator.getrandbits(32), generator.getrandbits(32))
+        statuses[function_id] = program.wipe()
+    program.run(stall_seed=3)
+    unknown = {
+        i for i, status in statuses.items() if cause_of(status()) == Cause.UNKNOWN_INSTRUCTION
+    }
+    assert unknown == set(range(1024)) - set(table.BY_ID)
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_the_engine_survives_misuse_wipes_and_resets_in_mid_operation(seed):
+    twin = Twin(seed)
+    for _ in range(40):
+        victim = Twin(twin.random.random())
+        random_commands(victim, 30, 53)
+        requests = victim.program.requests[: twin.random.randrange(len(victim.program.requests))]
+        for function_id, rs1, rs2 in requests:
+            if twin.random.random() < 0.97:
+                damage = (twin.random.random() < 0.05) << twin.random.randrange(32)
+                twin.program.raw(function_id, rs1 ^ damage, rs2 ^ damage >> 26)
+        if twin.random.random() < 0.5:
+            twin.program.reset(after=twin.random.randrange(50))
+        else:
+            twin.program.wipe()
+        twin.model = type(twin.model)()
+        random_commands(twin, 10, 19)
+    twin.check(stall_seed=seed)
+
+
+def _state_after(seed, ending):
+    """The same commands on different data."""
+    data, program = random.Random(seed), Program()
+    program.ring(n=701, q=8192)
+    for register in (0, 7, 15):
+        program.load_bytes(register, data.randbytes(1402), 701)
+    program.multiply(d=3, a=0, b=7, modulus=Modulus.Q)
+    program.invert(d=4, a=15, modulus=Modulus.THREE)
+    program.sort_load(width=32, port=Port.CPU, count=700, length=2800)
+    program.send(data.randbytes(2800))
+    program.sort(d=5, width=16)
+    program.write(6, [seed])
+    program.check_bound(a=6, bound=0)
+    program.dot(a=3, b=5)
+    program.hash_init(function=Hash.SHAKE256)
+    program.store(a=3, format=Format.TRITS, width=8, port=Port.HASH, count=700, length=140)
+    program.squeeze(length=99)
+    program.receive(99)
+    program.read(4, 701)
+    ending(program)
+    return program.run(inspect=True)
+
+
+def _abandon_work(program):
+    program.multiply(d=9, a=0, b=7, modulus=Modulus.Q)
+    program.invert(d=10, a=0, modulus=Modulus.TWO)
+    program.store(**STORE | {"count": 701, "length": 1402})
+    program.idle(300)
+    program.wipe()
+
+
+@pytest.mark.parametrize("ending", [lambda p: p.wipe(), lambda p: p.reset(), _abandon_work])
+def test_no_flip_flop_or_memory_depends_on_the_data_after_a_wipe_or_reset(ending):
+    first, second = (_state_after(seed, ending) for seed in (0, 1))
+    assert first.cycles == second.cycles
+    assert [name for name in first.state if first.state[name] != second.state[name]] == []
+
+
+def test_without_a_wipe_the_data_shows_in_every_memory():
+    first, second = (_state_after(seed, lambda p: p.sync()).state for seed in (0, 1))
+    differing = {name.rpartition(".")[2] for name in first if first[name] != second[name]}
+    assert {"bank0", "bank3", "keys0", "v", "lane0_window"} <= differing
