@@ -11,6 +11,6 @@ if __name__ == "__main__":
         from kemsoc.host.cli import main
     except ModuleNotFoundError:
         # Not installed in this Python: the set-up script has an environment of its own.
-        script = Path(__file__).resolve().with_name("kemsoc")
+        script = str(Path(__file__).resolve().with_name("kemsoc"))
         os.execv(script, [script, *arguments])
     sys.exit(main(arguments))

@@ -5,7 +5,7 @@ from functools import partial
 
 from kemsoc.bench import campaign, measure, peer
 from kemsoc.bench.measure import Record
-from kemsoc.firmware.catalogue import Scheme
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import Design
 from kemsoc.support.parallel import Observer
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import OPERATIONS, Scheme
+from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call, Job, job_firmware, run_job
 from kemsoc.soc.design import Design
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kemsoc.bench.measure import Record, Subject
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import Scheme
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import job_firmware
 from kemsoc.soc.design import design
 from kemsoc.support import cache, tools

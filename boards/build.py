@@ -10,7 +10,8 @@ from kemsoc.boards import ecp5
 from kemsoc.boards.board import Board
 from kemsoc.boards.project import write_project
 from kemsoc.boards.self_test import self_test_firmware
-from kemsoc.firmware.catalogue import Scheme, units_needed
+from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, files, tools
 from kemsoc.support.errors import RunError, UsageError

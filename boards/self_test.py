@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Sequence
 
 from kemsoc.firmware import build, known_answers, native
-from kemsoc.firmware.catalogue import Scheme
 from kemsoc.firmware.generated import c_bytes
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from kemsoc.cores.base import EngineSpec
 from kemsoc.firmware import generated
-from kemsoc.firmware.catalogue import Scheme, units_needed
+from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, tools

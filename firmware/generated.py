@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kemsoc.firmware.catalogue import Scheme
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa import assembler, c_header
 from kemsoc.soc import memory_map
 

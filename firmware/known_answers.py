@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from kemsoc.firmware import native
-from kemsoc.firmware.catalogue import Scheme
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.support.errors import RunError
 
 # SHA-256 of each field, by scheme and count, from records that outside implementations made.

@@ -6,7 +6,8 @@ from functools import cache as once
 from pathlib import Path
 
 from kemsoc.firmware import build, generated
-from kemsoc.firmware.catalogue import SCHEMES, SEED_BYTES, Scheme
+from kemsoc.firmware.catalogue import SCHEMES, SEED_BYTES
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache, tools
 
 # The known-answer generator is one global.

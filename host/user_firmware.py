@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import Scheme
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, files, tools

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES, Scheme
+from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.profile import Profile
 from kemsoc.sim.runner import Options, Run, simulate

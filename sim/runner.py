@@ -111,7 +111,7 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
             calls=calls,
             commands=[Exchange(*map(int, words)) for words in _rows(folder / "commands.txt")],
             trace=_bytes_if_any(folder / "trace.fst"),
-            state=dict(_rows(folder / "state.txt")),  # type: ignore[arg-type]
+            state=dict(_rows(folder / "state.txt")),
         )
 
 

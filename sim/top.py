@@ -23,18 +23,27 @@ _NOMINAL_HZ = 50_000_000
 
 _PORTS = {
     "serial": {
-        "source_valid": 1, "source_ready": 1, "source_data": 8,
-        "sink_valid": 1, "sink_ready": 1, "sink_data": 8,
+        "source_valid": 1,
+        "source_ready": 1,
+        "source_data": 8,
+        "sink_valid": 1,
+        "sink_ready": 1,
+        "sink_data": 8,
     },
     "engine": {
-        "issued": 1, "function_id": FUNCTION_ID_BITS, "rs1": 32, "rs2": 32,
-        "answering": 1, "answered": 1, "result": 32,
+        "issued": 1,
+        "function_id": FUNCTION_ID_BITS,
+        "rs1": 32,
+        "rs2": 32,
+        "answering": 1,
+        "answered": 1,
+        "result": 32,
     },
 }
 
 
 def write_verilog(design: Design, folder: Path) -> None:
-    pins = [(name, 0, Pins(1)) for name in ("clock", "reset")]
+    pins: list[tuple[object, ...]] = [(name, 0, Pins(1)) for name in ("clock", "reset")]
     for name, widths in _PORTS.items():
         pins.append((name, 0, *(Subsignal(part, Pins(bits)) for part, bits in widths.items())))
     platform = SimPlatform("SIM", pins)

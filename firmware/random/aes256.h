@@ -1,6 +1,5 @@
 /* AES-256 encryption with no table look-up, two blocks at a time. */
-#ifndef RANDOM_AES256_H
-#define RANDOM_AES256_H
+#pragma once
 
 #include <stdint.h>
 
@@ -15,5 +14,3 @@ void aes256_init(aes256 *cipher, const uint8_t key[AES256_KEY_BYTES]);
 /* Encrypts two consecutive blocks. The buffers may have any alignment, and may be the same. */
 void aes256_encrypt_pair(const aes256 *cipher, uint8_t out[2 * AES_BLOCK_BYTES],
                          const uint8_t in[2 * AES_BLOCK_BYTES]);
-
-#endif

@@ -1,7 +1,6 @@
 /* The generator behind NIST's known-answer files: CTR_DRBG (SP 800-90A) on AES-256, with no
  * derivation function, personalisation string or reseeding. */
-#ifndef RANDOM_DRBG_H
-#define RANDOM_DRBG_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ void drbg_init(drbg *state, const uint8_t seed[DRBG_SEED_BYTES]);
 /* Every call ends with a new key, so two requests give other bytes than one of their joint size.
  * The old key's schedule is left on the stack. */
 void drbg_generate(drbg *state, uint8_t *out, size_t length);
-
-#endif

@@ -6,7 +6,8 @@ from functools import partial
 
 from kemsoc.bench import campaign, comparison, measure, peer
 from kemsoc.bench.measure import Record
-from kemsoc.firmware.catalogue import Scheme, find_schemes
+from kemsoc.firmware.catalogue import find_schemes
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress
 from kemsoc.sim.profile import ACTIVITIES

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from kemsoc.bench import campaign
-from kemsoc.firmware.catalogue import SEED_BYTES, Scheme, find_scheme
+from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
 from kemsoc.host import progress
 from kemsoc.host.vector_files import Record, format_records, read_records

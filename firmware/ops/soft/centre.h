@@ -4,8 +4,7 @@
  * and its top bits, read as signed, are the centred residue. Sums and multiples may be formed on
  * either side of the multiplication.
  */
-#ifndef OPS_SOFT_CENTRE_H
-#define OPS_SOFT_CENTRE_H
+#pragma once
 
 #include "ops/soft/compiler.h"
 
@@ -54,5 +53,3 @@ INLINE void centre_block(centring c, int16_t *d, const int32_t *x) {
     UNROLL for (int i = 0; i < BLOCK; i++) fractions[i] = (uint32_t)x[i] * c.unit + c.bias;
     store_block(d, fractions, c.shift);
 }
-
-#endif

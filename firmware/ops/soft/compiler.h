@@ -1,6 +1,5 @@
 /* What the kernels ask of GCC or Clang beyond C11. */
-#ifndef OPS_SOFT_COMPILER_H
-#define OPS_SOFT_COMPILER_H
+#pragma once
 
 #include <stdint.h>
 
@@ -44,5 +43,3 @@ INLINE void fence(void) { __asm__ volatile("" : : : "memory"); }
 
 /* All ones if the low bit of x is set, else 0. */
 INLINE uint32_t mask_of(uint32_t x) { return opaque(0u - (x & 1)); }
-
-#endif

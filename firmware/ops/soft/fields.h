@@ -1,6 +1,5 @@
 /* Helpers shared by the decoders and the samplers. */
-#ifndef OPS_SOFT_FIELDS_H
-#define OPS_SOFT_FIELDS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -22,5 +21,3 @@ INLINE void zero_from(int16_t *d, size_t count, size_t n) {
     for (size_t i = count; i < n; i++)
         d[i] = 0;
 }
-
-#endif

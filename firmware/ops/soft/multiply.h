@@ -1,6 +1,5 @@
 /* The two routes behind soft_mul. */
-#ifndef OPS_SOFT_MULTIPLY_H
-#define OPS_SOFT_MULTIPLY_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -9,5 +8,3 @@ void soft_mul_toom(int16_t *d, const int16_t *a, const int16_t *b, size_t n, uin
                    void *scratch);
 
 void soft_mul_ternary(int16_t *d, const int16_t *a, const int16_t *b, size_t n, void *scratch);
-
-#endif

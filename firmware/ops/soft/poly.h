@@ -10,8 +10,7 @@
  * Branches and addresses depend only on sizes, moduli and pointers, never on the data. Secrets are
  * multiplied, so constant time also needs a constant-time multiplier, as VexRiscv has.
  */
-#ifndef OPS_SOFT_POLY_H
-#define OPS_SOFT_POLY_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -93,5 +92,3 @@ void soft_sample_mod3(int16_t *d, size_t n, const uint8_t *in, size_t count);
  * on the 30-bit fields of ceil(30 * count / 8) bytes. plus + minus <= count. */
 void soft_sample_fixed(int16_t *d, size_t n, const uint8_t *in, size_t count, size_t plus,
                        size_t minus, void *scratch);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef OPS_SOFT_SORT_H
-#define OPS_SOFT_SORT_H
+#pragma once
 
 #include <stddef.h>
 
@@ -8,5 +7,3 @@
 /* Sorts up to 4,096 keys upwards as signed numbers, in constant time. The array must have room for
  * the next power of two, and for at least 8. */
 void soft_sort(any_u32 *keys, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* The Keccak sponge behind SHA-3, SHAKE and cSHAKE. Buffers may have any alignment. */
-#ifndef OPS_SOFT_SPONGE_H
-#define OPS_SOFT_SPONGE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,5 +22,3 @@ void soft_sponge_absorb(soft_sponge *s, const uint8_t *in, size_t length);
 
 /* The next bytes of output. The first call ends and pads the message. */
 void soft_sponge_squeeze(soft_sponge *s, uint8_t *out, size_t length);
-
-#endif

@@ -1,0 +1,1 @@
+"""One module for each folder of `schemes/`, listing its parameter sets as `SCHEMES`."""

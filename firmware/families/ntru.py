@@ -1,0 +1,24 @@
+"""NTRU-HPS and NTRU-HRSS."""
+
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.isa.table import Unit
+
+
+def _round3(n: int, log_q: int, hrss: bool = False) -> Scheme:
+    count = n - 1
+    packed, ternary = -(-count * log_q // 8), -(-count // 5)
+    coins = count + (count if hrss else -(-count * 30 // 8))
+    return Scheme(
+        name=f"ntruhrss{n}" if hrss else f"ntruhps{1 << log_q}{n}",
+        family="ntru",
+        description=f"NTRU-{'HRSS' if hrss else 'HPS'}, Round 3",
+        n=n,
+        sizes={"pk": packed, "sk": 2 * ternary + packed + 32, "ct": packed, "ss": 32},
+        draws={"keygen": (coins, 32), "encaps": (coins,), "decaps": ()},
+        defines={"NTRU_N": n, "NTRU_LOG_Q": log_q, "NTRU_HRSS": int(hrss)},
+        units=frozenset({Unit.MULTIPLIER, Unit.INVERTER, Unit.KECCAK})
+        | (set() if hrss else {Unit.SORTER}),
+    )
+
+
+SCHEMES = (_round3(509, 11), _round3(677, 11), _round3(821, 12), _round3(701, 13, hrss=True))
