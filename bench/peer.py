@@ -1,9 +1,9 @@
 """The outside baseline: PQClean's portable C, fetched by cargo and built for the same core."""
 
-import json
 import shutil
 from pathlib import Path
 
+from kemsoc.bench import store
 from kemsoc.bench.measure import Record, Subject
 from kemsoc.firmware import build
 from kemsoc.firmware.scheme import Scheme
@@ -16,7 +16,6 @@ CRATE, CRATE_VERSION = "pqcrypto-ntru", "0.5.8"
 # Neither is best for every operation, so both are measured.
 OPTIMISATIONS = ("-O2", "-O3")
 
-_COMMITTED = Path(__file__).parent / "results" / "peer.json"
 _MANIFEST = f"""\
 [package]
 name = "baseline"
@@ -66,7 +65,7 @@ def fastest(records: list[Record]) -> list[Record]:
 
 def committed_cycles(scheme: str, operation: str) -> int | None:
     """From the last run of `bench --peer` that was committed, so that speed-ups need no cargo."""
-    for record in json.loads(_COMMITTED.read_text()):
+    for record in store.load("peer"):
         if (record["scheme"], record["operation"]) == (scheme, operation):
             return int(record["cycles"])
     return None

@@ -15,8 +15,9 @@ _RESOURCES = {
     "MULT18X18D": "multipliers",
     "DP16KD": "block_rams",
 }
-# Packed as densely as the default, Keccak's wiring congests and routing takes many times longer.
-_PLACEMENT_DENSITY = "0.4"
+# Keccak's wiring congests with the default placer and with wide LUTs, which makes routing crawl.
+SYNTHESIS_OPTIONS = {"nowidelut": True}
+_PLACER = "static"
 
 
 def implement(
@@ -39,7 +40,7 @@ def implement(
     announce("placing and routing")
     command = [nextpnr, f"--{size}k", "--package", f"CABGA{pins}", "--speed", speed]
     command += ["--json", f"{name}.json", "--lpf", f"{name}.lpf", "--textcfg", f"{name}.config"]
-    command += ["--seed", str(seed), "--placer-heap-beta", _PLACEMENT_DENSITY]
+    command += ["--seed", str(seed), "--placer", _PLACER]
     command += ["--timing-allow-fail", "--report", "nextpnr.json", "-q", "-l", "nextpnr.log"]
     try:
         tools.run(command, what="nextpnr", cwd=folder)

@@ -5,6 +5,7 @@ import shutil
 import struct
 from pathlib import Path
 
+from kemsoc.boards import ecp5
 from kemsoc.boards.board import Board
 from kemsoc.firmware.image import Image
 from kemsoc.soc.design import CONFIGURATIONS, Design
@@ -33,6 +34,7 @@ def write_project(
     soc = KemSoC(platform, clock_hz, design, folder, ram_bytes, words, uart_baudrate=baudrate)
     soc.crg = clocking
     soc.finalize()  # adds the CPU's source
+    options = ecp5.SYNTHESIS_OPTIONS if board.toolchain == "trellis" else {}
     if board.toolchain == "vivado":
         platform.toolchain.bitstream_commands.append(_FAIL_ON_MISSED_TIMING)
     for source, *_ in platform.sources:
@@ -41,9 +43,12 @@ def write_project(
     platform.sources[:] = [(Path(source).name, *rest) for source, *rest in platform.sources]
     # LiteX changes into the folder, and does not come back if it fails.
     with contextlib.chdir(folder):
-        platform.build(soc, build_dir=".", build_name=board.name, run=False)
+        platform.build(soc, build_dir=".", build_name=board.name, run=False, **options)
 
     # LiteX names the top-level file by its absolute path.
     for script in (*folder.glob("*.tcl"), *folder.glob("*.ys")):
         script.write_text(script.read_text().replace(f"{folder}/", ""))
+    if board.toolchain == "trellis":
+        # It would call other tools with other options, and accept a missed clock.
+        (folder / f"build_{board.name}.sh").unlink()
     return str(platform.device)

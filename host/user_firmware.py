@@ -27,7 +27,8 @@ def build_image(
     with cache.plain_workdir() as folder:
         readable = [_readable(source, folder / str(place)) for place, source in enumerate(sources)]
         beside = [f"-iquote{source.absolute().parent}" for source in sources]
-        app_flags = [*build.WARNINGS, *beside, *flags]
+        # Hosted, so that main may end without a return.
+        app_flags = ["-fhosted", *build.WARNINGS, *beside, *flags]
         try:
             return build.build_afresh(
                 build.Recipe(design, [scheme], readable, RAM_BYTES, app_flags), warn

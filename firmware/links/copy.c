@@ -21,10 +21,12 @@ __attribute__((always_inline)) static inline uint32_t gather(const uint8_t *byte
 /* Both of these send what they can with word loads, and return the first byte that is left. */
 static inline const uint8_t *put_aligned(const uint8_t *bytes, size_t length) {
     const word *in = (const word *)bytes;
-    for (const word *end = in + length / 32 * 8; in != end; in += 8) {
+    for (const word *end = in + length / 32 * 8; in != end;) {
         const uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3];
         const uint32_t w4 = in[4], w5 = in[5], w6 = in[6], w7 = in[7];
         END_OF_BATCH();
+        /* The step fills a cycle of the stall. */
+        __asm__ volatile("addi %0, %0, 32" : "+r"(in));
         engine_put(w0, w1);
         engine_put(w2, w3);
         engine_put(w4, w5);

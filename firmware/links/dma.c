@@ -1,17 +1,7 @@
 #include "links/dma.h"
 
-#include "links/copy.h"
-#include "links/link.h"
 #include "memory_map.h"
 #include "platforms/platform.h"
-
-/* Below these lengths the CPU is faster; tests/test_dma.py measures both crossovers. */
-#ifndef DMA_SHORTEST_SEND
-#define DMA_SHORTEST_SEND 32
-#endif
-#ifndef DMA_SHORTEST_RECEIVE
-#define DMA_SHORTEST_RECEIVE 64
-#endif
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 
@@ -42,16 +32,4 @@ bool dma_receive(uint8_t *bytes, size_t length) {
     /* The flush hides behind the transfer: nothing cacheable is loaded until that has ended. */
     platform_flush_data_cache();
     return dma_wait();
-}
-
-void link_send(const uint8_t *bytes, size_t length) {
-    if (length < DMA_SHORTEST_SEND || !dma_send(bytes, length)) {
-        copy_to_engine(bytes, length);
-    }
-}
-
-void link_receive(uint8_t *bytes, size_t length) {
-    if (length < DMA_SHORTEST_RECEIVE || !dma_receive(bytes, length)) {
-        copy_from_engine(bytes, length);
-    }
 }

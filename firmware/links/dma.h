@@ -1,4 +1,4 @@
-/* The DMA itself. link_send and link_receive use it for all but the shortest transfers. */
+/* The DMA itself. link_send and link_receive choose between it and the CPU. */
 #pragma once
 
 #include <stdbool.h>

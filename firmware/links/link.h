@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "links/copy.h"
+
 #if defined(LINK_SI)
 #include "links/si.h"
 #elif defined(LINK_MMIO) || defined(LINK_DMA)
@@ -18,11 +20,28 @@
 
 /* Move the whole payload of the open transfer. Buffers may have any alignment, and no byte
  * outside them is touched. Each returns once the buffer is the caller's again. */
+static inline void link_send(const uint8_t *bytes, size_t length);
+static inline void link_receive(uint8_t *bytes, size_t length);
+
 #ifdef LINK_DMA
-void link_send(const uint8_t *bytes, size_t length);
-void link_receive(uint8_t *bytes, size_t length);
+#include "links/dma.h"
+
+/* The DMA is faster at every length when sending. When receiving, its cache flush makes the CPU
+ * faster below this one. tests/test_links.py measures both. */
+#define DMA_SHORTEST_RECEIVE 56
+
+/* A transfer that the DMA refuses stays open, which the engine then reports. */
+static inline void link_send(const uint8_t *bytes, size_t length) { dma_send(bytes, length); }
+
+static inline void link_receive(uint8_t *bytes, size_t length) {
+    if (length < DMA_SHORTEST_RECEIVE) {
+        copy_from_engine(bytes, length);
+    } else {
+        dma_receive(bytes, length);
+    }
+}
 #else
-#include "links/copy.h"
-#define link_send copy_to_engine
-#define link_receive copy_from_engine
+static inline void link_send(const uint8_t *bytes, size_t length) { copy_to_engine(bytes, length); }
+
+static inline void link_receive(uint8_t *bytes, size_t length) { copy_from_engine(bytes, length); }
 #endif

@@ -10,11 +10,14 @@ platform_measure:
     sw s1, 8(sp)
     mv s1, a4
     .word 0x500F /* empty the data cache */
-    j 1f
+    fence.i
+    /* Instructions already in the pipeline would start the count during the flush. */
+    .rept 8
+    nop
+    .endr
 
     /* One cache line, so that the count includes no fetch of this code before the call. */
     .balign 32
-1:  fence.i
 call_starts:
     csrr s0, mcycle
     jalr a3

@@ -1,0 +1,44 @@
+"""Test firmware on the simulated SoC, and the command line as a user runs it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.sim import runner
+from kemsoc.sim.model import RAM_BYTES
+from kemsoc.soc.design import COUPLINGS, OFFLOADS, design
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+FIRMWARE = Path(__file__).parent / "firmware"
+ENGINE_COUPLINGS = [coupling for coupling in COUPLINGS if coupling != "sw"]
+DESIGNS = [design("sw"), *(design(c, level) for c in ENGINE_COUPLINGS for level in OFFLOADS)]
+
+
+def label(value):
+    return getattr(value, "label", None) or getattr(value, "name", None)
+
+
+def run_firmware(*names, coupling="si", defines=(), **options):
+    """Build files of tests/firmware, with warnings as errors, and run them to a good end."""
+    chosen = design(coupling)
+    flags = [*build.STRICT, *(f"-D{define}" for define in defines)]
+    sources = [FIRMWARE / name for name in names]
+    image = build.build(build.Recipe(chosen, [SCHEMES["ntruhrss701"]], sources, RAM_BYTES, flags))
+    return runner.simulate(chosen, image, runner.Options(**options)).checked()
+
+
+def numbers(run):
+    return [[int(word) for word in line.split()] for line in run.console.splitlines()]
+
+
+def command(*arguments):
+    return [str(Path(sys.executable).with_name("kemsoc")), *map(str, arguments)]
+
+
+def kemsoc(*arguments, status=0, **options):
+    done = subprocess.run(command(*arguments), capture_output=True, text=True, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done

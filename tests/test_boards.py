@@ -1,0 +1,158 @@
+"""Board projects and their firmware. Nothing here has run on a board or in Vivado."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import pyslang
+import pytest
+
+from kemsoc.boards import ecp5
+from kemsoc.boards.self_test import self_test_firmware
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.image import Image
+from kemsoc.isa.table import Unit
+from kemsoc.sim import runner
+from kemsoc.soc.design import design
+from kemsoc.support.errors import RunError, UsageError
+from on_soc import CHECKOUT, kemsoc
+from reference.ntru import PARAMETERS
+
+HRSS, HPS = SCHEMES["ntruhrss701"], SCHEMES["ntruhps2048509"]
+
+# Records each command, and insists that the files it names exist.
+VIVADO_STUBS = """
+proc unknown {args} {
+    puts $args
+    if {[lindex $args 0] in {read_verilog read_xdc}} { close [open [lindex $args end]] }
+}
+proc get_property {args} { return $::env(SLACK) }
+source xilinx_zcu102.tcl
+"""
+
+
+@pytest.fixture(scope="module")
+def zcu102(tmp_path_factory):
+    """Made through litex_build.py, then moved."""
+    folder = tmp_path_factory.mktemp("zcu102")
+    arguments = ["--board", "xilinx_zcu102", "--output-dir", folder / "my {odd} $dir"]
+    subprocess.run([sys.executable, CHECKOUT / "litex_build.py", *arguments], check=True)
+    return (folder / "my {odd} $dir").rename(folder / "moved") / "gateware"
+
+
+def test_self_test_prints_its_cycles():
+    image = self_test_firmware(design(), [SCHEMES[name] for name in PARAMETERS])
+    lines = runner.simulate(design(), image).checked().console.splitlines()
+    assert (lines[0], lines[-1]) == ("kemsoc si/full, medium, 32 lanes", "self-test passed")
+    for name, line in zip(PARAMETERS, lines[1:-1], strict=True):
+        assert re.fullmatch(rf"{name}: correct; cycles: keygen \d+, encaps \d+, decaps \d+", line)
+
+
+def test_self_test_notices_a_wrong_answer():
+    image = self_test_firmware(design(), [HRSS])
+    run = runner.simulate(design(), image, runner.Options({"self_test_seed": b"\xff"}))
+    assert run.console.splitlines()[1:] == ["ntruhrss701: WRONG ANSWER", "SELF-TEST FAILED"]
+
+
+def test_firmware_stops_on_an_engine_that_lacks_a_unit():
+    units = frozenset({Unit.MULTIPLIER})
+    run = runner.simulate(
+        replace(design(config="small"), units=units), self_test_firmware(design(), [HPS])
+    )
+    assert run.failure
+    assert (
+        run.console
+        == "this firmware does not fit the engine: it needs the units 0xf and finds 0x1\n"
+    )
+
+
+def test_firmware_that_does_not_fit_is_refused():
+    with pytest.raises(UsageError, match="small has 49,152"):
+        self_test_firmware(design("sw", config="small"), [HRSS])
+
+
+def test_vivado_script_runs_to_a_bitstream_only_if_timing_is_met(zcu102):
+    def commands(slack):
+        options = {"cwd": zcu102, "env": os.environ | {"SLACK": slack}, "text": True}
+        return subprocess.run(["tclsh"], input=VIVADO_STUBS, capture_output=True, **options)
+
+    good, late = commands("0.1"), commands("-0.1")
+    assert good.stderr == ""
+    assert "-part xczu9eg-ffvb1156-2-e" in good.stdout
+    assert "write_bitstream" in good.stdout
+    assert "timing is not met" in late.stderr
+    assert "write_bitstream" not in late.stdout
+
+
+def test_zcu102_verilog_pins_and_firmware(zcu102):
+    compilation = pyslang.ast.Compilation()
+    for path in zcu102.glob("*.v"):
+        compilation.addSyntaxTree(pyslang.syntax.SyntaxTree.fromFile(str(path)))
+    errors = [item for item in compilation.getAllDiagnostics() if item.isError()]
+    unknown = {str(item.args[0]) for item in errors if item.code == pyslang.Diags.UnknownModule}
+    assert unknown <= {"BUFG", "FDCE", "FDPE", "IBUFDS", "MMCME2_ADV", "MMCME4_ADV"}
+    assert [item.code for item in errors if item.code != pyslang.Diags.UnknownModule] == []
+
+    constraints = (zcu102 / "xilinx_zcu102.xdc").read_text()
+    pins = dict(re.findall(r"set_property LOC (\w+) \[get_ports \{(\w+)\}\]", constraints))
+    assert pins == {
+        "G21": "clk125_p",
+        "F21": "clk125_n",
+        "AM13": "cpu_reset",
+        "F13": "serial_tx",
+        "E13": "serial_rx",
+    }
+    assert "-period 8.0" in constraints
+
+    image = Image((zcu102.parent / "software" / "firmware.elf").read_bytes())
+    words = (zcu102 / "xilinx_zcu102_main_ram.init").read_text().split()
+    assert b"".join(int(word, 16).to_bytes(4, "little") for word in words) == image.memory
+
+
+def test_a_build_holds_only_the_units_that_its_schemes_need(tmp_path):
+    kemsoc("build", "--board", "radiona_ulx3s", "--schemes", HRSS.name, "--output-dir", tmp_path)
+    engine = (tmp_path / "gateware" / "Cfu.v").read_text()
+    assert "state00" in engine
+    assert "keys0" not in engine
+    for path in (tmp_path / "gateware").iterdir():
+        assert sys.prefix not in path.read_text() and "/kemsoc-" not in path.read_text(), path
+
+
+def test_a_missing_vivado_and_an_impossible_pll_are_named(tmp_path):
+    arguments = ("build", "--board", "xilinx_zcu102", "--coupling", "sw", "--output-dir", tmp_path)
+    assert "cannot make 1 MHz" in kemsoc(*arguments, "--sys-clk-freq", "1e6", status=2).stderr
+    without_vivado = os.pathsep.join(
+        p for p in os.get_exec_path() if not os.path.exists(f"{p}/vivado")
+    )
+    done = kemsoc(*arguments, "--build", status=1, env=os.environ | {"PATH": without_vivado})
+    assert "vivado was not found" in done.stderr
+    assert (tmp_path / "gateware" / "xilinx_zcu102.tcl").exists()
+
+
+def test_a_missed_clock_in_the_report_is_an_error():
+    clocks = {"a": {"achieved": 90, "constraint": 25}, "b": {"achieved": 49.9, "constraint": 50}}
+    with pytest.raises(RunError, match=r"routes at 49\.9 MHz, not 50\.0"):
+        ecp5.read_report({"fmax": clocks})
+
+
+@pytest.mark.slow
+def test_an_impossible_clock_fails_the_build(tmp_path):
+    arguments = ("--board", "radiona_ulx3s", "--coupling", "sw", "--schemes", HRSS.name, "--build")
+    done = kemsoc(
+        "build", *arguments, "--sys-clk-freq", "200e6", "--output-dir", tmp_path, status=1
+    )
+    assert "timing is not met" in done.stderr
+    assert not list(tmp_path.rglob("*.bit"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lanes", [32, 96])
+def test_the_soc_routes_at_50_mhz(lanes, tmp_path):
+    kemsoc(
+        "build", "--board", "radiona_ulx3s", "--lanes", lanes, "--build", "--output-dir", tmp_path
+    )
+    assert json.loads((tmp_path / "report.json").read_text())["routed_mhz"] >= 50
+    assert b"LFE5U-85F" in (tmp_path / "gateware" / "radiona_ulx3s.bit").read_bytes()[:64]

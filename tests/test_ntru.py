@@ -1,0 +1,173 @@
+"""Round 3 NTRU on the RTL: known answers, rejection and cycle counts."""
+
+import csv
+import functools
+import random
+
+import pytest
+
+from kemsoc.bench import measure
+from kemsoc.boards.self_test import STACK_BYTES
+from kemsoc.firmware import known_answers, native
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.sim.job import Job, run_job
+from kemsoc.soc.design import design
+from on_soc import CHECKOUT, DESIGNS, kemsoc, label
+from reference import drbg, ntru
+from shared_vectors import vector_path
+
+EVERY_SCHEME = pytest.mark.parametrize("scheme", [SCHEMES[n] for n in ntru.PARAMETERS], ids=label)
+SI = design()
+
+# For si at full: keygen, encaps, decaps.
+CEILINGS = {
+    ("medium", "ntruhps2048509"): (222_000, 23_800, 33_100),
+    ("medium", "ntruhps2048677"): (402_000, 36_700, 58_900),
+    ("medium", "ntruhps4096821"): (582_000, 48_600, 86_200),
+    ("medium", "ntruhrss701"): (420_000, 31_200, 62_400),
+    ("wide", "ntruhrss701"): (80_000, 9_000, 16_000),
+    ("wide", "ntruhps2048677"): (80_000, 16_000, 16_000),
+}
+
+
+@functools.cache
+def measured(chosen, scheme, count=0):
+    """Raises unless every answer has the digest of the outside record."""
+    return measure.sample(measure.our_subject(chosen, scheme), count)
+
+
+def decapsulate(chosen, scheme, sk, ct):
+    outcome = run_job(chosen, scheme, Job(["decaps"], {"sk": sk, "ct": ct}))
+    return outcome.outputs["decapsulated"], outcome.calls["decaps"].profile.fingerprint
+
+
+def changed(ct, place, bit=0):
+    return ct[:place] + bytes([ct[place] ^ 1 << bit]) + ct[place + 1 :]
+
+
+@EVERY_SCHEME
+def test_all_records_at_si_full(scheme):
+    if path := vector_path(scheme.name):
+        assert "5 records reproduced" in kemsoc("kat", scheme.name, path).stdout
+    else:
+        assert len({measured(SI, scheme, count)["decaps"].cycles for count in range(5)}) == 1
+
+
+@EVERY_SCHEME
+@pytest.mark.parametrize("chosen", DESIGNS, ids=label)
+def test_first_record_on_every_coupling_and_level(chosen, scheme):
+    for call in measured(chosen, scheme).values():
+        assert call.profile.cycles == call.cycles, "the simulator and the CPU's counter disagree"
+        assert call.profile.stack_bytes + 512 <= STACK_BYTES[chosen.offload]
+
+
+@pytest.mark.parametrize(("config", "name"), CEILINGS)
+def test_cycle_ceilings(config, name):
+    calls = measured(design(config=config), SCHEMES[name])
+    for operation, ceiling in zip(OPERATIONS, CEILINGS[config, name], strict=True):
+        assert calls[operation].cycles <= ceiling
+
+
+def test_the_ceilings_are_the_agreed_ones():
+    path = CHECKOUT.parent / "shared" / "targets.csv"
+    if not path.exists():
+        pytest.skip("no table of targets beside the checkout")
+    agreed = {}
+    for row in csv.DictReader(path.read_text().splitlines()):
+        if row["group"] == "ntru":
+            agreed.setdefault((row["config"], row["scheme"]), []).append(int(row["cycles"]))
+    assert {key: tuple(cycles) for key, cycles in agreed.items()} == CEILINGS
+
+
+@EVERY_SCHEME
+@pytest.mark.parametrize("config", ["medium", pytest.param("wide", marks=pytest.mark.slow)])
+def test_mmio_and_dma_are_fair_rivals(config, scheme):
+    si = measured(design(config=config), scheme)
+    for coupling, bound in (("mmio", 1.5), ("dma", 1.2)):
+        rival = measured(design(coupling, config=config), scheme)
+        for operation in OPERATIONS:
+            assert rival[operation].cycles <= bound * si[operation].cycles
+
+
+@pytest.mark.slow
+@EVERY_SCHEME
+@pytest.mark.parametrize("chosen", [design(config="small"), design(lanes=96)], ids=["small", "96"])
+def test_other_sizes_of_engine(chosen, scheme):
+    products = 3 * scheme.n * -(-scheme.n // chosen.lanes)
+    assert products < measured(chosen, scheme)["decaps"].cycles < products + 10_000
+
+
+@EVERY_SCHEME
+def test_native_build_matches_the_model_beyond_the_digests(scheme):
+    seed = drbg.kat_seed(7)
+    keygen_coins, encaps_coins = ntru.kat_coins(scheme.name, seed)
+    pk, sk = ntru.keypair(scheme.name, keygen_coins)
+    ct, ss = ntru.encaps(scheme.name, pk, encaps_coins)
+    assert native.kat_seed(7) == seed
+    assert native.answer(scheme, seed) == {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
+
+
+@EVERY_SCHEME
+def test_each_changed_byte_gives_the_exact_rejection_key_natively(scheme):
+    record = known_answers.verified_answer(scheme)
+    for place in range(len(record["ct"])):
+        ct = changed(record["ct"], place, place % 8)
+        expected = ntru.decaps(scheme.name, record["sk"], ct)
+        assert native.decapsulate(scheme, record["sk"], ct) == expected != record["ss"]
+
+
+@pytest.mark.slow
+@EVERY_SCHEME
+def test_each_changed_byte_gives_the_exact_rejection_key_on_the_rtl(scheme):
+    record = known_answers.verified_answer(scheme)
+    for place in range(len(record["ct"])):
+        ct = changed(record["ct"], place, place % 8)
+        ss, _ = decapsulate(SI, scheme, record["sk"], ct)
+        assert ss == ntru.decaps(scheme.name, record["sk"], ct) != record["ss"]
+
+
+def bad_ciphertexts(scheme, record):
+    """Some that fail one check alone, so that no check can hide behind another."""
+    parameters = ntru.PARAMETERS[scheme.name]
+    half = 100 if parameters.hrss else parameters.weight // 2
+
+    def encrypt(first_of_r, plus, minus):
+        r = [first_of_r, -1, 1] + [0] * (scheme.n - 3)
+        m = [1] * plus + [-1] * minus + [0] * (scheme.n - plus - minus)
+        return ntru.encaps_with(scheme.name, record["pk"], r, m)[0]
+
+    cases = [("range", encrypt(value, half, half)) for value in (2, -2, 3)]
+    if not parameters.hrss:
+        cases.append(("weight", encrypt(1, half - 1, half - 1)))
+    if (scheme.n - 1) * parameters.log_q % 8:
+        cases += [("padding", changed(record["ct"], len(record["ct"]) - 1, bit)) for bit in (4, 7)]
+    for check, ct in cases:
+        assert ntru.failed_checks(scheme.name, record["sk"], ct) == {check}
+    others = [changed(record["ct"], 0), random.Random(0).randbytes(len(record["ct"]))]
+    return (
+        [ct for _, ct in cases] + others + [bytes(len(record["ct"])), b"\xff" * len(record["ct"])]
+    )
+
+
+@EVERY_SCHEME
+@pytest.mark.parametrize("chosen", [SI, design("dma", "hash"), design("sw")], ids=label)
+def test_rejection_is_exact_and_looks_like_acceptance(chosen, scheme):
+    record = known_answers.verified_answer(scheme)
+    ss, accepting = decapsulate(chosen, scheme, record["sk"], record["ct"])
+    assert ss == record["ss"]
+    for ct in bad_ciphertexts(scheme, record):
+        assert decapsulate(chosen, scheme, record["sk"], ct) == (
+            ntru.decaps(scheme.name, record["sk"], ct),
+            accepting,
+        )
+
+
+@pytest.mark.parametrize("offset", [1, 2, 3])
+@pytest.mark.parametrize("chosen", [SI, design("dma"), design("mmio", "mul")], ids=label)
+def test_every_function_with_unaligned_buffers(chosen, offset):
+    scheme = SCHEMES["ntruhps2048509"]
+    record = known_answers.verified_answer(scheme)
+    coins = ntru.kat_coins(scheme.name, drbg.kat_seed(0))
+    inputs = dict(zip(("keygen_coins", "encaps_coins"), coins, strict=True))
+    outputs = run_job(chosen, scheme, Job(inputs=inputs, offset=offset)).outputs
+    assert outputs == record | {"decapsulated": record["ss"]}

@@ -1,0 +1,100 @@
+"""Secrets steer nothing, and are gone after a call.
+
+Two runs that differ only in their secrets must take the same path, and must leave the same bytes
+on the stack and the same bits in the engine.
+"""
+
+import random
+import re
+
+import pytest
+
+from kemsoc.firmware import build, native
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.sim.job import Job, job_firmware, run_job
+from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.runner import Options
+from kemsoc.soc.design import design
+from kemsoc.soc.memory_map import RAM_BASE
+from kemsoc.support import tools
+from on_soc import DESIGNS, FIRMWARE, label
+
+# Between them, these two use every operation of Round 3 NTRU.
+BOTH_KINDS = pytest.mark.parametrize(
+    "scheme", [SCHEMES["ntruhps2048509"], SCHEMES["ntruhrss701"]], ids=label
+)
+QUICK = {"sw", "si/full", "si/hash", "mmio/mul", "mmio/full", "dma/full"}
+
+
+def run_pair(chosen, scheme, operation, image=None, inspect=False):
+    for count in (0, 1):
+        record = native.answer(scheme, native.kat_seed(count))
+        inputs = {name: record[name] for name in ("pk", "sk", "ct")}
+        if operation != "decaps":
+            inputs[f"{operation}_coins"] = random.Random(count).randbytes(
+                sum(scheme.draws[operation])
+            )
+        yield run_job(chosen, scheme, Job([operation], inputs), image, Options(inspect=inspect))
+
+
+def stack(outcome):
+    return outcome.run.ram[outcome.run.image.address("stack_limit") - RAM_BASE :]
+
+
+def differing_bytes(first, second):
+    return [place for place, (a, b) in enumerate(zip(first, second, strict=True)) if a != b]
+
+
+@BOTH_KINDS
+@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize(
+    "chosen",
+    [d if d.label in QUICK else pytest.param(d, marks=pytest.mark.slow) for d in DESIGNS],
+    ids=label,
+)
+def test_same_path_and_same_stack(chosen, operation, scheme):
+    first, second = run_pair(chosen, scheme, operation)
+    assert first.outputs != second.outputs
+    assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
+    assert differing_bytes(stack(first), stack(second)) == []
+
+
+@pytest.mark.parametrize("offload", ["full", "mul"])
+def test_coins_from_randombytes_are_erased_too(offload):
+    scheme, chosen = SCHEMES["ntruhps2048509"], design("si", offload)
+    sources = [FIRMWARE / "own_coins.c", build.app_sources("job")[0]]
+    image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES))
+    first, second = run_pair(chosen, scheme, "encaps", image)
+    assert first.outputs != second.outputs
+    assert differing_bytes(stack(first), stack(second)) == []
+
+
+def test_a_planted_leak_is_caught():
+    scheme, chosen = SCHEMES["ntruhps2048509"], design()
+    sources = [FIRMWARE / "own_coins.c", build.app_sources("job")[0]]
+    image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES, ["-DLEAK"]))
+    first, second = run_pair(chosen, scheme, "encaps", image)
+    assert first.calls["encaps"].profile.fingerprint != second.calls["encaps"].profile.fingerprint
+    assert differing_bytes(stack(first), stack(second)) != []
+
+
+@BOTH_KINDS
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, scheme):
+    first, second = (o.run.state for o in run_pair(design("dma"), scheme, operation, inspect=True))
+    assert any(name.endswith("Cfu.bank0") for name in first)
+    # The CPU's registers and cache hold the caller's own keys, as main RAM does.
+    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
+    assert differing == {"TOP.soc.main_ram"}
+
+
+@pytest.mark.parametrize("scheme", SCHEMES.values(), ids=label)
+@pytest.mark.parametrize("chosen", [design("sw"), design("dma", "hash"), design()], ids=label)
+def test_no_division_outside_printf(chosen, scheme, tmp_path):
+    (tmp_path / "firmware.elf").write_bytes(job_firmware(chosen, scheme).elf)
+    listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
+    bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
+    dividing = {name for name, body in bodies.items() if re.search(r"\t(div|rem)u?\t", body)}
+    assert dividing - {"printf"} == {"__udivdi3", "__umoddi3"}
+    callers = {name for name, body in bodies.items() if re.search(r"<__u(div|mod)di3>", body)}
+    assert {name.partition(".")[0] for name in callers} <= {"printf", "put_number"}
