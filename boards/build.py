@@ -28,7 +28,7 @@ class Request:
     clock_hz: int
     baudrate: int = 115200
     implement: bool = False
-    seed: int = 1
+    seed: int | None = None
 
 
 def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ _PLACER = "static"
 
 
 def implement(
-    folder: Path, name: str, part: str, seed: int, announce: Callable[[str], None]
+    folder: Path, name: str, part: str, seed: int | None, announce: Callable[[str], None]
 ) -> dict[str, Any]:
     """Make `name`.bit, and return the routed area and clock. A missed clock is an error.
 
@@ -40,7 +40,7 @@ def implement(
     announce("placing and routing")
     command = [nextpnr, f"--{size}k", "--package", f"CABGA{pins}", "--speed", speed]
     command += ["--json", f"{name}.json", "--lpf", f"{name}.lpf", "--textcfg", f"{name}.config"]
-    command += ["--seed", str(seed), "--placer", _PLACER]
+    command += ["--placer", _PLACER, *(() if seed is None else ("--seed", str(seed)))]
     command += ["--timing-allow-fail", "--report", "nextpnr.json", "-q", "-l", "nextpnr.log"]
     try:
         tools.run(command, what="nextpnr", cwd=folder)

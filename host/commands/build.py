@@ -32,7 +32,10 @@ def register(commands: shared.Commands) -> None:
         "--uart-baudrate", type=shared.whole_number(300, 3_000_000), default=115200, metavar="BAUD"
     )
     parser.add_argument(
-        "--nextpnr-seed", type=shared.whole_number(1, 10**9), default=1, metavar="N"
+        "--nextpnr-seed",
+        type=shared.whole_number(1, 10**9),
+        metavar="N",
+        help="for another placement",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
 
