@@ -9,6 +9,8 @@ from migen import Cat, Constant, If, Memory, Signal
 from migen.fhdl.decorators import ModuleTransformer
 from migen.fhdl.tools import list_targets
 
+from kemsoc.isa.model import Choice
+from kemsoc.isa.table import CORE_UNITS
 from kemsoc.isa.table import Unit as UnitName
 
 # A Migen expression. Migen has no type annotations.
@@ -27,7 +29,7 @@ class EngineSpec:
     capacity: int = 1024
     registers: int = 16
     inverter_width: int = 64
-    units: frozenset[UnitName] = frozenset(UnitName)
+    units: frozenset[UnitName] = CORE_UNITS
 
     def __post_init__(self) -> None:
         for name, lowest, highest in (
@@ -40,6 +42,10 @@ class EngineSpec:
                 raise ValueError(f"{name} must be a power of two from {lowest} to {highest}")
         if self.lanes % ROW_COEFFICIENTS or not ROW_COEFFICIENTS <= self.lanes <= self.capacity:
             raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
+
+    def has(self, *units: Choice) -> bool:
+        """Whether any of these units is present; true if none is named."""
+        return not units or not self.units.isdisjoint(units)
 
     @property
     def rows(self) -> int:

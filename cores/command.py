@@ -9,7 +9,7 @@ from kemsoc.isa.model import Field, Instruction, Limit
 
 def instructions(spec: EngineSpec) -> list[Instruction]:
     """The rows of the table that this build implements."""
-    return [row for row in table.INSTRUCTIONS if row.unit is None or row.unit in spec.units]
+    return [row for row in table.INSTRUCTIONS if spec.has(*row.units)]
 
 
 class Command:

@@ -6,7 +6,6 @@ from kemsoc.cores.base import Core, Value, any_of
 from kemsoc.cores.command import Command
 from kemsoc.isa import table
 from kemsoc.isa.model import Field, Limit
-from kemsoc.isa.table import Port, Unit
 
 
 class Validator(Core):
@@ -34,20 +33,18 @@ class Validator(Core):
         below_q = self.wire("below_q", len(q), q - 1)
         faults.append(command.is_("ring") & ((q & below_q) != 0))
         faults.append(command.is_("multiply") & ((d == command[table.A]) | (d == command[table.B])))
-        if Unit.KECCAK not in command.spec.units:
-            faults.append(command.having(table.PORT) & (command[table.PORT] == int(Port.HASH)))
 
         self.bad_operand = self.wire("bad_operand", 1, any_of(faults))
 
     def _out_of_range(self, field: Field) -> Value:
-        value = self._command.raw(field)
+        spec, value = self._command.spec, self._command.raw(field)
         if field.choices:
-            return any_of([value == int(choice) for choice in field.choices]) == 0
+            present = [c for c in field.choices if spec.has(*table.units_for(c))]
+            return any_of([value == int(choice) for choice in present]) == 0
         faults = [value < field.minimum] if field.minimum else []
         if field.maximum is Limit.LAST_INDEX:
             faults.append(value >= self._n)
         elif field.maximum is not None:
-            spec = self._command.spec
             limits: dict[int | Limit, Value] = {
                 Limit.LAST_REGISTER: Constant(spec.registers - 1),
                 Limit.CAPACITY: Constant(spec.capacity),

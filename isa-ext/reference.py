@@ -2,7 +2,7 @@
 
 from kemsoc.isa import table
 from kemsoc.isa.c_header import GENERATED, constant_name, prototype
-from kemsoc.isa.model import CUSTOM_0, Field, Instruction, Limit
+from kemsoc.isa.model import CUSTOM_0, Choice, Field, Instruction, Limit
 
 _INTRODUCTION = f"""\
 # Instruction set
@@ -52,20 +52,29 @@ def page() -> str:
     lines += ["", "## Constants"]
     for kind in table.CHOICES:
         lines += ["", f"{kind.__doc__}", "", "| Value | Name | Meaning |", "|--:|---|---|"]
-        lines += [f"| {c.value} | `{constant_name(c)}` | {c.meaning} |" for c in kind]
+        lines += [f"| {c.value} | `{constant_name(c)}` | {_meaning(c)} |" for c in kind]
     return "\n".join(lines) + "\n"
 
 
 def _instruction(row: Instruction) -> list[str]:
     facts = f"funct3 {row.funct3}, funct7 {row.funct7}; {row.flow.value}"
-    if row.unit is not None:
-        facts += f"; needs the {row.unit.name.lower()} unit"
+    if row.units:
+        facts += f"; needs {_any_unit(row.units)}"
     lines = ["", f"### {row.name}", "", f"`{prototype(row)}` ({facts})", ""]
     lines.append(row.description.replace("*", "\\*"))
     if row.fields:
         lines += ["", "| Field | Bits | Values |", "|---|---|---|"]
         lines += [f"| {f.name} | rs{f.operand} {_bits(f)} | {_values(f)} |" for f in row.fields]
     return lines
+
+
+def _any_unit(units: tuple[Choice, ...]) -> str:
+    return f"the {' or '.join(unit.name for unit in units)} unit"
+
+
+def _meaning(choice: Choice) -> str:
+    units = table.units_for(choice)
+    return f"{choice.meaning} (needs {_any_unit(units)})" if units else choice.meaning
 
 
 def _bits(field: Field) -> str:

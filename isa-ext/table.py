@@ -30,6 +30,11 @@ class Unit(Choice):
     ROUNDING = 12, "constants and the high half of a product"
 
 
+# All that Round 3 NTRU needs.
+CORE_UNITS = frozenset({Unit.MULTIPLIER, Unit.INVERTER, Unit.SORTER, Unit.KECCAK})
+HASH_UNITS = (Unit.KECCAK, Unit.SHA512, Unit.SHA256, Unit.AES)
+
+
 class Property(Choice):
     """What `identify` reports."""
 
@@ -95,7 +100,7 @@ class Hash(Choice):
     CSHAKE256 = 7, "SP 800-185; absorb the padded name and customisation first"
     SHA512 = 8, "FIPS 180-4; zeros follow the digest"
     SHA256 = 9, "FIPS 180-4; zeros follow the digest"
-    AES256_CTR = 10, "absorb the 32-byte key; the output is the keystream, counting big-endian from 0"
+    AES256_CTR = 10, "absorb the 32-byte key; squeeze the keystream, counting big-endian from 0"
 
 
 CHOICES = (Unit, Property, Cause, Modulus, Format, Port, Hash)
@@ -112,6 +117,20 @@ SPONGES = {
     Hash.CSHAKE256: (136, 0x04),
 }
 
+
+def units_for(choice: Choice) -> tuple[Unit, ...]:
+    """A build takes this choice if it has any of these units, or if there are none."""
+    match choice:
+        case Format() if choice > Format.MOD3:
+            return (Unit.EXTRA_FORMATS,)
+        case Port() if choice is not Port.CPU:
+            return HASH_UNITS if choice is Port.HASH else (Unit.COMPARATOR,)
+        case Hash():
+            others = {Hash.SHA512: Unit.SHA512, Hash.SHA256: Unit.SHA256, Hash.AES256_CTR: Unit.AES}
+            return (others.get(choice, Unit.KECCAK),)
+    return ()
+
+
 # The word that status, sync and wipe return.
 STATUS_CAUSE = Field("cause", 1, 0, 8, choices=tuple(Cause))
 STATUS_BUSY = Field("busy", 1, 8, 1)
@@ -122,7 +141,7 @@ STATUS_FIELDS = {
     STATUS_CAUSE: "the first error since the last wipe",
     STATUS_BUSY: "commands are queued or running",
     STATUS_OPEN: "a command's payload has not crossed yet",
-    STATUS_SINGULAR: "the last inversion modulo 3 under ring_prime found no inverse; valid once idle",
+    STATUS_SINGULAR: "the last inversion modulo 3 under ring_prime found none; valid once idle",
     STATUS_CULPRIT: "the function id that caused the error",
 }
 
@@ -182,13 +201,13 @@ def _control(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> In
 
 
 def _hash(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> Instruction:
-    return Instruction(name, 3, funct7, Flow.QUEUED, fields, text, Unit.KECCAK)
+    return Instruction(name, 3, funct7, Flow.QUEUED, fields, text, HASH_UNITS)
 
 
 def _poly(
-    name: str, code: tuple[int, int], fields: tuple[Field, ...], text: str, unit: Unit | None = None
+    name: str, code: tuple[int, int], fields: tuple[Field, ...], text: str, *units: Unit
 ) -> Instruction:
-    return Instruction(name, *code, Flow.QUEUED, fields, text, unit, needs_ring=True)
+    return Instruction(name, *code, Flow.QUEUED, fields, text, units, needs_ring=True)
 
 
 # fmt: off
@@ -204,8 +223,8 @@ INSTRUCTIONS = (
                 "Registers keep their contents."),
     Instruction("ring_prime", 0, 5, Flow.IMMEDIATE, (N, _ODD_Q),
                 "Later commands work in Z_q[x]/(x^n - x - 1), for an odd q. Only multiply and "
-                "invert then take the modulus Q; a product's a lies within 2^14 - 1 of zero, and its "
-                "sums fit 32 bits.", Unit.PRIME_RING),
+                "invert then take the modulus Q; a product's a lies within 2^14 - 1 of zero, "
+                "and its sums fit 32 bits.", (Unit.PRIME_RING,)),
 
     Instruction("put", 1, 0, Flow.PAYLOAD, (LOW, HIGH),
                 "Send the next 8 bytes of the open transfer. Bytes beyond its length are ignored."),
@@ -242,7 +261,7 @@ INSTRUCTIONS = (
     _poly("invert", (4, 1), (D, A, _FIELD_MODULUS),
           "d = 1 / a. Under `ring` that is modulo 2 or 3 and 1 + x + ... + x^(n-1), with d[n-1] = 0. "
           "Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime q. "
-          "If there is no inverse, d is unspecified.", Unit.INVERTER),
+          "If there is no inverse, d is unspecified.", Unit.INVERTER, Unit.PRIME_INVERTER),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
