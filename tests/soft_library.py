@@ -14,7 +14,7 @@ import pytest
 
 FIRMWARE = Path(__file__).resolve().parents[1] / "firmware"
 KERNEL_SOURCES = sorted((FIRMWARE / "ops" / "soft").glob("*.c"))
-DRBG_SOURCES = [FIRMWARE / "random" / name for name in ("aes256.c", "drbg.c")]
+DRBG_SOURCES = [FIRMWARE / "random" / "drbg.c"]
 FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]
 
 NTRU_SIZES = [509, 677, 701, 821]
@@ -23,7 +23,7 @@ NTRU_SIZES = [509, 677, 701, 821]
 SIZES_SOURCE = """
 #include "ops/soft/poly.h"
 #include "ops/soft/sponge.h"
-#include "random/aes256.h"
+#include "ops/soft/aes256.h"
 #include "random/drbg.h"
 int padded(size_t n) { return SOFT_PADDED(n); }
 int mul_scratch(size_t n) { return SOFT_MUL_SCRATCH(n); }
