@@ -4,9 +4,10 @@ from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
 from migen import Case, If, ResetInserter, Signal
 
-from kemsoc.cores.base import Unit
+from kemsoc.cores.base import Unit, Value
 from kemsoc.cores.command import Command
 from kemsoc.cores.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
+from kemsoc.cores.hash_function import HashFunction
 from kemsoc.cores.keccak import Keccak
 from kemsoc.isa import table
 
@@ -100,4 +101,55 @@ class Sponge(Unit):
             "SQUEEZE",
             reader.sink.valid.eq(~keccak.running),
             If(~keccak.running & reader.sink.ready, next_word),
+        )
+
+
+class WordSponge(HashFunction):
+    """A word a cycle, plus 24 cycles a block. `function` is read when `begins` is high."""
+
+    def __init__(self, function: Value, begins: Value) -> None:
+        super().__init__()
+        sink, source = self.sink, self.source
+        self.keccak = keccak = Keccak(_WIDEST_RATE_WORDS)
+        self.fsm = fsm = ResetInserter()(FSM())
+
+        last_word = Signal.like(keccak.position)
+        shapes = {
+            int(member): [last_word.eq(rate // 4 - 1), self.padding.eq(first_byte)]
+            for member, (rate, first_byte) in table.SPONGES.items()
+        }
+        self.sync += If(begins, Case(function, shapes))
+        self.comb += [
+            keccak.clear.eq(self.restart),
+            fsm.reset.eq(self.restart),
+            keccak.data_in.eq(sink.data),
+            sink.ready.eq(~keccak.running),
+            source.data.eq(keccak.data_out),
+        ]
+
+        next_word = If(
+            keccak.position == last_word, keccak.permute.eq(1), NextValue(keccak.position, 0)
+        ).Else(NextValue(keccak.position, keccak.position + 1))
+        fsm.act(
+            "ABSORB",
+            If(
+                sink.valid & sink.ready,
+                keccak.mix.eq(1),
+                If(sink.last, NextValue(keccak.position, last_word), NextState("PAD")).Else(
+                    next_word
+                ),
+            ),
+        )
+        fsm.act(
+            "PAD",
+            keccak.data_in.eq(0x80 << 24),
+            keccak.mix.eq(1),
+            keccak.permute.eq(1),
+            NextValue(keccak.position, 0),
+            NextState("SQUEEZE"),
+        )
+        fsm.act(
+            "SQUEEZE",
+            source.valid.eq(~keccak.running),
+            If(source.valid & source.ready, next_word),
         )
