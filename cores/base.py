@@ -68,7 +68,8 @@ class Core(LiteXModule):
     """A module with short forms for sized signals.
 
     Migen and Verilog disagree on the width of intermediate results, so arithmetic goes through
-    `wire` or `register`. All signals are unsigned; negative numbers are two's complement.
+    `wire` or `register`. Only factors are ever signed signals; negative numbers are two's
+    complement.
     """
 
     def wire(self, name: str, bits: int, value: Value) -> Signal:
@@ -79,6 +80,12 @@ class Core(LiteXModule):
     def register(self, name: str, bits: int, value: Value, when: Value = None) -> Signal:
         signal = Signal(bits, name=name)
         self.sync += signal.eq(value) if when is None else If(when, signal.eq(value))
+        return signal
+
+    def signed(self, value: Value) -> Signal:
+        """The same bits as a factor of a signed product."""
+        signal = Signal((len(value), True), name="signed_factor")
+        self.comb += signal.eq(value)
         return signal
 
     def delay(self, name: str, value: Value, cycles: int = 1) -> Signal:

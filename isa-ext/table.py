@@ -239,16 +239,18 @@ INSTRUCTIONS = (
           "Encode `count` coefficients of a, cut or padded with zeros to `length` bytes."),
     _poly("radix", (2, 2), (LAST_DIGITS, LAST_BYTES, RADIX, LAST_RADIX),
           "Shape later splits and merges. Every digit has the base `radix`, but the very last has "
-          "`last_radix`. The last group has `last_digits` digits and `last_bytes` bytes.", Unit.RADIX),
+          "`last_radix`. The last group has `last_digits` digits and `last_bytes` bytes. "
+          "A wipe leaves each field at its smallest value.", Unit.RADIX),
     _poly("split", (2, 3), (D, A, DIGITS, BYTES, HEADS, _LOAD_PORT, GROUP_COUNT, _ANY_LENGTH),
           "Decode `groups` numbers. Number g is the next `bytes` bytes, little-endian, and with "
           "`heads` has the unsigned a[g] above them. Its lowest `digits` digits go to d, lowest "
-          "first; the rest of d becomes 0. It takes `length` bytes as load does. d differs from a.",
-          Unit.RADIX),
+          "first; the rest of d becomes 0. It takes `length` bytes as load does. d differs from a. "
+          "Digits beyond n are dropped.", Unit.RADIX),
     _poly("merge", (2, 4), (D, A, DIGITS, BYTES, PORT, GROUP_COUNT, _ANY_LENGTH),
           "The reverse of split. Each `digits` unsigned coefficients of a make a number, whose low "
           "`bytes` bytes go out as in store, and whose next 16 bits become d[g]; the rest of d "
-          "becomes 0. Numbers wrap modulo 2^64. d differs from a.", Unit.RADIX),
+          "becomes 0. Numbers wrap modulo 2^64. d differs from a. Digits beyond n read as 0.",
+          Unit.RADIX),
 
     _hash("hash_init", 0, (FUNCTION,), "Start a new hash. The engine runs one at a time."),
     _hash("absorb", 1, (_ANY_LENGTH,), "Absorb `length` bytes of payload."),
@@ -259,9 +261,10 @@ INSTRUCTIONS = (
           "d = a * b in the ring. d differs from a and b. "
           "Modulo 3, sums must fit 16 bits, as they do for ternary operands.", Unit.MULTIPLIER),
     _poly("invert", (4, 1), (D, A, _FIELD_MODULUS),
-          "d = 1 / a. Under `ring` that is modulo 2 or 3 and 1 + x + ... + x^(n-1), with d[n-1] = 0. "
-          "Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime q. "
-          "If there is no inverse, d is unspecified.", Unit.INVERTER, Unit.PRIME_INVERTER),
+          "d = 1 / a. Under `ring` that is modulo 2 or 3 and 1 + x + ... + x^(n-1), with "
+          "d[n-1] = 0. Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime "
+          "q. If there is no inverse, d is unspecified. Modulo q needs PRIME_INVERTER, and the "
+          "others INVERTER.", Unit.INVERTER, Unit.PRIME_INVERTER),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
@@ -295,6 +298,7 @@ INSTRUCTIONS = (
 BY_NAME = {instruction.name: instruction for instruction in INSTRUCTIONS}
 BY_ID = {instruction.function_id: instruction for instruction in INSTRUCTIONS}
 
-# Those that open a transfer, provided that their port, if they have one, is the CPU.
+# Those that open a transfer, provided that their port, if they have one, is the CPU. With the
+# port COMPARE, those that give payload take it instead.
 TAKES_PAYLOAD = ("load", "sort_load", "split", "absorb")
 GIVES_PAYLOAD = ("store", "merge", "squeeze")
