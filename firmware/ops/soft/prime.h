@@ -13,24 +13,24 @@
 /* A modulus and its reciprocals: static const soft_prime q = SOFT_PRIME(4591); */
 typedef struct {
     uint32_t q;
-    uint32_t inverse;  /* 1 / q mod 2^32 */
     uint32_t unit;     /* floor(2^32 / q) */
     uint32_t unit_low; /* the next 32 bits of 2^32 / q, rounded up */
 } soft_prime;
 
-/* Newton's step doubles the correct low bits of 1 / q, of which 3q xor 2 has five. */
-#define SOFT_NEWTON(q, x) ((x) * (2u - (q) * (x)))
 #define SOFT_PRIME(q)                                                                              \
-    {(q), SOFT_NEWTON(q, SOFT_NEWTON(q, SOFT_NEWTON(q, (3u * (q)) ^ 2u))),                         \
-     (uint32_t)((UINT64_MAX / (q) + 1) >> 32), (uint32_t)(UINT64_MAX / (q) + 1)}
+    {(q), (uint32_t)((UINT64_MAX / (q) + 1) >> 32), (uint32_t)(UINT64_MAX / (q) + 1)}
+
+/* As SOFT_MUL_LEAF, with the sizes that suit NTRU Prime. */
+#define SOFT_PRIME_LEAF(n) ((n) <= 704 ? 11 : (n) <= 768 ? 12 : (n) <= 896 ? 14 : 16)
 
 /* Bytes of scratch space; each is a multiple of 4 and never falls as n grows. The sampler takes
  * SOFT_SAMPLE_SCRATCH. */
-#define SOFT_PRIME_MUL_SCRATCH(n) (2048 * SOFT_MUL_LEAF(n))
+#define SOFT_PRIME_MUL_SCRATCH(n) (1092 * SOFT_PRIME_LEAF(n))
 #define SOFT_PRIME_INVERT3_SCRATCH(n) (32 * (((n) + 34) / 32))
-#define SOFT_PRIME_INVERT_SCRATCH(n) (16 * SOFT_PADDED(n) + 1024)
+#define SOFT_PRIME_INVERT_SCRATCH(n) (12 * (n) + 576)
 
-/* d = a * small mod (q, x^n - x - 1), centred, for |a[i]| < 2^14 and |small[i]| <= 3. */
+/* d = a * small mod (q, x^n - x - 1), centred, for |a[i]| < 2^14 and |small[i]| <= 3. The fast
+ * route needs a q prime to 15 with q * SOFT_PRIME_LEAF(n) <= 88,000; any other takes n^2 steps. */
 void soft_prime_mul(int16_t *d, const int16_t *a, const int16_t *small, size_t n,
                     const soft_prime *q, void *scratch);
 

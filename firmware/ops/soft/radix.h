@@ -7,6 +7,7 @@
 
 #include "ops/soft/poly.h"
 
+/* Bytes of scratch space for the encoder. */
 #define SOFT_TREE_SCRATCH(n) SOFT_PADDED(n)
 
 /* Round 3. A pass merges neighbouring digits and sheds low bytes until the merged radix is below
