@@ -31,7 +31,7 @@ typedef struct __attribute__((may_alias)) {
 enum { STAGES = 2, STEPS = 2 * STAGES, TERMS = 4, SWEEPS = 12 };
 
 /* A sweep writes STEPS terms below its range, and reads up to this many above the last one. */
-enum { MARGIN = STEPS + TERMS };
+enum { MARGIN = STEPS + TERMS + 2 };
 
 #define TOTAL_STEPS(n) ((2 * (n) - 1 + STEPS - 1) / STEPS * STEPS)
 #define FG_TERMS(n) (STEPS + (n) + 1 + MARGIN)
@@ -93,18 +93,34 @@ NOINLINE void plan_sweep(decision *plan, int32_t *delta, const term *fg, const s
     }
 }
 
-/* Reads at least `count` terms from p upwards, and writes each STEPS places lower. */
+/* Ends the work on a term here. GCC otherwise mixes several and spills. */
+INLINE void hold(const uint32_t *f, const uint32_t *g, const history *h) {
+    __asm__ volatile(""
+                     :
+                     : "r"(f[0]), "r"(g[0]), "r"(f[1]), "r"(g[1]), "r"(h[0].kept), "r"(h[0].f),
+                       "r"(h[1].kept), "r"(h[1].f)
+                     : "memory");
+}
+
+/* Reads at least `count` terms from p upwards, and writes each STEPS places lower. The load, the
+ * first stage and the second stage are each one term apart, so that none waits for another. */
 NOINLINE void sweep(term *p, size_t count, const decision *plan, uint32_t modulus) {
     const soft_prime q = {.q = modulus};
     const decision first = plan[0], second = plan[1];
     history h[STAGES] = {0};
+    uint32_t f[2] = {p[0].f, p[1].f}, g[2] = {p[0].g, p[1].g};
+    advance(q, first, &h[0], &f[0], &g[0]);
     for (const term *end = p + count; p < end; p += TERMS) {
         UNROLL for (int j = 0; j < TERMS; j++) {
-            uint32_t f = p[j].f, g = p[j].g;
-            advance(q, first, &h[0], &f, &g);
-            advance(q, second, &h[1], &f, &g);
-            p[j - STEPS].f = (uint16_t)f;
-            p[j - STEPS].g = (uint16_t)g;
+            advance(q, second, &h[1], &f[0], &g[0]);
+            p[j - STEPS].f = (uint16_t)f[0];
+            advance(q, first, &h[0], &f[1], &g[1]);
+            p[j - STEPS].g = (uint16_t)g[0];
+            f[0] = f[1];
+            g[0] = g[1];
+            f[1] = p[j + 2].f;
+            g[1] = p[j + 2].g;
+            hold(f, g, h);
         }
     }
 }

@@ -10,8 +10,7 @@ INLINE void load_block(uint32_t *x, const int16_t *a) {
     UNROLL for (int i = 0; i < BLOCK; i++) x[i] = (uint32_t)a[i];
 }
 
-/* A store waits for the one just before it, so coefficients leave in pairs. */
-INLINE void store_pairs(int16_t *d, const uint32_t *x) {
+INLINE void put_block(int16_t *d, const uint32_t *x) {
     UNROLL for (int i = 0; i < BLOCK; i++) d[i] = (int16_t)x[i];
 }
 
@@ -22,7 +21,7 @@ void soft_prime_reduce(int16_t *d, const int16_t *a, size_t n, const soft_prime 
         uint32_t x[BLOCK];
         load_block(x, a);
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = (uint32_t)centred_residue(q, x[i] * q.unit);
-        store_pairs(d, x);
+        put_block(d, x);
     }
 }
 
@@ -32,7 +31,7 @@ void soft_round3(int16_t *d, const int16_t *a, size_t n) {
         uint32_t x[BLOCK];
         load_block(x, a);
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] -= (uint32_t)centre(c, (int32_t)x[i]);
-        store_pairs(d, x);
+        put_block(d, x);
     }
 }
 
@@ -41,7 +40,7 @@ void soft_affine(int16_t *d, const int16_t *a, int16_t k, int16_t c, size_t n) {
         uint32_t x[BLOCK];
         load_block(x, a);
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = x[i] * opaque((uint32_t)k) + (uint32_t)c;
-        store_pairs(d, x);
+        put_block(d, x);
     }
 }
 
@@ -64,17 +63,25 @@ uint32_t soft_weight(const int16_t *a, size_t n) {
     return weight;
 }
 
-/* The next block of words, in place if it is whole and aligned, and otherwise copied to `spare`.
- * Only `left` words may be read. */
+/* A block of words at any alignment, of which only `left` may be read. */
+NOINLINE void copy_words(uint32_t *words, const uint8_t *in, size_t left) {
+    if (left >= BLOCK) {
+        UNROLL for (unsigned i = 0; i < BLOCK; i += 2) {
+            uint32_t first = field_at(in, 32, i), second = field_at(in, 32, i + 1);
+            words[i] = first;
+            words[i + 1] = second;
+        }
+    } else {
+        for (size_t i = 0; i < BLOCK; i++)
+            words[i] = i < left ? field_at(in + 4 * i, 32, 0) : 0;
+    }
+}
+
+/* The next block of words: in place if it is whole and aligned, and otherwise in `spare`. */
 INLINE const any_u32 *next_words(uint32_t *spare, const uint8_t *in, size_t left) {
     if (left >= BLOCK && (uintptr_t)in % 4 == 0)
         return (const any_u32 *)in;
-    if (left >= BLOCK) {
-        UNROLL for (unsigned i = 0; i < BLOCK; i++) spare[i] = field_at(in, 32, i);
-    } else {
-        for (size_t i = 0; i < BLOCK; i++)
-            spare[i] = i < left ? field_at(in + 4 * i, 32, 0) : 0;
-    }
+    copy_words(spare, in, left);
     return spare;
 }
 
@@ -84,7 +91,7 @@ void soft_sample_small(int16_t *d, size_t n, const uint8_t *in) {
         uint32_t spare[BLOCK], x[BLOCK];
         const any_u32 *w = next_words(spare, in + 4 * done, n - done);
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = high_half(w[i] << 2, three) - 1;
-        store_pairs(d + done, x);
+        put_block(d + done, x);
     }
 }
 
@@ -94,7 +101,7 @@ void soft_sample_uniform(int16_t *d, size_t n, const uint8_t *in, const soft_pri
         uint32_t spare[BLOCK], x[BLOCK];
         const any_u32 *w = next_words(spare, in + 4 * done, n - done);
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = residue(q, fraction_above(q, w[i])) - q.q / 2;
-        store_pairs(d + done, x);
+        put_block(d + done, x);
     }
 }
 
@@ -119,6 +126,6 @@ void soft_sample_short(int16_t *d, size_t n, const uint8_t *in, size_t weight, b
     for (size_t done = 0; done < n; done += BLOCK) {
         uint32_t x[BLOCK];
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = (keys[done + i] & 3) - 1;
-        store_pairs(d + done, x);
+        put_block(d + done, x);
     }
 }

@@ -27,7 +27,7 @@ typedef struct {
  * SOFT_SAMPLE_SCRATCH. */
 #define SOFT_PRIME_MUL_SCRATCH(n) (1092 * SOFT_PRIME_LEAF(n))
 #define SOFT_PRIME_INVERT3_SCRATCH(n) (32 * (((n) + 34) / 32))
-#define SOFT_PRIME_INVERT_SCRATCH(n) (12 * (n) + 576)
+#define SOFT_PRIME_INVERT_SCRATCH(n) (12 * (n) + 592)
 
 /* d = a * small mod (q, x^n - x - 1), centred, for |a[i]| < 2^14 and |small[i]| <= 3. The fast
  * route needs a q prime to 15 with q * SOFT_PRIME_LEAF(n) <= 88,000; any other takes n^2 steps. */

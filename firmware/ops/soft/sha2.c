@@ -42,7 +42,13 @@ typedef struct __attribute__((may_alias)) {
 
 INLINE wide add(wide x, wide y) {
     uint32_t low = x.low + y.low;
-    return (wide){low, x.high + y.high + (opaque(low) < y.low)};
+    return (wide){low, x.high + y.high + (low < y.low)};
+}
+
+/* As pinned and fence together. Without it the rounds spill and outgrow the instruction cache. */
+INLINE wide held(wide x) {
+    __asm__ volatile("" : "+r"(x.low), "+r"(x.high) : : "memory");
+    return x;
 }
 
 /* The low half of (high, low) rotated right, by neither 0 nor 32. */
@@ -76,18 +82,21 @@ NOINLINE void compress512(uint32_t *state, uint32_t *schedule) {
     for (wide *p = w + 16; p != end; p++) {
         wide sigmas = add(small_sigma(p[-15], 1, 8, 7), small_sigma(p[-2], 19, 61, 6));
         *p = add(add(p[-16], p[-7]), sigmas);
+        fence(); /* or GCC carries eight words from pass to pass in registers */
     }
     UNROLL for (int i = 0; i < 8; i++) x[i] = ((wide *)state)[i];
     for (const wide *k = (const wide *)cube_roots; w != end; w += 8, k += 8) {
         UNROLL for (unsigned r = 0; r < 8; r++) {
             wide a = x[-r % 8], b = x[(1 - r) % 8], c = x[(2 - r) % 8], *d = &x[(3 - r) % 8];
             wide e = x[(4 - r) % 8], f = x[(5 - r) % 8], g = x[(6 - r) % 8], *h = &x[7 - r];
-            wide t = add(add(*h, w[r]), k[r]);
-            t = add(t, (wide){choice(e.low, f.low, g.low), choice(e.high, f.high, g.high)});
-            t = add(t, big_sigma(e, 14, 18, 41));
+            wide chosen = {choice(e.low, f.low, g.low), choice(e.high, f.high, g.high)};
+            wide t = held(add(add(add(*h, chosen), w[r]), k[r]));
+            t = held(add(t, big_sigma(e, 14, 18, 41)));
             *d = add(*d, t);
-            t = add(t, (wide){majority(a.low, b.low, c.low), majority(a.high, b.high, c.high)});
-            *h = add(t, big_sigma(a, 28, 34, 39));
+            wide major = {majority(a.low, b.low, c.low), majority(a.high, b.high, c.high)};
+            settle((const uint32_t[]){d->low, d->high}, 2);
+            t = held(add(t, major));
+            *h = held(add(t, big_sigma(a, 28, 34, 39)));
         }
     }
     UNROLL for (int i = 0; i < 8; i++)((wide *)state)[i] = add(((wide *)state)[i], x[i]);
