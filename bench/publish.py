@@ -16,7 +16,7 @@ from kemsoc.bench.measure import Record
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.profile import ACTIVITIES
-from kemsoc.soc.design import OFFLOADS
+from kemsoc.soc.design import OFFLOADS, TUNED
 from kemsoc.support import files
 
 _CHECKOUT = Path(__file__).resolve().parents[1]
@@ -47,7 +47,7 @@ def _markdown(headings: Sequence[str], text_columns: int, rows: Iterable[Sequenc
 
 
 def _by_operation(kind: str, scheme: str, **fields: object) -> dict[str, Record]:
-    wanted = {"scheme": scheme, **fields}.items()
+    wanted = {"scheme": scheme, "baseline": TUNED, **fields}.items()
     return {r["operation"]: r for r in store.load(kind) if wanted <= r.items()}
 
 
