@@ -339,7 +339,7 @@ def _state_after(spec, seed, ending):
     program.receive(99)
     program.read(4, 701)
     if spec.has(Unit.RADIX):
-        _use_optional_units(program, data, 701)
+        _use_optional_units(program, data, 67)
     ending(program, data)
     return program.run(spec, inspect=True)
 
@@ -354,6 +354,7 @@ def _abandon_work(program, _data):
 
 def _abandon_optional_work(program, _data):
     program.sync()
+    program.ring_prime(n=701, q=4591)
     program.multiply(d=9, a=0, b=7, modulus=Modulus.Q)
     program.invert(d=10, a=0, modulus=Modulus.Q)
     program.split(**GROUPS | {"d": 11, "heads": 1, "groups": 700, "length": 0})
