@@ -112,12 +112,21 @@ def _peer() -> str:
 
 
 def _routes() -> str:
-    fields = ("lanes", "luts", "flip_flops", "multipliers", "block_rams")
+    fields = ("lanes", "seed", "luts", "flip_flops", "multipliers", "block_rams")
     rows = [
         (", ".join(r["schemes"]), *(r[field] for field in fields), f"{r['routed_mhz']:.1f}")
         for r in store.load("routes")
     ]
-    headings = ("Schemes", "Lanes", "LUT4", "Flip-flops", "Multipliers", "Block RAMs", "MHz")
+    headings = (
+        "Schemes",
+        "Lanes",
+        "Seed",
+        "LUT4",
+        "Flip-flops",
+        "Multipliers",
+        "Block RAMs",
+        "MHz",
+    )
     return _markdown(headings, 1, rows)
 
 

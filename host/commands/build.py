@@ -35,7 +35,7 @@ def register(commands: shared.Commands) -> None:
         "--nextpnr-seed",
         type=shared.whole_number(1, 10**9),
         metavar="N",
-        help="for another placement",
+        help="default: the best of several trial placements",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
 
