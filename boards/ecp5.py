@@ -20,7 +20,7 @@ _RESOURCES = {
 # Keccak's wiring congests with the default placer and with wide LUTs, which makes routing crawl.
 SYNTHESIS_OPTIONS = {"nowidelut": True}
 _PLACER = "static"
-_TRIAL_SEEDS = range(1, 7)
+_TRIAL_SEEDS = range(4)
 _REFINEMENT_BEGINS = "Running simulated annealing"
 
 
@@ -48,7 +48,7 @@ def implement(
         seed = _best_seed(command, folder)
 
     announce(f"placing and routing with seed {seed}")
-    command += ["--seed", str(seed), "--timing-allow-fail", "--textcfg", f"{name}.config"]
+    command += [*_seed_option(seed), "--timing-allow-fail", "--textcfg", f"{name}.config"]
     _run_nextpnr([*command, "--report", "nextpnr.json"], folder / "nextpnr.log")
     report = read_report(json.loads((folder / "nextpnr.json").read_text())) | {"seed": seed}
 
@@ -71,6 +71,11 @@ def read_report(nextpnr: dict[str, Any]) -> dict[str, Any]:
     return report | {"routed_mhz": round(slowest["achieved"], 2)}
 
 
+def _seed_option(seed: int) -> list[str]:
+    """0 stands for nextpnr's own default."""
+    return ["--seed", str(seed)] if seed else []
+
+
 def _best_seed(command: Sequence[str], folder: Path) -> int:
     """The seed with the shortest wiring, which shows early in a run.
 
@@ -79,7 +84,7 @@ def _best_seed(command: Sequence[str], folder: Path) -> int:
 
     def wire_length(seed: int) -> float:
         log = folder / f"trial{seed}.log"
-        trial = [*command, "--seed", str(seed), "--no-route"]
+        trial = [*command, *_seed_option(seed), "--no-route"]
         _run_nextpnr(trial, log, until=lambda: _REFINEMENT_BEGINS in _text(log))
         lengths = re.findall(r"HPWL after legalise: ([\d.]+)", _text(log))
         log.unlink()
