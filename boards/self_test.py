@@ -12,7 +12,7 @@ from kemsoc.support.errors import UsageError
 
 # Upper bounds by offload level, and NTRU Prime's; the tests hold them against measurements.
 STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34 * 1024}
-_PRIME_STACK_BYTES = {"full": 6 * 1024, "hash": 32 * 1024, "mul": 32 * 1024, "none": 50 * 1024}
+_PRIME_STACK_BYTES = STACK_BYTES | {"hash": 29 * 1024, "mul": 29 * 1024}
 
 
 def stack_bytes(scheme: Scheme, offload: str) -> int:

@@ -102,11 +102,13 @@ def run_job(
             raise RunError(f"{scheme.name} on {design.label} wrote where it must not, at {name}")
 
     results = dict(zip(OPERATIONS, _RESULT.iter_unpack(run.read("job_results")), strict=True))
+    # A job that made both the key and the ciphertext has no reason to reject.
+    may_reject = scheme.explicit_rejection and len(operations) < len(OPERATIONS)
     calls, rejected, profiles = {}, False, iter(run.calls)
     for name in operations:
         status, cycles, random_cycles, retries = results[name]
         profile = next(islice(profiles, retries, None))
-        if name == "decaps" and scheme.explicit_rejection and status == _REJECTED:
+        if name == "decaps" and may_reject and status == _REJECTED:
             rejected = True
         elif status != 0:
             raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
