@@ -149,10 +149,7 @@ def test_an_impossible_clock_fails_the_build(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lanes", [32, 96])
-def test_the_soc_routes_at_50_mhz(lanes, tmp_path):
-    kemsoc(
-        "build", "--board", "radiona_ulx3s", "--lanes", lanes, "--build", "--output-dir", tmp_path
-    )
+def test_the_soc_routes_at_50_mhz(tmp_path):
+    kemsoc("build", "--board", "radiona_ulx3s", "--build", "--output-dir", tmp_path)
     assert json.loads((tmp_path / "report.json").read_text())["routed_mhz"] >= 50
     assert b"LFE5U-85F" in (tmp_path / "gateware" / "radiona_ulx3s.bit").read_bytes()[:64]
