@@ -59,8 +59,7 @@ def kernel_sources() -> list[Path]:
 
 
 def scheme_sources(scheme: Scheme) -> list[Path]:
-    folder = SOURCES / "schemes" / scheme.family
-    return [folder / name for name in scheme.sources] or sorted(folder.glob("*.c"))
+    return sorted((SOURCES / "schemes" / scheme.family).glob("*.c"))
 
 
 def scheme_flags(scheme: Scheme) -> list[str]:
@@ -132,7 +131,7 @@ def _generated_files(recipe: Recipe) -> dict[str, str]:
 def _design_flags(recipe: Recipe) -> list[str]:
     design = recipe.design
     if not design.has_engine:
-        return [f"-DBASELINE_{design.baseline.upper()}"]
+        return []
     units = sum(1 << unit for unit in units_needed(recipe.schemes, design.offload))
     return [
         f"-DLINK_{design.coupling.upper()}",
