@@ -13,7 +13,7 @@ from kemsoc.support import cache, tools
 
 NAME = "pqclean"
 CRATE, CRATE_VERSION = "pqcrypto-ntru", "0.5.8"
-# Neither is best for every operation, so both are measured.
+# Both are measured, so that the baseline gets whichever suits it.
 OPTIMISATIONS = ("-O2", "-O3")
 
 _MANIFEST = f"""\

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
 
+from kemsoc.firmware.build import TARGET_FLAGS
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
 
@@ -28,7 +29,6 @@ _FPGA_PACKAGES = {
 
 # A 64-bit division calls libgcc, so this links only where there is one for RV32.
 _RV32_PROBE = "long long _start(long long a, long long b) { return a / b; }\n"
-_RV32_FLAGS = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-nostdlib")
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _verilator() -> str:
 def _riscv_gcc() -> str:
     gcc = tools.riscv_tool("gcc")
     try:
-        _compile(_RV32_PROBE, [gcc, *_RV32_FLAGS, "probe.c", "-lgcc"])
+        _compile(_RV32_PROBE, [gcc, *TARGET_FLAGS, "-nostdlib", "probe.c", "-lgcc"])
     except RunError:
         raise RunError(f"{gcc} cannot link for rv32im: {tools.remedy('riscv-gcc')}") from None
     return _program(gcc)
