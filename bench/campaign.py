@@ -5,6 +5,7 @@ from functools import partial
 
 from kemsoc.bench import measure
 from kemsoc.bench.measure import Record, Subject
+from kemsoc.firmware.catalogue import equipped
 from kemsoc.sim import model
 from kemsoc.soc.design import Design
 from kemsoc.support.parallel import Observer, Task, run_tasks
@@ -16,6 +17,7 @@ Plan = tuple[str, Callable[[], Subject]]
 def build_simulators(
     designs: Sequence[Design], observer: Observer, variant: model.Variant = model.Variant.FAST
 ) -> None:
+    """Each design must have the units that it will run with: see `equipped`."""
     hardware = dict.fromkeys(model.hardware_of(design) for design in designs)
     tasks = [
         Task(f"the {item.coupling} SoC", partial(model.simulator, item, variant))
@@ -27,7 +29,7 @@ def build_simulators(
 
 def measure_all(plans: Sequence[Plan], runs: int, observer: Observer) -> list[Record]:
     subjects = run_tasks("Building firmware", [Task(*plan) for plan in plans], observer)
-    build_simulators([subject.design for subject in subjects], observer)
+    build_simulators([equipped(item.design, item.scheme) for item in subjects], observer)
 
     tasks = [
         Task(f"{subject.label}, count {count}", partial(measure.sample, subject, count))

@@ -6,7 +6,7 @@ from functools import partial
 from kemsoc.bench import campaign, measure, peer
 from kemsoc.bench.measure import Record
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.soc.design import Design
+from kemsoc.soc.design import TUNED, Design
 from kemsoc.support.parallel import Observer
 
 DEFAULT_SCHEMES = ("ntruhrss701",)
@@ -28,7 +28,11 @@ def compare(
 
 
 def with_ratios(records: Sequence[Record]) -> list[Record]:
-    """Add `speedup`, over the faster of our software and the outside baseline, and `si_vs_dma`."""
+    """Add `speedup` and `si_vs_dma`.
+
+    A speed-up is over the faster of our tuned software and the outside baseline, or over the
+    schoolbook software alone.
+    """
     cycles = {
         (r["scheme"], r["operation"], r["coupling"], r["offload"]): r["cycles"] for r in records
     }
@@ -36,7 +40,8 @@ def with_ratios(records: Sequence[Record]) -> list[Record]:
     def ratios(record: Record) -> Record:
         task = record["scheme"], record["operation"]
         ours = cycles[*task, "sw", "none"]
-        baseline = min(ours, peer.committed_cycles(*task) or ours)
+        theirs = peer.committed_cycles(*task) if record["baseline"] == TUNED else None
+        baseline = min(ours, theirs or ours)
         dma = cycles.get((*task, "dma", record["offload"])) if record["coupling"] == "si" else None
         return {
             "baseline_cycles": baseline,

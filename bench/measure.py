@@ -67,6 +67,7 @@ def records(subject: Subject, samples: Sequence[dict[str, Call]]) -> list[Record
                 "cycles": call.cycles,
                 "kind": "measured",
                 "implementation": subject.implementation,
+                "baseline": design.baseline,
                 **{f"{activity}_cycles": share for activity, share in split.items()},
                 "random_cycles": call.random_cycles,
                 "stack_bytes": call.profile.stack_bytes,

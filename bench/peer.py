@@ -10,12 +10,19 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import job_firmware
 from kemsoc.soc.design import design
 from kemsoc.support import cache, tools
+from kemsoc.support.errors import UsageError
 
 NAME = "pqclean"
 CRATE, CRATE_VERSION = "pqcrypto-ntru", "0.5.8"
 # Both are measured, so that the baseline gets whichever suits it.
 OPTIMISATIONS = ("-O2", "-O3")
+# PQClean has no Round 1 schemes.
+SCHEMES = (
+    *("ntruhps2048509", "ntruhps2048677", "ntruhps4096821", "ntruhrss701"),
+    *(f"{name}{p}" for name in ("sntrup", "ntrulpr") for p in (653, 761, 857)),
+)
 
+_COMMON_SOURCES = {"ntru": ("fips202.c",), "ntru_prime": ("sha2.c", "aes.c")}
 _MANIFEST = f"""\
 [package]
 name = "baseline"
@@ -31,7 +38,7 @@ path = "lib.rs"
 [workspace]
 """
 
-# What PQClean expects of a C library. Its one-shot SHA3 allocates nothing, so malloc stays unused.
+# What PQClean expects of a C library.
 _GLUE = {
     "unistd.h": "#include <stddef.h>\nvoid *malloc(size_t);\nvoid free(void *);\n",
     "random.c": """\
@@ -40,11 +47,39 @@ _GLUE = {
 #include "random/random.h"
 
 int PQCLEAN_randombytes(uint8_t *out, size_t length) {
-    memcpy(out, random_take_supplied(length), length);
+    const uint8_t *supplied = random_take_supplied(length);
+    if (supplied) {
+        memcpy(out, supplied, length);
+    } else {
+        randombytes(out, length);
+    }
     return 0;
 }
 """,
+    "heap.c": """\
+#include <stdbool.h>
+#include <stdint.h>
+
+/* SHA-512 and AES each allocate one context, and free it before the next. */
+static uint64_t block[128];
+static bool taken;
+
+void *malloc(size_t length) {
+    if (taken || length > sizeof block) {
+        return NULL;
+    }
+    taken = true;
+    return block;
 }
+
+void free(void *pointer) { taken &= pointer != block; }
+""",
+}
+
+
+def check_exists(scheme: Scheme) -> None:
+    if scheme.name not in SCHEMES:
+        raise UsageError(f"PQClean has no {scheme.name}; --peer takes {', '.join(SCHEMES)}")
 
 
 def subject(scheme: Scheme, optimisation: str, config: str) -> Subject:
@@ -95,8 +130,9 @@ def _library(scheme: Scheme, optimisation: str) -> Path:
             f"-D{prefix}_crypto_kem_{name}={scheme.identifier}_crypto_kem_{name}"
             for name in ("keypair", "enc", "dec")
         ]
-        sources = [*sorted((root / scheme.name).glob("*.c")), root / "common" / "fips202.c"]
-        objects = build.compile_sources(folder, [*sources, Path("random.c")], flags, NAME)
+        sources = [*sorted((root / scheme.name).glob("*.c")), Path("random.c"), Path("heap.c")]
+        sources += [root / "common" / name for name in _COMMON_SOURCES[scheme.family]]
+        objects = build.compile_sources(folder, sources, flags, NAME)
         build.archive(folder, "libpeer.a", objects)
 
     key = cache.digest(

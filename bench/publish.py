@@ -16,7 +16,7 @@ from kemsoc.bench.measure import Record
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.profile import ACTIVITIES
-from kemsoc.soc.design import OFFLOADS
+from kemsoc.soc.design import OFFLOADS, TUNED
 from kemsoc.support import files
 
 _CHECKOUT = Path(__file__).resolve().parents[1]
@@ -47,7 +47,7 @@ def _markdown(headings: Sequence[str], text_columns: int, rows: Iterable[Sequenc
 
 
 def _by_operation(kind: str, scheme: str, **fields: object) -> dict[str, Record]:
-    wanted = {"scheme": scheme, **fields}.items()
+    wanted = {"scheme": scheme, "baseline": TUNED, **fields}.items()
     return {r["operation"]: r for r in store.load(kind) if wanted <= r.items()}
 
 
@@ -112,12 +112,21 @@ def _peer() -> str:
 
 
 def _routes() -> str:
-    fields = ("lanes", "luts", "flip_flops", "multipliers", "block_rams")
+    fields = ("lanes", "seed", "luts", "flip_flops", "multipliers", "block_rams")
     rows = [
         (", ".join(r["schemes"]), *(r[field] for field in fields), f"{r['routed_mhz']:.1f}")
         for r in store.load("routes")
     ]
-    headings = ("Schemes", "Lanes", "LUT4", "Flip-flops", "Multipliers", "Block RAMs", "MHz")
+    headings = (
+        "Schemes",
+        "Lanes",
+        "Seed",
+        "LUT4",
+        "Flip-flops",
+        "Multipliers",
+        "Block RAMs",
+        "MHz",
+    )
     return _markdown(headings, 1, rows)
 
 

@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parent / "results"
 
 # The fields that tell one record from another.
 _KEYS = {
-    "cycles": ("scheme", "config", "lanes", "offload", "coupling", "operation"),
+    "cycles": ("scheme", "config", "lanes", "offload", "coupling", "baseline", "operation"),
     "peer": ("scheme", "operation"),
     "routes": ("board", "schemes", "config", "lanes", "coupling", "offload"),
 }

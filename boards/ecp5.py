@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
+from kemsoc.support.parallel import Observer, Task, run_tasks
 
 _RESOURCES = {
     "TRELLIS_COMB": "luts",
@@ -18,6 +20,8 @@ _RESOURCES = {
 # Keccak's wiring congests with the default placer and with wide LUTs, which makes routing crawl.
 SYNTHESIS_OPTIONS = {"nowidelut": True}
 _PLACER = "static"
+_TRIAL_SEEDS = range(4)
+_REFINEMENT_BEGINS = "Running simulated annealing"
 
 
 def implement(
@@ -37,17 +41,16 @@ def implement(
     announce("synthesis")
     tools.run([yosys, "-q", "-l", "yosys.log", f"{name}.ys"], what="Yosys", cwd=folder)
 
-    announce("placing and routing")
-    command = [nextpnr, f"--{size}k", "--package", f"CABGA{pins}", "--speed", speed]
-    command += ["--json", f"{name}.json", "--lpf", f"{name}.lpf", "--textcfg", f"{name}.config"]
-    command += ["--placer", _PLACER, *(() if seed is None else ("--seed", str(seed)))]
-    command += ["--timing-allow-fail", "--report", "nextpnr.json", "-q", "-l", "nextpnr.log"]
-    try:
-        tools.run(command, what="nextpnr", cwd=folder)
-    except RunError:
-        _explain_overflow(folder / "nextpnr.log")
-        raise
-    report = read_report(json.loads((folder / "nextpnr.json").read_text()))
+    command = [nextpnr, f"--{size}k", "--package", f"CABGA{pins}", "--speed", speed, "-q"]
+    command += ["--json", f"{name}.json", "--lpf", f"{name}.lpf", "--placer", _PLACER]
+    if seed is None:
+        announce(f"trying {len(_TRIAL_SEEDS)} placements")
+        seed = _best_seed(command, folder)
+
+    announce(f"placing and routing with seed {seed}")
+    command += [*_seed_option(seed), "--timing-allow-fail", "--textcfg", f"{name}.config"]
+    _run_nextpnr([*command, "--report", "nextpnr.json"], folder / "nextpnr.log")
+    report = read_report(json.loads((folder / "nextpnr.json").read_text())) | {"seed": seed}
 
     announce("packing the bitstream")
     command = [ecppack, "--compress", f"{name}.config", "--bit", f"{name}.bit"]
@@ -68,11 +71,43 @@ def read_report(nextpnr: dict[str, Any]) -> dict[str, Any]:
     return report | {"routed_mhz": round(slowest["achieved"], 2)}
 
 
-def _explain_overflow(log: Path) -> None:
-    text = log.read_text(errors="replace") if log.exists() else ""
-    for cell, used, available in re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", text):
-        if int(used) > int(available):
-            raise RunError(
-                f"the design does not fit: it needs {used} {_RESOURCES.get(cell, cell)} and the "
-                f"FPGA has {available}; choose fewer --lanes or a smaller --config"
-            )
+def _seed_option(seed: int) -> list[str]:
+    """0 stands for nextpnr's own default."""
+    return ["--seed", str(seed)] if seed else []
+
+
+def _best_seed(command: Sequence[str], folder: Path) -> int:
+    """The seed with the shortest wiring, which shows early in a run.
+
+    The length varies by a third with the seed, and routing stalls on the long ones.
+    """
+
+    def wire_length(seed: int) -> float:
+        log = folder / f"trial{seed}.log"
+        trial = [*command, *_seed_option(seed), "--no-route"]
+        _run_nextpnr(trial, log, until=lambda: _REFINEMENT_BEGINS in _text(log))
+        lengths = re.findall(r"HPWL after legalise: ([\d.]+)", _text(log))
+        log.unlink()
+        return float(lengths[-1])
+
+    tasks = [Task(f"seed {seed}", partial(wire_length, seed)) for seed in _TRIAL_SEEDS]
+    return min(zip(run_tasks("Placing", tasks, Observer()), _TRIAL_SEEDS, strict=True))[1]
+
+
+def _run_nextpnr(
+    command: Sequence[str], log: Path, until: Callable[[], bool] | None = None
+) -> None:
+    try:
+        tools.run([*command, "-l", log.name], what="nextpnr", cwd=log.parent, until=until)
+    except RunError:
+        for cell, used, available in re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", _text(log)):
+            if int(used) > int(available):
+                raise RunError(
+                    f"the design does not fit: it needs {used} {_RESOURCES.get(cell, cell)} and "
+                    f"the FPGA has {available}; choose fewer --lanes or a smaller --config"
+                ) from None
+        raise
+
+
+def _text(log: Path) -> str:
+    return log.read_text(errors="replace") if log.exists() else ""

@@ -10,8 +10,13 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
 
-# Upper bounds for any scheme, by offload level; the tests hold them against measurements.
+# Upper bounds by offload level, and NTRU Prime's; the tests hold them against measurements.
 STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34 * 1024}
+_PRIME_STACK_BYTES = STACK_BYTES | {"hash": 29 * 1024, "mul": 29 * 1024}
+
+
+def stack_bytes(scheme: Scheme, offload: str) -> int:
+    return (_PRIME_STACK_BYTES if scheme.family == "ntru_prime" else STACK_BYTES)[offload]
 
 
 def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int = 0) -> Image:
@@ -28,7 +33,7 @@ def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int
         build.Recipe(design, schemes, app, ram_bytes, files={"self_test.h": header})
     )
 
-    needed = image.static_bytes + STACK_BYTES[design.offload]
+    needed = image.static_bytes + max(stack_bytes(scheme, design.offload) for scheme in schemes)
     if needed > ram_bytes:
         raise UsageError(
             f"the firmware needs {needed:,} bytes of RAM with its stack, and {design.config} has "

@@ -9,6 +9,8 @@ from migen import Cat, Constant, If, Memory, Signal
 from migen.fhdl.decorators import ModuleTransformer
 from migen.fhdl.tools import list_targets
 
+from kemsoc.isa.model import Choice
+from kemsoc.isa.table import CORE_UNITS
 from kemsoc.isa.table import Unit as UnitName
 
 # A Migen expression. Migen has no type annotations.
@@ -27,7 +29,7 @@ class EngineSpec:
     capacity: int = 1024
     registers: int = 16
     inverter_width: int = 64
-    units: frozenset[UnitName] = frozenset(UnitName)
+    units: frozenset[UnitName] = CORE_UNITS
 
     def __post_init__(self) -> None:
         for name, lowest, highest in (
@@ -40,6 +42,10 @@ class EngineSpec:
                 raise ValueError(f"{name} must be a power of two from {lowest} to {highest}")
         if self.lanes % ROW_COEFFICIENTS or not ROW_COEFFICIENTS <= self.lanes <= self.capacity:
             raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
+
+    def has(self, *units: Choice) -> bool:
+        """Whether any of these units is present; true if none is named."""
+        return not units or not self.units.isdisjoint(units)
 
     @property
     def rows(self) -> int:
@@ -62,7 +68,8 @@ class Core(LiteXModule):
     """A module with short forms for sized signals.
 
     Migen and Verilog disagree on the width of intermediate results, so arithmetic goes through
-    `wire` or `register`. All signals are unsigned; negative numbers are two's complement.
+    `wire` or `register`. Only factors are ever signed signals; negative numbers are two's
+    complement.
     """
 
     def wire(self, name: str, bits: int, value: Value) -> Signal:
@@ -73,6 +80,12 @@ class Core(LiteXModule):
     def register(self, name: str, bits: int, value: Value, when: Value = None) -> Signal:
         signal = Signal(bits, name=name)
         self.sync += signal.eq(value) if when is None else If(when, signal.eq(value))
+        return signal
+
+    def signed(self, value: Value) -> Signal:
+        """The same bits as a factor of a signed product."""
+        signal = Signal((len(value), True), name="signed_factor")
+        self.comb += signal.eq(value)
         return signal
 
     def delay(self, name: str, value: Value, cycles: int = 1) -> Signal:

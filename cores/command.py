@@ -1,15 +1,15 @@
 """An instruction as signals."""
 
-from migen import Cat, Signal
+from migen import Cat, Constant, Signal
 
 from kemsoc.cores.base import EngineSpec, Value, any_of
 from kemsoc.isa import table
-from kemsoc.isa.model import Field, Instruction, Limit
+from kemsoc.isa.model import Choice, Field, Instruction, Limit
 
 
 def instructions(spec: EngineSpec) -> list[Instruction]:
     """The rows of the table that this build implements."""
-    return [row for row in table.INSTRUCTIONS if row.unit is None or row.unit in spec.units]
+    return [row for row in table.INSTRUCTIONS if spec.has(*row.units)]
 
 
 class Command:
@@ -23,10 +23,18 @@ class Command:
         self.rs2 = Signal(32, name=f"{name}_rs2")
         self.last_index = Signal(spec.index_bits, name=f"{name}_last_index")  # n - 1
         self.q_mask = Signal(16, name=f"{name}_q_mask")  # q - 1
+        # Whether the ring came from ring_prime. It takes no room in a build without that.
+        self._ring_kind = [Signal(name=f"{name}_is_prime")] * spec.has(table.Unit.PRIME_RING)
+        self.is_prime = self._ring_kind[0] if self._ring_kind else Constant(0, 1)
 
     @property
     def last_row(self) -> Value:
         return self.last_index[3:]
+
+    @property
+    def odd_q(self) -> Value:
+        """q, under ring_prime."""
+        return Cat(1, self.q_mask[1:14])
 
     def is_(self, *names: str) -> Value:
         """Whether this is one of the named instructions; false for those the build lacks."""
@@ -37,6 +45,11 @@ class Command:
         return self.is_(
             *(row.name for row in self.instructions if field.name in [f.name for f in row.fields])
         )
+
+    def chooses(self, field: Field, choice: Choice) -> Value:
+        """Whether a field holds this choice; false for one that the build lacks."""
+        is_present = self.spec.has(*table.units_for(choice))
+        return self.raw(field) == int(choice) if is_present else Constant(0, 1)
 
     def raw(self, field: Field) -> Value:
         return (self.rs1, self.rs2)[field.operand - 1][field.lsb : field.lsb + field.bits]
@@ -59,4 +72,4 @@ class Command:
 
     def operands(self) -> Value:
         """All but the instruction itself, as one value that can be stored or assigned."""
-        return Cat(self.rs1, self.rs2, self.last_index, self.q_mask)
+        return Cat(self.rs1, self.rs2, self.last_index, self.q_mask, *self._ring_kind)

@@ -1,20 +1,23 @@
 """The engine's units, and the wiring between them."""
 
 from litex.soc.interconnect import stream
-from migen import If
+from migen import If, Signal
 
 from kemsoc.cores import vector
 from kemsoc.cores.base import Core, EngineSpec, Unit, Value
 from kemsoc.cores.command import Command
+from kemsoc.cores.comparator import Comparator
 from kemsoc.cores.dispatcher import Dispatcher
 from kemsoc.cores.gearbox import BYTES_LAYOUT
+from kemsoc.cores.hashers import Hashers
 from kemsoc.cores.inlet import Inlet
 from kemsoc.cores.inverter import Inverter
 from kemsoc.cores.multiplier import Multiplier
 from kemsoc.cores.packer import Packer
+from kemsoc.cores.prime_inverter import PrimeInverter
+from kemsoc.cores.radix import RadixUnit
 from kemsoc.cores.registers import RegisterFile
 from kemsoc.cores.sorter import Sorter
-from kemsoc.cores.sponge import Sponge
 from kemsoc.cores.unpacker import Unpacker
 from kemsoc.cores.wiper import Wiper
 from kemsoc.isa import table
@@ -27,13 +30,17 @@ class Datapath(Core):
     payload_in     64-bit words from `put`
     payload_out    words for `get`
     idle           nothing is queued or running
+    singular       the status bit of that name
     """
 
     def __init__(self, spec: EngineSpec, command_layout: Value, wiper: Wiper) -> None:
         head = Command(spec, "head")
-        on_hash = head[table.PORT] == int(table.Port.HASH)
-        on_cpu = head[table.PORT] == int(table.Port.CPU)
+        on_cpu, on_hash, on_compare = (head.chooses(table.PORT, port) for port in table.Port)
         unpacks, packs = head.is_("load", "sort_load"), head.is_("store")
+        # Only these may have no bytes, and then they start nothing at the stream's other end.
+        splits, merges = (head.is_(name) & (head[table.LENGTH] != 0) for name in ("split", "merge"))
+        decodes, encodes = unpacks | splits, packs | merges
+        inverts_by_q = head.is_("invert") & head.chooses(table.MODULUS, table.Modulus.Q)
 
         self.inlet = inlet = Inlet(head)
         self.unpacker = unpacker = Unpacker(spec, head)
@@ -41,16 +48,22 @@ class Datapath(Core):
         self.vector = vector.VectorUnit(spec, head)
         self.payload_in = inlet.sink
         self.payload_out = stream.Endpoint(BYTES_LAYOUT)
+        self.singular = Signal()
 
         needs: dict[Unit, Value] = {
-            inlet: head.is_("absorb") | (unpacks & on_cpu),
+            inlet: head.is_("absorb") | (decodes & on_cpu) | (encodes & on_compare),
             unpacker: unpacks,
             packer: packs,
             self.vector: head.is_(*vector.OPERATIONS),
         }
         readers = [self.vector.read, packer.read]
         writers = [self.vector.write, unpacker.write]
-        routes = [(inlet, unpacks, unpacker.sink), (packer, on_cpu, self.payload_out)]
+        # The two ends that a byte stream can have: what makes or takes it, and its port.
+        encoders: list[Packer | RadixUnit] = [packer]
+        decoders = [(unpacks, unpacker.sink)]
+        origins: list[Unit] = [inlet]
+        destinations = [(on_cpu, self.payload_out)]
+        routes = []
 
         if table.Unit.MULTIPLIER in spec.units:
             self.multiplier = Multiplier(spec, head)
@@ -59,7 +72,8 @@ class Datapath(Core):
             writers.insert(1, self.multiplier.write)
         if table.Unit.INVERTER in spec.units:
             self.inverter = Inverter(spec, head, wiper)
-            needs[self.inverter] = head.is_("invert")
+            needs[self.inverter] = head.is_("invert") & ~inverts_by_q
+            self.comb += self.singular.eq(self.inverter.singular)
             readers.append(self.inverter.read)
             writers.append(self.inverter.write)
         if table.Unit.SORTER in spec.units:
@@ -67,16 +81,37 @@ class Datapath(Core):
             needs[self.sorter] = head.is_("sort_load", "sort_tag", "sort")
             writers.append(self.sorter.write)
             self.comb += unpacker.keys.connect(self.sorter.keys)
-        if table.Unit.KECCAK in spec.units:
-            self.sponge = sponge = Sponge(head)
+        if table.Unit.RADIX in spec.units:
+            self.radix = radix = RadixUnit(spec, head)
+            needs[radix] = head.is_("radix", "split", "merge")
+            readers.append(radix.read)
+            writers.append(radix.write)
+            encoders.append(radix)
+            decoders.append((head.is_("split"), radix.sink))
+        if table.Unit.PRIME_INVERTER in spec.units:
+            self.prime_inverter = PrimeInverter(spec, head, wiper)
+            needs[self.prime_inverter] = inverts_by_q
+            readers.append(self.prime_inverter.read)
+            writers.append(self.prime_inverter.write)
+            self.comb += wiper.touch_deep.eq(self.prime_inverter.start)
+        if table.Unit.COMPARATOR in spec.units:
+            self.comparator = comparator = Comparator(head)
+            needs[comparator] = (encodes & on_compare) | head.is_("select")
+            destinations.append((on_compare, comparator.encoded))
+            routes.append((inlet, head.is_("store", "merge"), comparator.expected))
+            self.comb += self.vector.mismatch.eq(comparator.differs)
+        if spec.has(*table.HASH_UNITS):
+            self.hashers = hashers = Hashers(spec, head)
             hashes = head.is_("hash_init", "absorb", "squeeze")
-            needs[sponge] = hashes | ((unpacks | packs) & on_hash)
+            needs[hashers] = hashes | ((decodes | encodes) & on_hash)
+            origins.append(hashers)
+            destinations.append((on_hash, hashers.sink))
             routes += [
-                (inlet, head.is_("absorb"), sponge.sink),
-                (packer, on_hash, sponge.sink),
-                (sponge, unpacks, unpacker.sink),
-                (sponge, head.is_("squeeze"), self.payload_out),
+                (inlet, head.is_("absorb"), hashers.sink),
+                (hashers, head.is_("squeeze"), self.payload_out),
             ]
+        routes += [(origin, *decoder) for origin in origins for decoder in decoders]
+        routes += [(encoder, *destination) for encoder in encoders for destination in destinations]
 
         # A command starts both ends of its byte stream together, so a sink has one live source.
         for producer, condition, sink in routes:

@@ -32,6 +32,7 @@ class Engine(Core):
             datapath.payload_out.connect(self.words_out.sink, omit={"size"}),
             self.words_out.source.connect(port.payload_out),
             port.idle.eq(datapath.idle),
+            port.singular.eq(datapath.singular),
         ]
 
 

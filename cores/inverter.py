@@ -31,6 +31,10 @@ class Trits(NamedTuple):
     def bits(self) -> Value:
         return Cat(self.plus, self.minus)
 
+    @property
+    def negated(self) -> "Trits":
+        return Trits(self.minus, self.plus)
+
     def at(self, place: int) -> "Trits":
         return Trits(self.plus[place], self.minus[place])
 
@@ -41,6 +45,9 @@ class Inverter(Unit):
     f starts as the modulus and g as a, both reversed; v and w follow them. A step visits the
     four polynomials `inverter_width` digits a cycle. Loading and unloading add about 2.5 n cycles.
     Both ports may be kept waiting.
+
+    Under ring_prime the modulus is x^n - x - 1, which takes two more steps, and `singular` says
+    that there was no inverse.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
@@ -48,6 +55,9 @@ class Inverter(Unit):
         self.read = read = RowPort(spec, "inverter_read")
         self.write = write = RowPort(spec, "inverter_write")
 
+        self.singular = Signal()
+
+        is_prime = self.latch("is_prime", command.is_prime)
         self._width = width = spec.inverter_width
         place_bits = width.bit_length() - 1
         self._ternary = self.latch("ternary", command[table.MODULUS] == int(table.Modulus.THREE))
@@ -85,7 +95,7 @@ class Inverter(Unit):
             "PAD",
             padding.eq(1),
             NextValue(word, 0),
-            NextValue(steps_left, Cat(0, last_index) - 1),
+            NextValue(steps_left, Mux(is_prime, Cat(1, last_index), Cat(0, last_index) - 1)),
             If(loaded, NextState("STEP")),
         )
         fsm.act(
@@ -117,8 +127,8 @@ class Inverter(Unit):
 
         # Load one digit a cycle; a word is written as its last digit arrives.
         row = self.register("row", ROW_BITS, read.data, when=arrives)
-        digit, digit_valid = self._reduce(Array(split(row))[index[:3]], scanning, padding)
-        is_inside = index < last_index
+        digit, digit_valid = self._reduce(command, Array(split(row))[index[:3]], scanning, padding)
+        is_inside = (index < last_index) | (is_prime & (index == last_index))
         self.comb += pushes.eq(digit_valid & ~loaded)
         word_loads = self.wire("word_loads", 1, pushes & (position[:place_bits] == width - 1))
         self.sync += [
@@ -127,8 +137,15 @@ class Inverter(Unit):
             If(self.start, loaded.eq(0)),
             If(self.start | stepping, position.eq(0)),
         ]
+
+        # Reversed, the modulus is 1 + x + ... + x^(n-1), or 1 - x^(n-1) - x^n.
         modulus = Signal(width)
-        modulus_word = self.wire("modulus_word", width, Cat(modulus[1:], position <= last_index))
+        top_is_due = Signal()  # the next digit is that of x^n
+        self.sync += If(self.start, top_is_due.eq(0)).Elif(
+            pushes, top_is_due.eq(is_prime & (position == last_index))
+        )
+        is_set = Mux(is_prime, (position == last_index) | top_is_due, position <= last_index)
+        modulus_word = self.wire("modulus_word", width, Cat(modulus[1:], is_set))
         self.sync += If(pushes, modulus.eq(modulus_word)).Elif(loaded, modulus.eq(0))
 
         readers, writers = {}, {}
@@ -139,7 +156,9 @@ class Inverter(Unit):
             self.specials += writers[name], readers[name]
             self.comb += readers[name].adr.eq(Mux(stepping, word, position[place_bits:]))
         stored = {name: Trits.of(port.dat_r) for name, port in readers.items()}
-        new = self._divstep(stored, stepping, word == 0)
+        delta = Signal(spec.index_bits + 3)
+        new, swaps, multiple = self._divstep(stored, delta, stepping, word == 0)
+        self.sync += If(unloading & is_prime, self.singular.eq(delta != 0))
 
         # g is divided by x, so each of its words waits for the lowest digit of the next. The
         # same register gathers the digits while loading.
@@ -147,7 +166,11 @@ class Inverter(Unit):
         computed_word = self.delay("computed_word", word)
         waiting = Trits.of(Signal(2 * width, name="waiting"))
         above = Mux(pushes, digit, Mux(computed & (computed_word != 0), new["g"].at(0).bits, 0))
-        above = Trits.of(self.wire("above", 2, above))
+        # If the words end just below x^n, f keeps that -1 outside them until the first swap.
+        step_ends = computed & (computed_word == last_word)
+        spilt = self.register("spilt", 2, Mux(step_ends & top_is_due, multiple.negated.bits, 0))
+        self.sync += If(step_ends & swaps, top_is_due.eq(0))
+        above = Trits.of(self.wire("above", 2, above | spilt))
         g_word = self.wire(
             "g_word", 2 * width, Cat(waiting.plus[1:], above.plus, waiting.minus[1:], above.minus)
         )
@@ -157,10 +180,15 @@ class Inverter(Unit):
 
         # Outside a step the new words are zero, so the starting values are ORed in.
         is_first_word = word_loads & (position[place_bits:] == 0)
+        first_f = Mux(
+            is_prime,
+            Cat(self.wire("one", width, is_first_word), modulus_word),
+            modulus_word,
+        )
         on_time = (computed, computed_word)
         late = (self.delay("g_due", computed), self.delay("g_address", computed_word))
         for name, (due, address), data in (
-            ("f", on_time, new["f"].bits | Mux(word_loads, modulus_word, 0)),
+            ("f", on_time, new["f"].bits | Mux(word_loads, first_f, 0)),
             ("g", late, g_word),
             ("v", on_time, new["v"].bits),
             ("w", on_time, new["w"].bits | is_first_word),
@@ -181,8 +209,13 @@ class Inverter(Unit):
         )
         self.sync += If(unloading, write.data.eq(Cat(centred_digit(result), write.data)))
 
-    def _reduce(self, coefficient: Value, scanning: Signal, padding: Signal) -> tuple[Value, Value]:
-        """Return a[i] - a[n-1] as a digit, and when it is valid. a[n-1] comes first."""
+    def _reduce(
+        self, command: Command, coefficient: Value, scanning: Signal, padding: Signal
+    ) -> tuple[Value, Value]:
+        """Return a[i] - a[n-1] as a digit, and when it is valid. a[n-1] comes first.
+
+        Under ring_prime nothing is subtracted, and a[n-1] is a digit like the others.
+        """
         coefficient = self.register("coefficient", COEFFICIENT_BITS, coefficient)
         residue = self.register(
             "residue",
@@ -190,9 +223,10 @@ class Inverter(Unit):
             Mux(self._ternary, residue_mod_3(self, coefficient, signed=True), coefficient[0]),
         )
         scanned = self.delay("scanned", scanning, 2)
-        has_top = Signal()
-        top = self.register("top", 2, residue, when=scanned & ~has_top)
-        self.sync += If(self.start, has_top.eq(0)).Elif(scanned, has_top.eq(1))
+        has_top, top = Signal(), Signal(2)
+        self.sync += If(self.start, has_top.eq(command.is_prime), top.eq(0)).Elif(
+            scanned & ~has_top, has_top.eq(1), top.eq(residue)
+        )
 
         difference = self.lookup("difference", 2, _DIGIT_DIFFERENCES, Cat(residue, top))
         digit = self.delay("digit", Mux(scanned, Mux(self._ternary, difference, residue ^ top), 0))
@@ -200,16 +234,17 @@ class Inverter(Unit):
         return digit, valid
 
     def _divstep(
-        self, stored: dict[str, Trits], stepping: Signal, first: Value
-    ) -> dict[str, Trits]:
-        """Return, a cycle later, the new words; g's has yet to be divided by x.
+        self, stored: dict[str, Trits], delta: Signal, stepping: Signal, first: Value
+    ) -> tuple[dict[str, Trits], Signal, Trits]:
+        """Return, a cycle later, the new words, whether they swap, and the multiple of f in g.
+
+        g's word has yet to be divided by x.
 
         The textbook step swaps f and g before it eliminates. Eliminating first changes g and w
         by a common sign only, and saves half the multiplexers.
         """
         width = self._width
         f0, g0 = stored["f"].at(0), stored["g"].at(0)
-        delta = Signal(len(self.read.row) + 6)
         swaps_now = self.wire("swaps_now", 1, (g0.plus | g0.minus) & ~delta[-1] & (delta != 0))
         equal_signs = (f0.plus & g0.plus) | (f0.minus & g0.minus)
         opposite_signs = (f0.plus & g0.minus) | (f0.minus & g0.plus)
@@ -252,4 +287,5 @@ class Inverter(Unit):
             "v": Mux(swaps, w.bits, v.bits),
             "w": eliminate(w, v),
         }
-        return {name: Trits.of(self.wire(f"{name}_new", 2 * width, new[name])) for name in new}
+        words = {name: Trits.of(self.wire(f"{name}_new", 2 * width, new[name])) for name in new}
+        return words, swaps, Trits(adds, subtracts)

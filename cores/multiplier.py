@@ -10,11 +10,13 @@ from kemsoc.cores.base import (
     Core,
     EngineSpec,
     Unit,
+    Value,
     split,
 )
 from kemsoc.cores.command import Command
 from kemsoc.cores.reducer import Reduction
 from kemsoc.cores.registers import READ_LATENCY, RowPort
+from kemsoc.cores.remainder import SUM_BITS, Remainder
 from kemsoc.isa import table
 
 
@@ -25,24 +27,30 @@ class Lanes(Core):
     step       add window * `broadcast` to the sums, and shift `entering` into the window
     drain      shift the sums down by a row; `lowest_sums` is the row that leaves
     clear      zero the sums
+    fold       a step adds `entering` to what moves from lane 0 to lane 1
 
     The sums hold a step two cycles after it. They are reduced only on their way out.
+    `exact` makes them signed 32-bit numbers; otherwise they wrap modulo 2^16.
     """
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, exact: bool) -> None:
         self.preload = Signal()
         self.row = Signal(ROW_BITS)
         self.step = Signal()
         self.entering = Signal(COEFFICIENT_BITS)
-        self.broadcast = Signal(COEFFICIENT_BITS)
+        self.broadcast = Signal((COEFFICIENT_BITS, exact))
+        self.fold = Signal()
         self.drain = Signal()
         self.clear = Signal()
 
         # One signal per lane, updated under one If: wide signals simulate far more slowly.
+        sum_bits = SUM_BITS if exact else COEFFICIENT_BITS
+        shapes = {"window": (COEFFICIENT_BITS, exact), "product": sum_bits, "sum": sum_bits}
         window, products, sums = (
-            [Signal(COEFFICIENT_BITS, name_override=f"lane{i}_{name}") for i in range(count)]
-            for name in ("window", "product", "sum")
+            [Signal(shape, name_override=f"lane{i}_{name}") for i in range(count)]
+            for name, shape in shapes.items()
         )
+        folded = window[0] + Mux(self.fold, self.entering, 0) if exact else window[0]
 
         def assign(targets: list[Signal], values: list[Signal]) -> list[Signal]:
             return [target.eq(value) for target, value in zip(targets, values, strict=False)]
@@ -50,7 +58,7 @@ class Lanes(Core):
         self.adding = self.delay("adding", self.step)
         self.sync += [
             If(self.preload, assign(window, split(self.row) + window)).Elif(
-                self.step, assign(window, [self.entering, *window])
+                self.step, assign(window, [self.entering, folded, *window[1:]])
             ),
             If(self.step, assign(products, [entry * self.broadcast for entry in window])),
             If(self.clear, [total.eq(0) for total in sums])
@@ -61,10 +69,13 @@ class Lanes(Core):
 
 
 class Multiplier(Unit):
-    """d = a * b modulo x^n - 1, one block of `lanes` coefficients at a time.
+    """d = a * b in the ring, one block of `lanes` coefficients at a time.
 
     For the block that starts at k, step j adds a[k + lane - j] * b[j] to each lane. A block
     takes n + 9 cycles, plus one for each of its rows to preload and again to drain.
+
+    Modulo x^n - x - 1, what wraps around lands twice. So for i <= 0, a[i] + a[i - 1] takes the
+    place of a[i], except in the sum for coefficient 0. Sums modulo an odd q drain one a cycle.
 
     `read` must never be kept waiting; `write` may be.
     """
@@ -73,7 +84,8 @@ class Multiplier(Unit):
         super().__init__()
         self.read = read = RowPort(spec, "multiplier_read")
         self.write = write = RowPort(spec, "multiplier_write")
-        self.lanes = lanes = Lanes(spec.lanes)
+        has_prime_ring = spec.has(table.Unit.PRIME_RING)
+        self.lanes = lanes = Lanes(spec.lanes, exact=has_prime_ring)
 
         a, b = self.latch("a", command[table.A]), self.latch("b", command[table.B])
         self.comb += write.register.eq(self.latch("d", command[table.D]))
@@ -94,7 +106,7 @@ class Multiplier(Unit):
         )
         fetch_a_next = Signal()
         b_wanted = Signal()
-        in_flight = Signal()
+        in_flight, row_leaves, finished = Signal(), Signal(), Signal()
         self.fsm = fsm = FSM()
         fsm.act("IDLE", If(self.start, NextValue(block_row, 0), NextState("BLOCK")))
         fsm.act(
@@ -128,7 +140,7 @@ class Multiplier(Unit):
         fsm.act(
             "DRAIN",
             If(
-                ~write.valid | write.ready,
+                row_leaves,
                 lanes.drain.eq(1),
                 NextValue(row, row + 1),
                 If(
@@ -138,7 +150,7 @@ class Multiplier(Unit):
                 ),
             ),
         )
-        fsm.act("FINISH", If(write.ready, NextState("IDLE")))
+        fsm.act("FINISH", If(finished, NextState("IDLE")))
         self.comb += self.busy.eq(~fsm.ongoing("IDLE"))
 
         # Fetch rows.
@@ -163,7 +175,16 @@ class Multiplier(Unit):
         b_row = Signal(ROW_BITS)
         b_reloads = self.delay("b_row_starts", b_row_starts, READ_LATENCY + 1)
         self.sync += b_row.eq(Mux(b_reloads, b_ahead, b_row[COEFFICIENT_BITS:]))
-        entering = self.register("entering", COEFFICIENT_BITS, Array(split(a_row))[a_column])
+        upcoming = self.wire("upcoming", COEFFICIENT_BITS, Array(split(a_row))[a_column])
+        entering = self.register("entering", COEFFICIENT_BITS, upcoming)
+        if has_prime_ring:
+            # The first block folds behind lane 0, which must see a itself.
+            is_prime = self.latch("is_prime", command.is_prime)
+            self.sync += lanes.fold.eq(is_prime & (block_row == 0))
+            wrapped = Signal()
+            self.sync += wrapped.eq(stepping & (wrapped | (a_index == 0)))
+            folds = self.delay("folds", wrapped & is_prime & ~lanes.fold, READ_LATENCY + 1)
+            entering = self.wire("folded", COEFFICIENT_BITS, entering + Mux(folds, upcoming, 0))
         steps = Signal(READ_LATENCY + 3)
         self.sync += steps.eq(Cat(stepping, steps))
         self.comb += [
@@ -173,7 +194,48 @@ class Multiplier(Unit):
             in_flight.eq(steps != 0),
         ]
 
-        reduced = Cat(reduce(total) for total in lanes.lowest_sums)
-        self.sync += If(
-            lanes.drain, write.valid.eq(1), write.row.eq(row), write.data.eq(reduced)
-        ).Elif(write.ready, write.valid.eq(0))
+        has_room = self.wire("has_room", 1, ~write.valid | write.ready)
+        reduced = Cat(reduce(total[:COEFFICIENT_BITS]) for total in lanes.lowest_sums)
+        whole_row = If(lanes.drain, write.valid.eq(1), write.row.eq(row), write.data.eq(reduced))
+        self.comb += [row_leaves.eq(has_room), finished.eq(write.ready)]
+        self.sync += If(write.ready, write.valid.eq(0))
+        if not has_prime_ring:
+            self.sync += whole_row
+            return
+
+        by_odd_q = self.latch(
+            "by_odd_q", command.is_prime & command.chooses(table.MODULUS, table.Modulus.Q)
+        )
+        column = self._divide(command, by_odd_q & fsm.ongoing("DRAIN"), has_room)
+        self.comb += If(
+            by_odd_q,
+            row_leaves.eq(has_room & (column == ROW_COEFFICIENTS - 1)),
+            finished.eq(write.granted & (write.row == last_row)),
+        )
+        self.sync += If(~by_odd_q, whole_row)
+
+    def _divide(self, command: Command, draining: Value, has_room: Signal) -> Signal:
+        """Write the sums modulo an odd q, and return the column that is being taken.
+
+        The next block starts while the last remainders are on their way.
+        """
+        write = self.write
+        self.remainder = remainder = Remainder(self.latch("q", command.odd_q))
+        column, index = Signal(3), Signal.like(command.last_index)
+        self.comb += [
+            remainder.advance.eq(has_room),
+            remainder.valid.eq(draining),
+            remainder.value.eq(Array(self.lanes.lowest_sums)[column]),
+        ]
+        self.sync += [
+            If(draining & has_room, column.eq(column + 1)),
+            If(self.start, index.eq(0)),
+            If(
+                remainder.done & has_room,
+                index.eq(index + 1),
+                write.valid.eq(index[:3] == ROW_COEFFICIENTS - 1),
+                write.row.eq(index[3:]),
+                write.data.eq(Cat(write.data[COEFFICIENT_BITS:], remainder.result)),
+            ),
+        ]
+        return column

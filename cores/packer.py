@@ -5,6 +5,7 @@ from migen import Cat, If, Mux, ResetInserter, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, Core, EngineSpec, Unit, Value, split
 from kemsoc.cores.command import Command
+from kemsoc.cores.formats import BigEndian
 from kemsoc.cores.gearbox import BitWriter, Trimmer
 from kemsoc.cores.reducer import width_mask
 from kemsoc.cores.registers import READ_LATENCY, RowPort
@@ -59,13 +60,20 @@ class Packer(Unit):
             self.busy.eq(trimmer.busy),
             reader.reset.eq(~self.busy),
             writer.reset.eq(~self.busy),
-            writer.source.connect(trimmer.sink),
+            writer.source.connect(trimmer.sink, omit={"data"}),
         ]
+
+        word, coefficients = writer.source.data, split(reader.source.data)
+        if spec.has(table.Unit.EXTRA_FORMATS):
+            big_endian = BigEndian(self, command)
+            word = big_endian.word(word)
+            coefficients = [Mux(big_endian.chosen, big_endian.field(c), c) for c in coefficients]
+        self.comb += trimmer.sink.data.eq(word)
 
         left = Signal(spec.index_bits + 1)
         pair = [
             self.wire("coefficient", COEFFICIENT_BITS, Mux(left > place, coefficient, 0))
-            for place, coefficient in enumerate(split(reader.source.data))
+            for place, coefficient in enumerate(coefficients)
         ]
 
         # Collect a piece for the writer: two fields, or ten digits that make two bytes.

@@ -22,6 +22,7 @@ class CommandPort(Core):
     queue                commands that passed their checks
     payload_in, _out     payload words of the open transfer
     idle                 input: no command is queued or running
+    singular             input: the status bit of that name
 
     A command with payload opens a transfer, and nothing else is queued until that payload has
     crossed. So no queued command can depend on a later instruction, and every wait here ends.
@@ -33,6 +34,7 @@ class CommandPort(Core):
         self.payload_in = stream.Endpoint([("data", 64)])
         self.payload_out = stream.Endpoint([("data", 32)])
         self.idle = Signal()
+        self.singular = Signal()
         self._slot = slot = Command(spec, "slot")
         self.queue = stream.Endpoint(
             [("function_id", FUNCTION_ID_BITS), ("operands", len(slot.operands()))]
@@ -72,7 +74,8 @@ class CommandPort(Core):
         needs_ring = slot.is_(*(row.name for row in slot.instructions if row.needs_ring))
         refusals = {
             Cause.UNKNOWN_INSTRUCTION: slot.is_(*slot.selected) == 0,
-            Cause.TRANSFER_OPEN: is_open & (queued | slot.is_("sync", "ring", "wipe")),
+            Cause.TRANSFER_OPEN: is_open
+            & (queued | slot.is_("sync", "ring", "ring_prime", "wipe")),
             Cause.NO_RING: needs_ring & (n == 0),
             Cause.BAD_OPERAND: self.validator.bad_operand,
             Cause.NOTHING_TO_PUT: slot.is_("put") & ~putting,
@@ -106,14 +109,22 @@ class CommandPort(Core):
             self.queue.function_id.eq(function_id),
             self.queue.operands.eq(slot.operands()),
         ]
+
+        # A wipe answers with the status as it was, though the datapath has forgotten by then.
+        self._was_singular = self.register(
+            "was_singular", 1, self.singular, when=~wipe_started & ~wiper.busy | self._wiped
+        )
         self._answer(spec, function_id, cause, answered, is_open, getting, settled)
 
     def _track_ring(self) -> Signal:
         """Keep the current ring, and return its n: 0 while there is none."""
         slot = self._slot
         n = Signal(slot.spec.index_bits + 1)
+        chosen = self._accepted & slot.is_("ring", "ring_prime")
+        if slot.spec.has(table.Unit.PRIME_RING):
+            self.sync += If(chosen, slot.is_prime.eq(slot.is_("ring_prime")))
         self.sync += If(self._wiped, n.eq(0)).Elif(
-            self._accepted & slot.is_("ring"),
+            chosen,
             n.eq(slot[table.N]),
             slot.last_index.eq(slot[table.N] - 1),
             slot.q_mask.eq(slot[table.Q] - 1),
@@ -131,16 +142,17 @@ class CommandPort(Core):
             self.payload_in.data.eq(Cat(slot.rs1, slot.rs2)),
             self.payload_out.ready.eq(answered & slot.is_("get") & getting),
         ]
-        opens = self.wire(
-            "opens",
-            1,
-            (slot[table.LENGTH] != 0)
-            & ((slot.having(table.PORT) == 0) | (slot[table.PORT] == int(Port.CPU))),
-        )
+        has_bytes, has_port = slot[table.LENGTH] != 0, slot.having(table.PORT)
+        opens = self.wire("opens", 1, has_bytes & (~has_port | slot.chooses(table.PORT, Port.CPU)))
+        compares = has_bytes & has_port & slot.chooses(table.PORT, Port.COMPARE)
         self.sync += [
             If(~putting & ~getting, left.eq(slot[table.LENGTH])),
             If(self._accepted & slot.is_(*table.TAKES_PAYLOAD), putting.eq(opens)),
-            If(self._accepted & slot.is_(*table.GIVES_PAYLOAD), getting.eq(opens)),
+            If(
+                self._accepted & slot.is_(*table.GIVES_PAYLOAD),
+                getting.eq(opens),
+                putting.eq(compares),
+            ),
             If(self.payload_in.valid, left.eq(left - 8), putting.eq(left > 8)),
             If(self.payload_out.ready, left.eq(left - 4), getting.eq(left > 4)),
             If(self._wiped, putting.eq(0), getting.eq(0)),
@@ -152,8 +164,8 @@ class CommandPort(Core):
         slot = self._slot
         started, absorbing = Signal(), Signal()
         on_hash = slot[table.PORT] == int(Port.HASH)
-        absorbs = slot.is_("absorb") | (slot.is_("store") & on_hash)
-        squeezes = slot.is_("squeeze") | (slot.is_("load", "sort_load") & on_hash)
+        absorbs = slot.is_("absorb") | (slot.is_("store", "merge") & on_hash)
+        squeezes = slot.is_("squeeze") | (slot.is_("load", "sort_load", "split") & on_hash)
         self.sync += [
             If(self._accepted & slot.is_("hash_init"), started.eq(1), absorbing.eq(1)),
             If(self._accepted & squeezes, absorbing.eq(0)),
@@ -186,6 +198,7 @@ class CommandPort(Core):
             table.STATUS_CAUSE: Mux(cuts, int(Cause.TRANSFER_OPEN), first_cause),
             table.STATUS_BUSY: ~settled & slot.is_("status"),
             table.STATUS_OPEN: is_open,
+            table.STATUS_SINGULAR: self._was_singular,
             table.STATUS_CULPRIT: Mux(cuts, function_id, culprit),
         }
         status = Signal(32)

@@ -1,95 +1,54 @@
-"""SHA3, SHAKE and cSHAKE: byte streams, padding and blocks around Keccak."""
+"""SHA3, SHAKE and cSHAKE: padding and blocks around Keccak."""
 
 from litex.gen import FSM, NextState, NextValue
-from litex.soc.interconnect import stream
 from migen import Case, If, ResetInserter, Signal
 
-from kemsoc.cores.base import Unit
-from kemsoc.cores.command import Command
-from kemsoc.cores.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
+from kemsoc.cores.base import Value
+from kemsoc.cores.hash_function import HashFunction
 from kemsoc.cores.keccak import Keccak
 from kemsoc.isa import table
 
 _WIDEST_RATE_WORDS = max(rate for rate, _ in table.SPONGES.values()) // 4
 
 
-class Sponge(Unit):
-    """Absorb `sink` or squeeze into `source`, a word a cycle plus 24 cycles a block.
+class WordSponge(HashFunction):
+    """A word a cycle, plus 24 cycles a block. `function` is read when `begins` is high."""
 
-    A message may be cut at any byte across commands, and so may the output. Both ports may be
-    kept waiting.
-    """
-
-    def __init__(self, command: Command) -> None:
+    def __init__(self, function: Value, begins: Value) -> None:
         super().__init__()
-        self.sink = sink = stream.Endpoint(BYTES_LAYOUT)
+        sink, source = self.sink, self.source
         self.keccak = keccak = Keccak(_WIDEST_RATE_WORDS)
-        self.writer = writer = ResetInserter()(BitWriter(8))
-        self.reader = reader = ResetInserter()(BitReader(8))
-        self.trimmer = trimmer = Trimmer()
-        self.source = trimmer.source
         self.fsm = fsm = ResetInserter()(FSM())
 
-        # The reset is a cycle late because it reaches 1,600 flip-flops.
-        begins = self.wire("begins", 1, self.start & command.is_("hash_init"))
-        restart = self.delay("restart", begins)
-        last_word, padding = Signal.like(keccak.position), Signal(8)
-        self.sync += If(
-            begins,
-            Case(
-                command[table.FUNCTION],
-                {
-                    int(function): [last_word.eq(rate // 4 - 1), padding.eq(first_byte)]
-                    for function, (rate, first_byte) in table.SPONGES.items()
-                },
-            ),
-        )
-
-        receiving = Signal()
-        self.sync += If(self.start & command.is_("absorb", "store"), receiving.eq(1)).Elif(
-            sink.valid & sink.ready & sink.last, receiving.eq(0)
-        )
+        last_word = Signal.like(keccak.position)
+        shapes = {
+            int(member): [last_word.eq(rate // 4 - 1), self.padding.eq(first_byte)]
+            for member, (rate, first_byte) in table.SPONGES.items()
+        }
+        self.sync += If(begins, Case(function, shapes))
         self.comb += [
-            [part.eq(restart) for part in (keccak.clear, writer.reset, reader.reset, fsm.reset)],
-            self.busy.eq(restart | receiving | trimmer.busy),
-            trimmer.start.eq(self.start & command.is_("squeeze", "load", "sort_load")),
-            trimmer.length.eq(command[table.LENGTH]),
-            reader.step.eq(trimmer.size),
-            reader.sink.data.eq(keccak.data_out),
-            reader.source.connect(trimmer.sink),
-            keccak.data_in.eq(writer.source.data),
-            writer.source.ready.eq(~keccak.running),
+            keccak.clear.eq(self.restart),
+            fsm.reset.eq(self.restart),
+            keccak.data_in.eq(sink.data),
+            sink.ready.eq(~keccak.running),
+            source.data.eq(keccak.data_out),
         ]
 
-        word_arrives = self.wire("word_arrives", 1, writer.source.valid & ~keccak.running)
         next_word = If(
             keccak.position == last_word, keccak.permute.eq(1), NextValue(keccak.position, 0)
         ).Else(NextValue(keccak.position, keccak.position + 1))
         fsm.act(
             "ABSORB",
-            sink.connect(writer.sink, omit={"last"}),
-            If(word_arrives, keccak.mix.eq(1), next_word),
-            If(trimmer.busy & ~writer.source.valid, NextState("PAD")),
-        )
-        # A whole word pushes out the bytes that the writer still holds, with the padding behind.
-        fsm.act(
-            "PAD",
-            writer.sink.valid.eq(1),
-            writer.sink.data.eq(padding),
-            writer.sink.size.eq(4),
-            NextState("FIRST_PADDING"),
-        )
-        fsm.act(
-            "FIRST_PADDING",
             If(
-                word_arrives,
+                sink.valid & sink.ready,
                 keccak.mix.eq(1),
-                NextValue(keccak.position, last_word),
-                NextState("LAST_PADDING"),
+                If(sink.last, NextValue(keccak.position, last_word), NextState("PAD")).Else(
+                    next_word
+                ),
             ),
         )
         fsm.act(
-            "LAST_PADDING",
+            "PAD",
             keccak.data_in.eq(0x80 << 24),
             keccak.mix.eq(1),
             keccak.permute.eq(1),
@@ -98,6 +57,6 @@ class Sponge(Unit):
         )
         fsm.act(
             "SQUEEZE",
-            reader.sink.valid.eq(~keccak.running),
-            If(~keccak.running & reader.sink.ready, next_word),
+            source.valid.eq(~keccak.running),
+            If(source.valid & source.ready, next_word),
         )

@@ -5,6 +5,7 @@ from migen import Array, Case, Cat, If, Mux, ResetInserter, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, Unit, Value, split
 from kemsoc.cores.command import Command
+from kemsoc.cores.formats import BigEndian, FieldDecoder
 from kemsoc.cores.gearbox import BYTES_LAYOUT, WORD_LAYOUT, BitReader
 from kemsoc.cores.reducer import centred_digit, residue_mod_3, width_mask
 from kemsoc.cores.registers import RowPort
@@ -19,7 +20,7 @@ class Unpacker(Unit):
     """Decode `sink` into a register at two coefficients a cycle, or into `keys` at one.
 
     It takes all of `sink` up to its last word whatever it needs, and reads zeros beyond that.
-    Every port may be kept waiting.
+    The formats of EXTRA_FORMATS go at one coefficient a cycle. Every port may be kept waiting.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -42,13 +43,20 @@ class Unpacker(Unit):
         self.reader = reader = ResetInserter()(BitReader(1))
         self.chunks = chunks = ResetInserter()(stream.PipeValid(WORD_LAYOUT))
         chunk = chunks.source
-        pair_bits = Mux(command[table.FORMAT] == int(Format.BITS), Cat(0, command[table.WIDTH]), 16)
+        step = Mux(command[table.FORMAT] == int(Format.BITS), Cat(0, command[table.WIDTH]), 16)
+        word = sink.data
+        if has_extras := spec.has(table.Unit.EXTRA_FORMATS):
+            extra = loads & (command[table.FORMAT] > int(Format.MOD3))
+            is_thirds = command.chooses(table.FORMAT, Format.THIRDS)
+            step = Mux(extra, Mux(is_thirds, 32, command[table.WIDTH]), step)
+            big_endian = BigEndian(self, command)
+            word = big_endian.word(word)
         self.comb += [
             reader.reset.eq(~decoding),
             chunks.reset.eq(~decoding),
-            reader.step.eq(self.latch("step", Mux(loads, pair_bits, command[table.WIDTH]))),
+            reader.step.eq(self.latch("step", Mux(loads, step, command[table.WIDTH]))),
             reader.sink.valid.eq(sink.valid | ~receiving),
-            reader.sink.data.eq(Mux(receiving, sink.data, 0)),
+            reader.sink.data.eq(Mux(receiving, word, 0)),
             sink.ready.eq(receiving & (reader.sink.ready | ~decoding)),
             reader.source.connect(chunks.sink),
         ]
@@ -72,16 +80,35 @@ class Unpacker(Unit):
         trits = Array(split(self.wire("trits", 20, Cat(map(self._digits, two_bytes))), 4))
         residues = Cat(residue_mod_3(self, byte, signed=False) for byte in two_bytes)
         digits = split(self.wire("digits", 4, Mux(is_trits, trits[trit_pair], residues)), 2)
-        pair = [
-            Mux(left > place, Mux(is_trits | is_mod3, centred_digit(digit), field), 0)
-            for place, (digit, field) in enumerate(zip(digits, fields, strict=True))
+        decoded = stream.Endpoint(WORD_LAYOUT)
+        has_room = ~write.valid | write.ready
+        chunk_ends = ~is_trits | (trit_pair == TRIT_PAIRS - 1)
+        self.comb += [
+            decoded.valid.eq(chunk.valid & ~to_sorter),
+            decoded.data.eq(
+                Cat(
+                    Mux(is_trits | is_mod3, centred_digit(digit), field)
+                    for digit, field in zip(digits, fields, strict=True)
+                )
+            ),
+            decoded.ready.eq(has_room),
+            chunk.ready.eq(Mux(to_sorter, keys.ready, has_room & chunk_ends)),
         ]
+        if has_extras:
+            self.decoder = decoder = ResetInserter()(FieldDecoder(self, command, mask, big_endian))
+            self.comb += [
+                decoder.reset.eq(~decoding),
+                If(
+                    self.latch("is_extra", extra),
+                    chunk.connect(decoder.sink, omit={"data"}),
+                    decoder.source.connect(decoded),
+                ),
+                decoder.sink.data.eq(chunk.data),
+            ]
 
         position = Signal(spec.row_bits + 2)
-        has_room = ~write.valid | write.ready
-        gathers = self.wire("gathers", 1, chunk.valid & decoding & ~to_sorter & has_room)
-        chunk_ends = ~is_trits | (trit_pair == TRIT_PAIRS - 1)
-        self.comb += chunk.ready.eq(Mux(to_sorter, keys.ready, has_room & chunk_ends))
+        pair = [Mux(left > place, value, 0) for place, value in enumerate(split(decoded.data))]
+        gathers = self.wire("gathers", 1, decoded.valid & decoded.ready & decoding)
         self.sync += [
             If(write.ready, write.valid.eq(0)),
             If(

@@ -1,12 +1,12 @@
 """Range checks on operands, derived from the instruction table."""
 
-from migen import Constant
+from migen import Constant, Mux
 
 from kemsoc.cores.base import Core, Value, any_of
 from kemsoc.cores.command import Command
 from kemsoc.isa import table
 from kemsoc.isa.model import Field, Limit
-from kemsoc.isa.table import Port, Unit
+from kemsoc.isa.table import Format, Modulus, Unit
 
 
 class Validator(Core):
@@ -33,21 +33,35 @@ class Validator(Core):
         q, d = command[table.Q], command[table.D]
         below_q = self.wire("below_q", len(q), q - 1)
         faults.append(command.is_("ring") & ((q & below_q) != 0))
-        faults.append(command.is_("multiply") & ((d == command[table.A]) | (d == command[table.B])))
-        if Unit.KECCAK not in command.spec.units:
-            faults.append(command.having(table.PORT) & (command[table.PORT] == int(Port.HASH)))
+        faults.append(command.is_("ring_prime") & ~q[0])
+        faults.append(command.is_("multiply", "split", "merge") & (d == command[table.A]))
+        faults.append(command.is_("multiply") & (d == command[table.B]))
+        is_binomial = command.is_("load") & command.chooses(table.FORMAT, Format.BINOMIAL)
+        faults.append(is_binomial & command[table.WIDTH][0])
+        faults.append(command.having(table.MODULUS) & ~self._modulus_suits())
 
         self.bad_operand = self.wire("bad_operand", 1, any_of(faults))
 
+    def _modulus_suits(self) -> Value:
+        """Whether this build has the instruction's modulus in the current ring."""
+        command = self._command
+        is_prime, has = command.is_prime, command.spec.has
+        by_q = command.chooses(table.MODULUS, Modulus.Q)
+        by_2 = command.chooses(table.MODULUS, Modulus.TWO)
+        inverts = Mux(
+            by_q, is_prime & has(Unit.PRIME_INVERTER), ~(by_2 & is_prime) & has(Unit.INVERTER)
+        )
+        others = command.is_("multiply") | ~(by_q & is_prime)
+        return self.wire("modulus_suits", 1, Mux(command.is_("invert"), inverts, others))
+
     def _out_of_range(self, field: Field) -> Value:
-        value = self._command.raw(field)
+        spec, value = self._command.spec, self._command.raw(field)
         if field.choices:
-            return any_of([value == int(choice) for choice in field.choices]) == 0
+            return any_of([self._command.chooses(field, choice) for choice in field.choices]) == 0
         faults = [value < field.minimum] if field.minimum else []
         if field.maximum is Limit.LAST_INDEX:
             faults.append(value >= self._n)
         elif field.maximum is not None:
-            spec = self._command.spec
             limits: dict[int | Limit, Value] = {
                 Limit.LAST_REGISTER: Constant(spec.registers - 1),
                 Limit.CAPACITY: Constant(spec.capacity),

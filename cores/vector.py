@@ -20,7 +20,7 @@ LANES = 4
 HALF_BITS = ROW_BITS // 2
 OPERATIONS = (
     *("scale", "scale_add", "offset", "prefix", "shift", "flip", "select", "place"),
-    *("pick", "sum", "dot", "check_bound", "check_scalar"),
+    *("pick", "sum", "dot", "check_bound", "check_scalar", "constant", "scale_high"),
 )
 
 
@@ -28,16 +28,22 @@ class VectorUnit(Unit):
     """Every operation as value * weight + addend on four lanes, then sums, then reduction.
 
     A row takes two cycles, one to read each operand, and a command about 12 more. `read` may
-    be kept waiting; `write` must never be. The scalar S and the flag F live here.
+    be kept waiting; `write` must never be. The scalar S and the flag F live here;
+    `mismatch` is the comparator's share of F.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
         super().__init__()
         self.read = RowPort(spec, "vector_read")
         self.write = RowPort(spec, "vector_write")
+        self.mismatch = Signal()
 
         self._spec = spec
-        self._operation = {name: self.latch(name, command.is_(name)) for name in OPERATIONS}
+        self._operation = {
+            name: self.latch(name, command.is_(name))
+            for name in OPERATIONS
+            if name in command.selected
+        }
         self._scalar = Signal(COEFFICIENT_BITS, name="scalar")
         self._flag = Signal(name="flag")
         # The factor, the value and the bound share their place in the instruction.
@@ -56,15 +62,16 @@ class VectorUnit(Unit):
 
         done = self.delay("done", valid & (position == Cat(1, last_row)))
         self.sync += If(done & self._is("pick", "sum", "dot"), self._scalar.eq(total))
+        self.sync += If(done & self._is("constant"), self._scalar.eq(self._immediate))
         self.busy_until(done)
 
     def _is(self, *names: str) -> Value:
-        return any_of([self._operation[name] for name in names])
+        return any_of([self._operation[name] for name in names if name in self._operation])
 
     def _row_range(self, command: Command) -> tuple[Value, Signal]:
         """Operations on one coefficient, or on none, visit a single row."""
         first_row = Mux(command.having(table.INDEX), command[table.INDEX][3:], 0)
-        is_short = command.is_("pick", "place", "check_scalar")
+        is_short = command.is_("pick", "place", "check_scalar", "constant")
         return first_row, self.latch("last_row", Mux(is_short, first_row, command.last_row))
 
     def _fetch(
@@ -112,7 +119,9 @@ class VectorUnit(Unit):
         self, valid: Signal, position: Signal, values: list[Value], others: list[Value]
     ) -> list[Signal]:
         """Two cycles: choose each lane's operands, then multiply and add."""
-        scalar, flag, immediate = self._scalar, self._flag, self._immediate
+        scalar, immediate = self._scalar, self._immediate
+        # A later comparison may run beside a select, and must not steer it.
+        flag = self._flag | self.latch("mismatched", self.mismatch)
         carried = Signal(COEFFICIENT_BITS)
         self.sync += If(self.start, carried.eq(scalar)).Elif(valid, carried.eq(values[-1]))
 
@@ -136,7 +145,10 @@ class VectorUnit(Unit):
                 for name in ("value", "weight", "addend")
             )
             negates = self._is("flip") & scalar[-1] if lane % 2 == 0 else 0
-            has_factor = self._is("scale", "scale_add", "offset", "prefix", "pick", "sum")
+            has_factor = self._is(
+                "scale", "scale_add", "scale_high", "offset", "prefix", "pick", "sum"
+            )
+            adds_scalar = self._is("offset", "scale_high") | (self._is("place") & is_chosen)
             self.sync += If(
                 valid,
                 value.eq(Mux(is_left_out, 0, Mux(self._is("shift"), below, own))),
@@ -144,11 +156,19 @@ class VectorUnit(Unit):
                 .Elif(self._is("dot"), weight.eq(other))
                 .Else(weight.eq(Mux(negates, 0xFFFF, 1))),
                 If(self._is("scale_add") | (self._is("select") & flag), addend.eq(other))
-                .Elif(self._is("offset") | (self._is("place") & is_chosen), addend.eq(scalar))
+                .Elif(adds_scalar, addend.eq(scalar))
                 .Else(addend.eq(Mux(self._is("check_bound"), immediate, 0))),
             )
-            terms.append(self.register("term", COEFFICIENT_BITS, value * weight + addend))
+            terms.append(self.register("term", COEFFICIENT_BITS, self._term(value, weight, addend)))
         return terms
+
+    def _term(self, value: Signal, weight: Signal, addend: Signal) -> Value:
+        if "scale_high" not in self._operation:
+            return value * weight + addend
+        exact = self.wire(
+            "exact", 31, self.signed(value) * self.signed(weight) + self.signed(addend)
+        )
+        return Mux(self._is("scale_high"), exact[15:], exact[:COEFFICIENT_BITS])
 
     def _check(self, valid: Signal, terms: list[Signal]) -> None:
         # With the bound added, a coefficient in range lies from 0 to twice the bound.

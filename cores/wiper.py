@@ -6,8 +6,10 @@ from litex.soc.interconnect import stream
 from migen import If, ResetInserter, Signal
 
 from kemsoc.cores.base import Core, EngineSpec
+from kemsoc.isa.table import Unit
 
 BANKS = 4
+DEEP_GROUPS = 4
 FIFO_DEPTH = 16
 # Long enough to push zeros through a full FIFO and its output register.
 SHORTEST_SWEEP = FIFO_DEPTH + 4
@@ -21,10 +23,11 @@ class Wiper(Core):
     sweeping         write zeros at `row` (of register group `group`) in every memory
     finishing        the last cycle of `busy`
     touch            input: a command starts that may write up to `touch_row` and `touch_register`
+    touch_deep       input: it also writes a memory that has a word for each of DEEP_GROUPS groups
     """
 
     def __init__(self, spec: EngineSpec) -> None:
-        groups = spec.registers // BANKS
+        groups = max(spec.registers // BANKS, DEEP_GROUPS if spec.has(Unit.PRIME_INVERTER) else 0)
         self.start = Signal()
         self.busy = Signal(reset=1)
         self.sweeping = Signal()
@@ -32,6 +35,7 @@ class Wiper(Core):
         self.row = Signal(spec.row_bits)
         self.group = Signal(max=groups)
         self.touch = Signal()
+        self.touch_deep = Signal()
         self.touch_row = Signal(spec.row_bits)
         self.touch_register = Signal(spec.register_bits)
 
@@ -42,6 +46,7 @@ class Wiper(Core):
             self.touch,
             If(self.touch_row > last_row, last_row.eq(self.touch_row)),
             If(touch_group > last_group, last_group.eq(touch_group)),
+            If(self.touch_deep, last_group[:2].eq(DEEP_GROUPS - 1)),
         )
 
         # The sweep starts a cycle late, when the write data registers have become zero. It ends

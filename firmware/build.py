@@ -59,7 +59,8 @@ def kernel_sources() -> list[Path]:
 
 
 def scheme_sources(scheme: Scheme) -> list[Path]:
-    return sorted((SOURCES / "schemes" / scheme.family).glob("*.c"))
+    folder = SOURCES / "schemes" / scheme.family
+    return [folder / name for name in scheme.sources] or sorted(folder.glob("*.c"))
 
 
 def scheme_flags(scheme: Scheme) -> list[str]:
@@ -131,7 +132,7 @@ def _generated_files(recipe: Recipe) -> dict[str, str]:
 def _design_flags(recipe: Recipe) -> list[str]:
     design = recipe.design
     if not design.has_engine:
-        return []
+        return [f"-DBASELINE_{design.baseline.upper()}"]
     units = sum(1 << unit for unit in units_needed(recipe.schemes, design.offload))
     return [
         f"-DLINK_{design.coupling.upper()}",

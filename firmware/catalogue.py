@@ -1,17 +1,29 @@
 """The schemes, and what they need of the engine."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from kemsoc.firmware.families import ntru
+from kemsoc.firmware.families import ntru, ntru_encrypt, ntru_prime
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.isa.table import Unit
+from kemsoc.isa.table import CORE_UNITS, HASH_UNITS, Unit
+from kemsoc.soc.design import Design
 from kemsoc.support.errors import choose
 
 OPERATIONS = ("keygen", "encaps", "decaps")
 SEED_BYTES = 48
 
-SCHEMES = {scheme.name: scheme for family in (ntru,) for scheme in family.SCHEMES}
+SCHEMES = {
+    scheme.name: scheme for family in (ntru, ntru_prime, ntru_encrypt) for scheme in family.SCHEMES
+}
 DEFAULT_SCHEME = "ntruhrss701"
+
+# Simulators are slow to build, so related schemes share one. Each takes the first that will do.
+_SIMULATED_UNITS = (
+    CORE_UNITS,
+    CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING},
+    frozenset(Unit) - {Unit.KECCAK, Unit.SHA256},
+    frozenset(Unit),
+)
 
 
 def find_scheme(name: str) -> Scheme:
@@ -25,8 +37,15 @@ def find_schemes(names: Iterable[str]) -> list[Scheme]:
 def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
     """The optional units that these schemes use at an offload level."""
     offered = {
-        "mul": {Unit.MULTIPLIER},
-        "hash": {Unit.MULTIPLIER, Unit.KECCAK},
+        "mul": {Unit.MULTIPLIER, Unit.PRIME_RING},
+        "hash": {Unit.MULTIPLIER, Unit.PRIME_RING, *HASH_UNITS},
         "full": set(Unit),
     }.get(offload, set())
     return frozenset(unit for scheme in schemes for unit in scheme.units if unit in offered)
+
+
+def equipped(design: Design, scheme: Scheme) -> Design:
+    """The design to simulate a scheme on. Units that were chosen on purpose stay as they are."""
+    if not design.has_engine or design.units != CORE_UNITS:
+        return design
+    return replace(design, units=next(units for units in _SIMULATED_UNITS if scheme.units <= units))

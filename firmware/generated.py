@@ -42,10 +42,15 @@ def _text(*lines: str) -> str:
 
 
 def _prototypes(scheme: Scheme) -> list[str]:
-    return [
+    hook = [f"void {_hook(scheme)}(unsigned operation);"] if scheme.has_prepare_hook else []
+    return hook + [
         f"int {scheme.identifier}_crypto_kem_{name}({parameters});"
         for name, parameters in _FUNCTIONS.items()
     ]
+
+
+def _hook(scheme: Scheme) -> str:
+    return f"{scheme.identifier}_crypto_kem_prepare"
 
 
 def _api(scheme: Scheme) -> str:
@@ -55,16 +60,19 @@ def _api(scheme: Scheme) -> str:
         f'#define CRYPTO_ALGNAME "{scheme.name}"',
         *(f"#define {macro} {scheme.sizes[field]}" for field, macro in _SIZE_MACROS.items()),
         *(f"#define crypto_kem_{f} {scheme.identifier}_crypto_kem_{f}" for f in _FUNCTIONS),
+        *[f"#define crypto_kem_prepare {_hook(scheme)}"] * scheme.has_prepare_hook,
         *_prototypes(scheme),
     )
 
 
 def _sizes(schemes: Sequence[Scheme]) -> str:
     coins = max(sum(draws) for scheme in schemes for draws in scheme.draws.values())
+    spare = max(count for scheme in schemes for count in (0, *scheme.spare_coins.values()))
     return _text(
         "#pragma once",
         f"#define KEM_SCHEME_COUNT {len(schemes)}",
         f"#define KEM_MAX_COIN_BYTES {coins}",
+        f"#define KEM_MAX_SPARE_COIN_BYTES {spare}",
         *(
             f"#define KEM_MAX_{field.upper()}_BYTES {max(s.sizes[field] for s in schemes)}"
             for field in _SIZE_MACROS
@@ -80,6 +88,7 @@ def _table(schemes: Sequence[Scheme]) -> str:
             *(str(scheme.sizes[field]) for field in _SIZE_MACROS),
             *(f"(const uint16_t[]){{{lengths}}}" for lengths in draws),
             *(f"{scheme.identifier}_crypto_kem_{name}" for name in _FUNCTIONS),
+            _hook(scheme) if scheme.has_prepare_hook else "NULL",
         )
         return f"    {{{', '.join(members)}}},"
 

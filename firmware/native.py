@@ -36,10 +36,26 @@ def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
     return {field: buffer.raw for field, buffer in out.items()}
 
 
+def encapsulate(scheme: Scheme, pk: bytes, seed: bytes) -> tuple[bytes, bytes]:
+    """The ct and ss for any public key, with the generator at `seed`."""
+    ct, ss = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("ct", "ss"))
+    with _lock:
+        library = _library()
+        library.randombytes_init(seed)
+        library[f"{scheme.identifier}_crypto_kem_enc"](ct, ss, pk)
+    return ct.raw, ss.raw
+
+
 def decapsulate(scheme: Scheme, sk: bytes, ct: bytes) -> bytes:
-    ss = ctypes.create_string_buffer(scheme.sizes["ss"])
-    _library()[f"{scheme.identifier}_crypto_kem_dec"](ss, ct, sk)
-    return ss.raw
+    return decapsulate_with_status(scheme, sk, ct)[1]
+
+
+def decapsulate_with_status(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, bytes]:
+    """The API's status, and its ss, which starts as all ones so that a missing write shows."""
+    size = scheme.sizes["ss"]
+    ss = ctypes.create_string_buffer(b"\xff" * size, size)
+    status = _library()[f"{scheme.identifier}_crypto_kem_dec"](ss, ct, sk)
+    return status, ss.raw
 
 
 @once

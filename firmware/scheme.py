@@ -1,14 +1,31 @@
 """What the build and the host need to know of a scheme."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum
 
 from kemsoc.isa.table import Unit
 
 
+class Status(Enum):
+    """How far a scheme may be relied on."""
+
+    STANDARD = "standard"
+    DEPLOYED = "deployed"
+    HISTORICAL = "historical, for study only"
+
+
 @dataclass(frozen=True)
 class Scheme:
-    """`draws` lists each operation's requests to randombytes, whose boundaries matter."""
+    """One parameter set.
+
+    draws               each operation's requests to randombytes, whose boundaries matter
+    spare_coins         the bytes that an operation may take beyond those: to repeat key
+                        generation's first request, or to seed an encapsulation that runs alone
+    sources             the files of `schemes/<family>/` to compile; by default all
+    explicit_rejection  decapsulation returns -1 for a bad ciphertext
+    has_prepare_hook    it defines `crypto_kem_prepare`, for `prepare` in schemes/kem.h
+    """
 
     name: str
     family: str
@@ -16,8 +33,13 @@ class Scheme:
     n: int
     sizes: Mapping[str, int]
     draws: Mapping[str, tuple[int, ...]]
-    defines: Mapping[str, int]
+    defines: Mapping[str, int | str]
     units: frozenset[Unit]
+    status: Status = Status.HISTORICAL
+    spare_coins: Mapping[str, int] = field(default_factory=dict)
+    sources: tuple[str, ...] = ()
+    explicit_rejection: bool = False
+    has_prepare_hook: bool = False
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -25,3 +47,7 @@ class Scheme:
     @property
     def identifier(self) -> str:
         return self.name.replace("-", "_")
+
+    def coin_bytes(self, operation: str) -> int:
+        """The random bytes to hand an operation that has no generator to turn to."""
+        return sum(self.draws[operation]) + self.spare_coins.get(operation, 0)

@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Callable
 from typing import TypeAlias
 
-from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, OFFLOADS, Design, design
+from kemsoc.host import progress
+from kemsoc.soc.design import BASELINES, CONFIGURATIONS, COUPLINGS, OFFLOADS, TUNED, Design, design
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -46,14 +47,27 @@ def add_size(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_baseline(parser: argparse.ArgumentParser) -> None:
+    text = f"how software multiplies: {', '.join(BASELINES)} (default: {TUNED})"
+    parser.add_argument("--baseline", default=TUNED, help=text)
+
+
 def add_design(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--coupling", default="si", help=f"{', '.join(COUPLINGS)} (default: si)")
     parser.add_argument("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
     add_size(parser)
+    add_baseline(parser)
 
 
 def chosen_design(options: argparse.Namespace) -> Design:
-    return design(options.coupling, options.offload, options.config, options.lanes)
+    chosen = design(
+        options.coupling, options.offload, options.config, options.lanes, options.baseline
+    )
+    if chosen.has_engine and chosen.baseline != TUNED:
+        progress.say(
+            f"--baseline changes only --coupling sw: on {chosen.label} the engine multiplies"
+        )
+    return chosen
 
 
 def add_measuring(parser: argparse.ArgumentParser) -> None:

@@ -65,7 +65,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Instruction:
-    """One row of the table. `unit` names the optional part of the engine that it needs."""
+    """One row of the table. It exists if any of `units` does, or if it names none."""
 
     name: str
     funct3: int
@@ -73,7 +73,7 @@ class Instruction:
     flow: Flow
     fields: tuple[Field, ...]
     description: str
-    unit: Choice | None = None
+    units: tuple[Choice, ...] = ()
     returns: bool = False
     needs_ring: bool = False
 

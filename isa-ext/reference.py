@@ -2,7 +2,7 @@
 
 from kemsoc.isa import table
 from kemsoc.isa.c_header import GENERATED, constant_name, prototype
-from kemsoc.isa.model import CUSTOM_0, Field, Instruction, Limit
+from kemsoc.isa.model import CUSTOM_0, Choice, Field, Instruction, Limit
 
 _INTRODUCTION = f"""\
 # Instruction set
@@ -21,19 +21,21 @@ takes constants and overwrites t0 and t1.
 
 - **d, a, b** name polynomial registers of signed 16-bit coefficients. Commands act on the first
   n; the others become unspecified when a register is written.
-- **n, q** are the current ring. A command keeps the ring under which it was issued.
+- **n, q** and the ring's polynomial are the current ring. A command keeps the ring under which
+  it was issued.
 - **S** is a signed 16-bit scalar. Like all arithmetic before its reduction, it wraps modulo 2^16.
-- **F** is a flag that checks set and only a wipe clears. No instruction returns it.
-- There is one sponge, which absorbs and then squeezes, and one array of 32-bit keys to sort.
+- **F** is a flag that checks and comparisons set and only a wipe clears. No instruction returns it.
+- There is one hash, which absorbs and then squeezes, and one array of 32-bit keys to sort.
 
 ## Order and errors
 
 - A *queued* instruction is answered at once while the queue has room, and runs later. Commands
   start in order and overlap where their registers and units allow. The results are those of
   running them one by one.
-- A command whose bytes come from or go to the CPU *opens a transfer*: ceil(length / 8) `put`s or
-  ceil(length / 4) `get`s must follow. Until they have, only `status`, `identify` and `wipe` may
-  come between. So whatever the CPU waits for is sure to end.
+- A command whose bytes come from or go to the CPU, or are compared, *opens a transfer*:
+  ceil(length / 8) `put`s or ceil(length / 4) `get`s must follow. Until they have, only `status`,
+  `identify` and `wipe` may come between. So whatever the CPU waits for is sure to end.
+- An instruction that needs a unit that the build lacks is unknown; such a choice is a bad operand.
 - A refused instruction is answered at once and has no effect. The status word keeps the first
   cause until `wipe`.
 - No duration depends on the data. Fields are public: they may affect timing, and a wipe does not
@@ -52,20 +54,29 @@ def page() -> str:
     lines += ["", "## Constants"]
     for kind in table.CHOICES:
         lines += ["", f"{kind.__doc__}", "", "| Value | Name | Meaning |", "|--:|---|---|"]
-        lines += [f"| {c.value} | `{constant_name(c)}` | {c.meaning} |" for c in kind]
+        lines += [f"| {c.value} | `{constant_name(c)}` | {_meaning(c)} |" for c in kind]
     return "\n".join(lines) + "\n"
 
 
 def _instruction(row: Instruction) -> list[str]:
     facts = f"funct3 {row.funct3}, funct7 {row.funct7}; {row.flow.value}"
-    if row.unit is not None:
-        facts += f"; needs the {row.unit.name.lower()} unit"
+    if row.units:
+        facts += f"; needs {_any_unit(row.units)}"
     lines = ["", f"### {row.name}", "", f"`{prototype(row)}` ({facts})", ""]
     lines.append(row.description.replace("*", "\\*"))
     if row.fields:
         lines += ["", "| Field | Bits | Values |", "|---|---|---|"]
         lines += [f"| {f.name} | rs{f.operand} {_bits(f)} | {_values(f)} |" for f in row.fields]
     return lines
+
+
+def _any_unit(units: tuple[Choice, ...]) -> str:
+    return f"the {' or '.join(unit.name for unit in units)} unit"
+
+
+def _meaning(choice: Choice) -> str:
+    units = table.units_for(choice)
+    return f"{choice.meaning} (needs {_any_unit(units)})" if units else choice.meaning
 
 
 def _bits(field: Field) -> str:

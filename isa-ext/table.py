@@ -19,6 +19,20 @@ class Unit(Choice):
     INVERTER = 1, "inversion modulo 2 and 3"
     SORTER = 2, "constant-time sorter"
     KECCAK = 3, "SHA3, SHAKE and cSHAKE"
+    PRIME_RING = 4, "odd moduli, and the ring x^n - x - 1"
+    PRIME_INVERTER = 5, "inversion modulo a prime q"
+    RADIX = 6, "mixed-radix encoding and decoding"
+    SHA512 = 7, "SHA-512"
+    SHA256 = 8, "SHA-256"
+    AES = 9, "the keystream of AES-256-CTR"
+    COMPARATOR = 10, "comparison of encoded bytes with payload"
+    EXTRA_FORMATS = 11, "the formats BITS_BE, BINOMIAL and THIRDS"
+    ROUNDING = 12, "constants and the high half of a product"
+
+
+# All that Round 3 NTRU needs.
+CORE_UNITS = frozenset({Unit.MULTIPLIER, Unit.INVERTER, Unit.SORTER, Unit.KECCAK})
+HASH_UNITS = (Unit.KECCAK, Unit.SHA512, Unit.SHA256, Unit.AES)
 
 
 class Property(Choice):
@@ -60,6 +74,9 @@ class Format(Choice):
     BITS = 0, "little-endian fields of `width` bits, zero-extended"
     TRITS = 1, "five base-3 digits to a byte, lowest first; digit 2 is -1"
     MOD3 = 2, "one byte to a coefficient, centred modulo 3"
+    BITS_BE = 3, "fields of `width` bits, most significant bit first, zero-extended"
+    BINOMIAL = 4, "fields of an even `width`: the ones in the low half less those in the high half"
+    THIRDS = 5, "a little-endian 32-bit word w to a coefficient: floor(3 (w mod 2^30) / 2^30) - 1"
 
 
 class Port(Choice):
@@ -67,6 +84,7 @@ class Port(Choice):
 
     CPU = 0, "payload words, by put or get"
     HASH = 1, "the running hash: a load squeezes it, a store is absorbed"
+    COMPARE = 2, "for stores: the bytes are compared with payload sent by put; a difference sets F"
 
 
 class Hash(Choice):
@@ -80,6 +98,9 @@ class Hash(Choice):
     SHAKE256 = 5, "FIPS 202"
     CSHAKE128 = 6, "SP 800-185; absorb the padded name and customisation first"
     CSHAKE256 = 7, "SP 800-185; absorb the padded name and customisation first"
+    SHA512 = 8, "FIPS 180-4; zeros follow the digest"
+    SHA256 = 9, "FIPS 180-4; zeros follow the digest"
+    AES256_CTR = 10, "absorb the 32-byte key; squeeze the keystream, counting big-endian from 0"
 
 
 CHOICES = (Unit, Property, Cause, Modulus, Format, Port, Hash)
@@ -96,15 +117,31 @@ SPONGES = {
     Hash.CSHAKE256: (136, 0x04),
 }
 
+
+def units_for(choice: Choice) -> tuple[Unit, ...]:
+    """A build takes this choice if it has any of these units, or if there are none."""
+    match choice:
+        case Format() if choice > Format.MOD3:
+            return (Unit.EXTRA_FORMATS,)
+        case Port() if choice is not Port.CPU:
+            return HASH_UNITS if choice is Port.HASH else (Unit.COMPARATOR,)
+        case Hash():
+            others = {Hash.SHA512: Unit.SHA512, Hash.SHA256: Unit.SHA256, Hash.AES256_CTR: Unit.AES}
+            return (others.get(choice, Unit.KECCAK),)
+    return ()
+
+
 # The word that status, sync and wipe return.
 STATUS_CAUSE = Field("cause", 1, 0, 8, choices=tuple(Cause))
 STATUS_BUSY = Field("busy", 1, 8, 1)
 STATUS_OPEN = Field("open", 1, 9, 1)
+STATUS_SINGULAR = Field("singular", 1, 10, 1)
 STATUS_CULPRIT = Field("culprit", 1, 16, 10)
 STATUS_FIELDS = {
     STATUS_CAUSE: "the first error since the last wipe",
     STATUS_BUSY: "commands are queued or running",
     STATUS_OPEN: "a command's payload has not crossed yet",
+    STATUS_SINGULAR: "the last inversion modulo 3 under ring_prime found none; valid once idle",
     STATUS_CULPRIT: "the function id that caused the error",
 }
 
@@ -132,11 +169,21 @@ BOUND = Field("bound", 2, 0, 15)
 INDEX = Field("index", 2, 16, 16, maximum=Limit.LAST_INDEX)
 FIRST = Field("first", 2, 0, 16, maximum=Limit.N)
 END = Field("end", 2, 16, 16, maximum=Limit.N)
+DIGITS = Field("digits", 1, 16, 3, minimum=1, maximum=5)
+BYTES = Field("bytes", 1, 19, 4, maximum=8)
+HEADS = Field("heads", 1, 23, 1)
+RADIX = Field("radix", 2, 0, 16, minimum=2, maximum=1 << 14)
+LAST_RADIX = Field("last_radix", 2, 16, 16, minimum=2, maximum=1 << 14)
+LAST_DIGITS = Field("last_digits", 1, 0, 3, minimum=1, maximum=5)
+LAST_BYTES = Field("last_bytes", 1, 8, 4, maximum=8)
+GROUP_COUNT = Field("groups", 2, 0, 16, minimum=1, maximum=Limit.N)
 
+_ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
+_LOAD_PORT = replace(PORT, choices=(Port.CPU, Port.HASH))
 _ANY_LENGTH = replace(LENGTH, minimum=0)
 _KEY_WIDTH = replace(WIDTH, minimum=30, maximum=32)
-_STORE_FORMAT = replace(FORMAT, choices=(Format.BITS, Format.TRITS))
-_SMALL_MODULUS = replace(MODULUS, choices=(Modulus.THREE, Modulus.TWO))
+_STORE_FORMAT = replace(FORMAT, choices=(Format.BITS, Format.TRITS, Format.BITS_BE))
+_FIELD_MODULUS = replace(MODULUS, choices=(Modulus.Q, Modulus.THREE, Modulus.TWO))
 
 GROUPS = {
     0: "Control",
@@ -154,13 +201,13 @@ def _control(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> In
 
 
 def _hash(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> Instruction:
-    return Instruction(name, 3, funct7, Flow.QUEUED, fields, text, Unit.KECCAK)
+    return Instruction(name, 3, funct7, Flow.QUEUED, fields, text, HASH_UNITS)
 
 
 def _poly(
-    name: str, code: tuple[int, int], fields: tuple[Field, ...], text: str, unit: Unit | None = None
+    name: str, code: tuple[int, int], fields: tuple[Field, ...], text: str, *units: Unit
 ) -> Instruction:
-    return Instruction(name, *code, Flow.QUEUED, fields, text, unit, needs_ring=True)
+    return Instruction(name, *code, Flow.QUEUED, fields, text, units, needs_ring=True)
 
 
 # fmt: off
@@ -174,6 +221,10 @@ INSTRUCTIONS = (
     Instruction("ring", 0, 4, Flow.IMMEDIATE, (N, Q),
                 "Later commands work in Z_q[x]/(x^n - 1). q is a power of two. "
                 "Registers keep their contents."),
+    Instruction("ring_prime", 0, 5, Flow.IMMEDIATE, (N, _ODD_Q),
+                "Later commands work in Z_q[x]/(x^n - x - 1), for an odd q. Only multiply and "
+                "invert then take the modulus Q; a product's a lies within 2^14 - 1 of zero, "
+                "and its sums fit 32 bits.", (Unit.PRIME_RING,)),
 
     Instruction("put", 1, 0, Flow.PAYLOAD, (LOW, HIGH),
                 "Send the next 8 bytes of the open transfer. Bytes beyond its length are ignored."),
@@ -181,11 +232,25 @@ INSTRUCTIONS = (
                 "Return the next 4 bytes of the open transfer. Bytes beyond its length are 0.",
                 returns=True),
 
-    _poly("load", (2, 0), (D, FORMAT, WIDTH, PORT, COUNT, LENGTH),
+    _poly("load", (2, 0), (D, FORMAT, WIDTH, _LOAD_PORT, COUNT, LENGTH),
           "Take `length` bytes and decode `count` coefficients into d; the rest of d becomes 0. "
           "Missing bytes read as 0 and spare ones are dropped."),
     _poly("store", (2, 1), (A, _STORE_FORMAT, WIDTH, PORT, COUNT, LENGTH),
           "Encode `count` coefficients of a, cut or padded with zeros to `length` bytes."),
+    _poly("radix", (2, 2), (LAST_DIGITS, LAST_BYTES, RADIX, LAST_RADIX),
+          "Shape later splits and merges. Every digit has the base `radix`, but the very last has "
+          "`last_radix`. The last group has `last_digits` digits and `last_bytes` bytes. "
+          "A wipe leaves each field at its smallest value.", Unit.RADIX),
+    _poly("split", (2, 3), (D, A, DIGITS, BYTES, HEADS, _LOAD_PORT, GROUP_COUNT, _ANY_LENGTH),
+          "Decode `groups` numbers. Number g is the next `bytes` bytes, little-endian, and with "
+          "`heads` has the unsigned a[g] above them. Its lowest `digits` digits go to d, lowest "
+          "first; the rest of d becomes 0. It takes `length` bytes as load does. d differs from a. "
+          "Digits beyond n are dropped.", Unit.RADIX),
+    _poly("merge", (2, 4), (D, A, DIGITS, BYTES, PORT, GROUP_COUNT, _ANY_LENGTH),
+          "The reverse of split. Each `digits` unsigned coefficients of a make a number, whose low "
+          "`bytes` bytes go out as in store, and whose next 16 bits become d[g]; the rest of d "
+          "becomes 0. Numbers wrap modulo 2^64. d differs from a. Digits beyond n read as 0.",
+          Unit.RADIX),
 
     _hash("hash_init", 0, (FUNCTION,), "Start a new hash. The engine runs one at a time."),
     _hash("absorb", 1, (_ANY_LENGTH,), "Absorb `length` bytes of payload."),
@@ -195,9 +260,11 @@ INSTRUCTIONS = (
     _poly("multiply", (4, 0), (D, A, B, MODULUS),
           "d = a * b in the ring. d differs from a and b. "
           "Modulo 3, sums must fit 16 bits, as they do for ternary operands.", Unit.MULTIPLIER),
-    _poly("invert", (4, 1), (D, A, _SMALL_MODULUS),
-          "d = 1 / a modulo 1 + x + ... + x^(n-1), with d[n-1] = 0. "
-          "If there is no inverse, d is unspecified.", Unit.INVERTER),
+    _poly("invert", (4, 1), (D, A, _FIELD_MODULUS),
+          "d = 1 / a. Under `ring` that is modulo 2 or 3 and 1 + x + ... + x^(n-1), with "
+          "d[n-1] = 0. Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime "
+          "q. If there is no inverse, d is unspecified. Modulo q needs PRIME_INVERTER, and the "
+          "others INVERTER.", Unit.INVERTER, Unit.PRIME_INVERTER),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
@@ -212,8 +279,11 @@ INSTRUCTIONS = (
     _poly("dot", (5, 10), (A, B), "S = a[0] * b[0] + ... + a[n-1] * b[n-1]"),
     _poly("check_bound", (5, 11), (A, BOUND), "Set F if any a[i] lies outside -bound to bound."),
     _poly("check_scalar", (5, 12), (VALUE,), "Set F if S differs from `value`."),
+    _poly("constant", (5, 13), (VALUE,), "S = value", Unit.ROUNDING),
+    _poly("scale_high", (5, 14), (D, A, FACTOR),
+          "d[i] = floor((factor * a[i] + S) / 2^15), from the exact product", Unit.ROUNDING),
 
-    _poly("sort_load", (6, 0), (_KEY_WIDTH, SIGNED, PORT, COUNT, LENGTH),
+    _poly("sort_load", (6, 0), (_KEY_WIDTH, SIGNED, _LOAD_PORT, COUNT, LENGTH),
           "Take `length` bytes as `count` little-endian fields of `width` bits. "
           "Each becomes the top of a 32-bit key, signed or unsigned.", Unit.SORTER),
     _poly("sort_tag", (6, 1), (FIRST, END, KEEP, SET),
@@ -228,6 +298,7 @@ INSTRUCTIONS = (
 BY_NAME = {instruction.name: instruction for instruction in INSTRUCTIONS}
 BY_ID = {instruction.function_id: instruction for instruction in INSTRUCTIONS}
 
-# Those that open a transfer, provided that their port, if they have one, is the CPU.
-TAKES_PAYLOAD = ("load", "sort_load", "absorb")
-GIVES_PAYLOAD = ("store", "squeeze")
+# Those that open a transfer, provided that their port, if they have one, is the CPU. With the
+# port COMPARE, those that give payload take it instead.
+TAKES_PAYLOAD = ("load", "sort_load", "split", "absorb")
+GIVES_PAYLOAD = ("store", "merge", "squeeze")

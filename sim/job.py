@@ -3,10 +3,11 @@
 import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES
+from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES, equipped
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.model import RAM_BYTES
@@ -18,8 +19,9 @@ from kemsoc.support.errors import RunError
 # Far more than the slowest outside baseline needs for all three operations.
 _CYCLE_LIMIT = 2_000_000_000
 _GUARD = b"\xa5"
-_REQUEST = struct.Struct(f"<3I{SEED_BYTES}s")
-_RESULT = struct.Struct("<i2I")
+_REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
+_RESULT = struct.Struct("<i3I")
+_REJECTED = -1
 _OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("decapsulated",)}
 
 
@@ -46,11 +48,15 @@ class Call:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`outputs` has pk, sk, ct, ss and decapsulated, as far as the operations made them."""
+    """`outputs` has pk, sk, ct, ss and decapsulated, as far as the operations made them.
+
+    `rejected` says that a scheme with explicit rejection refused the ciphertext.
+    """
 
     outputs: dict[str, bytes]
     calls: dict[str, Call]
     run: Run
+    rejected: bool = False
 
 
 def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
@@ -81,9 +87,14 @@ def run_job(
     mask = sum(1 << OPERATIONS.index(name) for name in operations)
     buffers = dict.fromkeys(sizes, b"") | dict(job.inputs)
     memory = {f"job_{name}": guarded(name, data) for name, data in buffers.items()}
-    memory["job"] = _REQUEST.pack(mask, job.seed is not None, job.offset, job.seed or b"")
+    seeded = job.seed is not None
+    coin_bytes = (
+        scheme.coin_bytes(name) if seeded else len(job.inputs.get(f"{name}_coins", b""))
+        for name in ("keygen", "encaps")
+    )
+    memory["job"] = _REQUEST.pack(mask, seeded, job.offset, *coin_bytes, job.seed or b"")
     options = replace(options or Options(), memory=memory, cycle_limit=_CYCLE_LIMIT)
-    run = simulate(design, image, options).checked()
+    run = simulate(equipped(design, scheme), image, options).checked()
 
     outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}
     for name, data in (dict(job.inputs) | outputs).items():
@@ -91,10 +102,15 @@ def run_job(
             raise RunError(f"{scheme.name} on {design.label} wrote where it must not, at {name}")
 
     results = dict(zip(OPERATIONS, _RESULT.iter_unpack(run.read("job_results")), strict=True))
-    calls = {}
-    for name, profile in zip(operations, run.calls, strict=True):
-        status, cycles, random_cycles = results[name]
-        if status != 0:
+    # A job that made both the key and the ciphertext has no reason to reject.
+    may_reject = scheme.explicit_rejection and len(operations) < len(OPERATIONS)
+    calls, rejected, profiles = {}, False, iter(run.calls)
+    for name in operations:
+        status, cycles, random_cycles, retries = results[name]
+        profile = next(islice(profiles, retries, None))
+        if name == "decaps" and may_reject and status == _REJECTED:
+            rejected = True
+        elif status != 0:
             raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
         calls[name] = Call(cycles, random_cycles, profile)
-    return Outcome(outputs, calls, run)
+    return Outcome(outputs, calls, run, rejected)

@@ -1,5 +1,6 @@
 """Where the cycles of a run, or of one measured call, went."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ ACTIVITIES = ("transfer", "setup", "waiting", "software")
 _TRANSFER_FUNCTIONS = {"copy_to_engine", "copy_from_engine", "put_shifted", "dma_wait"}
 _DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
 # Issuing a command is always inlined, and is known by its source file.
-_SETUP_FILES = ("/engine.h", "links/si.h", "links/mmio.h", "ops/in_engine.h", "ops/engine_hash.h")
+_SETUP_FILES = re.compile(r"(/engine|links/si|links/mmio|ops/engine/\w+)\.h$")
 
 
 class Cost(NamedTuple):
@@ -83,4 +84,4 @@ def _activity(image: Image, address: int) -> str:
     if function in _DMA_SETUP_FUNCTIONS:
         return "setup"
     source, _ = image.line_at(address) or ("", 0)
-    return "setup" if source.endswith(_SETUP_FILES) else "software"
+    return "setup" if _SETUP_FILES.search(source) else "software"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kemsoc.isa.table import Unit
+from kemsoc.isa.table import CORE_UNITS, Unit
 from kemsoc.support.errors import UsageError, choose
 
 COUPLINGS = {
@@ -17,6 +17,11 @@ OFFLOADS = {
     "full": "everything; the CPU moves only keys, ciphertexts and coins",
 }
 NO_OFFLOAD = "none"
+TUNED = "tuned"
+BASELINES = {
+    TUNED: "our fastest products",
+    "schoolbook": "the quadratic products of reference software",
+}
 
 CAPACITY = 1024
 LANE_STEP = 8
@@ -39,13 +44,17 @@ CONFIGURATIONS = {
 
 @dataclass(frozen=True)
 class Design:
-    """One point of comparison. Make it with `design`, which checks the names."""
+    """One point of comparison. Make it with `design`, which checks the names.
+
+    `baseline` is how software multiplies: this design, or the one that it is compared with.
+    """
 
     coupling: str
     offload: str
     config: str
     lanes: int
-    units: frozenset[Unit] = frozenset(Unit)
+    units: frozenset[Unit] = CORE_UNITS
+    baseline: str = TUNED
 
     @property
     def has_engine(self) -> bool:
@@ -53,7 +62,9 @@ class Design:
 
     @property
     def label(self) -> str:
-        return f"{self.coupling}/{self.offload}" if self.has_engine else self.coupling
+        if self.has_engine:
+            return f"{self.coupling}/{self.offload}"
+        return self.coupling if self.baseline == TUNED else f"{self.coupling}/{self.baseline}"
 
 
 def design(
@@ -61,9 +72,11 @@ def design(
     offload: str | None = None,
     config: str = "medium",
     lanes: int | None = None,
+    baseline: str = TUNED,
 ) -> Design:
     choose("coupling", coupling, COUPLINGS)
     choose("configuration", config, CONFIGURATIONS)
+    choose("baseline", baseline, BASELINES)
     if lanes is None:
         lanes = CONFIGURATIONS[config].lanes
     elif lanes % LANE_STEP or not LANE_STEP <= lanes <= CAPACITY:
@@ -73,5 +86,7 @@ def design(
     if coupling == "sw":
         if offload not in (None, NO_OFFLOAD):
             choose("offload level", offload, OFFLOADS)
-        return Design(coupling, NO_OFFLOAD, config, lanes)
-    return Design(coupling, choose("offload level", offload or "full", OFFLOADS), config, lanes)
+        offload = NO_OFFLOAD
+    else:
+        offload = choose("offload level", offload or "full", OFFLOADS)
+    return Design(coupling, offload, config, lanes, baseline=baseline)

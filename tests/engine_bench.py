@@ -8,13 +8,15 @@ from pathlib import Path
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.isa import table
-from kemsoc.isa.table import Cause, Format, Port
+from kemsoc.isa.table import Cause, Format, Port, Unit
 from kemsoc.sim import model, verilator
 from kemsoc.support import cache, tools
 
 MEDIUM = EngineSpec()
 SMALL = EngineSpec(lanes=8, inverter_width=16)
 WIDE = EngineSpec(lanes=768)
+FULL = EngineSpec(units=frozenset(Unit))
+FULL_SMALL = EngineSpec(lanes=8, capacity=256, registers=8, inverter_width=16, units=FULL.units)
 
 _DRIVER = Path(__file__).parent / "rtl" / "engine_bench.cpp"
 _HARNESS = Path(model.__file__).parent / "harness"

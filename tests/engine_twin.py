@@ -42,6 +42,16 @@ class Twin:
         n = self.model.n
         self.store(a=a, format=Format.BITS, width=16, port=Port.CPU, count=n, length=2 * n)
 
+    def show_singular(self):
+        status = self.program.sync()
+        self._expected.append(
+            (
+                f"singular n={self.model.n}",
+                lambda: bytes([table.STATUS_SINGULAR.extract(status(), 0)]),
+                bytes([self.model.singular]),
+            )
+        )
+
     def wipe(self):
         self.program.wipe()
         self.model = Engine()

@@ -14,21 +14,33 @@ import pytest
 
 FIRMWARE = Path(__file__).resolve().parents[1] / "firmware"
 KERNEL_SOURCES = sorted((FIRMWARE / "ops" / "soft").glob("*.c"))
-DRBG_SOURCES = [FIRMWARE / "random" / name for name in ("aes256.c", "drbg.c")]
+DRBG_SOURCES = [FIRMWARE / "random" / "drbg.c"]
 FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]
 
 NTRU_SIZES = [509, 677, 701, 821]
+PRIME_RINGS = [(653, 4621), (761, 4591), (857, 5167)]
 
 # Macros and sizeof do not reach a shared library by themselves.
 SIZES_SOURCE = """
-#include "ops/soft/poly.h"
+#include "ops/soft/aes_ctr.h"
+#include "ops/soft/prime.h"
+#include "ops/soft/radix.h"
+#include "ops/soft/sha2.h"
 #include "ops/soft/sponge.h"
-#include "random/aes256.h"
 #include "random/drbg.h"
 int padded(size_t n) { return SOFT_PADDED(n); }
 int mul_scratch(size_t n) { return SOFT_MUL_SCRATCH(n); }
 int invert_scratch(size_t n) { return SOFT_INVERT_SCRATCH(n); }
 int sample_scratch(size_t n) { return SOFT_SAMPLE_SCRATCH(n); }
+int prime_mul_scratch(size_t n) { return SOFT_PRIME_MUL_SCRATCH(n); }
+int prime_invert_scratch(size_t n) { return SOFT_PRIME_INVERT_SCRATCH(n); }
+int prime_invert3_scratch(size_t n) { return SOFT_PRIME_INVERT3_SCRATCH(n); }
+int tree_scratch(size_t n) { return SOFT_TREE_SCRATCH(n); }
+int prime_size(void) { return sizeof(soft_prime); }
+void set_prime(soft_prime *out, uint32_t q) { *out = (soft_prime)SOFT_PRIME(q); }
+int sha512_size(void) { return sizeof(soft_sha512); }
+int sha256_size(void) { return sizeof(soft_sha256); }
+int aes_ctr_size(void) { return sizeof(soft_aes_ctr); }
 int sponge_size(void) { return sizeof(soft_sponge); }
 int aes256_size(void) { return sizeof(aes256); }
 int drbg_size(void) { return sizeof(drbg); }
@@ -108,6 +120,11 @@ class Library:
     def output(self, n: int) -> Poly:
         return Poly(n, self.padded(n), [])
 
+    def prime(self, q: int) -> Buffer:
+        modulus = Buffer(self.prime_size(), offset=4)
+        self.set_prime(modulus, q)
+        return modulus
+
 
 @functools.cache
 def _build(folder: Path) -> Library:
@@ -132,14 +149,26 @@ def centred(values: Iterable[int], modulus: int) -> list[int]:
     return [(x + modulus // 2) % modulus - modulus // 2 for x in values]
 
 
-def cyclic_product(a: Sequence[int], b: Sequence[int], modulus: int) -> list[int]:
-    """a * b mod (modulus, x^n - 1), centred, by one product of Python integers."""
+def _full_product(a: Sequence[int], b: Sequence[int], modulus: int) -> Sequence[int]:
+    """2n coefficients congruent to those of a * b, by one product of Python integers."""
     n = len(a)
     x, y = (
         int.from_bytes(struct.pack(f"<{n}Q", *(c % modulus for c in p)), "little") for p in (a, b)
     )
-    full = struct.unpack(f"<{2 * n}Q", (x * y).to_bytes(16 * n, "little"))
+    return struct.unpack(f"<{2 * n}Q", (x * y).to_bytes(16 * n, "little"))
+
+
+def cyclic_product(a: Sequence[int], b: Sequence[int], modulus: int) -> list[int]:
+    """a * b mod (modulus, x^n - 1), centred."""
+    n, full = len(a), _full_product(a, b, modulus)
     return centred((full[i] + full[n + i] for i in range(n)), modulus)
+
+
+def prime_product(a: Sequence[int], b: Sequence[int], modulus: int) -> list[int]:
+    """a * b mod (modulus, x^n - x - 1), centred."""
+    n, full = len(a), _full_product(a, b, modulus)
+    low, high = full[:n], full[n:]
+    return centred(map(sum, zip(low, high, [0, *high], strict=False)), modulus)
 
 
 def mod_phi(a: Sequence[int], modulus: int) -> list[int]:

@@ -61,7 +61,7 @@ def test_sorting_any_count(is_signed):
     twin.check()
 
 
-@pytest.mark.parametrize("function", [f for f in Hash if "CSHAKE" not in f.name], ids=str)
+@pytest.mark.parametrize("function", [f for f in SPONGES if "CSHAKE" not in f.name], ids=str)
 def test_all_lengths_to_two_blocks_and_one_split_everywhere(function):
     rate, _ = SPONGES[function]
     twin = Twin()

@@ -5,17 +5,66 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import MEDIUM, SMALL, Program, cause_of
+from engine_bench import FULL, FULL_SMALL, MEDIUM, SMALL, Program, cause_of
 from engine_twin import Twin
+from kemsoc.cores.command import instructions
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Format, Hash, Modulus, Port, Property, Unit
+from reference.engine import encode, prime_inverse
 
 BARE = replace(SMALL, units=frozenset({Unit.MULTIPLIER}))
+SPECS = pytest.mark.parametrize("spec", [MEDIUM, FULL], ids=["core", "full"])
 LOAD = {"d": 0, "format": Format.BITS, "width": 16, "port": Port.CPU, "count": 8, "length": 16}
 STORE = {"a": 0} | {name: value for name, value in LOAD.items() if name != "d"}
 
 
-def random_commands(twin, steps, n):
+GROUPS = {"d": 0, "a": 1, "digits": 2, "bytes": 1, "groups": 4, "length": 4}
+
+
+def optional_command(twin, d, a, b):
+    """One of the commands that need more than the core units, with what must lead up to it."""
+    pick, between = twin.random.choice, twin.random.randint
+    n, length = twin.model.n, pick([0, between(1, 3 * twin.model.n)])
+    groups = {"digits": between(1, 5), "bytes": between(0, 8), "groups": between(1, n)}
+    port = pick(list(Port))
+    payload = None if port == Port.HASH else twin.random.randbytes(length)
+    match pick(["multiply", "invert", "split", "merge", "radix", "round", "compare", "format"]):
+        case "multiply" if d not in (a, b):
+            twin.ring_prime(n=n, q=4591)
+            twin.scale(d=a, a=a, factor=1, modulus=Modulus.THREE)
+            twin.multiply(d=d, a=a, b=b, modulus=Modulus.Q)
+        case "invert":
+            modulus, prime = pick([(Modulus.Q, 4591), (Modulus.THREE, 3)])
+            twin.ring_prime(n=n, q=4591)
+            twin.scale(d=a, a=a, factor=1, modulus=Modulus.THREE)
+            if prime_inverse(twin.model.registers[a], prime):
+                twin.invert(d=d, a=a, modulus=modulus)
+        case "split" if d != a and port != Port.COMPARE:
+            twin.split(d=d, a=a, heads=b & 1, port=port, length=length, payload=payload, **groups)
+        case "merge" if d != a:
+            twin.hash_init(function=pick([Hash.SHAKE128, Hash.SHA512, Hash.SHA256]))
+            payload = payload if port == Port.COMPARE else None
+            twin.merge(d=d, a=a, port=port, length=length, payload=payload, **groups)
+        case "radix":
+            radices = {name: between(2, 1 << 14) for name in ("radix", "last_radix")}
+            twin.radix(last_digits=between(1, 5), last_bytes=between(0, 8), **radices)
+        case "round":
+            twin.constant(value=between(-32768, 32767))
+            twin.scale_high(d=d, a=a, factor=between(-32768, 32767))
+        case "compare":
+            shape = {"format": Format.BITS_BE, "width": between(1, 16), "length": length + 1}
+            expected = encode(twin.model.registers[a], **shape)
+            twin.store(a=a, port=Port.COMPARE, count=n, payload=expected, **shape)
+            twin.select(d=d, a=a, b=b)
+        case "format":
+            twin.hash_init(function=Hash.AES256_CTR)
+            twin.absorb(length=32, payload=twin.random.randbytes(32))
+            shape = {"format": pick(list(Format)), "width": 2 * between(1, 8), "count": n}
+            twin.load(d=d, port=Port.HASH, length=length + 1, **shape)
+    twin.ring(n=n, q=4096)
+
+
+def random_commands(twin, steps, n, spec=MEDIUM):
     """Few registers, so that nearly every command depends on one that is still running."""
     pick = twin.random.choice
     registers = range(5)
@@ -25,9 +74,12 @@ def random_commands(twin, steps, n):
         twin.fill_randomly(register)
     for _ in range(steps):
         d, a, b = (pick(registers) for _ in range(3))
+        if spec.has(Unit.RADIX) and pick([False, True]):
+            optional_command(twin, d, a, b)
+            continue
         count, length = twin.random.randint(1, n), twin.random.randint(1, 3 * n)
         shape = {"width": twin.random.randint(1, 16), "count": count, "length": length}
-        port = pick(list(Port))
+        port = pick([Port.CPU, Port.HASH])
         payload = twin.random.randbytes(length) if port == Port.CPU else None
         match pick(["multiply", "invert", "vector", "scalar", "load", "hash", "sort", "show"]):
             case "multiply" if d not in (a, b):
@@ -40,7 +92,7 @@ def random_commands(twin, steps, n):
                 twin.dot(a=a, b=b)
                 twin.place(d=d, index=count - 1)
             case "load":
-                twin.load(d=d, format=pick(list(Format)), port=port, payload=payload, **shape)
+                twin.load(d=d, format=pick(list(Format)[:3]), port=port, payload=payload, **shape)
             case "hash":
                 twin.hash_init(function=Hash.SHAKE256)
                 twin.store(a=a, format=Format.BITS, port=Port.HASH, **shape)
@@ -55,11 +107,12 @@ def random_commands(twin, steps, n):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_overlapped_commands_give_the_results_of_running_them_in_order(seed):
-    twin = Twin(seed)
+@pytest.mark.parametrize("specs", [(SMALL, MEDIUM), (FULL_SMALL, FULL)], ids=["core", "full"])
+def test_overlapped_commands_give_the_results_of_running_them_in_order(specs, seed):
+    twin, spec = Twin(seed), specs[seed % 3 != 0]
     for n in (5, 19, 53, 101):
-        random_commands(twin, 400, n)
-    twin.check(SMALL if seed % 3 == 0 else MEDIUM, stall_seed=seed)
+        random_commands(twin, 400, n, spec)
+    twin.check(spec, stall_seed=seed)
 
 
 def test_identify():
@@ -81,6 +134,15 @@ def test_instructions_are_answered_one_a_cycle():
 
 def ring(program):
     program.ring(n=8, q=2048)
+
+
+def prime_ring(program):
+    program.ring_prime(n=8, q=4591)
+
+
+def open_comparison(program):
+    ring(program)
+    program.store(**STORE | {"port": Port.COMPARE})
 
 
 def open_load(program):
@@ -127,8 +189,44 @@ REFUSALS = [
 ]
 
 
-@pytest.mark.parametrize(("prepare", "name", "fields", "cause"), REFUSALS)
-def test_a_refusal_is_immediate_and_sticks_until_a_wipe(prepare, name, fields, cause):
+REFUSALS_WITH_CORE_UNITS = [
+    (None, "ring_prime", {"n": 8, "q": 3}, Cause.UNKNOWN_INSTRUCTION),
+    (ring, "split", GROUPS, Cause.UNKNOWN_INSTRUCTION),
+    (ring, "constant", {}, Cause.UNKNOWN_INSTRUCTION),
+    (ring, "load", LOAD | {"format": Format.THIRDS}, Cause.BAD_OPERAND),
+    (ring, "store", STORE | {"format": Format.BITS_BE}, Cause.BAD_OPERAND),
+    (ring, "store", STORE | {"port": Port.COMPARE}, Cause.BAD_OPERAND),
+    (ring, "invert", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
+    (None, "hash_init", {"function": Hash.SHA512}, Cause.BAD_OPERAND),
+]
+REFUSALS_WITH_ALL_UNITS = [
+    (None, "ring_prime", {"n": 8, "q": 4}, Cause.BAD_OPERAND),
+    (None, "ring_prime", {"n": 8, "q": 1}, Cause.BAD_OPERAND),
+    (None, "ring_prime", {"n": 8, "q": 16385}, Cause.BAD_OPERAND),
+    (open_store, "ring_prime", {"n": 8, "q": 3}, Cause.TRANSFER_OPEN),
+    (ring, "invert", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
+    (prime_ring, "invert", {"modulus": Modulus.TWO}, Cause.BAD_OPERAND),
+    (prime_ring, "scale", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
+    (ring, "load", LOAD | {"format": Format.BINOMIAL, "width": 5}, Cause.BAD_OPERAND),
+    (ring, "load", LOAD | {"port": Port.COMPARE}, Cause.BAD_OPERAND),
+    (open_comparison, "get", {}, Cause.NOTHING_TO_GET),
+    (open_comparison, "select", {}, Cause.TRANSFER_OPEN),
+    (ring, "radix", {"last_digits": 1, "radix": 1, "last_radix": 2}, Cause.BAD_OPERAND),
+    (ring, "split", GROUPS | {"a": 0}, Cause.BAD_OPERAND),
+    (ring, "split", GROUPS | {"digits": 6}, Cause.BAD_OPERAND),
+    (ring, "merge", GROUPS | {"bytes": 9}, Cause.BAD_OPERAND),
+    (ring, "merge", GROUPS | {"groups": 9}, Cause.BAD_OPERAND),
+    (ring, "split", GROUPS | {"port": Port.HASH}, Cause.HASH_ORDER),
+    (squeezing, "merge", GROUPS | {"port": Port.HASH}, Cause.HASH_ORDER),
+]
+
+
+@pytest.mark.parametrize(
+    ("spec", "prepare", "name", "fields", "cause"),
+    [(MEDIUM, *case) for case in REFUSALS + REFUSALS_WITH_CORE_UNITS]
+    + [(FULL, *case) for case in REFUSALS + REFUSALS_WITH_ALL_UNITS],
+)
+def test_a_refusal_is_immediate_and_sticks_until_a_wipe(spec, prepare, name, fields, cause):
     program = Program()
     program.sync()
     if prepare:
@@ -138,7 +236,7 @@ def test_a_refusal_is_immediate_and_sticks_until_a_wipe(prepare, name, fields, c
     getattr(program, name)(**fields)
     program.raw(1023)
     status, wiped = program.status(), program.wipe()
-    program.run()
+    program.run(spec)
     assert cause_of(before()) == Cause.NONE
     assert program.cycles[place] == program.cycles[place - 1] + 1
     assert cause_of(status()) == cause_of(wiped()) == cause
@@ -166,27 +264,29 @@ def test_a_build_refuses_the_units_that_it_lacks():
     assert {cause_of(status()) for status in statuses} == {Cause.UNKNOWN_INSTRUCTION}
 
 
+@SPECS
 @pytest.mark.parametrize("prepare", [None, ring, open_load, open_store])
-def test_all_1024_ids_get_one_answer(prepare):
+def test_all_1024_ids_get_one_answer(spec, prepare):
     generator, program, statuses = random.Random(1), Program(), {}
     for function_id in range(1024):
         if prepare:
             prepare(program)
         program.raw(function_id, generator.getrandbits(32), generator.getrandbits(32))
         statuses[function_id] = program.wipe()
-    program.run(stall_seed=3)
+    program.run(spec, stall_seed=3)
     unknown = {
         i for i, status in statuses.items() if cause_of(status()) == Cause.UNKNOWN_INSTRUCTION
     }
-    assert unknown == set(range(1024)) - set(table.BY_ID)
+    assert unknown == set(range(1024)) - {row.function_id for row in instructions(spec)}
 
 
+@SPECS
 @pytest.mark.parametrize("seed", range(1, 5))
-def test_the_engine_survives_misuse_wipes_and_resets_in_mid_operation(seed):
+def test_the_engine_survives_misuse_wipes_and_resets_in_mid_operation(spec, seed):
     twin = Twin(seed)
     for _ in range(40):
         victim = Twin(twin.random.random())
-        random_commands(victim, 30, 53)
+        random_commands(victim, 30, 53, spec)
         requests = victim.program.requests[: twin.random.randrange(len(victim.program.requests))]
         for function_id, rs1, rs2 in requests:
             if twin.random.random() < 0.97:
@@ -197,11 +297,29 @@ def test_the_engine_survives_misuse_wipes_and_resets_in_mid_operation(seed):
         else:
             twin.program.wipe()
         twin.model = type(twin.model)()
-        random_commands(twin, 10, 19)
-    twin.check(stall_seed=seed)
+        random_commands(twin, 10, 19, spec)
+    twin.check(spec, stall_seed=seed)
 
 
-def _state_after(seed, ending):
+def _use_optional_units(program, data, n):
+    program.ring_prime(n=n, q=4591)
+    program.write(1, [data.randint(-2295, 2295) for _ in range(n)])
+    program.multiply(d=2, a=1, b=0, modulus=Modulus.Q)
+    program.invert(d=3, a=1, modulus=Modulus.Q)
+    program.invert(d=1, a=0, modulus=Modulus.THREE)
+    program.scale_high(d=0, a=2, factor=12345)
+    program.radix(last_digits=5, last_bytes=8, radix=6144, last_radix=99)
+    shape = {"digits": 5, "bytes": 8, "groups": n // 5, "length": n}
+    program.merge(d=1, a=2, port=Port.COMPARE, **shape)
+    program.send(data.randbytes(n))
+    for function in (Hash.SHA512, Hash.SHA256, Hash.AES256_CTR):
+        program.hash_init(function=function)
+        program.merge(d=1, a=2, port=Port.HASH, **shape | {"length": 32})
+        program.split(d=2, a=0, heads=1, port=Port.HASH, **shape)
+    program.load_bytes(1, data.randbytes(4 * n), n, format=Format.THIRDS)
+
+
+def _state_after(spec, seed, ending):
     """The same commands on different data."""
     data, program = random.Random(seed), Program()
     program.ring(n=701, q=8192)
@@ -220,11 +338,13 @@ def _state_after(seed, ending):
     program.squeeze(length=99)
     program.receive(99)
     program.read(4, 701)
-    ending(program)
-    return program.run(inspect=True)
+    if spec.has(Unit.RADIX):
+        _use_optional_units(program, data, 67)
+    ending(program, data)
+    return program.run(spec, inspect=True)
 
 
-def _abandon_work(program):
+def _abandon_work(program, _data):
     program.multiply(d=9, a=0, b=7, modulus=Modulus.Q)
     program.invert(d=10, a=0, modulus=Modulus.TWO)
     program.store(**STORE | {"count": 701, "length": 1402})
@@ -232,14 +352,45 @@ def _abandon_work(program):
     program.wipe()
 
 
-@pytest.mark.parametrize("ending", [lambda p: p.wipe(), lambda p: p.reset(), _abandon_work])
-def test_no_flip_flop_or_memory_depends_on_the_data_after_a_wipe_or_reset(ending):
-    first, second = (_state_after(seed, ending) for seed in (0, 1))
+def _abandon_optional_work(program, _data):
+    program.sync()
+    program.ring_prime(n=701, q=4591)
+    program.multiply(d=9, a=0, b=7, modulus=Modulus.Q)
+    program.invert(d=10, a=0, modulus=Modulus.Q)
+    program.split(**GROUPS | {"d": 11, "heads": 1, "groups": 700, "length": 0})
+    program.idle(4500)
+    program.wipe()
+
+
+def _invert_low_registers_only(program, data):
+    """A wipe sweeps no further than was written, which must include the inverter's memories."""
+    program.wipe()
+    program.ring_prime(n=701, q=4591)
+    program.write(0, [data.randint(-2295, 2295) for _ in range(701)])
+    program.invert(d=0, a=0, modulus=Modulus.Q)
+    program.idle(9000)
+    program.wipe()
+
+
+def _wipe_when_done(program, _data):
+    program.sync()
+    program.wipe()
+
+
+@pytest.mark.parametrize(
+    ("spec", "ending"),
+    [(spec, end) for spec in (MEDIUM, FULL) for end in (_wipe_when_done, lambda p, _: p.reset())]
+    + [(MEDIUM, _abandon_work), (FULL, _abandon_optional_work), (FULL, _invert_low_registers_only)],
+)
+def test_no_flip_flop_or_memory_depends_on_the_data_after_a_wipe_or_reset(spec, ending):
+    first, second = (_state_after(spec, seed, ending) for seed in (0, 1))
     assert first.cycles == second.cycles
     assert [name for name in first.state if first.state[name] != second.state[name]] == []
 
 
-def test_without_a_wipe_the_data_shows_in_every_memory():
-    first, second = (_state_after(seed, lambda p: p.sync()).state for seed in (0, 1))
+@SPECS
+def test_without_a_wipe_the_data_shows_in_every_memory(spec):
+    first, second = (_state_after(spec, seed, lambda p, _: p.sync()).state for seed in (0, 1))
     differing = {name.rpartition(".")[2] for name in first if first[name] != second[name]}
     assert {"bank0", "bank3", "keys0", "v", "lane0_window"} <= differing
+    assert {"fv", "gw"} <= differing or not spec.has(Unit.PRIME_INVERTER)

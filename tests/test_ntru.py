@@ -7,7 +7,7 @@ import random
 import pytest
 
 from kemsoc.bench import measure
-from kemsoc.boards.self_test import STACK_BYTES
+from kemsoc.boards.self_test import stack_bytes
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job
@@ -58,7 +58,7 @@ def test_all_records_at_si_full(scheme):
 def test_first_record_on_every_coupling_and_level(chosen, scheme):
     for call in measured(chosen, scheme).values():
         assert call.profile.cycles == call.cycles, "the simulator and the CPU's counter disagree"
-        assert call.profile.stack_bytes + 512 <= STACK_BYTES[chosen.offload]
+        assert call.profile.stack_bytes + 512 <= stack_bytes(scheme, chosen.offload)
 
 
 @pytest.mark.parametrize(("config", "name"), CEILINGS)

@@ -15,7 +15,8 @@ ADVICE = "measure again and run: python -m kemsoc.bench.publish FILE.json"
 
 
 def committed(kind, **fields):
-    return {r["operation"]: r for r in store.load(kind) if fields.items() <= r.items()}
+    wanted = {"baseline": "tuned", **fields}.items()
+    return {r["operation"]: r for r in store.load(kind) if wanted <= r.items()}
 
 
 @pytest.mark.parametrize("page", publish.PAGES, ids=lambda page: page.name)

@@ -33,7 +33,7 @@ static bool is_expected(const kem_scheme *scheme, const uint8_t *expected) {
 }
 
 static bool test(const kem_scheme *scheme, const uint8_t *expected) {
-    const exchange_buffers buffers = {pk, sk, ct, ss, decapsulated, {coins, coins}};
+    const exchange_buffers buffers = {pk, sk, ct, ss, decapsulated, {coins, coins}, {0}};
     uint32_t cycles[OPERATIONS];
     bool good = true;
     randombytes_init(self_test_seed);

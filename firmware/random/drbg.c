@@ -1,6 +1,6 @@
 #include "random/drbg.h"
 
-#include "random/aes256.h"
+#include "ops/soft/aes256.h"
 
 _Static_assert(sizeof(drbg) == DRBG_SEED_BYTES, "a refresh overwrites the state as one string");
 

@@ -12,6 +12,8 @@ void randombytes_init(const uint8_t seed[DRBG_SEED_BYTES]) {
     seeded = true;
 }
 
+drbg *randombytes_generator(void) { return &generator; }
+
 __attribute__((weak)) void randombytes(uint8_t *out, size_t length) {
     if (!seeded) {
         puts("randombytes has no seed: call randombytes_init or random_supply, or define your own");

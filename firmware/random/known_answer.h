@@ -6,3 +6,6 @@
 
 /* Until this is called, randombytes stops the firmware. */
 void randombytes_init(const uint8_t seed[DRBG_SEED_BYTES]);
+
+/* Its state, to save and restore. */
+drbg *randombytes_generator(void);

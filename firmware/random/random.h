@@ -1,6 +1,7 @@
 /* Random bytes for key generation and encapsulation. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,3 +14,6 @@ void random_supply(const uint8_t *bytes, size_t length);
 
 /* The next `length` supplied bytes, or NULL if too few are left. */
 const uint8_t *random_take_supplied(size_t length);
+
+/* Whether a request has found too few bytes since the last random_supply. */
+bool random_supply_fell_short(void);

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { KEYGEN, ENCAPS, DECAPS, OPERATIONS };
+
 typedef struct {
     const char *name;
     size_t pk_bytes, sk_bytes, ct_bytes, ss_bytes;
@@ -12,6 +14,9 @@ typedef struct {
     int (*keypair)(uint8_t *pk, uint8_t *sk);
     int (*enc)(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
     int (*dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+    /* NULL, or the scheme's own share of making the random bytes for KEYGEN or ENCAPS. A benchmark
+     * calls it after random_supply and before the count starts. The API must work without it. */
+    void (*prepare)(unsigned operation);
 } kem_scheme;
 
 /* Generated: KEM_SCHEME_COUNT, and the largest sizes as KEM_MAX_PK_BYTES and so on. */

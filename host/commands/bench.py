@@ -69,6 +69,8 @@ def _bench(options: argparse.Namespace) -> None:
 
 
 def _peer_plans(schemes: Sequence[Scheme], config: str) -> list[campaign.Plan]:
+    for scheme in schemes:
+        peer.check_exists(scheme)
     tools.require("cargo")
     return [
         (f"{scheme.name} of PQClean, {level}", partial(peer.subject, scheme, level, config))

@@ -33,9 +33,9 @@ def register(commands: shared.Commands) -> None:
     )
     parser.add_argument(
         "--nextpnr-seed",
-        type=shared.whole_number(1, 10**9),
+        type=shared.whole_number(0, 10**9),
         metavar="N",
-        help="for another placement",
+        help="default: the best of several trial placements",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
 

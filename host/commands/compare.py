@@ -8,12 +8,13 @@ from kemsoc.bench.measure import Record
 from kemsoc.firmware.catalogue import OPERATIONS, find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress
-from kemsoc.soc.design import COUPLINGS, NO_OFFLOAD, OFFLOADS, design
+from kemsoc.soc.design import COUPLINGS, NO_OFFLOAD, OFFLOADS, TUNED, design
 
 _LEGEND = """\
 Cycles are measured on the RTL in Verilator, from call to return with cold caches, and every
-answer is checked. Speed-ups are over the faster of our software and PQClean on the same core.
+answer is checked. Speed-ups are over {} on the same core.
 SI vs DMA is the DMA's cycles over SI's: above 1, the custom instructions are faster."""
+_TUNED_BASELINE = "the faster of our software and PQClean"
 
 
 def register(commands: shared.Commands) -> None:
@@ -25,13 +26,14 @@ def register(commands: shared.Commands) -> None:
         text = f"only these of {', '.join(known)}, repeated or with commas (default: all)"
         parser.add_argument(f"--{name}", action="append", help=text)
     shared.add_size(parser)
+    shared.add_baseline(parser)
     shared.add_measuring(parser)
 
 
 def _compare(options: argparse.Namespace) -> None:
     schemes = find_schemes(options.schemes or comparison.DEFAULT_SCHEMES)
     designs = dict.fromkeys(
-        design(coupling, offload, options.config, options.lanes)
+        design(coupling, offload, options.config, options.lanes, options.baseline)
         for offload in shared.names(options.offload) or OFFLOADS
         for coupling in ["sw", *(shared.names(options.coupling) or COUPLINGS)]
     )
@@ -41,7 +43,10 @@ def _compare(options: argparse.Namespace) -> None:
     for scheme in schemes:
         _print_scheme([record for record in records if record["scheme"] == scheme.name])
     output.print_spread(records)
-    print(_LEGEND)
+    tuned = options.baseline == TUNED
+    print(
+        _LEGEND.format(_TUNED_BASELINE if tuned else f"software with {options.baseline} products")
+    )
 
 
 def _print_scheme(records: Sequence[Record]) -> None:
@@ -63,7 +68,9 @@ def _print_scheme(records: Sequence[Record]) -> None:
         software = f"{found[operation, NO_OFFLOAD, 'sw']['cycles']:,}"
         first, *others = [row(operation, level) for level in levels] or [[]]
         sections.append([[operation, software, *first], *(["", "", *cells] for cells in others)])
-    headings = ["", "software"] + ["level"] * bool(levels)
+    baseline = records[0]["baseline"]
+    headings = ["", "software" if baseline == TUNED else f"{baseline}\nsoftware"]
+    headings += ["level"] * bool(levels)
     headings += [
         text for coupling in couplings for text in (f"{coupling.upper()}\ncycles", "speed\n-up")
     ]

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from kemsoc.bench import campaign
-from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
+from kemsoc.firmware.catalogue import SEED_BYTES, equipped, find_scheme
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
@@ -41,7 +41,7 @@ def _kat(options: argparse.Namespace) -> None:
 
     observer = progress.observer()
     image = job_firmware(design, scheme)
-    campaign.build_simulators([design], observer)
+    campaign.build_simulators([equipped(design, scheme)], observer)
     tasks = [
         Task(f"record {record.count}", partial(_answer, design, scheme, image, record))
         for record in given

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kemsoc.bench import campaign
-from kemsoc.firmware.catalogue import find_scheme
+from kemsoc.firmware.catalogue import equipped, find_scheme
 from kemsoc.host import options as shared
 from kemsoc.host import progress
 from kemsoc.host.key_files import read_key
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import files
-from kemsoc.support.errors import UsageError
+from kemsoc.support.errors import RunError, UsageError
 
 _FILES = {"pk": "public key", "sk": "secret key", "ct": "ciphertext", "ss": "shared secret"}
 _SECRET = ("sk", "ss")
@@ -63,10 +63,13 @@ def _operate(name: str, options: argparse.Namespace) -> None:
             raise UsageError(f"{path} exists; a lost key cannot be made again, so give --force")
     files.check_distinct(list(targets.values()), list(sources.values()))
 
-    if scheme.draws[name]:
-        inputs[f"{name}_coins"] = secrets.token_bytes(sum(scheme.draws[name]))
-    campaign.build_simulators([design], progress.observer())
+    if scheme.coin_bytes(name):
+        inputs[f"{name}_coins"] = secrets.token_bytes(scheme.coin_bytes(name))
+    campaign.build_simulators([equipped(design, scheme)], progress.observer())
     outcome = run_job(design, scheme, Job([name], inputs))
+    if outcome.rejected:
+        # Which check failed would say something about the key.
+        raise RunError(f"{scheme.name} rejected the ciphertext; no shared secret was written")
     made = outcome.outputs | ({"ss": outcome.outputs["decapsulated"]} if name == "decaps" else {})
     files.write_all([files.Output(path, made[f], f in _SECRET) for f, path in targets.items()])
     progress.say(f"{scheme.name} {name} on {design.label}: {outcome.calls[name].cycles:,} cycles")

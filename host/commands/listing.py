@@ -6,20 +6,24 @@ from kemsoc.boards.catalogue import BOARDS
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import options as shared
 from kemsoc.host.output import print_table
-from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, OFFLOADS
+from kemsoc.soc.design import BASELINES, CONFIGURATIONS, COUPLINGS, OFFLOADS
 
 
 def register(commands: shared.Commands) -> None:
-    summary = "schemes, couplings, offload levels, configurations and boards"
+    summary = "schemes, couplings, offload levels, baselines, configurations and boards"
     shared.add_command(commands, "list", summary, _list)
 
 
 def _list(_options: argparse.Namespace) -> None:
     sizes = ("pk", "sk", "ct", "ss")
-    schemes = [[s.name, s.description, *(str(s.sizes[f]) for f in sizes)] for s in SCHEMES.values()]
-    print_table("Schemes, with sizes in bytes", ("name", "what", *sizes), [schemes], 2)
+    schemes = [
+        [s.name, s.description, s.status.value, *(str(s.sizes[f]) for f in sizes)]
+        for s in SCHEMES.values()
+    ]
+    print_table("Schemes, with sizes in bytes", ("name", "what", "status", *sizes), [schemes], 3)
     print_table("Couplings", ("name", "how the engine is reached"), [COUPLINGS.items()], 2)
     print_table("Offload levels", ("name", "in the engine"), [OFFLOADS.items()], 2)
+    print_table("Baselines", ("name", "software multiplies by"), [BASELINES.items()], 2)
     configurations = [
         [name, item.made_for, str(item.lanes), f"{item.ram_bytes // 1024} KiB"]
         for name, item in CONFIGURATIONS.items()

@@ -2,12 +2,14 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from kemsoc.bench import campaign
-from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_scheme
+from kemsoc.firmware.catalogue import DEFAULT_SCHEME, equipped, find_scheme
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress, user_firmware
+from kemsoc.isa.table import Unit
 from kemsoc.sim import command_log, runner
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -25,6 +27,11 @@ def register(commands: shared.Commands) -> None:
         "--scheme", default=DEFAULT_SCHEME, help=f"the KEM behind api.h (default: {DEFAULT_SCHEME})"
     )
     shared.add_design(parser)
+    parser.add_argument(
+        "--all-units",
+        action="store_true",
+        help="simulate an engine with every unit, not only those of the scheme's family",
+    )
     for letter, text in (("D", "define a macro"), ("I", "add a folder of headers")):
         parser.add_argument(f"-{letter}", action="append", default=[], help=text)
     parser.add_argument("-O", choices=list("0123sg"), default="2", help="optimisation (default: 2)")
@@ -76,6 +83,9 @@ def _run(options: argparse.Namespace) -> None:
     if trace:
         files.check_writable(trace)
     design, scheme = shared.chosen_design(options), find_scheme(options.scheme)
+    design = (
+        replace(design, units=frozenset(Unit)) if options.all_units else equipped(design, scheme)
+    )
     flags = [f"-O{options.O}", *(f"-D{macro}" for macro in options.D)]
     flags += [f"-I{Path(folder).absolute()}" for folder in options.I]
     image = user_firmware.build_image(design, scheme, sources, flags, progress.say)

@@ -2,6 +2,8 @@
 
 import hashlib
 
+from Crypto.Cipher import AES
+
 from kemsoc.isa.table import Format, Hash, Modulus, Port
 from reference.ntru import cyclic_product, invert_mod_phi
 
@@ -19,10 +21,43 @@ def fields(data, width, count):
     return [number >> (width * i) & ((1 << width) - 1) for i in range(count)]
 
 
+def prime_product(a, b):
+    """Over the integers, modulo x^n - x - 1."""
+    n = len(a)
+    whole = cyclic_product([*a, *[0] * n], [*b, *[0] * n])
+    return [whole[k] + whole[n + k] + (whole[n + k - 1] if k else 0) for k in range(n)]
+
+
+def prime_inverse(a, p):
+    """Euclid's algorithm modulo p and x^n - x - 1; None if there is no inverse."""
+    n = len(a)
+    rows = [([-1, -1, *[0] * (n - 2), 1], [0] * (n + 1)), ([x % p for x in a], [1, *[0] * n])]
+    while True:
+        for remainder, _ in rows:
+            while remainder and remainder[-1] % p == 0:
+                remainder.pop()
+        rows.sort(key=lambda row: -len(row[0]))
+        (long, _), (short, cofactor) = rows
+        if len(short) < 2:
+            return [x * pow(short[0], -1, p) for x in cofactor[:n]] if short else None
+        factor, shift = long[-1] * pow(short[-1], -1, p), len(long) - len(short)
+        for target, source in zip(*rows, strict=True):
+            pairs = zip(target[shift:], source, strict=False)
+            target[shift:] = [(x - factor * y) % p for x, y in pairs]
+
+
 def decode(data, format, width, count):
     padded = data.ljust(count, b"\0")
     if format == Format.BITS:
         return [word(value) for value in fields(data, width, count)]
+    if format == Format.BITS_BE:
+        bits = "".join(f"{byte:08b}" for byte in data).ljust(width * count, "0")
+        return [word(int(bits[width * i : width * (i + 1)], 2)) for i in range(count)]
+    if format == Format.BINOMIAL:
+        ones = [half.bit_count() for half in fields(data, width // 2, 2 * count)]
+        return [low - high for low, high in zip(ones[::2], ones[1::2], strict=True)]
+    if format == Format.THIRDS:
+        return [(3 * (value % (1 << 30)) >> 30) - 1 for value in fields(data, 32, count)]
     if format == Format.TRITS:
         return [centre(padded[i // 5] // 3 ** (i % 5), 3) for i in range(count)]
     return [centre(byte, 3) for byte in padded[:count]]
@@ -32,10 +67,28 @@ def encode(values, format, width, length):
     if format == Format.TRITS:
         groups = (values[i : i + 5] for i in range(0, len(values), 5))
         data = bytes(sum(v % 3 * 3**k for k, v in enumerate(group)) for group in groups)
+    elif format == Format.BITS_BE:
+        bits = "".join(f"{value % (1 << width):0{width}b}" for value in values)
+        data = int(bits.ljust(16 * len(values), "0"), 2).to_bytes(2 * len(values), "big")
     else:
         number = sum(value % (1 << width) << (width * i) for i, value in enumerate(values))
         data = number.to_bytes(2 * len(values), "little")
     return data.ljust(length, b"\0")[:length]
+
+
+class Keystream:
+    """AES-256-CTR with the interface of a hash."""
+
+    name = "aes"
+
+    def __init__(self):
+        self.key = b""
+
+    def update(self, data):
+        self.key += data
+
+    def digest(self, length):
+        return AES.new(self.key, AES.MODE_CTR, nonce=b"").encrypt(bytes(length))
 
 
 class Engine:
@@ -44,30 +97,71 @@ class Engine:
     def __init__(self):
         self.registers = {}
         self.n = self.q = self.scalar = self.squeezed = 0
-        self.flag = False
+        self.flag = self.is_prime = self.singular = False
+        self.radix(last_digits=1, last_bytes=0, radix=2, last_radix=2)
         self.keys = []
         self.hash = None
 
     def _set(self, d, values, modulus=Modulus.WORD):
         by = {Modulus.Q: self.q, Modulus.THREE: 3, Modulus.WORD: 1 << 16}[modulus]
-        values = [centre(word(value), by) for value in values]
+        values = [centre(value if modulus == Modulus.Q else word(value), by) for value in values]
         self.registers[d] = values + [0] * (self.n - len(values))
 
     def _take(self, port, length, payload):
-        return payload if port == Port.CPU else self.squeeze(length)
+        if port == Port.CPU:
+            return payload
+        return self.squeeze(length) if length else b""
+
+    def _give(self, port, data, payload):
+        if port == Port.HASH:
+            self.hash.update(data)
+        self.flag |= port == Port.COMPARE and data != payload
+        return data if port == Port.CPU else None
 
     def ring(self, n, q):
-        self.n, self.q = n, q
+        self.n, self.q, self.is_prime = n, q, False
+
+    def ring_prime(self, n, q):
+        self.n, self.q, self.is_prime = n, q, True
 
     def load(self, d, format, width, port, count, length, payload=b""):
         self._set(d, decode(self._take(port, length, payload), format, width, count))
 
-    def store(self, a, format, width, port, count, length):
-        data = encode(self.registers[a][:count], format, width, length)
-        return data if port == Port.CPU else self.hash.update(data)
+    def store(self, a, format, width, port, count, length, payload=b""):
+        return self._give(port, encode(self.registers[a][:count], format, width, length), payload)
+
+    def radix(self, last_digits, last_bytes, radix, last_radix):
+        self.base = radix
+        self.last_group = ([radix] * (last_digits - 1) + [last_radix], last_bytes)
+
+    def _groups(self, groups, digits, size):
+        """The radices and the byte count of each group."""
+        return [([self.base] * digits, size)] * (groups - 1) + [self.last_group]
+
+    def split(self, d, a, digits, bytes, heads, port, groups, length, payload=b""):
+        data, values = int.from_bytes(self._take(port, length, payload), "little"), []
+        for group, (radices, size) in enumerate(self._groups(groups, digits, bytes)):
+            data, number = divmod(data, 256**size)
+            if heads:
+                number += self.registers[a][group] % (1 << 16) * 256**size
+            for radix in radices:
+                number, digit = divmod(number, radix)
+                values.append(digit)
+        self._set(d, values[: self.n])
+
+    def merge(self, d, a, digits, bytes, port, groups, length, payload=b""):
+        values, data, heads = iter(self.registers[a]), b"", []
+        for radices, size in self._groups(groups, digits, bytes):
+            number = sum(next(values, 0) % (1 << 16) * self.base**k for k in range(len(radices)))
+            head, low = divmod(number % (1 << 64), 256**size)
+            data += low.to_bytes(size, "little")
+            heads.append(head)
+        self._set(d, heads)
+        return self._give(port, data.ljust(length, b"\0")[:length], payload)
 
     def hash_init(self, function):
-        self.hash = hashlib.new(Hash(function).name.lower().replace("shake", "shake_"))
+        name = Hash(function).name.lower().replace("shake", "shake_")
+        self.hash = Keystream() if function == Hash.AES256_CTR else hashlib.new(name)
         self.squeezed = 0
 
     def absorb(self, length, payload):
@@ -75,15 +169,22 @@ class Engine:
 
     def squeeze(self, length):
         self.squeezed += length
-        digest = (
-            self.hash.digest(self.squeezed) if "shake" in self.hash.name else self.hash.digest()
-        )
-        return digest[self.squeezed - length : self.squeezed]
+        is_endless = self.hash.name.startswith(("shake", "aes"))
+        digest = self.hash.digest(self.squeezed) if is_endless else self.hash.digest()
+        return digest.ljust(self.squeezed, b"\0")[self.squeezed - length : self.squeezed]
 
     def multiply(self, d, a, b, modulus):
-        self._set(d, cyclic_product(self.registers[a], self.registers[b]), modulus)
+        product = prime_product if self.is_prime else cyclic_product
+        self._set(d, product(self.registers[a], self.registers[b]), modulus)
 
     def invert(self, d, a, modulus):
+        if self.is_prime:
+            prime = 3 if modulus == Modulus.THREE else self.q
+            inverse = prime_inverse(self.registers[a], prime)
+            if modulus == Modulus.THREE:
+                self.singular = inverse is None
+            self._set(d, [centre(value, prime) for value in inverse or []])
+            return
         prime = 3 if modulus == Modulus.THREE else 2
         inverse = invert_mod_phi(self.registers[a], prime)
         self._set(d, [centre(value, 3) if prime == 3 else value % 2 for value in inverse])
@@ -129,6 +230,12 @@ class Engine:
 
     def check_scalar(self, value):
         self.flag |= self.scalar != value
+
+    def constant(self, value):
+        self.scalar = value
+
+    def scale_high(self, d, a, factor):
+        self._set(d, [(factor * x + self.scalar) >> 15 for x in self.registers[a]])
 
     def sort_load(self, width, is_signed, port, count, length, payload=b""):
         keys = [v << (32 - width) for v in fields(self._take(port, length, payload), width, count)]

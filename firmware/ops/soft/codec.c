@@ -1,13 +1,15 @@
 /* Polynomials to and from bytes.
  *
- * Eight fields fill exactly `width` bytes. NTRU's widths have unrolled code for such groups; other
- * widths and the last few fields go through a bit buffer.
+ * Eight fields fill exactly `width` bytes. The schemes' widths have unrolled code for such groups;
+ * other widths and the last few fields go through a bit buffer.
  */
+#include <stdbool.h>
+
 #include "ops/soft/centre.h"
 #include "ops/soft/fields.h"
 #include "ops/soft/poly.h"
 
-enum { GROUP = 8, TRITS = 5 };
+enum { GROUP = 8, TRITS = 5, BE_WIDTH = 11 };
 
 /* Returns the number of groups decoded: as many as both `length` and `groups` allow. */
 INLINE size_t unpack_groups(int16_t *restrict d, const uint8_t *restrict in, size_t length,
@@ -26,6 +28,8 @@ void soft_unpack(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigne
     size_t groups = width == 11   ? unpack_groups(d, in, length, 11, count / GROUP)
                     : width == 12 ? unpack_groups(d, in, length, 12, count / GROUP)
                     : width == 13 ? unpack_groups(d, in, length, 13, count / GROUP)
+                    : width == 2  ? unpack_groups(d, in, length, 2, count / GROUP)
+                    : width == 4  ? unpack_groups(d, in, length, 4, count / GROUP)
                                   : 0;
     size_t next = groups * width;
     uint32_t buffer = 0, mask = (1u << width) - 1;
@@ -42,7 +46,6 @@ void soft_unpack(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigne
     zero_from(d, count, n);
 }
 
-/* For width >= 8, so that a byte draws on at most two fields. */
 INLINE size_t pack_groups(uint8_t *out, const int16_t *a, unsigned width, size_t groups) {
     uint32_t mask = opaque((1u << width) - 1);
     for (const int16_t *end = a + groups * GROUP; a != end; a += GROUP, out += width) {
@@ -51,8 +54,10 @@ INLINE size_t pack_groups(uint8_t *out, const int16_t *a, unsigned width, size_t
         UNROLL for (unsigned i = 0; i < width; i++) {
             unsigned field = 8 * i / width, skip = 8 * i % width;
             uint32_t byte = x[field] >> skip;
-            if (skip + 8 > width)
-                byte |= x[field + 1] << (width - skip);
+            UNROLL for (unsigned k = 1; k < GROUP; k++) {
+                if (skip + 8 > k * width)
+                    byte |= x[field + k] << (k * width - skip);
+            }
             out[i] = (uint8_t)byte;
         }
     }
@@ -63,6 +68,9 @@ void soft_pack(uint8_t *out, const int16_t *a, unsigned width, size_t count) {
     size_t groups = width == 11   ? pack_groups(out, a, 11, count / GROUP)
                     : width == 12 ? pack_groups(out, a, 12, count / GROUP)
                     : width == 13 ? pack_groups(out, a, 13, count / GROUP)
+                    : width == 2  ? pack_groups(out, a, 2, count / GROUP)
+                    : width == 4  ? pack_groups(out, a, 4, count / GROUP)
+                    : width == 16 ? pack_groups(out, a, 16, count / GROUP)
                                   : 0;
     out += groups * width;
     uint32_t buffer = 0, mask = (1u << width) - 1;
@@ -74,6 +82,70 @@ void soft_pack(uint8_t *out, const int16_t *a, unsigned width, size_t count) {
     }
     if (held)
         *out = (uint8_t)buffer;
+}
+
+/* Moves x up by `distance`, or down if that is negative. */
+INLINE uint32_t moved(uint32_t x, int distance) {
+    return distance < 0 ? x >> -distance : x << distance;
+}
+
+/* With the most significant bit first, the lowest bit of byte j lies this far above the lowest bit
+ * of field i. They overlap if that is between -8 and the width. */
+INLINE int byte_above_field(int j, int i) { return BE_WIDTH * (i + 1) - 8 * (j + 1); }
+
+INLINE bool overlap(int j, int i) {
+    return -8 < byte_above_field(j, i) && byte_above_field(j, i) < BE_WIDTH;
+}
+
+void soft_unpack_be(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigned width,
+                    size_t count) {
+    uint32_t buffer = 0, mask = (1u << width) - 1;
+    size_t done = 0;
+    for (; width == BE_WIDTH && done + GROUP <= count && length >= BE_WIDTH;
+         done += GROUP, in += BE_WIDTH, length -= BE_WIDTH) {
+        uint32_t bytes[BE_WIDTH];
+        UNROLL for (int j = 0; j < BE_WIDTH; j++) bytes[j] = in[j];
+        UNROLL for (int i = 0; i < GROUP; i++) {
+            uint32_t x = 0;
+            UNROLL for (int j = 0; j < BE_WIDTH; j++) {
+                if (overlap(j, i))
+                    x |= moved(bytes[j], byte_above_field(j, i));
+            }
+            d[done + i] = (int16_t)(x & mask);
+        }
+    }
+    size_t next = 0;
+    for (unsigned held = 0; done < count; done++) {
+        for (; held < width; held += 8)
+            buffer = buffer << 8 | (next < length ? in[next++] : 0);
+        held -= width;
+        d[done] = (int16_t)(buffer >> held & mask);
+    }
+    zero_from(d, count, n);
+}
+
+void soft_pack_be(uint8_t *out, const int16_t *a, unsigned width, size_t count) {
+    uint32_t buffer = 0, mask = (1u << width) - 1;
+    for (; width == BE_WIDTH && count >= GROUP; count -= GROUP, a += GROUP, out += BE_WIDTH) {
+        uint32_t x[GROUP];
+        UNROLL for (int i = 0; i < GROUP; i++) x[i] = (uint32_t)a[i] & mask;
+        UNROLL for (int j = 0; j < BE_WIDTH; j++) {
+            uint32_t byte = 0;
+            UNROLL for (int i = 0; i < GROUP; i++) {
+                if (overlap(j, i))
+                    byte |= moved(x[i], -byte_above_field(j, i));
+            }
+            out[j] = (uint8_t)byte;
+        }
+    }
+    unsigned held = 0;
+    for (size_t i = 0; i < count; i++) {
+        buffer = buffer << width | ((uint32_t)a[i] & mask);
+        for (held += width; held >= 8; held -= 8)
+            *out++ = (uint8_t)(buffer >> (held - 8));
+    }
+    if (held)
+        *out = (uint8_t)(buffer << (8 - held));
 }
 
 void soft_unpack_trits(int16_t *d, size_t n, const uint8_t *in, size_t count) {

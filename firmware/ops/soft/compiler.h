@@ -8,6 +8,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes within a word a
 /* Views of scratch space and of packed coefficients, whatever type their owner declared. */
 typedef uint8_t __attribute__((may_alias)) any_u8;
 typedef uint16_t __attribute__((may_alias)) any_u16;
+typedef int16_t __attribute__((may_alias)) any_i16;
 typedef uint32_t __attribute__((may_alias)) any_u32;
 
 /* A template: each caller gets a copy with its constant arguments folded in. */

@@ -8,11 +8,13 @@
  * Step s needs only the low s + 1 terms of v and w, and as many terms of f and g as there are steps
  * left. That saves a quarter of the work. The lowest terms decide several steps ahead, so each
  * pass over memory makes a batch of them. Steps beyond the last only multiply v by x.
+ *
+ * x^n - x - 1 takes the place of a Phi of n + 1 terms.
  */
 #include <stdbool.h>
 
 #include "ops/soft/centre.h"
-#include "ops/soft/poly.h"
+#include "ops/soft/prime.h"
 
 /* 32 coefficients. Mod 2 there is no sign; mod 3 the sign of a zero may be either. */
 typedef struct __attribute__((may_alias)) {
@@ -102,8 +104,12 @@ INLINE size_t pairs_for(size_t terms, size_t limit) {
     return ((terms < limit ? terms : limit) + 31) / 32;
 }
 
-/* Returns the number of surplus steps that filled the last batch. */
-INLINE size_t divsteps(pair *fg, pair *vw, size_t n, bool ternary, int batch) {
+typedef struct {
+    size_t surplus; /* steps that only filled the last batch */
+    int32_t delta;  /* the surplus plus twice the degree of the greatest common divisor */
+} outcome;
+
+INLINE outcome divsteps(pair *fg, pair *vw, size_t n, bool ternary, int batch) {
     size_t needed = 2 * (n - 1) - 1, done = 0;
     int32_t delta = 1;
     for (; done < needed; done += batch) {
@@ -131,14 +137,16 @@ INLINE size_t divsteps(pair *fg, pair *vw, size_t n, bool ternary, int batch) {
             store(p, x, ternary);
         } while (++p != end);
     }
-    return done - needed;
+    return (outcome){done - needed, delta};
 }
 
 /* The batches are as long as the registers can hold masks and carries for. */
-NOINLINE size_t divsteps_mod2(pair *fg, pair *vw, size_t n) {
+NOINLINE outcome divsteps_mod2(pair *fg, pair *vw, size_t n) {
     return divsteps(fg, vw, n, false, 4);
 }
-NOINLINE size_t divsteps_mod3(pair *fg, pair *vw, size_t n) { return divsteps(fg, vw, n, true, 3); }
+NOINLINE outcome divsteps_mod3(pair *fg, pair *vw, size_t n) {
+    return divsteps(fg, vw, n, true, 3);
+}
 
 /* f = Phi, and g = the n - 1 centred coefficients of a, reversed. Bit 0 of a coefficient says "not
  * zero" and bit 1 "negative". */
@@ -157,7 +165,6 @@ INLINE void slice_inputs(pair *fg, const int16_t *a, size_t n) {
 /* d = the n - 1 terms of v from `skip` upwards, reversed, and negated if `negate` is all ones. */
 INLINE void unslice_result(int16_t *d, const pair *vw, size_t n, size_t skip, uint32_t negate) {
     int16_t *out = d + n - 1;
-    *out = 0;
     for (; out != d; vw++, skip = 0) {
         uint32_t minus = ((vw->kept.negative ^ negate) & vw->kept.nonzero) >> skip;
         uint32_t plus = vw->kept.nonzero >> skip ^ minus;
@@ -167,14 +174,39 @@ INLINE void unslice_result(int16_t *d, const pair *vw, size_t n, size_t skip, ui
     }
 }
 
-void soft_invert(int16_t *d, const int16_t *a, size_t n, uint32_t modulus, void *scratch) {
+/* v = 0 and w = 1, which follow f and g in the scratch space. */
+INLINE pair *start_cofactors(pair *fg, size_t n) {
     size_t pairs = (TERMS(n) + 31) / 32;
-    pair *fg = scratch, *vw = fg + pairs;
-    soft_mod_phi(d, a, n, modulus);
-    slice_inputs(fg, d, n);
+    pair *vw = fg + pairs;
     for (size_t i = 0; i < pairs; i++)
         vw[i] = (pair){{0, 0}, {i == 0, 0}};
+    return vw;
+}
 
-    size_t surplus = modulus == 3 ? divsteps_mod3(fg, vw, n) : divsteps_mod2(fg, vw, n);
-    unslice_result(d, vw, n, surplus, mask_of(fg->kept.negative));
+void soft_invert(int16_t *d, const int16_t *a, size_t n, uint32_t modulus, void *scratch) {
+    pair *fg = scratch;
+    soft_mod_phi(d, a, n, modulus);
+    slice_inputs(fg, d, n);
+    pair *vw = start_cofactors(fg, n);
+
+    outcome end = modulus == 3 ? divsteps_mod3(fg, vw, n) : divsteps_mod2(fg, vw, n);
+    d[n - 1] = 0;
+    unslice_result(d, vw, n, end.surplus, mask_of(fg->kept.negative));
+}
+
+uint32_t soft_prime_invert3(int16_t *d, const int16_t *a, size_t n, void *scratch) {
+    pair *fg = scratch;
+    slice_inputs(fg, a, n + 1);
+    /* Reversed, the modulus is 1 - x^(n-1) - x^n. */
+    for (size_t i = 0; i <= n / 32; i++)
+        fg[i].kept = (slice){i == 0, 0};
+    for (size_t k = n - 1; k <= n; k++) {
+        fg[k / 32].kept.nonzero |= 1u << k % 32;
+        fg[k / 32].kept.negative |= 1u << k % 32;
+    }
+    pair *vw = start_cofactors(fg, n + 1);
+
+    outcome end = divsteps_mod3(fg, vw, n + 1);
+    unslice_result(d, vw, n + 1, end.surplus, mask_of(fg->kept.negative));
+    return (size_t)end.delta == end.surplus;
 }

@@ -1,4 +1,4 @@
-/* Products mod (3, x^n - 1), four coefficients to a word.
+/* Products mod (3, x^n - 1) and (3, x^n - x - 1), four coefficients to a word.
  *
  * With one digit 0, 1 or 2 in each byte, the 64-bit product of two words is the product of two
  * polynomials of four terms: 16 coefficient products for two multiplications. On top of that,
@@ -10,7 +10,7 @@
  */
 #include "ops/soft/centre.h"
 #include "ops/soft/multiply.h"
-#include "ops/soft/poly.h"
+#include "ops/soft/prime.h"
 
 #define EACH_BYTE(x) (0x01010101u * (x))
 
@@ -117,10 +117,9 @@ NOINLINE void lay_out(any_u32 *t, any_u32 *v, const int16_t *a, const int16_t *b
     v[size - words] &= ~0u >> spare;
 }
 
-void soft_mul_ternary(int16_t *d, const int16_t *a, const int16_t *b, size_t n, void *scratch) {
-    size_t size = 16 * SOFT_MUL_LEAF(n); /* words; all that follows takes 8 * size of them */
-    any_u32 *t = scratch, *v = t + 2 * size, *out = v + size;
-    lay_out(t, v, a, b, n, size);
+/* Multiplies what lay_out left at the start of the scratch space, 8 * size words in all. */
+INLINE void multiply(int16_t *d, size_t n, any_u32 *t, size_t size) {
+    any_u32 *v = t + 2 * size, *out = v + size;
     karatsuba(out, t, v, size, out + size);
 
     centring c = centring_mod3();
@@ -130,4 +129,27 @@ void soft_mul_ternary(int16_t *d, const int16_t *a, const int16_t *b, size_t n, 
         UNROLL for (int i = 0; i < BLOCK; i++) x[i] = bytes[done + i];
         centre_block(c, d + done, x);
     }
+}
+
+void soft_mul_ternary(int16_t *d, const int16_t *a, const int16_t *b, size_t n, void *scratch) {
+    size_t size = 16 * SOFT_MUL_LEAF(n);
+    any_u32 *t = scratch;
+    lay_out(t, t + 2 * size, a, b, n, size);
+    multiply(d, n, t, size);
+}
+
+/* The matrix is the cyclic one with a[k - 1] added to a[k] for k <= 0: see multiply_prime.c. */
+void soft_prime_mul3(int16_t *d, const int16_t *a, const int16_t *b, size_t n, void *scratch) {
+    size_t size = 16 * SOFT_MUL_LEAF(n);
+    any_u32 *t = scratch;
+    lay_out(t, t + 2 * size, a, b, n, size);
+    uint32_t below = 0;
+    for (size_t i = size - (n + 3) / 4; i < size; i++) {
+        uint32_t x = t[i];
+        t[i] = digits(x + (x << 8) + below);
+        below = x >> 24;
+    }
+    t[size] = digits(t[size] + below);
+    multiply(d, n, t, size);
+    d[0] = (int16_t)centre(centring_mod3(), d[0] - d[n - 1] + a[n - 1] * b[n - 1]);
 }

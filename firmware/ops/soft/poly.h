@@ -70,6 +70,9 @@ uint32_t soft_weights_differ(const int16_t *a, size_t n, size_t plus, size_t min
 void soft_select(uint8_t *out, const uint8_t *if_clear, const uint8_t *if_set, uint32_t flag,
                  size_t length);
 
+/* 1 if the two strings differ in any byte, else 0. */
+uint32_t soft_bytes_differ(const uint8_t *a, const uint8_t *b, size_t length);
+
 /* The decoders and samplers below set d[0..count-1], for count <= n, and zero d[count..n-1]. */
 
 /* Little-endian fields of 1 to 16 bits, zero-extended. Bits beyond `length` bytes read as 0. */
@@ -79,6 +82,11 @@ void soft_unpack(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigne
 /* The low `width` bits of each coefficient, in ceil(count * width / 8) bytes; spare bits are 0. */
 void soft_pack(uint8_t *out, const int16_t *a, unsigned width, size_t count);
 
+/* The same two with the most significant bit first, in each field and in each byte. */
+void soft_unpack_be(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigned width,
+                    size_t count);
+void soft_pack_be(uint8_t *out, const int16_t *a, unsigned width, size_t count);
+
 /* Five coefficients a byte: digit k is floor(byte / 3^k) mod 3, and the digit 2 means -1. */
 void soft_unpack_trits(int16_t *d, size_t n, const uint8_t *in, size_t count);
 
@@ -87,6 +95,11 @@ void soft_pack_trits(uint8_t *out, const int16_t *a, size_t count);
 
 /* d[i] = in[i] mod 3. */
 void soft_sample_mod3(int16_t *d, size_t n, const uint8_t *in, size_t count);
+
+/* Fields as soft_unpack reads them, of an even width: the ones in the low half of each, less the
+ * ones in its high half. */
+void soft_sample_binomial(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigned width,
+                          size_t count);
 
 /* NTRU's fixed-weight sampler: `plus` ones, `minus` minus ones and then zeros, shuffled by sorting
  * on the 30-bit fields of ceil(30 * count / 8) bytes. plus + minus <= count. */

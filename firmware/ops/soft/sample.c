@@ -1,4 +1,4 @@
-/* Ternary polynomials from random bytes. */
+/* Small polynomials from random bytes. */
 #include "ops/soft/centre.h"
 #include "ops/soft/fields.h"
 #include "ops/soft/poly.h"
@@ -17,6 +17,31 @@ void soft_sample_mod3(int16_t *d, size_t n, const uint8_t *in, size_t count) {
     for (; done < count; done++)
         d[done] = (int16_t)centre(c, in[done]);
     zero_from(d, count, n);
+}
+
+/* Of up to 16 bits. */
+INLINE uint32_t ones(uint32_t x) {
+    x -= x >> 1 & 0x5555;
+    x = (x & 0x3333) + (x >> 2 & 0x3333);
+    x = (x + (x >> 4)) & 0x0f0f;
+    return (x + (x >> 8)) & 31;
+}
+
+/* With its high half inverted, a field has width / 2 more ones than its coefficient is worth. */
+void soft_sample_binomial(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigned width,
+                          size_t count) {
+    size_t done = 0;
+    for (; width == 4 && done + BLOCK <= count && length >= 4;
+         done += BLOCK, in += 4, length -= 4) {
+        uint32_t x = field_at(in, 32, 0) ^ 0xcccccccc;
+        x -= x >> 1 & 0x55555555;
+        x = (x & 0x33333333) + (x >> 2 & 0x33333333);
+        UNROLL for (int i = 0; i < BLOCK; i++) d[done + i] = (int16_t)((x >> 4 * i & 7) - 2);
+    }
+    soft_unpack(d + done, n - done, in, length, width, count - done);
+    uint32_t half = width / 2, high = (1u << width) - (1u << half);
+    for (; done < count; done++)
+        d[done] = (int16_t)(ones((uint16_t)d[done] ^ high) - half);
 }
 
 /* Each key is a field times 4, which leaves two bits for its digit. */

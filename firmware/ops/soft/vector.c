@@ -136,3 +136,23 @@ void soft_select(uint8_t *out, const uint8_t *if_clear, const uint8_t *if_set, u
     for (size_t i = 0; i < length; i++)
         out[i] = (uint8_t)(if_clear[i] ^ ((if_clear[i] ^ if_set[i]) & mask));
 }
+
+uint32_t soft_bytes_differ(const uint8_t *a, const uint8_t *b, size_t length) {
+    const uint8_t *end = a + length;
+    uint32_t difference = 0;
+    if (((uintptr_t)a | (uintptr_t)b) % 4 == 0) {
+        for (; end - a >= 16; a += 16, b += 16) {
+            UNROLL for (int i = 0; i < 4; i++) {
+                difference |= ((const any_u32 *)a)[i] ^ ((const any_u32 *)b)[i];
+            }
+            difference = opaque(difference);
+        }
+    }
+    for (; end - a >= BLOCK; a += BLOCK, b += BLOCK) {
+        UNROLL for (int i = 0; i < BLOCK; i++) difference |= opaque(a[i]) ^ b[i];
+        difference = opaque(difference);
+    }
+    while (a != end)
+        difference = opaque(difference | (*a++ ^ *b++));
+    return difference != 0;
+}

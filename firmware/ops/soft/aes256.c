@@ -5,7 +5,7 @@
  * L = z^3 + z^2 + z. In the AES field z = 0x5d and Y = 0x1f: of all choices, the one whose three
  * matrices below have the fewest ones.
  */
-#include "random/aes256.h"
+#include "ops/soft/aes256.h"
 
 #include "ops/soft/compiler.h"
 

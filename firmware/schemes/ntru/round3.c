@@ -1,14 +1,17 @@
-/* NTRU-HPS and NTRU-HRSS, Round 3.
- *
- * Operations start in the order written, and long ones run on while later ones start. So each
- * product comes as early as it can, followed by whatever does not need its result.
- */
+/* NTRU-HPS and NTRU-HRSS, Round 3. */
 #include <string.h>
 
-#include "api.h"
-#include "schemes/ntru/params.h"
+/* HPS has q/8 - 2 non-zero coefficients in g and m, half of each sign. */
+#define HALF_WEIGHT (RING_Q / 16 - 1)
+/* One byte a coefficient for the first polynomial; for the second, a byte or a 30-bit key. */
+#define SAMPLE_BYTES (COUNT + (NTRU_HRSS ? COUNT : FIELD_BYTES(COUNT, 30)))
 
-#include "ops/ops.h"
+/* The secret key goes on with 1/h modulo q, and the rejection key. */
+#define SK_H_INVERSE (SK_F_INVERSE + TERNARY_BYTES)
+#define SK_REJECTION_KEY (SK_H_INVERSE + PACKED_BYTES)
+
+#define OPS_COINS SAMPLE_BYTES
+#include "schemes/ntru/core.h"
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PACKED_BYTES && CRYPTO_CIPHERTEXTBYTES == PACKED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_REJECTION_KEY + KEY_BYTES &&
@@ -21,25 +24,6 @@ OPERATION void sample_second(workspace *ws, poly d, const uint8_t *coins) {
         poly_sample_mod3(d, coins + COUNT, COUNT);
     } else {
         poly_sample_fixed(ws, d, coins + COUNT, COUNT, HALF_WEIGHT, HALF_WEIGHT);
-    }
-}
-
-/* The lift of ternary m to R_q: m itself, or `room` once that holds it. */
-OPERATION poly lift(poly room, poly m) {
-    if (!NTRU_HRSS) {
-        return m;
-    }
-    poly_div_x_minus_1(room, m);
-    poly_mul_x_minus_1(room, room);
-    return room;
-}
-
-/* Turn v = 1/a modulo 2 into 1/a modulo q, given -a. Newton's step v(2 - av) doubles the bits. */
-OPERATION void raise_inverse(workspace *ws, poly v, poly minus_a, poly t, poly u) {
-    for (unsigned bits = 1; bits < NTRU_LOG_Q; bits *= 2) {
-        poly_mul(ws, t, minus_a, v, MOD_Q);
-        poly_mul(ws, u, v, t, MOD_Q);
-        poly_scale_add(v, 2, v, u, MOD_Q);
     }
 }
 

@@ -1,0 +1,104 @@
+"""The running hash: byte streams around whichever hash functions the build has."""
+
+from litex.gen import FSM, NextState, NextValue
+from litex.soc.interconnect import stream
+from migen import Constant, If, ResetInserter, Signal
+
+from kemsoc.cores import sha2
+from kemsoc.cores.aes import AesCtr
+from kemsoc.cores.base import EngineSpec, Unit, Value, any_of
+from kemsoc.cores.command import Command
+from kemsoc.cores.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
+from kemsoc.cores.hash_function import HashFunction
+from kemsoc.cores.sponge import WordSponge
+from kemsoc.isa import table
+from kemsoc.isa.table import Hash
+
+
+class Hashers(Unit):
+    """Absorb `sink` or squeeze into `source`, a word a cycle while the function keeps up.
+
+    A message may be cut at any byte across commands, and so may the output. Both ports may be
+    kept waiting.
+    """
+
+    def __init__(self, spec: EngineSpec, command: Command) -> None:
+        super().__init__()
+        self.sink = sink = stream.Endpoint(BYTES_LAYOUT)
+        self.writer = writer = ResetInserter()(BitWriter(8))
+        self.reader = reader = ResetInserter()(BitReader(8))
+        self.trimmer = trimmer = Trimmer()
+        self.source = trimmer.source
+        self.fsm = fsm = ResetInserter()(FSM())
+
+        # The reset is a cycle late because it reaches thousands of flip-flops.
+        begins = self.wire("begins", 1, self.start & command.is_("hash_init"))
+        restart = self.delay("restart", begins)
+
+        receiving = Signal()
+        self.sync += If(self.start & command.is_("absorb", "store", "merge"), receiving.eq(1)).Elif(
+            sink.valid & sink.ready & sink.last, receiving.eq(0)
+        )
+        self.comb += [
+            [part.reset.eq(restart) for part in (writer, reader, fsm)],
+            self.busy.eq(restart | receiving | trimmer.busy),
+            trimmer.start.eq(self.start & command.is_("squeeze", "load", "sort_load", "split")),
+            trimmer.length.eq(command[table.LENGTH]),
+            reader.step.eq(trimmer.size),
+            reader.source.connect(trimmer.sink),
+        ]
+
+        padding, tail = Signal(8), Signal(2)
+        functions = self._add_functions(spec, command[table.FUNCTION], begins)
+        for function, named in functions.items():
+            chosen = Constant(1)
+            if len(functions) > 1:
+                chosen = self.register("chosen", 1, named, when=begins)
+            self.comb += [
+                function.restart.eq(restart),
+                function.tail.eq(tail),
+                writer.source.connect(function.sink, omit={"valid", "ready"}),
+                function.source.ready.eq(reader.sink.ready),
+                If(
+                    chosen,
+                    padding.eq(function.padding),
+                    writer.source.connect(function.sink, keep={"valid", "ready"}),
+                    function.source.connect(reader.sink, keep={"valid", "data"}),
+                ),
+            ]
+
+        fsm.act(
+            "ABSORB",
+            sink.connect(writer.sink, omit={"last"}),
+            If(sink.valid & sink.ready, NextValue(tail, tail + sink.size)),
+            If(trimmer.busy & ~writer.source.valid, NextState("PAD")),
+        )
+        # A whole word pushes out the bytes that the writer still holds, with the padding behind.
+        fsm.act(
+            "PAD",
+            writer.sink.valid.eq(1),
+            writer.sink.last.eq(1),
+            writer.sink.data.eq(padding),
+            writer.sink.size.eq(4),
+            NextState("SQUEEZE"),
+        )
+        fsm.act("SQUEEZE")
+
+    def _add_functions(
+        self, spec: EngineSpec, name: Value, begins: Value
+    ) -> dict[HashFunction, Value]:
+        """Each function of the build, and whether `name` selects it."""
+        functions: dict[HashFunction, Value] = {}
+        if table.Unit.KECCAK in spec.units:
+            self.sponge = WordSponge(name, begins)
+            functions[self.sponge] = any_of([name == int(member) for member in table.SPONGES])
+        if table.Unit.SHA512 in spec.units:
+            self.sha512 = sha2.Sha2(sha2.SHA512)
+            functions[self.sha512] = name == int(Hash.SHA512)
+        if table.Unit.SHA256 in spec.units:
+            self.sha256 = sha2.Sha2(sha2.SHA256)
+            functions[self.sha256] = name == int(Hash.SHA256)
+        if table.Unit.AES in spec.units:
+            self.aes = AesCtr()
+            functions[self.aes] = name == int(Hash.AES256_CTR)
+        return functions

@@ -1,0 +1,54 @@
+"""Arithmetic modulo an odd q below 2^14, in which every product is divided by R = 2^16."""
+
+from migen import Cat, If, Mux, Signal
+
+from kemsoc.cores.base import COEFFICIENT_BITS, Core, Value
+
+LATENCY = 3
+
+
+class MontgomeryLanes(Core):
+    """results = (y_weight * y - x_weight * x) / R modulo q, LATENCY cycles after `valid`.
+
+    Operands strictly between -q and q give such results, so a multiple of q is always 0.
+
+    restart     begin to work out 1 / q modulo R, which takes 16 cycles of `prepare`
+    shift       move `results` down by one, taking in `entering`
+    """
+
+    def __init__(self, count: int, q: Value) -> None:
+        self.x, self.y, self.results = (
+            [Signal(COEFFICIENT_BITS, name=f"{name}{lane}") for lane in range(count)]
+            for name in ("x", "y", "result")
+        )
+        self.x_weight = Signal(COEFFICIENT_BITS)
+        self.y_weight = Signal(COEFFICIENT_BITS)
+        self.valid = Signal()
+        self.restart = Signal()
+        self.prepare = Signal()
+        self.shift = Signal()
+        self.entering = Signal(COEFFICIENT_BITS)
+
+        # Divide 1 by q from the lowest bit upward.
+        inverse, rest = Signal(COEFFICIENT_BITS), Signal(COEFFICIENT_BITS)
+        even = self.wire("even", COEFFICIENT_BITS, rest - Mux(rest[0], q, 0))
+        self.sync += If(self.restart, rest.eq(1)).Elif(
+            self.prepare, rest.eq(even[1:]), inverse.eq(Cat(inverse[1:], rest[0]))
+        )
+
+        combined = self.delay("combined", self.valid)
+        matched = self.delay("matched", combined)
+        self.done = self.delay("done", matched)
+        x_weight, y_weight = self.signed(self.x_weight), self.signed(self.y_weight)
+        signed_q = self.signed(Cat(q, 0))
+        above = [*self.results[1:], self.entering]
+        for x, y, result, shifted in zip(self.x, self.y, self.results, above, strict=True):
+            combination = y_weight * self.signed(y) - x_weight * self.signed(x)
+            total = self.register("total", 32, combination, when=self.valid)
+            # This multiple of q has the total's low half, so only the high halves differ.
+            factor = self.register("factor", 16, total[:16] * inverse, when=combined)
+            high = self.register("high", 16, total[16:], when=combined)
+            multiple = self.wire("multiple", 32, self.signed(factor) * signed_q)
+            self.sync += If(self.shift, result.eq(shifted)).Elif(
+                matched, result.eq(high - multiple[16:])
+            )

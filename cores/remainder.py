@@ -1,0 +1,56 @@
+"""Centred remainders modulo an odd q below 2^14."""
+
+from migen import Cat, Mux, Replicate, Signal
+
+from kemsoc.cores.base import COEFFICIENT_BITS, Core, Value
+
+Q_BITS = 14
+SUM_BITS = 32
+CENTRING_LATENCY = 2
+_STEPS_A_CYCLE = 2
+
+
+def centred(core: Core, value: Value, q: Value, when: Value = None) -> Signal:
+    """The centred form, two cycles later, of a signed `value` from -q to q - 1."""
+    residue = core.register("residue", Q_BITS, value + Mux(value[-1], q, 0), when)
+    return core.register("centred", COEFFICIENT_BITS, residue - Mux(residue > q[1:], q, 0), when)
+
+
+class Remainder(Core):
+    """Reduce one signed 32-bit `value` a cycle by non-restoring division, without a multiplier.
+
+    `result` and `done` follow `value` and `valid` by 19 cycles in which `advance` is high.
+    """
+
+    def __init__(self, q: Value) -> None:
+        self.valid = Signal()
+        self.value = Signal(SUM_BITS)
+        self.advance = Signal()
+
+        # Each stage moves only behind a valid value, which keeps an idle simulation fast.
+        valid = self.valid
+
+        def stage(*values: Value) -> list[Signal]:
+            nonlocal valid
+            moves = self.advance & valid
+            valid = self.register("valid", 1, valid, when=self.advance)
+            return [self.register("partial", len(value), value, when=moves) for value in values]
+
+        # The partial remainder stays within -q to q - 1. The sign bit alone is 0 or -1.
+        (value,) = stage(self.value)
+        partial, bits = Replicate(value[-1], Q_BITS + 1), value[:-1]
+        for step in range(1, SUM_BITS):
+            # q is odd, so its negative is its complement with the low bit set.
+            towards_zero = Cat(1, Mux(partial[-1], q[1:], ~q[1:])[: Q_BITS - 1], ~partial[-1])
+            partial = self.wire("partial", Q_BITS + 1, Cat(bits[-1], partial) + towards_zero)
+            if step == SUM_BITS - 1:
+                (partial,) = stage(partial)
+            elif step % _STEPS_A_CYCLE:
+                bits = bits[:-1]
+            else:
+                partial, bits = stage(partial, bits[:-1])
+
+        self.result = centred(self, partial, q, when=self.advance)
+        for _ in range(CENTRING_LATENCY):
+            stage()
+        self.done = valid

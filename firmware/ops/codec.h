@@ -1,0 +1,27 @@
+/* Polynomials from bytes and into bytes. Part of ops.h. */
+#pragma once
+
+/* Decoders and samplers set the first `count` coefficients and zero the rest. */
+/* Little-endian fields of `width` bits, zero-extended; bits beyond `length` bytes read as 0. */
+OPERATION void poly_unpack(poly d, const uint8_t *in, size_t length, unsigned width, size_t count);
+/* The same with the most significant bit first, in each field and in each byte. */
+OPERATION void poly_unpack_be(poly d, const uint8_t *in, size_t length, unsigned width,
+                              size_t count);
+/* Five base-3 digits to a byte. */
+OPERATION void poly_unpack_trits(poly d, const uint8_t *in, size_t count);
+/* Each byte modulo 3. */
+OPERATION void poly_sample_mod3(poly d, const uint8_t *in, size_t count);
+/* `plus` ones and `minus` minus ones, placed by sorting on 30-bit fields. */
+OPERATION void poly_sample_fixed(workspace *ws, poly d, const uint8_t *in, size_t count,
+                                 size_t plus, size_t minus);
+
+/* Encoders write the fewest bytes that hold `count` coefficients; spare bits are 0. */
+OPERATION void poly_pack(uint8_t *out, poly a, unsigned width, size_t count);
+OPERATION void poly_pack_be(uint8_t *out, poly a, unsigned width, size_t count);
+OPERATION void poly_pack_trits(uint8_t *out, poly a, size_t count);
+
+#ifdef OFFLOAD_FULL
+#include "ops/engine/codec.h"
+#else
+#include "ops/ram/codec.h"
+#endif

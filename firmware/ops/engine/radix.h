@@ -1,0 +1,60 @@
+/* radix.h at the level `full`. Passes go back and forth with the spare register. Part of ops.h. */
+#pragma once
+
+OPERATION void begin_pass(const radix_pass *pass) {
+    ring_part(pass->count < 2 ? 2 : pass->count);
+    engine_radix(pass->last_digits, pass->last_bytes, pass->radix, pass->last_radix);
+}
+
+/* One copy serves all of a call's decodings, so that only the first misses the cache. */
+__attribute__((noinline, unused)) static void split_passes(poly d, const uint8_t *in,
+                                                           const radix_code *code) {
+    poly to = code->pass_count % 2 ? d : SPARE_REGISTER;
+    bool heads = false;
+    in += code->length;
+    for (const radix_pass *pass = code->passes + code->pass_count; pass != code->passes;) {
+        const poly from = to ^ d ^ SPARE_REGISTER;
+        begin_pass(--pass);
+        engine_split(to, from, pass->digits, pass->bytes, heads, ENGINE_PORT_CPU, pass->groups,
+                     pass->length);
+        link_send(in -= pass->length, pass->length);
+        to = from;
+        heads = true;
+    }
+    ring_whole();
+}
+
+/* The bytes go to `out`, or are compared with `expected`; the other pointer is NULL. */
+OPERATION void merge_passes(uint8_t *out, const uint8_t *expected, unsigned port, poly a,
+                            const radix_code *code) {
+    poly from = a;
+    size_t done = 0;
+    for (const radix_pass *pass = code->passes; pass != code->passes + code->pass_count; pass++) {
+        const poly to = from ^ a ^ SPARE_REGISTER;
+        begin_pass(pass);
+        engine_merge(to, from, pass->digits, pass->bytes, port, pass->groups, pass->length);
+        if (port == ENGINE_PORT_CPU) {
+            link_receive(out + done, pass->length);
+        } else {
+            link_send(expected + done, pass->length);
+        }
+        done += pass->length;
+        from = to;
+    }
+    ring_whole();
+}
+
+OPERATION void poly_decode(poly d, const uint8_t *in, const radix_code *code) {
+    split_passes(d, in, code);
+}
+
+OPERATION void poly_encode(workspace *ws, uint8_t *out, poly a, const radix_code *code) {
+    (void)ws;
+    merge_passes(out, NULL, ENGINE_PORT_CPU, a, code);
+}
+
+OPERATION void require_encoded(workspace *ws, const uint8_t *expected, poly a,
+                               const radix_code *code) {
+    (void)ws;
+    merge_passes(NULL, expected, ENGINE_PORT_COMPARE, a, code);
+}

@@ -1,0 +1,15 @@
+/* Telling the engine the ring, at every level. Part of ops.h. */
+#pragma once
+
+#include "engine.h"
+
+OPERATION void ring_whole(void) {
+    if (RING_PRIME) {
+        engine_ring_prime(RING_N, (uint16_t)RING_Q);
+    } else {
+        engine_ring(RING_N, RING_Q);
+    }
+}
+
+/* A command's time goes with n, so short work has a ring of its own size until ring_whole. */
+OPERATION void ring_part(size_t count) { engine_ring(count, RING_PRIME ? 1 << 16 : RING_Q); }

@@ -1,0 +1,56 @@
+/* The workspace at the level `full`: polynomials stay in the engine. Part of ops.h. */
+#pragma once
+
+#include "engine.h"
+#include "ops/coins.h"
+#include "ops/engine/ring.h"
+#include "ops/wipe.h"
+
+/* The link's functions are all that run below a scheme here. */
+#define STACK_WIPE_BYTES 128
+
+/* Handles count upward, since a wipe takes longer the higher the registers that were used. */
+#define SPARE_REGISTER 0
+_Static_assert(1 + OPS_POLYS + OPS_SECRETS <= ENGINE_REGISTERS_NEEDED, "too many polynomials");
+
+struct workspace {
+    uint8_t registers_used;
+    coin_buffer coins;
+};
+
+OPERATION void ops_begin(workspace *ws) {
+    ws->registers_used = SPARE_REGISTER + 1;
+    ws->coins.used = 0;
+    ring_whole();
+}
+
+OPERATION int ops_end(workspace *ws) {
+    const uint32_t status = engine_wipe();
+    coins_wipe(&ws->coins);
+    wipe_stack(STACK_WIPE_BYTES);
+    return -(ENGINE_STATUS_CAUSE(status) != ENGINE_CAUSE_NONE);
+}
+
+OPERATION poly poly_new(workspace *ws) { return ws->registers_used++; }
+
+OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
+    return coins_draw(&ws->coins, length);
+}
+
+OPERATION void load(poly d, unsigned format, unsigned width, const uint8_t *in, size_t length,
+                    size_t count) {
+    engine_load(d, format, width, ENGINE_PORT_CPU, count, length);
+    link_send(in, length);
+}
+
+OPERATION void store(uint8_t *out, size_t length, poly a, unsigned format, unsigned width,
+                     size_t count) {
+    engine_store(a, format, width, ENGINE_PORT_CPU, count, length);
+    link_receive(out, length);
+}
+
+OPERATION void compare(const uint8_t *expected, size_t length, poly a, unsigned format,
+                       unsigned width, size_t count) {
+    engine_store(a, format, width, ENGINE_PORT_COMPARE, count, length);
+    link_send(expected, length);
+}

@@ -1,0 +1,25 @@
+/* Hashing. One hash runs at a time, and its lengths are below 2^16. Part of ops.h. */
+#pragma once
+
+/* `function` is an ENGINE_HASH_ constant. AES256_CTR absorbs a key and squeezes its keystream. */
+OPERATION void hash_begin(workspace *ws, unsigned function);
+
+OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length);
+/* Absorb what poly_pack or poly_pack_trits would write. */
+OPERATION void hash_absorb_packed(workspace *ws, poly a, unsigned width, size_t count);
+OPERATION void hash_absorb_trits(workspace *ws, poly a, size_t count);
+/* Absorb a secret's first `length` bytes. To use a later part, squeeze it as its own secret. */
+OPERATION void hash_absorb_secret(workspace *ws, secret s, size_t length);
+
+OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length);
+OPERATION secret hash_squeeze_secret(workspace *ws, size_t length);
+/* Squeeze the fewest bytes that hold `count` fields, and decode them as poly_unpack does. */
+OPERATION void hash_unpack(workspace *ws, poly d, unsigned width, size_t count);
+/* The same, but a coefficient is the ones in its field's low half less those in the high half. */
+OPERATION void hash_sample_binomial(workspace *ws, poly d, unsigned width, size_t count);
+
+#ifdef OFFLOAD_FULL
+#include "ops/engine/hashing.h"
+#else
+#include "ops/ram/hashing.h"
+#endif

@@ -1,0 +1,33 @@
+/* What only the ring x^n - x - 1 has. Part of ops.h. */
+#pragma once
+
+/* Centred coefficients lie within this of zero. */
+#define HALF_Q ((RING_Q - 1) / 2)
+/* The samplers take a little-endian 32-bit word w for each coefficient. */
+#define WORD_BYTES (4 * RING_N)
+
+/* d = 1 / a modulo 3, both ternary. Whether there is an inverse becomes public. */
+OPERATION bool poly_try_invert_mod3(workspace *ws, poly d, poly a);
+/* d = 1 / a modulo q, both centred. */
+OPERATION void poly_invert_mod_q(workspace *ws, poly d, poly a);
+/* Centre the first `count` coefficients modulo q, for |a[i]| <= 2^14. The rest are unspecified. */
+OPERATION void poly_reduce(poly a, size_t count);
+
+/* d[i] = floor(3 * (w mod 2^30) / 2^30) - 1. */
+OPERATION void poly_sample_small(poly d, const uint8_t *in);
+/* d[i] = (w mod q) - HALF_Q, on words from the running hash. */
+OPERATION void hash_sample_uniform(workspace *ws, poly d);
+/* Ternary d with `weight` coefficients that are not 0, placed by sorting the words. The sort is
+ * long, so it has two calls, with room between them for work that leaves d alone. */
+OPERATION void poly_start_short(workspace *ws, poly d, const uint8_t *in, size_t weight,
+                                bool signed_sort);
+OPERATION void hash_start_short(workspace *ws, poly d, size_t weight, bool signed_sort);
+OPERATION void poly_finish_short(poly d);
+
+#ifdef OFFLOAD_FULL
+#include "ops/engine/prime.h"
+#else
+#include "ops/ram/prime.h"
+#endif
+
+#include "ops/radix.h"

@@ -1,0 +1,53 @@
+/* Hashing by the software kernels, in software and at the level `mul`. Part of ops.h. */
+#pragma once
+
+/* Call the running hash's kernel. For a scheme with one kind of hash, the tests fold away. */
+#define IS_RUNNING(kind)                                                                           \
+    (OPS_HASHES == (kind) || (OPS_HASHES & (kind) && ws->running_hash == (kind)))
+#define CALL_KERNEL(verb, bytes, length)                                                           \
+    do {                                                                                           \
+        void *context = &ws->state.hash;                                                           \
+        if (IS_RUNNING(USES_KECCAK)) {                                                             \
+            soft_sponge_##verb(context, bytes, length);                                            \
+        } else if (IS_RUNNING(USES_SHA512)) {                                                      \
+            soft_sha512_##verb(context, bytes, length);                                            \
+        } else if (IS_RUNNING(USES_SHA256)) {                                                      \
+            soft_sha256_##verb(context, bytes, length);                                            \
+        } else if (IS_RUNNING(USES_AES)) {                                                         \
+            soft_aes_ctr_##verb(context, bytes, length);                                           \
+        }                                                                                          \
+    } while (0)
+
+OPERATION void hash_begin(workspace *ws, unsigned function) {
+    static const uint8_t rates[] = ENGINE_SPONGE_RATES, paddings[] = ENGINE_SPONGE_PADDINGS;
+    const unsigned kind = function == ENGINE_HASH_SHA512       ? USES_SHA512
+                          : function == ENGINE_HASH_SHA256     ? USES_SHA256
+                          : function == ENGINE_HASH_AES256_CTR ? USES_AES
+                                                               : USES_KECCAK;
+    void *context = &ws->state.hash;
+    ws->running_hash = kind;
+    switch (kind & OPS_HASHES) {
+    case USES_KECCAK:
+        soft_sponge_init(context, rates[function], paddings[function]);
+        break;
+    case USES_SHA512:
+        soft_sha512_init(context);
+        break;
+    case USES_SHA256:
+        soft_sha256_init(context);
+        break;
+    case USES_AES:
+        soft_aes_ctr_init(context);
+        break;
+    default:
+        __builtin_trap();
+    }
+}
+
+OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length) {
+    CALL_KERNEL(absorb, in, length);
+}
+
+OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length) {
+    CALL_KERNEL(squeeze, out, length);
+}

@@ -1,0 +1,118 @@
+/* The workspace in software and at the levels `mul` and `hash`: polynomials are arrays in it.
+ * Part of ops.h. */
+#pragma once
+
+#include "ops/coins.h"
+#include "ops/soft/aes_ctr.h"
+#include "ops/soft/poly.h"
+#include "ops/soft/prime.h"
+#include "ops/soft/sha2.h"
+#include "ops/soft/sponge.h"
+#include "ops/wipe.h"
+
+#if defined(OFFLOAD_MUL) || defined(OFFLOAD_HASH)
+#include "ops/engine/ring.h"
+#define ENGINE_MULTIPLIES
+#define PRODUCT_SCRATCH 0
+#elif RING_PRIME
+#define PRODUCT_SCRATCH SOFT_PRIME_MUL_SCRATCH(RING_N)
+#else
+#define PRODUCT_SCRATCH SOFT_MUL_SCRATCH(RING_N)
+_Static_assert(RING_Q <= SOFT_MUL_MAX_MODULUS, "the software product loses too many bits");
+#endif
+_Static_assert(RING_N <= SOFT_MAX_N, "the ring is too large for the software kernels");
+
+/* The kernels keep large temporaries in the workspace, so their frames fit in this. */
+#define STACK_WIPE_BYTES 1024
+
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+/* NTRU Prime's sampler may find its words there too. */
+#define SAMPLE_SCRATCH (SOFT_SAMPLE_SCRATCH(RING_N) + (RING_PRIME ? 4 * RING_N : 0))
+#define INVERT_SCRATCH                                                                             \
+    (RING_PRIME ? SOFT_PRIME_INVERT_SCRATCH(RING_N) : SOFT_INVERT_SCRATCH(RING_N))
+#define SCRATCH_BYTES LARGER(PRODUCT_SCRATCH, LARGER(SAMPLE_SCRATCH, INVERT_SCRATCH))
+
+/* Only the scheme's own functions take room, which is wiped in every call. */
+typedef union {
+#if OPS_HASHES & USES_KECCAK
+    soft_sponge sponge;
+#endif
+#if OPS_HASHES & USES_SHA512
+    soft_sha512 sha512;
+#endif
+#if OPS_HASHES & USES_SHA256
+    soft_sha256 sha256;
+#endif
+#if OPS_HASHES & USES_AES
+    soft_aes_ctr aes;
+#endif
+} hash_context;
+
+struct workspace {
+    size_t polys_used, secrets_used, scratch_used;
+    unsigned running_hash; /* a USES_ bit */
+    /* These are secret whatever the call did, and are wiped together. */
+    struct {
+        uint32_t rejected;
+        uint8_t secrets[OPS_SECRETS][OPS_LONGEST_SECRET];
+#ifndef OFFLOAD_HASH
+        hash_context hash;
+#endif
+    } state;
+    _Alignas(4) int16_t polys[OPS_POLYS][SOFT_PADDED(RING_N)];
+    uint32_t scratch[SCRATCH_BYTES / 4];
+    coin_buffer coins;
+};
+
+OPERATION uint32_t modulus_value(modulus m) {
+    return m == MOD_Q ? RING_Q : m == MOD_3 ? 3 : m == MOD_2 ? 2 : 1 << 16;
+}
+
+OPERATION void *scratch(workspace *ws, size_t bytes) {
+    ws->scratch_used = LARGER(ws->scratch_used, bytes);
+    return ws->scratch;
+}
+
+OPERATION void ops_begin(workspace *ws) {
+    ws->polys_used = ws->secrets_used = ws->scratch_used = ws->coins.used = 0;
+    ws->state.rejected = 0;
+#ifdef ENGINE_MULTIPLIES
+    ring_whole();
+#endif
+}
+
+OPERATION int ops_end(workspace *ws) {
+    int result = 0;
+#ifdef ENGINE_MULTIPLIES
+    result = -(ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE);
+#endif
+    wipe_words(&ws->state, sizeof ws->state);
+    wipe_words(ws->polys, ws->polys_used * sizeof ws->polys[0]);
+    wipe_words(ws->scratch, ws->scratch_used);
+    coins_wipe(&ws->coins);
+    wipe_stack(STACK_WIPE_BYTES);
+    return result;
+}
+
+OPERATION poly poly_new(workspace *ws) {
+    if (ws->polys_used == OPS_POLYS) {
+        __builtin_trap();
+    }
+    return ws->polys[ws->polys_used++];
+}
+
+OPERATION secret secret_new(workspace *ws) {
+    if (ws->secrets_used == OPS_SECRETS) {
+        __builtin_trap();
+    }
+    return ws->state.secrets[ws->secrets_used++];
+}
+
+OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
+    return coins_draw(&ws->coins, length);
+}
+
+OPERATION const soft_prime *prime_modulus(void) {
+    static const soft_prime q = SOFT_PRIME(RING_Q);
+    return &q;
+}

@@ -1,0 +1,59 @@
+/* NTRU LPRime, Round 1. A ciphertext is a confirmation hash, then its core. */
+#include "schemes/ntru_prime/ntrulpr.h"
+
+#define CT_CORE HASH_BYTES
+
+_Static_assert(CRYPTO_SECRETKEYBYTES == SK_CORE_BYTES &&
+                   CRYPTO_CIPHERTEXTBYTES == CT_CORE + ROUNDED_BYTES + TOP_BYTES,
+               "the catalogue's sizes differ");
+
+/* Half of SHA-512(r) seeds b. The hash of the other half is left running: it gives the
+ * confirmation and then the session key. */
+OPERATION void start_encryption(workspace *ws, encryption e, const uint8_t *pk) {
+    hash_begin(ws, ENGINE_HASH_SHA512);
+    absorb_input(ws, e.r);
+    const secret seed = hash_squeeze_secret(ws, SEED_BYTES);
+    const secret other_half = hash_squeeze_secret(ws, HASH_BYTES);
+    start_products(ws, e, seed, pk);
+    hash_begin(ws, ENGINE_HASH_SHA512);
+    hash_absorb_secret(ws, other_half, HASH_BYTES);
+}
+
+int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
+    workspace ws;
+    ops_begin(&ws);
+    const poly a = poly_new(&ws);
+
+    memcpy(pk, coins_take(&ws, SEED_BYTES), SEED_BYTES);
+    expand(&ws, coins_take(&ws, SEED_BYTES));
+    hash_start_short(&ws, a, PRIME_W, SIGNED_SORT);
+    make_keys(&ws, pk, sk, a);
+    return ops_end(&ws);
+}
+
+int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+    workspace ws;
+    ops_begin(&ws);
+    const encryption e = encryption_new(&ws);
+
+    unpack_input(e.r, coins_take(&ws, INPUT_BYTES));
+    start_encryption(&ws, e, pk);
+    hash_squeeze(&ws, ct, HASH_BYTES);
+    hash_squeeze(&ws, ss, HASH_BYTES);
+    finish_encryption(&ws, ct + CT_CORE, e);
+    return ops_end(&ws);
+}
+
+int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+    workspace ws;
+    ops_begin(&ws);
+    const encryption e = encryption_new(&ws);
+
+    decrypt(&ws, e, ct + CT_CORE, sk);
+    start_encryption(&ws, e, sk + SK_PUBLIC_KEY);
+    require_squeezed(&ws, ct, HASH_BYTES);
+    const secret key = hash_squeeze_secret(&ws, HASH_BYTES);
+    require_encryption(&ws, ct + CT_CORE, e);
+    secret_output_or_zeros(&ws, ss, key, HASH_BYTES);
+    return ops_end_with_verdict(&ws);
+}

@@ -1,0 +1,279 @@
+"""The NTRUEncrypt KEM, on the native build and on the simulated SoC."""
+
+import functools
+import random
+
+import pytest
+
+from kemsoc.bench import measure
+from kemsoc.boards.self_test import stack_bytes
+from kemsoc.firmware import build, known_answers, native
+from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.host.vector_files import read_records
+from kemsoc.sim.job import Job, run_job
+from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.runner import Options, simulate
+from kemsoc.soc.design import OFFLOADS, design
+from kemsoc.soc.memory_map import RAM_BASE
+from reference import ntru_encrypt as model
+from reference.drbg import Drbg, kat_seed
+from shared_vectors import vector_path
+
+NAMES = list(model.PARAMETERS)
+SMALLER, LARGER = NAMES
+FULL = design()
+
+every_scheme = pytest.mark.parametrize("name", NAMES)
+
+# A user's program, which knows nothing of the hook.
+PLAIN_CALLS = """
+#include <string.h>
+#include "api.h"
+#include "random/random.h"
+
+#define MAILBOX __attribute__((section(".mailbox"), aligned(4), used))
+MAILBOX uint8_t coins[64], pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+MAILBOX uint8_t ct[2][CRYPTO_CIPHERTEXTBYTES], ss[2][CRYPTO_BYTES], encapsulations;
+
+void randombytes(uint8_t *out, size_t length) {
+    static size_t used;
+    memcpy(out, coins + used, length);
+    memset(coins + used, 0, length);
+    used += length;
+}
+
+int main(void) {
+    int status = crypto_kem_keypair(pk, sk);
+    for (unsigned i = 0; i < encapsulations; i++) {
+        status |= crypto_kem_enc(ct[i], ss[i], pk);
+    }
+    return status;
+}
+"""
+
+
+def generator_for(seed):
+    return model.Generator(Drbg(seed).generate(32))
+
+
+def modelled(name, generator):
+    pk, sk = model.keypair(name, generator)
+    ct, ss = model.encaps(name, pk, generator)
+    return {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
+
+
+def verdict(name, ss):
+    """What the API gives when the model gives this."""
+    return (-1, bytes(SCHEMES[name].sizes["ss"])) if ss is None else (0, ss)
+
+
+def on_host(name, sk, ct):
+    return native.decapsulate_with_status(SCHEMES[name], sk, ct)
+
+
+def on_soc(name, sk, ct, wanted=FULL):
+    outcome = run_job(wanted, SCHEMES[name], Job(["decaps"], {"sk": sk, "ct": ct}))
+    return -outcome.rejected, outcome.outputs["decapsulated"]
+
+
+on_both = pytest.mark.parametrize("decapsulate", [on_host, on_soc])
+
+
+def changed(data, place, bits):
+    result = bytearray(data)
+    result[place] ^= bits
+    return bytes(result)
+
+
+def dead_stack(run):
+    return run.ram[run.image.address("stack_limit") - RAM_BASE :]
+
+
+def case(*values, quick):
+    return pytest.param(*values, marks=() if quick else pytest.mark.slow)
+
+
+@functools.cache
+def checked_calls(wanted, name, count=0):
+    calls = measure.sample(measure.our_subject(wanted, SCHEMES[name]), count)
+    bound = stack_bytes(SCHEMES[name], wanted.offload)
+    assert all(call.profile.stack_bytes + 512 <= bound for call in calls.values())
+    return calls
+
+
+@every_scheme
+def test_known_answers_of_the_model_and_the_native_build(name):
+    for count in range(5):
+        record = native.answer(SCHEMES[name], kat_seed(count))
+        known_answers.check(SCHEMES[name], count, record, "the native build")
+        assert modelled(name, generator_for(kat_seed(count))) == record
+        assert on_host(name, record["sk"], record["ct"]) == (0, record["ss"])
+        assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
+
+
+@every_scheme
+def test_vector_file(name):
+    if (path := vector_path(name)) is None:
+        pytest.skip("the vector files are not beside this checkout")
+    for record in read_records(path, {"seed": 48, **SCHEMES[name].sizes}):
+        seed = record.fields["seed"]
+        assert {"seed": seed, **native.answer(SCHEMES[name], seed)} == record.fields
+
+
+@every_scheme
+def test_other_seeds_and_encapsulation_alone(name):
+    """The samplers end at other places in a draw, a link and a pool."""
+    for seed in (bytes([number]) * 48 for number in range(25)):
+        record = native.answer(SCHEMES[name], seed)
+        assert record == modelled(name, generator_for(seed))
+        ct, ss = native.encapsulate(SCHEMES[name], record["pk"], seed)
+        assert (ct, ss) == model.encaps(name, record["pk"], generator_for(seed))
+        assert on_host(name, record["sk"], ct) == (0, ss)
+
+
+@every_scheme
+def test_a_change_to_any_ciphertext_byte_is_rejected(name):
+    record = known_answers.verified_answer(SCHEMES[name])
+    sk, ct = record["sk"], record["ct"]
+    # The id and the spare bits are not decoded, so each of their bits is a case of its own.
+    changes = [(place, 1 << bit) for place in (0, -1) for bit in range(8)]
+    for place, bits in changes:
+        assert model.decaps(name, sk, changed(ct, place, bits)) is None
+    for place, bits in changes + [(place, 1 << place % 8) for place in range(len(ct))]:
+        assert on_host(name, sk, changed(ct, place, bits)) == verdict(name, None)
+
+
+@every_scheme
+def test_a_sample_of_changes_is_rejected_on_the_soc(name):
+    record = known_answers.verified_answer(SCHEMES[name])
+    for place, bits in ((0, 1), (1, 0x80), (2, 0x20), (300, 4), (-2, 1), (-1, 0x80), (-1, 1)):
+        assert on_soc(name, record["sk"], changed(record["ct"], place, bits)) == verdict(name, None)
+
+
+@on_both
+@every_scheme
+def test_only_the_right_length_field_is_accepted(name, decapsulate):
+    p, record = model.PARAMETERS[name], known_answers.verified_answer(SCHEMES[name])
+    m = random.Random(name).choices((-1, 0, 1), k=p.n)
+    right = [p.message_bytes >> bit & 1 for bit in range(8)]
+    wrong = [[digit ^ (place == bit) for place, digit in enumerate(right)] for bit in range(8)]
+    for field in (right, *wrong, [-digit for digit in right]):
+        m[p.length_field] = field
+        ct, ss = model.encaps_with(name, record["pk"], m)
+        assert decapsulate(name, record["sk"], ct) == verdict(name, ss if field is right else None)
+
+
+@on_both
+@every_scheme
+def test_the_spare_digits_of_the_secret_key_are_ignored(name, decapsulate):
+    record = known_answers.verified_answer(SCHEMES[name])
+    sk = bytearray(record["sk"])
+    sk[model.PARAMETERS[name].trits_bytes] += 8
+    assert decapsulate(name, bytes(sk), record["ct"]) == (0, record["ss"])
+
+
+@every_scheme
+def test_any_bytes_at_any_alignment(name):
+    scheme, rng = SCHEMES[name], random.Random(name)
+    for offset, make in enumerate((bytes, lambda size: b"\xff" * size, rng.randbytes), 1):
+        pk, sk, coins = make(scheme.sizes["pk"]), make(scheme.sizes["sk"]), make(32)
+        ct, ss = model.encaps(name, pk, model.Generator(coins))
+        job = Job(["encaps", "decaps"], {"pk": pk, "sk": sk, "encaps_coins": coins}, offset=offset)
+        outcome = run_job(FULL, scheme, job)
+        assert (outcome.outputs["ct"], outcome.outputs["ss"]) == (ct, ss)
+        result = -outcome.rejected, outcome.outputs["decapsulated"]
+        assert result == on_host(name, sk, ct) == verdict(name, model.decaps(name, sk, ct))
+        keys = run_job(FULL, scheme, Job(["keygen"], {"keygen_coins": coins}, offset=offset))
+        assert tuple(keys.outputs.values()) == model.keypair(name, model.Generator(coins))
+
+
+@every_scheme
+def test_known_answers_on_the_soc(name):
+    for count in range(5):
+        checked_calls(FULL, name, count)
+
+
+@every_scheme
+def test_encapsulation_alone_seeds_itself_on_the_soc(name):
+    pk, seed = known_answers.verified_answer(SCHEMES[name])["pk"], kat_seed(7)
+    made = run_job(FULL, SCHEMES[name], Job(["encaps"], {"pk": pk}, seed=seed)).outputs
+    assert (made["ct"], made["ss"]) == model.encaps(name, pk, generator_for(seed))
+
+
+@pytest.mark.parametrize("wanted", [FULL, design("sw")], ids=lambda wanted: wanted.label)
+def test_without_the_hook_the_calls_are_right_and_leave_nothing(wanted, tmp_path):
+    scheme, source = SCHEMES[LARGER], tmp_path / "plain_calls.c"
+    source.write_text(PLAIN_CALLS)
+    image = build.build_afresh(build.Recipe(wanted, [scheme], [source], RAM_BYTES))
+
+    def run(coins, encapsulations):
+        memory = {"coins": coins, "encapsulations": bytes([encapsulations])}
+        options = Options(memory=memory, cycle_limit=100_000_000)
+        return simulate(equipped(wanted, scheme), image, options).checked()
+
+    coins, other_coins = (random.Random(seed).randbytes(64) for seed in (1, 2))
+    first = modelled(LARGER, model.Generator(coins[:32]))
+    # Only the first encapsulation inherits the generator.
+    ct, ss = model.encaps(LARGER, first["pk"], model.Generator(coins[32:]))
+    twice = run(coins, 2)
+    assert [twice.read(field) for field in first] == [
+        *(first["pk"], first["sk"]),
+        *(first["ct"] + ct, first["ss"] + ss),
+    ]
+    assert not any(twice.read("generator"))
+    assert dead_stack(twice) == dead_stack(run(other_coins, 2))
+
+    # Key generation keeps the key, a count and a flag, and no keystream.
+    keys_only = run(coins, 0)
+    assert keys_only.read("generator")[:32] == coins[:32]
+    assert sum(map(bool, keys_only.read("generator")[32:])) <= 3
+    assert dead_stack(keys_only) == dead_stack(run(other_coins, 0))
+
+
+@pytest.mark.parametrize(
+    ("coupling", "offload"),
+    [case("si", "full", quick=True), case("si", "hash", quick=True), case("sw", None, quick=False)],
+)
+def test_secrets_leave_no_trace_on_the_stack(coupling, offload):
+    scheme, wanted = SCHEMES[SMALLER], design(coupling, offload)
+
+    def leftovers(count):
+        record, coins = native.answer(scheme, kat_seed(count)), random.Random(count).randbytes(32)
+        jobs = (
+            Job(["keygen"], {"keygen_coins": coins}),
+            Job(["encaps"], {"encaps_coins": coins, "pk": record["pk"]}),
+            Job(["decaps"], {"sk": record["sk"], "ct": record["ct"]}),
+        )
+        stacks = []
+        for job in jobs:
+            outcome = run_job(wanted, scheme, job)
+            [(operation, call)] = outcome.calls.items()
+            assert operation == "keygen" or not any(outcome.run.read("generator"))
+            # The caller's frames hold the cycle count, which the samplers make vary.
+            stacks.append(dead_stack(outcome.run).replace(call.cycles.to_bytes(4, "little"), b""))
+        return stacks
+
+    assert leftovers(1) == leftovers(2)
+
+
+@pytest.mark.slow
+def test_cycle_ceilings():
+    for count in range(5):
+        calls = checked_calls(design(config="wide"), LARGER, count)
+        assert calls["encaps"].cycles <= 47_800
+        assert calls["decaps"].cycles <= 53_200
+
+
+@pytest.mark.parametrize(
+    ("coupling", "offload"),
+    [
+        case(coupling, offload, quick=coupling in ("si", "sw"))
+        for coupling in ("si", "mmio", "dma", "sw")
+        for offload in ([None] if coupling == "sw" else OFFLOADS)
+    ],
+)
+@every_scheme
+def test_every_coupling_and_level(name, coupling, offload):
+    wanted, record = design(coupling, offload), known_answers.verified_answer(SCHEMES[name])
+    checked_calls(wanted, name)
+    assert on_soc(name, record["sk"], changed(record["ct"], 100, 1), wanted) == verdict(name, None)
