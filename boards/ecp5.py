@@ -3,13 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
-from kemsoc.support.parallel import Observer, Task, run_tasks
 
 _RESOURCES = {
     "TRELLIS_COMB": "luts",
@@ -20,8 +18,9 @@ _RESOURCES = {
 # Keccak's wiring congests with the default placer and with wide LUTs, which makes routing crawl.
 SYNTHESIS_OPTIONS = {"nowidelut": True}
 _PLACER = "static"
-_TRIAL_SEEDS = range(4)
-_REFINEMENT_BEGINS = "Running simulated annealing"
+_SEEDS = range(3)
+# Another placement can gain about this much, so a wider miss is final.
+_NEAR_MISS = 0.9
 
 
 def implement(
@@ -42,26 +41,28 @@ def implement(
     tools.run([yosys, "-q", "-l", "yosys.log", f"{name}.ys"], what="Yosys", cwd=folder)
 
     command = [nextpnr, f"--{size}k", "--package", f"CABGA{pins}", "--speed", speed, "-q"]
-    command += ["--json", f"{name}.json", "--lpf", f"{name}.lpf", "--placer", _PLACER]
-    if seed is None:
-        announce(f"trying {len(_TRIAL_SEEDS)} placements")
-        seed = _best_seed(command, folder)
-
-    announce(f"placing and routing with seed {seed}")
-    command += [*_seed_option(seed), "--timing-allow-fail", "--textcfg", f"{name}.config"]
-    _run_nextpnr([*command, "--report", "nextpnr.json"], folder / "nextpnr.log")
-    report = read_report(json.loads((folder / "nextpnr.json").read_text())) | {"seed": seed}
+    command += ["--json", "planned.json", "--lpf", f"{name}.lpf", "--placer", _PLACER]
+    command += ["--timing-allow-fail", "--textcfg", f"{name}.config", "--report", "nextpnr.json"]
+    for attempt in _SEEDS if seed is None else [seed]:
+        announce(f"placing and routing with seed {attempt}")
+        _plan(folder, name, f"LFE5U-{size}F", attempt)
+        _run_nextpnr([*command, *_seed_option(attempt)], folder / "nextpnr.log")
+        routed = json.loads((folder / "nextpnr.json").read_text())
+        clock = _slowest_clock(routed)
+        if not _NEAR_MISS <= clock["achieved"] / clock["constraint"] < 1:
+            break
+    report = read_report(routed) | {"seed": attempt}
 
     announce("packing the bitstream")
     command = [ecppack, "--compress", f"{name}.config", "--bit", f"{name}.bit"]
     tools.run(command, what="ecppack", cwd=folder)
-    for intermediate in (f"{name}.json", f"{name}.config", "nextpnr.json"):
+    for intermediate in (f"{name}.json", "planned.json", f"{name}.config", "nextpnr.json"):
         (folder / intermediate).unlink()
     return report
 
 
 def read_report(nextpnr: dict[str, Any]) -> dict[str, Any]:
-    slowest = min(nextpnr["fmax"].values(), key=lambda c: c["achieved"] / c["constraint"])
+    slowest = _slowest_clock(nextpnr)
     if slowest["achieved"] < slowest["constraint"]:
         raise RunError(
             f"timing is not met: the design routes at {slowest['achieved']:.1f} MHz, not "
@@ -76,29 +77,23 @@ def _seed_option(seed: int) -> list[str]:
     return ["--seed", str(seed)] if seed else []
 
 
-def _best_seed(command: Sequence[str], folder: Path) -> int:
-    """The seed with the shortest wiring, which shows early in a run.
-
-    The length varies by a third with the seed, and routing stalls on the long ones.
-    """
-
-    def wire_length(seed: int) -> float:
-        log = folder / f"trial{seed}.log"
-        trial = [*command, *_seed_option(seed), "--no-route"]
-        _run_nextpnr(trial, log, until=lambda: _REFINEMENT_BEGINS in _text(log))
-        lengths = re.findall(r"HPWL after legalise: ([\d.]+)", _text(log))
-        log.unlink()
-        return float(lengths[-1])
-
-    tasks = [Task(f"seed {seed}", partial(wire_length, seed)) for seed in _TRIAL_SEEDS]
-    return min(zip(run_tasks("Placing", tasks, Observer()), _TRIAL_SEEDS, strict=True))[1]
+def _slowest_clock(nextpnr: dict[str, Any]) -> dict[str, float]:
+    clocks: list[dict[str, float]] = list(nextpnr["fmax"].values())
+    return min(clocks, key=lambda clock: clock["achieved"] / clock["constraint"])
 
 
-def _run_nextpnr(
-    command: Sequence[str], log: Path, until: Callable[[], bool] | None = None
-) -> None:
+def _plan(folder: Path, name: str, device: str, seed: int) -> None:
+    # Imported late: only those who route have installed NumPy and SciPy.
+    from kemsoc.boards import ecp5_floorplan
+
+    netlist = json.loads((folder / f"{name}.json").read_text())
+    ecp5_floorplan.pin_blocks(netlist["modules"][name], device, seed)
+    (folder / "planned.json").write_text(json.dumps(netlist))
+
+
+def _run_nextpnr(command: Sequence[str], log: Path) -> None:
     try:
-        tools.run([*command, "-l", log.name], what="nextpnr", cwd=log.parent, until=until)
+        tools.run([*command, "-l", log.name], what="nextpnr", cwd=log.parent)
     except RunError:
         for cell, used, available in re.findall(r"(\w+):\s+(\d+)/\s*(\d+)\s+\d+%", _text(log)):
             if int(used) > int(available):

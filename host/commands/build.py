@@ -35,7 +35,7 @@ def register(commands: shared.Commands) -> None:
         "--nextpnr-seed",
         type=shared.whole_number(0, 10**9),
         metavar="N",
-        help="default: the best of several trial placements",
+        help="default: 0, then 1 and 2 if the clock is narrowly missed",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
 
