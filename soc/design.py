@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from kemsoc.isa.table import CORE_UNITS, Unit
 from kemsoc.support.errors import UsageError, choose
 
+# Those of the VexRiscv SoC, whose cycles are measured.
 COUPLINGS = {
     "sw": "no engine",
     "mmio": "loads and stores to bus registers",
     "dma": "commands as mmio, payloads by a burst bus master",
     "si": "custom instructions",
 }
+ZYNQ_COUPLINGS = {
+    "zynq-sw": "a Zynq's Cortex-A53 with no engine; time is modelled",
+    "zynq": "a Zynq's Cortex-A53, with AXI-Lite commands and an AXI DMA; time is modelled",
+}
+ALL_COUPLINGS = COUPLINGS | ZYNQ_COUPLINGS
+_SOFTWARE = ("sw", "zynq-sw")
 OFFLOADS = {
     "mul": "polynomial products",
     "hash": "products and hashing",
@@ -21,6 +28,10 @@ TUNED = "tuned"
 BASELINES = {
     TUNED: "our fastest products",
     "schoolbook": "the quadratic products of reference software",
+}
+DRIVERS = {
+    TUNED: "the fewest register accesses and barriers",
+    "vendor": "the steps of AMD's polling example, for every transfer",
 }
 
 CAPACITY = 1024
@@ -47,6 +58,7 @@ class Design:
     """One point of comparison. Make it with `design`, which checks the names.
 
     `baseline` is how software multiplies: this design, or the one that it is compared with.
+    `driver` runs the DMA of the coupling `zynq`.
     """
 
     coupling: str
@@ -55,15 +67,21 @@ class Design:
     lanes: int
     units: frozenset[Unit] = CORE_UNITS
     baseline: str = TUNED
+    driver: str = TUNED
 
     @property
     def has_engine(self) -> bool:
-        return self.coupling != "sw"
+        return self.coupling not in _SOFTWARE
+
+    @property
+    def is_zynq(self) -> bool:
+        return self.coupling in ZYNQ_COUPLINGS
 
     @property
     def label(self) -> str:
         if self.has_engine:
-            return f"{self.coupling}/{self.offload}"
+            driver = "" if self.driver == TUNED else f"/{self.driver}"
+            return f"{self.coupling}/{self.offload}{driver}"
         return self.coupling if self.baseline == TUNED else f"{self.coupling}/{self.baseline}"
 
 
@@ -73,20 +91,23 @@ def design(
     config: str = "medium",
     lanes: int | None = None,
     baseline: str = TUNED,
+    driver: str = TUNED,
 ) -> Design:
-    choose("coupling", coupling, COUPLINGS)
+    choose("coupling", coupling, ALL_COUPLINGS)
     choose("configuration", config, CONFIGURATIONS)
     choose("baseline", baseline, BASELINES)
+    choose("driver", driver, DRIVERS)
     if lanes is None:
         lanes = CONFIGURATIONS[config].lanes
     elif lanes % LANE_STEP or not LANE_STEP <= lanes <= CAPACITY:
         raise UsageError(
             f"lanes must be a multiple of {LANE_STEP} from {LANE_STEP} to {CAPACITY}, not {lanes}"
         )
-    if coupling == "sw":
+    if coupling in _SOFTWARE:
         if offload not in (None, NO_OFFLOAD):
             choose("offload level", offload, OFFLOADS)
         offload = NO_OFFLOAD
     else:
         offload = choose("offload level", offload or "full", OFFLOADS)
-    return Design(coupling, offload, config, lanes, baseline=baseline)
+    driver = driver if coupling == "zynq" else TUNED
+    return Design(coupling, offload, config, lanes, baseline=baseline, driver=driver)
