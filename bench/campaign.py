@@ -1,13 +1,15 @@
 """Many measurements at once: builds first, then simulations, each in parallel."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from kemsoc.bench import measure
 from kemsoc.bench.measure import Record, Subject
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.sim import model
-from kemsoc.soc.design import Design
+from kemsoc.sim.zynq import programs, timing
+from kemsoc.soc.design import TUNED, Design
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
 # A label, and the function that builds what it names.
@@ -18,16 +20,26 @@ def build_simulators(
     designs: Sequence[Design], observer: Observer, variant: model.Variant = model.Variant.FAST
 ) -> None:
     """Each design must have the units that it will run with: see `equipped`."""
-    hardware = dict.fromkeys(model.hardware_of(design) for design in designs)
+    hardware = dict.fromkeys(model.hardware_of(design) for design in designs if not design.is_zynq)
     tasks = [
         Task(f"the {item.coupling} SoC", partial(model.simulator, item, variant))
         for item in hardware
         if not model.is_built(item, variant)
     ]
+    zynqs = (replace(model.hardware_of(d), driver=TUNED) for d in designs if d.coupling == "zynq")
+    tasks += [
+        Task("the Zynq's logic", partial(programs.logic, item))
+        for item in dict.fromkeys(zynqs)
+        if not programs.is_built(item)
+    ]
+    if any(design.is_zynq for design in designs):
+        programs.unicorn_folder()  # fail before the slow builds
     run_tasks("Building simulators (once)", tasks, observer)
 
 
-def measure_all(plans: Sequence[Plan], runs: int, observer: Observer) -> list[Record]:
+def measure_all(
+    plans: Sequence[Plan], runs: int, observer: Observer, times: timing.Model = timing.ASSUMED
+) -> list[Record]:
     subjects = run_tasks("Building firmware", [Task(*plan) for plan in plans], observer)
     build_simulators([equipped(item.design, item.scheme) for item in subjects], observer)
 
@@ -40,5 +52,5 @@ def measure_all(plans: Sequence[Plan], runs: int, observer: Observer) -> list[Re
     return [
         record
         for place, subject in enumerate(subjects)
-        for record in measure.records(subject, samples[place * runs :][:runs])
+        for record in measure.records(subject, samples[place * runs :][:runs], times)
     ]

@@ -6,7 +6,8 @@ from functools import partial
 from kemsoc.bench import campaign, measure, peer
 from kemsoc.bench.measure import Record
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.soc.design import TUNED, Design
+from kemsoc.sim.zynq import timing
+from kemsoc.soc.design import TUNED, ZYNQ_COUPLINGS, Design
 from kemsoc.support.parallel import Observer
 
 DEFAULT_SCHEMES = ("ntruhrss701",)
@@ -21,17 +22,21 @@ def plans(schemes: Sequence[Scheme], designs: Sequence[Design]) -> list[campaign
 
 
 def compare(
-    schemes: Sequence[Scheme], designs: Sequence[Design], runs: int, observer: Observer
+    schemes: Sequence[Scheme],
+    designs: Sequence[Design],
+    runs: int,
+    observer: Observer,
+    times: timing.Model = timing.ASSUMED,
 ) -> list[Record]:
-    """`designs` must include software."""
-    return with_ratios(campaign.measure_all(plans(schemes, designs), runs, observer))
+    """`designs` must include the software of each CPU."""
+    return with_ratios(campaign.measure_all(plans(schemes, designs), runs, observer, times))
 
 
 def with_ratios(records: Sequence[Record]) -> list[Record]:
     """Add `speedup` and `si_vs_dma`.
 
     A speed-up is over the faster of our tuned software and the outside baseline, or over the
-    schoolbook software alone.
+    schoolbook software alone. On the Zynq it is over our software on the A53.
     """
     cycles = {
         (r["scheme"], r["operation"], r["coupling"], r["offload"]): r["cycles"] for r in records
@@ -39,8 +44,10 @@ def with_ratios(records: Sequence[Record]) -> list[Record]:
 
     def ratios(record: Record) -> Record:
         task = record["scheme"], record["operation"]
-        ours = cycles[*task, "sw", "none"]
-        theirs = peer.committed_cycles(*task) if record["baseline"] == TUNED else None
+        on_zynq = record["coupling"] in ZYNQ_COUPLINGS
+        ours = cycles[*task, "zynq-sw" if on_zynq else "sw", "none"]
+        has_peer = record["baseline"] == TUNED and not on_zynq
+        theirs = peer.committed_cycles(*task) if has_peer else None
         baseline = min(ours, theirs or ours)
         dma = cycles.get((*task, "dma", record["offload"])) if record["coupling"] == "si" else None
         return {

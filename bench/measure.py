@@ -10,12 +10,15 @@ from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call, Job, job_firmware, run_job
+from kemsoc.sim.zynq import timing
+from kemsoc.sim.zynq.runner import ZynqProfile
 from kemsoc.soc.design import Design
 
 # One row of --json and --csv output; docs/commands.md lists the fields.
 Record = dict[str, Any]
 
 OURS = "kemsoc"
+NO_DRIVER = "none"
 
 
 @dataclass(frozen=True)
@@ -49,13 +52,24 @@ def sample(subject: Subject, count: int) -> dict[str, Call]:
     return outcome.calls
 
 
-def records(subject: Subject, samples: Sequence[dict[str, Call]]) -> list[Record]:
+def records(
+    subject: Subject, samples: Sequence[dict[str, Call]], times: timing.Model = timing.ASSUMED
+) -> list[Record]:
     """One record per operation. All but the spread describe the first sample, count 0."""
     design, rows = subject.design, []
     for operation in OPERATIONS:
         call = samples[0][operation]
-        cycles = [calls[operation].cycles for calls in samples]
-        split = call.profile.by_activity(subject.image)
+        if design.is_zynq:
+            counts = [_counts(subject, calls[operation]) for calls in samples]
+            splits = [timing.cycles_by_activity(item, times.nominal) for item in counts]
+            cycles, split = [sum(item.values()) for item in splits], splits[0]
+            random_cycles = round(call.random_cycles * times.nominal.cycles_per_instruction)
+            driver = design.driver if design.has_engine else NO_DRIVER
+            modelled = {"driver": driver, **timing.record_fields(counts[0], times)}
+        else:
+            cycles = [calls[operation].cycles for calls in samples]
+            split = call.profile.by_activity(subject.image)
+            random_cycles, modelled = call.random_cycles, {}
         rows.append(
             {
                 "scheme": subject.scheme.name,
@@ -64,18 +78,24 @@ def records(subject: Subject, samples: Sequence[dict[str, Call]]) -> list[Record
                 "offload": design.offload,
                 "config": design.config,
                 "lanes": design.lanes if design.has_engine else 0,
-                "cycles": call.cycles,
-                "kind": "measured",
+                "cycles": cycles[0],
+                "kind": "modelled" if modelled else "measured",
                 "implementation": subject.implementation,
                 "baseline": design.baseline,
                 **{f"{activity}_cycles": share for activity, share in split.items()},
-                "random_cycles": call.random_cycles,
+                "random_cycles": random_cycles,
                 "stack_bytes": call.profile.stack_bytes,
                 "code_bytes": call.profile.code_bytes(subject.image),
                 "runs": len(samples),
                 "min_cycles": min(cycles),
                 "median_cycles": statistics.median_low(cycles),
                 "max_cycles": max(cycles),
+                **modelled,
             }
         )
     return rows
+
+
+def _counts(subject: Subject, call: Call) -> timing.Counts:
+    assert isinstance(call.profile, ZynqProfile)
+    return call.profile.counts(subject.image)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import ecp5
-from kemsoc.boards.board import Board
+from kemsoc.boards import ecp5, zynq
+from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.boards.project import write_project
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware.catalogue import units_needed
@@ -21,7 +21,7 @@ from kemsoc.support.errors import RunError, UsageError
 class Request:
     """`implement` goes on from the project to a bitstream."""
 
-    board: Board
+    board: Board | ZynqBoard
     design: Design
     schemes: Sequence[Scheme]
     output: Path
@@ -37,6 +37,8 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     The work is done elsewhere, so a build that fails leaves an earlier one whole.
     """
     board, output = request.board, request.output
+    if isinstance(board, ZynqBoard):
+        zynq.check_options(request.clock_hz, request.baudrate)
     design = replace(request.design, units=units_needed(request.schemes, request.design.offload))
     for name in ("gateware", "software"):
         try:
@@ -46,7 +48,10 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     files.check_writable(output / "report.json")
 
     announce("firmware")
-    image = self_test_firmware(design, request.schemes)
+    if isinstance(board, ZynqBoard):
+        images = zynq.programs(design, request.schemes)
+    else:
+        images = {"firmware.elf": self_test_firmware(design, request.schemes)}
     report: dict[str, Any] = {
         "board": board.name,
         "coupling": design.coupling,
@@ -58,9 +63,16 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     }
     with cache.plain_workdir() as folder:
         announce("gateware")
-        report["part"] = write_project(
-            board, design, image, request.clock_hz, request.baudrate, folder
-        )
+        if isinstance(board, ZynqBoard):
+            zynq.write_project(board, design, request.clock_hz, folder)
+            report |= {
+                "part": board.part,
+                **({"driver": design.driver} if design.has_engine else {}),
+            }
+        else:
+            report["part"] = write_project(
+                board, design, images["firmware.elf"], request.clock_hz, request.baudrate, folder
+            )
         if request.implement and board.toolchain == "trellis":
             try:
                 report |= ecp5.implement(folder, board.name, report["part"], request.seed, announce)
@@ -70,10 +82,11 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
                 raise RunError(f"{error}\nThe tools' log is {output / 'failed.log'}") from None
         outputs = {output / "gateware" / path.name: path.read_bytes() for path in folder.iterdir()}
 
-    outputs[output / "software" / "firmware.elf"] = image.elf
+    outputs |= {output / "software" / name: image.elf for name, image in images.items()}
     outputs[output / "report.json"] = (json.dumps(report, indent=2) + "\n").encode()
     files.write_all([files.Output(path, data) for path, data in outputs.items()])
-    for stale in {bitstream_path(request), output / "failed.log"} - set(outputs):
+    earlier = {bitstream_path(request), output / "failed.log", output / "software/calibrate.elf"}
+    for stale in earlier - set(outputs):
         stale.unlink(missing_ok=True)
 
     if request.implement and board.toolchain == "vivado":

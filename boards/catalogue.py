@@ -1,11 +1,17 @@
 """The supported boards, under their litex-boards names."""
 
-from kemsoc.boards import radiona_ulx3s, xilinx_zcu102
-from kemsoc.boards.board import Board
-from kemsoc.support.errors import choose
+from kemsoc.boards import radiona_ulx3s, xilinx_zcu102, xilinx_zcu104
+from kemsoc.boards.board import Board, ZynqBoard
+from kemsoc.support.errors import UsageError, choose
 
 BOARDS = {module.BOARD.name: module.BOARD for module in (radiona_ulx3s, xilinx_zcu102)}
+ZYNQ_BOARDS = {module.ZYNQ.name: module.ZYNQ for module in (xilinx_zcu102, xilinx_zcu104)}
 
 
-def find_board(name: str) -> Board:
-    return BOARDS[choose("board", name, BOARDS)]
+def find_board(name: str, for_zynq: bool = False) -> Board | ZynqBoard:
+    choose("board", name, BOARDS | ZYNQ_BOARDS)
+    if for_zynq and name not in ZYNQ_BOARDS:
+        raise UsageError(f"{name} has no Zynq: choose {' or '.join(ZYNQ_BOARDS)}")
+    if not for_zynq and name not in BOARDS:
+        raise UsageError(f"{name} takes only the Zynq design: give --coupling zynq")
+    return ZYNQ_BOARDS[name] if for_zynq else BOARDS[name]

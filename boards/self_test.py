@@ -33,6 +33,9 @@ def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int
         build.Recipe(design, schemes, app, ram_bytes, files={"self_test.h": header})
     )
 
+    if design.is_zynq:
+        return image  # its linker script sets the stack aside
+
     needed = image.static_bytes + max(stack_bytes(scheme, design.offload) for scheme in schemes)
     if needed > ram_bytes:
         raise UsageError(

@@ -6,7 +6,7 @@ from litex.gen import LiteXModule
 from litex.soc.cores.clock import USPMMCM
 from migen import ClockDomain
 
-from kemsoc.boards.board import Board
+from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.cores.base import Value
 
 # litex-boards names another temperature grade, and constrains DDR4 banks that are unused here.
@@ -44,3 +44,4 @@ BOARD = Board(
     platform=lambda: XilinxUSPPlatform(_PART, _PINS, toolchain="vivado"),
     clocking=Clocking,
 )
+ZYNQ = ZynqBoard(BOARD.name, "ZCU102, with its A53", _PART, "zcu102")

@@ -1,4 +1,4 @@
-"""Compile and link firmware for the VexRiscv SoC."""
+"""Compile and link firmware for the VexRiscv SoC or the Zynq."""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
@@ -12,6 +12,7 @@ from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
+from kemsoc.soc.zynq import memory_map as zynq_map
 from kemsoc.support import cache, tools
 
 SOURCES = Path(__file__).parent
@@ -29,7 +30,34 @@ STRICT = (*WARNINGS, "-Werror")
 
 Warn = Callable[[str], None] | None
 
-_LINK_SOURCES = {"sw": (), "si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
+_LINK_SOURCES = {"si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
+
+
+@dataclass(frozen=True)
+class Target:
+    """A CPU. `name` is its folder under platforms/, and `tool` finds its gcc or ar."""
+
+    name: str
+    tool: Callable[[str], str]
+    flags: Sequence[str]
+    link_flags: Sequence[str] = ()
+
+
+VEXRISCV = Target("vexriscv", tools.riscv_tool, TARGET_FLAGS)
+# The compiler may be one for Linux, whose defaults need a loader and a C library.
+A53 = Target(
+    "a53",
+    tools.aarch64_tool,
+    (
+        *("-mcpu=cortex-a53", "-fno-pie", "-fno-stack-protector", "-U_FORTIFY_SOURCE"),
+        *("-fno-asynchronous-unwind-tables", "-D_LIBC_LIMITS_H_"),
+    ),
+    ("-static", "-no-pie", f"-Wl,--build-id=none,--defsym=stack_bytes={zynq_map.STACK_BYTES}"),
+)
+
+
+def target_of(design: Design) -> Target:
+    return A53 if design.is_zynq else VEXRISCV
 
 
 @dataclass(frozen=True)
@@ -79,13 +107,18 @@ def write_files(folder: Path, files: Mapping[str, str]) -> None:
 
 
 def compile_sources(
-    folder: Path, sources: Sequence[Path], flags: Sequence[str], tag: str, warn: Warn = None
+    folder: Path,
+    sources: Sequence[Path],
+    flags: Sequence[str],
+    tag: str,
+    warn: Warn = None,
+    target: Target = VEXRISCV,
 ) -> list[str]:
     """Compile inside `folder`, and return the names of the objects."""
     objects = []
     for number, source in enumerate(sources):
         objects.append(f"{tag}{number}.o")
-        command = [tools.riscv_tool("gcc"), *TARGET_FLAGS, *CODE_FLAGS, *flags]
+        command = [target.tool("gcc"), *target.flags, *CODE_FLAGS, *flags]
         command += ["-I.", f"-I{SOURCES}", "-isystem", str(SOURCES / "platforms" / "libc")]
         # The profiler knows our sources by their place in the tree, wherever that was.
         command += [f"-fdebug-prefix-map={SOURCES}=firmware", f"-fdebug-prefix-map={folder}=."]
@@ -94,21 +127,21 @@ def compile_sources(
     return objects
 
 
-def archive(folder: Path, name: str, objects: Sequence[str]) -> None:
-    tools.run([tools.riscv_tool("ar"), "rcsD", name, *objects], what="archiving", cwd=folder)
+def archive(folder: Path, name: str, objects: Sequence[str], target: Target = VEXRISCV) -> None:
+    tools.run([target.tool("ar"), "rcsD", name, *objects], what="archiving", cwd=folder)
     for item in objects:
         (folder / item).unlink()
 
 
-def compiler_version() -> str:
-    return tools.version(tools.riscv_tool("gcc"))
+def compiler_version(target: Target = VEXRISCV) -> str:
+    return tools.version(target.tool("gcc"))
 
 
 def build(recipe: Recipe) -> Image:
     """Build from the cache. All of `recipe.app` and its headers must lie in the firmware tree."""
     key = cache.digest(
         sources_digest(),
-        compiler_version(),
+        compiler_version(target_of(recipe.design)),
         repr((_design_flags(recipe), recipe.app_flags, recipe.optimisation, recipe.ram_bytes)),
         repr(sorted(_generated_files(recipe).items())),
         *recipe.app,
@@ -126,7 +159,8 @@ def build_afresh(recipe: Recipe, warn: Warn = None) -> Image:
 
 
 def _generated_files(recipe: Recipe) -> dict[str, str]:
-    return generated.files(recipe.schemes) | dict(recipe.files)
+    addresses = {"memory_map.h": zynq_map.c_header()} if recipe.design.is_zynq else {}
+    return generated.files(recipe.schemes) | addresses | dict(recipe.files)
 
 
 def _design_flags(recipe: Recipe) -> list[str]:
@@ -136,6 +170,7 @@ def _design_flags(recipe: Recipe) -> list[str]:
     units = sum(1 << unit for unit in units_needed(recipe.schemes, design.offload))
     return [
         f"-DLINK_{design.coupling.upper()}",
+        *[f"-DDRIVER_{design.driver.upper()}"] * design.is_zynq,
         f"-DOFFLOAD_{design.offload.upper()}",
         f"-DENGINE_UNITS_NEEDED={units}",
         f"-DENGINE_REGISTERS_NEEDED={EngineSpec.registers}",
@@ -143,38 +178,56 @@ def _design_flags(recipe: Recipe) -> list[str]:
     ]
 
 
-def _kernels() -> Path:
+def _link_sources(design: Design) -> list[Path]:
+    if design.coupling == "zynq":
+        names = ["copy.c", "zynq/channel.c", f"zynq/{design.driver}.c"]
+    else:
+        names = [*_LINK_SOURCES[design.coupling]] if design.has_engine else []
+    return [SOURCES / "links" / name for name in names]
+
+
+def _kernels(target: Target) -> Path:
     def make(folder: Path) -> None:
         sources = [*kernel_sources(), *sorted(SOURCES.glob("platforms/libc/*.c"))]
-        objects = compile_sources(folder, sources, [*OPTIMISATION, *STRICT], "kernel")
-        archive(folder, "libkernels.a", objects)
+        objects = compile_sources(
+            folder, sources, [*OPTIMISATION, *STRICT], "kernel", target=target
+        )
+        archive(folder, "libkernels.a", objects, target)
 
-    key = cache.digest(sources_digest(), compiler_version())
+    key = cache.digest(sources_digest(), compiler_version(target))
     return cache.cached("kernels", key, make) / "libkernels.a"
 
 
 def _link(recipe: Recipe, folder: Path, warn: Warn = None) -> None:
     write_files(folder, _generated_files(recipe))
     flags = [*recipe.optimisation, *_design_flags(recipe)]
-    platform = SOURCES / "platforms" / "vexriscv"
+    target = target_of(recipe.design)
+    platform = SOURCES / "platforms" / target.name
+    compiled = functools.partial(compile_sources, folder, target=target)
 
     objects = []
     if not recipe.libraries:
         for scheme in recipe.schemes:
             own_flags = [*flags, *STRICT, *scheme_flags(scheme)]
-            objects += compile_sources(folder, scheme_sources(scheme), own_flags, scheme.name)
-    support = [SOURCES / "links" / name for name in _LINK_SOURCES[recipe.design.coupling]]
+            objects += compiled(scheme_sources(scheme), own_flags, scheme.name)
+    support = _link_sources(recipe.design)
     support += [*sorted(platform.glob("*.[cS]")), Path("kem_schemes.c")]
-    objects += compile_sources(folder, support, [*flags, *STRICT], "support")
+    objects += compiled(support, [*flags, *STRICT], "support")
     app_flags = [*flags, f"-I{recipe.schemes[0].name}", *recipe.app_flags]
-    objects += compile_sources(folder, recipe.app, app_flags, "app", warn)
+    objects += compiled(recipe.app, app_flags, "app", warn)
 
-    command = [tools.riscv_tool("gcc"), *TARGET_FLAGS, *recipe.optimisation, "-nostdlib"]
+    command = [
+        target.tool("gcc"),
+        *target.flags,
+        *recipe.optimisation,
+        "-nostdlib",
+        *target.link_flags,
+    ]
     command += [
         f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
     ]
     command += ["-Wl,--gc-sections", "-T", str(platform / "link.ld"), "-o", "firmware.elf"]
-    command += [*objects, *map(str, recipe.libraries), str(_kernels()), "-lgcc"]
+    command += [*objects, *map(str, recipe.libraries), str(_kernels(target)), "-lgcc"]
     tools.run(command, what="linking the firmware", cwd=folder)
     for item in objects:
         (folder / item).unlink()

@@ -60,7 +60,20 @@ def findings() -> list[Finding]:
         _examine(
             "cargo", "fetches the baseline of `--peer`", partial(_program, "cargo"), required=False
         ),
-        _examine("vivado", "makes ZCU102 bitstreams", partial(_program, "vivado"), required=False),
+        _examine("AArch64 gcc", "compiles the Zynq's firmware", _aarch64_gcc, required=False),
+        _examine("unicorn", "runs it", partial(_package, "unicorn"), required=False),
+        _examine(
+            "qemu",
+            "boots it in the tests",
+            partial(_program, "qemu-system-aarch64"),
+            required=False,
+        ),
+        _examine(
+            "vivado",
+            "makes ZCU102 and ZCU104 bitstreams",
+            partial(_program, "vivado"),
+            required=False,
+        ),
     ]
 
 
@@ -95,6 +108,10 @@ def _riscv_gcc() -> str:
     return _program(gcc)
 
 
+def _aarch64_gcc() -> str:
+    return _program(tools.aarch64_tool("gcc"))
+
+
 def _zlib() -> str:
     try:
         output = _compile("#include <zlib.h>\nZLIB_VERSION\n", ["g++", "-E", "-P", "probe.c"])
@@ -113,7 +130,8 @@ def _package(name: str) -> str:
     try:
         return metadata.version(name)
     except metadata.PackageNotFoundError:
-        remedy = tools.remedy(name) if name in _FPGA_PACKAGES else "delete .venv and run ./kemsoc"
+        is_extra = name in (*_FPGA_PACKAGES, "unicorn")
+        remedy = tools.remedy(name) if is_extra else "delete .venv and run ./kemsoc"
         raise RunError(f"{name} is not installed: {remedy}") from None
 
 

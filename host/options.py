@@ -1,11 +1,23 @@
 """Options that several commands share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TypeAlias
 
 from kemsoc.host import progress
-from kemsoc.soc.design import BASELINES, CONFIGURATIONS, COUPLINGS, OFFLOADS, TUNED, Design, design
+from kemsoc.host.calibration_files import read_calibration
+from kemsoc.sim.zynq import timing
+from kemsoc.soc.design import (
+    ALL_COUPLINGS,
+    BASELINES,
+    CONFIGURATIONS,
+    DRIVERS,
+    OFFLOADS,
+    TUNED,
+    Design,
+    design,
+)
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -53,21 +65,41 @@ def add_baseline(parser: argparse.ArgumentParser) -> None:
 
 
 def add_design(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--coupling", default="si", help=f"{', '.join(COUPLINGS)} (default: si)")
+    parser.add_argument(
+        "--coupling", default="si", help=f"{', '.join(ALL_COUPLINGS)} (default: si)"
+    )
     parser.add_argument("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
+    text = f"for --coupling zynq: {', '.join(DRIVERS)} (default: {TUNED})"
+    parser.add_argument("--driver", default=TUNED, help=text)
     add_size(parser)
     add_baseline(parser)
 
 
 def chosen_design(options: argparse.Namespace) -> Design:
     chosen = design(
-        options.coupling, options.offload, options.config, options.lanes, options.baseline
+        options.coupling,
+        options.offload,
+        options.config,
+        options.lanes,
+        options.baseline,
+        options.driver,
     )
     if chosen.has_engine and chosen.baseline != TUNED:
         progress.say(
             f"--baseline changes only --coupling sw: on {chosen.label} the engine multiplies"
         )
+    if chosen.driver != options.driver:
+        progress.say(f"--driver changes only --coupling zynq, not {chosen.coupling}")
     return chosen
+
+
+def chosen_times(options: argparse.Namespace, designs: Iterable[Design]) -> timing.Model:
+    if options.calibration is None:
+        return timing.ASSUMED
+    times = read_calibration(options.calibration)
+    if not any(item.is_zynq for item in designs):
+        progress.say("--calibration changes only --coupling zynq and zynq-sw")
+    return times
 
 
 def add_measuring(parser: argparse.ArgumentParser) -> None:
@@ -77,6 +109,12 @@ def add_measuring(parser: argparse.ArgumentParser) -> None:
         default=1,
         metavar="N",
         help="run the first N known answers, and give the minimum, median and maximum",
+    )
+    parser.add_argument(
+        "--calibration",
+        type=Path,
+        metavar="FILE",
+        help="the Zynq's time parameters, as calibrate.elf printed them on a board",
     )
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print a list of records")

@@ -22,7 +22,8 @@ def print_for_programs(options: argparse.Namespace, records: Sequence[Record]) -
     if options.json:
         print(json.dumps(records, indent=2))
     elif options.csv:
-        writer = csv.DictWriter(sys.stdout, list(records[0]), lineterminator="\n")
+        fields = dict.fromkeys(name for record in records for name in record)
+        writer = csv.DictWriter(sys.stdout, list(fields), lineterminator="\n")
         writer.writeheader()
         writer.writerows(records)
     return bool(options.json or options.csv)
@@ -58,7 +59,8 @@ def print_spread(records: Sequence[Record]) -> None:
     if records[0]["runs"] > 1:
         rows = [
             [
-                *(record[name] for name in ("scheme", "operation", "coupling", "offload")),
+                *(record[name] for name in ("scheme", "operation", "coupling")),
+                record["offload"] + "/vendor" * (record.get("driver") == "vendor"),
                 *(f"{record[f'{name}_cycles']:,}" for name in ("min", "median", "max")),
             ]
             for record in records

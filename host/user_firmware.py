@@ -6,9 +6,9 @@ from pathlib import Path
 from kemsoc.firmware import build
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim import machines
 from kemsoc.soc.design import Design
-from kemsoc.support import cache, files, tools
+from kemsoc.support import cache, files
 from kemsoc.support.errors import RunError, UsageError
 
 SUFFIXES = (".c", ".S", ".s")
@@ -22,7 +22,7 @@ def build_image(
     flags: Sequence[str],
     warn: Callable[[str], None],
 ) -> Image:
-    tools.riscv_tool("gcc")
+    build.target_of(design).tool("gcc")
     cache.check_cache()
     with cache.plain_workdir() as folder:
         readable = [_readable(source, folder / str(place)) for place, source in enumerate(sources)]
@@ -31,7 +31,8 @@ def build_image(
         app_flags = ["-fhosted", *build.WARNINGS, *beside, *flags]
         try:
             return build.build_afresh(
-                build.Recipe(design, [scheme], readable, RAM_BYTES, app_flags), warn
+                build.Recipe(design, [scheme], readable, machines.ram_bytes(design), app_flags),
+                warn,
             )
         except RunError as error:
             raise UsageError(str(error)) from None

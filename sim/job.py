@@ -10,9 +10,10 @@ from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES, equipped
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim import machines
 from kemsoc.sim.profile import Profile
-from kemsoc.sim.runner import Options, Run, simulate
+from kemsoc.sim.runner import Options, Run
+from kemsoc.sim.zynq.runner import Conditions
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
 
@@ -41,6 +42,8 @@ class Job:
 
 @dataclass(frozen=True)
 class Call:
+    """The cycles are those that the firmware counted, which on the Zynq are instructions."""
+
     cycles: int
     random_cycles: int
     profile: Profile
@@ -61,7 +64,7 @@ class Outcome:
 
 def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
     recipe = build.Recipe(
-        design, [scheme], build.app_sources("job"), RAM_BYTES, libraries=libraries
+        design, [scheme], build.app_sources("job"), machines.ram_bytes(design), libraries=libraries
     )
     return build.build(recipe)
 
@@ -72,6 +75,7 @@ def run_job(
     job: Job,
     image: Image | None = None,
     options: Options | None = None,
+    conditions: Conditions | None = None,
 ) -> Outcome:
     image = image or job_firmware(design, scheme)
     operations = [name for name in OPERATIONS if name in job.operations]
@@ -94,7 +98,7 @@ def run_job(
     )
     memory["job"] = _REQUEST.pack(mask, seeded, job.offset, *coin_bytes, job.seed or b"")
     options = replace(options or Options(), memory=memory, cycle_limit=_CYCLE_LIMIT)
-    run = simulate(equipped(design, scheme), image, options).checked()
+    run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
 
     outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}
     for name, data in (dict(job.inputs) | outputs).items():

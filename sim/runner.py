@@ -77,6 +77,16 @@ class Run:
         return self
 
 
+def initial_ram(image: Image, options: Options, ram_bytes: int) -> bytearray:
+    ram = bytearray(image.memory.ljust(ram_bytes, b"\0"))
+    for symbol, data in options.memory.items():
+        address, size = image.symbols[symbol]
+        if len(data) > size:
+            raise ValueError(f"{len(data)} bytes do not fit {symbol}")
+        ram[address - RAM_BASE : address - RAM_BASE + len(data)] = data
+    return ram
+
+
 def simulate(design: Design, image: Image, options: Options | None = None) -> Run:
     options = options or Options()
     if image.static_bytes >= RAM_BYTES:
@@ -84,12 +94,7 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
             f"the firmware needs {image.static_bytes:,} bytes before its stack, "
             f"and the simulator has {RAM_BYTES:,}"
         )
-    ram = bytearray(image.memory.ljust(RAM_BYTES, b"\0"))
-    for symbol, data in options.memory.items():
-        address, size = image.symbols[symbol]
-        if len(data) > size:
-            raise ValueError(f"{len(data)} bytes do not fit {symbol}")
-        ram[address - RAM_BASE : address - RAM_BASE + len(data)] = data
+    ram = initial_ram(image, options, RAM_BYTES)
 
     program = simulator(design, options.variant)
     with cache.plain_workdir() as folder:

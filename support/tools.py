@@ -25,6 +25,7 @@ RISCV_TRIPLES = (
     "riscv32-none-elf",
     "riscv-none-embed",
 )
+AARCH64_TRIPLES = ("aarch64-linux-gnu", "aarch64-none-elf", "aarch64-elf")
 
 _EXCERPT_LINES = 20
 _EXCERPT_COLUMNS = 300
@@ -49,6 +50,12 @@ def remedy(name: str) -> str:
         return "install AMD Vivado and source its settings64.sh"
     if name.startswith("riscv"):
         return "install the Debian package gcc-riscv64-unknown-elf"
+    if name.startswith("aarch64"):
+        return "install the Debian package gcc-aarch64-linux-gnu"
+    if name.startswith("qemu"):
+        return "install the Debian package qemu-system-arm"
+    if name == "unicorn":
+        return "`./kemsoc` installs it for the Zynq couplings, as the Python extra `zynq`"
     package = {"tclsh": "tcl", "cc": "gcc", "c++": "g++"}.get(name, name)
     return f"install the Debian package {package}"
 
@@ -65,6 +72,12 @@ def riscv_tool(name: str) -> str:
     """The path of "gcc", "objdump" or another program of the first RISC-V toolchain found."""
     triple = next((triple for triple in RISCV_TRIPLES if _find(f"{triple}-gcc")), RISCV_TRIPLES[0])
     return require(f"{triple}-{name}")
+
+
+def aarch64_tool(name: str) -> str:
+    """As `riscv_tool`, for the Zynq's Cortex-A53."""
+    found = (triple for triple in AARCH64_TRIPLES if _find(f"{triple}-gcc"))
+    return require(f"{next(found, AARCH64_TRIPLES[0])}-{name}")
 
 
 @functools.cache

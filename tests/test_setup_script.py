@@ -25,6 +25,8 @@ FAKES = {
         for package in "${@:7}"; do
             case $package in
                 gcc-riscv*) package=riscv64-unknown-elf-gcc ;;
+                gcc-aarch64*) package=aarch64-linux-gnu-gcc ;;
+                qemu*) package=qemu-system-aarch64 ;;
                 tcl) package=tclsh ;;
             esac
             echo '#!/bin/sh' >"$PATH/$package"
@@ -108,9 +110,19 @@ def test_first_run_installs_and_says_so_and_the_second_is_silent(bare):
 def test_extras_are_installed_only_for_their_commands(ready):
     assert ready.run("run", "test", "build") == []
     assert ready.run("build") == ["pip .[fpga]"]
-    assert ready.run("test", "--all") == ["apt tcl", "pip .[fpga,dev]"]
+    assert ready.run("test", "--all") == [
+        "apt tcl gcc-aarch64-linux-gnu qemu-system-arm",
+        "pip .[fpga,dev,zynq]",
+    ]
     assert ready.run("bench", "--peer") in (["apt cargo"], ["apt cargo-web"])
     assert ready.run("build") + ready.run("test") + ready.run("bench", "--peer") == []
+
+
+@pytest.mark.parametrize("option", [("--coupling", "zynq-sw"), ("--coupling=si,zynq",)])
+def test_the_zynq_tools_come_only_with_its_couplings(ready, option):
+    assert ready.run("run", "zynq.c", "--coupling", "si") == []
+    assert ready.run("compare", *option) == ["apt gcc-aarch64-linux-gnu", "pip .[zynq]"]
+    assert ready.run("compare", *option) == []
 
 
 @pytest.mark.parametrize("triple", RISCV_TRIPLES)

@@ -47,7 +47,8 @@ static bool test(const kem_scheme *scheme, const uint8_t *expected) {
         return false;
     }
     printf("%s: correct; cycles: keygen %lu, encaps %lu, decaps %lu\n", scheme->name,
-           cycles[KEYGEN], cycles[ENCAPS], cycles[DECAPS]);
+           (unsigned long)cycles[KEYGEN], (unsigned long)cycles[ENCAPS],
+           (unsigned long)cycles[DECAPS]);
     return true;
 }
 

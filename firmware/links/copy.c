@@ -25,8 +25,12 @@ static inline const uint8_t *put_aligned(const uint8_t *bytes, size_t length) {
         const uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3];
         const uint32_t w4 = in[4], w5 = in[5], w6 = in[6], w7 = in[7];
         END_OF_BATCH();
+#ifdef __riscv
         /* The step fills a cycle of the stall. */
         __asm__ volatile("addi %0, %0, 32" : "+r"(in));
+#else
+        in += 8;
+#endif
         engine_put(w0, w1);
         engine_put(w2, w3);
         engine_put(w4, w5);

@@ -6,6 +6,6 @@
 #include <stdint.h>
 
 /* Each returns false, having moved nothing, if the length is above DMA_LONGEST or the buffer is
- * not in main RAM. */
+ * not in main RAM. On the Zynq, a transfer that fails or stalls stops the firmware instead. */
 bool dma_send(const uint8_t *bytes, size_t length);
 bool dma_receive(uint8_t *bytes, size_t length);

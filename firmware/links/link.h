@@ -12,10 +12,10 @@
 
 #if defined(LINK_SI)
 #include "links/si.h"
-#elif defined(LINK_MMIO) || defined(LINK_DMA)
+#elif defined(LINK_MMIO) || defined(LINK_DMA) || defined(LINK_ZYNQ)
 #include "links/mmio.h"
 #else
-#error "this build has no engine: choose the coupling si, mmio or dma"
+#error "this build has no engine: choose the coupling si, mmio, dma or zynq"
 #endif
 
 /* Move the whole payload of the open transfer. Buffers may have any alignment, and no byte
@@ -35,6 +35,32 @@ static inline void link_send(const uint8_t *bytes, size_t length) { dma_send(byt
 
 static inline void link_receive(uint8_t *bytes, size_t length) {
     if (length < DMA_SHORTEST_RECEIVE) {
+        copy_from_engine(bytes, length);
+    } else {
+        dma_receive(bytes, length);
+    }
+}
+#elif defined(LINK_ZYNQ)
+#include "links/dma.h"
+
+/* Below this length the tuned driver leaves payload to the CPU, which the nominal model makes
+ * faster there; tests/test_zynq_link.py checks it. The vendor's example always uses the DMA. */
+#ifdef DRIVER_VENDOR
+#define DMA_SHORTEST 1
+#else
+#define DMA_SHORTEST 17
+#endif
+
+static inline void link_send(const uint8_t *bytes, size_t length) {
+    if (length < DMA_SHORTEST) {
+        copy_to_engine(bytes, length);
+    } else {
+        dma_send(bytes, length);
+    }
+}
+
+static inline void link_receive(uint8_t *bytes, size_t length) {
+    if (length < DMA_SHORTEST) {
         copy_from_engine(bytes, length);
     } else {
         dma_receive(bytes, length);

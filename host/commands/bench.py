@@ -9,9 +9,10 @@ from kemsoc.bench.measure import Record
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
-from kemsoc.host import output, progress
+from kemsoc.host import output, progress, zynq_tables
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.support import tools
+from kemsoc.support.errors import UsageError
 
 _COLUMNS = {
     "cycles": "cycles",
@@ -22,8 +23,8 @@ _COLUMNS = {
 }
 _LEGEND = """\
 Cycles are measured on the RTL in Verilator, from call to return with cold caches, and every
-answer is checked. Waiting is for the engine.
-* Making the random bytes in software, which is not in the count."""
+answer is checked. Waiting is for the engine."""
+_FOOTNOTE = "* Making the random bytes in software, which is not in the count."
 
 
 def register(commands: shared.Commands) -> None:
@@ -41,9 +42,12 @@ def register(commands: shared.Commands) -> None:
 
 def _bench(options: argparse.Namespace) -> None:
     schemes, design = find_schemes(options.schemes), shared.chosen_design(options)
+    times = shared.chosen_times(options, [design])
+    if options.peer and design.is_zynq:
+        raise UsageError(f"--peer measures PQClean on the soft core, and not on {design.coupling}")
     plans = _peer_plans(schemes, design.config) if options.peer else []
     plans += comparison.plans(schemes, [design])
-    measured = campaign.measure_all(plans, options.runs, progress.observer())
+    measured = campaign.measure_all(plans, options.runs, progress.observer(), times)
     records = [record for record in measured if record["implementation"] == measure.OURS]
     records += peer.fastest([record for record in measured if record not in records])
     if output.print_for_programs(options, records):
@@ -60,12 +64,16 @@ def _bench(options: argparse.Namespace) -> None:
             for own in (True, False)
         )
         rows = [[r["operation"], *(f"{r[name]:,}" for name in _COLUMNS)] for r in ours]
-        title = f"{scheme.name} ({design.label}{lanes})"
+        title = (
+            f"{scheme.name} ({design.label}{lanes})" + ", in modelled A53 cycles" * design.is_zynq
+        )
         output.print_table(title, ["", *_COLUMNS.values()], [rows], 1)
+        if design.is_zynq:
+            zynq_tables.print_counts(ours)
         if theirs:
             _print_peer(ours, theirs, design.label)
     output.print_spread(records)
-    print(_LEGEND)
+    print(zynq_tables.legend(records) if design.is_zynq else _LEGEND, _FOOTNOTE, sep="\n")
 
 
 def _peer_plans(schemes: Sequence[Scheme], config: str) -> list[campaign.Plan]:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from kemsoc.boards.build import Request, bitstream_path, build_board
-from kemsoc.boards.catalogue import BOARDS, find_board
+from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS, find_board
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import progress
@@ -16,7 +16,7 @@ _DEFAULT_SCHEMES = ("ntruhps2048509", "ntruhps2048677", "ntruhps4096821", "ntruh
 def register(commands: shared.Commands) -> None:
     summary = "write a board's project, and with --build its bitstream"
     parser = shared.add_command(commands, "build", summary, _build)
-    parser.add_argument("--board", required=True, help=", ".join(BOARDS))
+    parser.add_argument("--board", required=True, help=", ".join(BOARDS | ZYNQ_BOARDS))
     parser.add_argument("--build", action="store_true", help="go on to a bitstream")
     parser.add_argument(
         "--schemes", nargs="+", metavar="SCHEME", help="default: the four Round 3 NTRU sets"
@@ -26,7 +26,7 @@ def register(commands: shared.Commands) -> None:
         "--sys-clk-freq",
         type=shared.whole_number(10**6, 10**9),
         metavar="HZ",
-        help="as in 50e6 (default: the board's)",
+        help="as in 50e6; on the Zynq, the engine's (default: the board's)",
     )
     parser.add_argument(
         "--uart-baudrate", type=shared.whole_number(300, 3_000_000), default=115200, metavar="BAUD"
@@ -41,10 +41,11 @@ def register(commands: shared.Commands) -> None:
 
 
 def _build(options: argparse.Namespace) -> None:
-    board = find_board(options.board)
+    design = shared.chosen_design(options)
+    board = find_board(options.board, design.is_zynq)
     request = Request(
         board=board,
-        design=shared.chosen_design(options),
+        design=design,
         schemes=find_schemes(shared.names(options.schemes) or _DEFAULT_SCHEMES),
         output=options.output_dir or Path("build", board.name),
         clock_hz=options.sys_clk_freq or board.clock_hz,

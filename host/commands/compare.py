@@ -7,8 +7,18 @@ from kemsoc.bench import comparison
 from kemsoc.bench.measure import Record
 from kemsoc.firmware.catalogue import OPERATIONS, find_schemes
 from kemsoc.host import options as shared
-from kemsoc.host import output, progress
-from kemsoc.soc.design import COUPLINGS, NO_OFFLOAD, OFFLOADS, TUNED, design
+from kemsoc.host import output, progress, zynq_tables
+from kemsoc.soc.design import (
+    ALL_COUPLINGS,
+    COUPLINGS,
+    DRIVERS,
+    NO_OFFLOAD,
+    OFFLOADS,
+    TUNED,
+    ZYNQ_COUPLINGS,
+    Design,
+    design,
+)
 
 _LEGEND = """\
 Cycles are measured on the RTL in Verilator, from call to return with cold caches, and every
@@ -22,8 +32,12 @@ def register(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "compare", summary, _compare)
     default = " ".join(comparison.DEFAULT_SCHEMES)
     parser.add_argument("schemes", nargs="*", metavar="SCHEME", help=f"default: {default}")
-    for name, known in (("coupling", COUPLINGS), ("offload", OFFLOADS)):
-        text = f"only these of {', '.join(known)}, repeated or with commas (default: all)"
+    for name, known, usual in (
+        ("coupling", ALL_COUPLINGS, "all but the Zynq's"),
+        ("offload", OFFLOADS, "all"),
+        ("driver", DRIVERS, TUNED),
+    ):
+        text = f"only these of {', '.join(known)}, repeated or with commas (default: {usual})"
         parser.add_argument(f"--{name}", action="append", help=text)
     shared.add_size(parser)
     shared.add_baseline(parser)
@@ -32,21 +46,39 @@ def register(commands: shared.Commands) -> None:
 
 def _compare(options: argparse.Namespace) -> None:
     schemes = find_schemes(options.schemes or comparison.DEFAULT_SCHEMES)
-    designs = dict.fromkeys(
-        design(coupling, offload, options.config, options.lanes, options.baseline)
-        for offload in shared.names(options.offload) or OFFLOADS
-        for coupling in ["sw", *(shared.names(options.coupling) or COUPLINGS)]
-    )
-    records = comparison.compare(schemes, list(designs), options.runs, progress.observer())
+    designs = _designs(options)
+    times = shared.chosen_times(options, designs)
+    records = comparison.compare(schemes, designs, options.runs, progress.observer(), times)
     if output.print_for_programs(options, records):
         return
+    modelled = [record for record in records if record["coupling"] in ZYNQ_COUPLINGS]
+    measured = [record for record in records if record["coupling"] in COUPLINGS]
     for scheme in schemes:
-        _print_scheme([record for record in records if record["scheme"] == scheme.name])
+        for group, show in ((measured, _print_scheme), (modelled, zynq_tables.print_comparison)):
+            if group:
+                show([record for record in group if record["scheme"] == scheme.name])
     output.print_spread(records)
-    tuned = options.baseline == TUNED
-    print(
-        _LEGEND.format(_TUNED_BASELINE if tuned else f"software with {options.baseline} products")
+    baseline = f"software with {options.baseline} products"
+    if measured:
+        print(_LEGEND.format(_TUNED_BASELINE if options.baseline == TUNED else baseline))
+    if modelled:
+        print(zynq_tables.legend(modelled))
+        print(f"Its speed-ups are over our {baseline} on the A53.")
+
+
+def _designs(options: argparse.Namespace) -> list[Design]:
+    """Those that were asked for, after the software of each CPU that they use."""
+    couplings = shared.names(options.coupling) or list(COUPLINGS)
+    software = ["zynq-sw" if coupling in ZYNQ_COUPLINGS else "sw" for coupling in couplings]
+    if options.driver and "zynq" not in couplings:
+        progress.say("--driver changes only --coupling zynq")
+    designs = (
+        design(coupling, offload, options.config, options.lanes, options.baseline, driver)
+        for offload in shared.names(options.offload) or OFFLOADS
+        for coupling in [*software, *couplings]
+        for driver in shared.names(options.driver) or [TUNED]
     )
+    return list(dict.fromkeys(designs))
 
 
 def _print_scheme(records: Sequence[Record]) -> None:

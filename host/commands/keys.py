@@ -11,6 +11,7 @@ from kemsoc.firmware.catalogue import equipped, find_scheme
 from kemsoc.host import options as shared
 from kemsoc.host import progress
 from kemsoc.host.key_files import read_key
+from kemsoc.sim import machines
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -72,4 +73,5 @@ def _operate(name: str, options: argparse.Namespace) -> None:
         raise RunError(f"{scheme.name} rejected the ciphertext; no shared secret was written")
     made = outcome.outputs | ({"ss": outcome.outputs["decapsulated"]} if name == "decaps" else {})
     files.write_all([files.Output(path, made[f], f in _SECRET) for f, path in targets.items()])
-    progress.say(f"{scheme.name} {name} on {design.label}: {outcome.calls[name].cycles:,} cycles")
+    work = f"{outcome.calls[name].cycles:,} {machines.unit(design)}"
+    progress.say(f"{scheme.name} {name} on {design.label}: {work}")

@@ -2,11 +2,11 @@
 
 import argparse
 
-from kemsoc.boards.catalogue import BOARDS
+from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import options as shared
 from kemsoc.host.output import print_table
-from kemsoc.soc.design import BASELINES, CONFIGURATIONS, COUPLINGS, OFFLOADS
+from kemsoc.soc.design import ALL_COUPLINGS, BASELINES, CONFIGURATIONS, DRIVERS, OFFLOADS
 
 
 def register(commands: shared.Commands) -> None:
@@ -21,7 +21,8 @@ def _list(_options: argparse.Namespace) -> None:
         for s in SCHEMES.values()
     ]
     print_table("Schemes, with sizes in bytes", ("name", "what", "status", *sizes), [schemes], 3)
-    print_table("Couplings", ("name", "how the engine is reached"), [COUPLINGS.items()], 2)
+    print_table("Couplings", ("name", "how the engine is reached"), [ALL_COUPLINGS.items()], 2)
+    print_table("Drivers of the Zynq's DMA", ("name", "what"), [DRIVERS.items()], 2)
     print_table("Offload levels", ("name", "in the engine"), [OFFLOADS.items()], 2)
     print_table("Baselines", ("name", "software multiplies by"), [BASELINES.items()], 2)
     configurations = [
@@ -29,5 +30,6 @@ def _list(_options: argparse.Namespace) -> None:
         for name, item in CONFIGURATIONS.items()
     ]
     print_table("Configurations", ("name", "made for", "lanes", "RAM"), [configurations], 2)
-    boards = [[b.name, b.description, f"{b.clock_hz / 1e6:g} MHz"] for b in BOARDS.values()]
+    known = (*BOARDS.values(), *ZYNQ_BOARDS.values())
+    boards = [[b.name, b.description, f"{b.clock_hz / 1e6:g} MHz"] for b in known]
     print_table("Boards", ("name", "what", "clock"), [boards], 2)

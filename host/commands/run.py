@@ -10,7 +10,7 @@ from kemsoc.firmware.catalogue import DEFAULT_SCHEME, equipped, find_scheme
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress, user_firmware
 from kemsoc.isa.table import Unit
-from kemsoc.sim import command_log, runner
+from kemsoc.sim import command_log, machines, runner
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 from kemsoc.support.parallel import Task, run_tasks
@@ -83,6 +83,11 @@ def _run(options: argparse.Namespace) -> None:
     if trace:
         files.check_writable(trace)
     design, scheme = shared.chosen_design(options), find_scheme(options.scheme)
+    if design.is_zynq and (trace or options.profile):
+        raise UsageError(
+            f"--trace and --profile show measured cycles, and {design.coupling} has none: "
+            "`kemsoc bench` gives its counts"
+        )
     design = (
         replace(design, units=frozenset(Unit)) if options.all_units else equipped(design, scheme)
     )
@@ -96,7 +101,7 @@ def _run(options: argparse.Namespace) -> None:
     )
     observer = progress.observer()
     campaign.build_simulators([design], observer, settings.variant)
-    task = Task(sources[0].name, lambda: runner.simulate(design, image, settings))
+    task = Task(sources[0].name, lambda: machines.simulate(design, image, settings))
     [run] = run_tasks(f"Simulating on {design.label}", [task], observer)
 
     # A failed run is when its output, profile and trace are wanted most.
@@ -107,8 +112,9 @@ def _run(options: argparse.Namespace) -> None:
     if window is not None:
         _write_trace(trace, window, run)
     if run.failure:
-        raise RunError(f"{run.failure} (cycle {run.cycles:,})")
-    progress.say(f"The firmware ended after {run.cycles:,} cycles.")
+        moment = "instruction" if design.is_zynq else "cycle"
+        raise RunError(f"{run.failure} ({moment} {run.cycles:,})")
+    progress.say(f"The firmware ended after {run.cycles:,} {machines.unit(design)}.")
 
 
 def _write_trace(path: Path, window: range, run: runner.Run) -> None:

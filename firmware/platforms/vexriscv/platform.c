@@ -4,9 +4,7 @@
 #include <stdlib.h>
 
 #include "memory_map.h"
-#ifdef ENGINE_UNITS_NEEDED
-#include "engine.h"
-#endif
+#include "platforms/engine_check.h"
 
 #define UART_DATA (*(volatile uint32_t *)UART_BASE)
 #define UART_FULL (*(volatile uint32_t *)(UART_BASE + 4))
@@ -24,8 +22,6 @@
         __asm__ volatile("csrr %0, " #name : "=r"(csr_value));                                     \
         csr_value;                                                                                 \
     })
-
-_Noreturn void halt(int status, uint32_t engine_status);
 
 uint64_t platform_cycles(void) {
     /* Read again if the low half carried in between. */
@@ -47,34 +43,6 @@ void platform_write_character(char character) {
     }
     UART_DATA = (uint8_t)character;
 }
-
-#ifdef ENGINE_UNITS_NEEDED
-static void expect(int holds, const char *what, uint32_t found, uint32_t needed) {
-    if (!holds) {
-        printf("this firmware does not fit the engine: it needs %s %#lx and finds %#lx\n", what,
-               needed, found);
-        halt(1, 0);
-    }
-}
-
-static void expect_at_least(unsigned property, const char *what, uint32_t needed) {
-    const uint32_t found = engine_identify(property);
-    expect(found >= needed, what, found, needed);
-}
-
-static void check_engine(void) {
-    const uint32_t magic = engine_identify(ENGINE_PROPERTY_MAGIC);
-    expect(magic == ENGINE_MAGIC, "the identifier", magic, ENGINE_MAGIC);
-    const uint32_t units = engine_identify(ENGINE_PROPERTY_UNITS);
-    expect((~units & ENGINE_UNITS_NEEDED) == 0, "the units", units, ENGINE_UNITS_NEEDED);
-    expect_at_least(ENGINE_PROPERTY_REVISION, "the revision", ENGINE_REVISION);
-    expect_at_least(ENGINE_PROPERTY_REGISTERS, "a register count of", ENGINE_REGISTERS_NEEDED);
-    expect_at_least(ENGINE_PROPERTY_CAPACITY, "a capacity of", ENGINE_CAPACITY_NEEDED);
-}
-#else
-static void check_engine(void) {}
-static uint32_t engine_status(void) { return 0; }
-#endif
 
 void platform_start(void) {
     platform_set_interrupt_mask(0);

@@ -1,0 +1,81 @@
+"""The Zynq design's Vivado project, and the programs that run on it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kemsoc.boards.board import ZynqBoard
+from kemsoc.boards.self_test import self_test_firmware
+from kemsoc.firmware import build
+from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.soc.design import Design, design
+from kemsoc.soc.zynq import memory_map
+from kemsoc.soc.zynq.top import MODULE, zynq_verilog
+from kemsoc.support.errors import UsageError
+
+BAUDRATE = 115200
+
+_HERE = Path(__file__).parent
+_CLOCK = "[get_clocks -of_objects [get_pins system_i/{}_clock/clk_out1]]"
+
+
+def check_options(engine_hz: int, baudrate: int) -> None:
+    slowest, fastest = memory_map.SLOWEST_ENGINE_HZ, memory_map.FASTEST_ENGINE_HZ
+    if not slowest <= engine_hz <= fastest:
+        raise UsageError(
+            f"--sys-clk-freq is the clock of the Zynq's engine, and must be from "
+            f"{slowest / 1e6:g} to {fastest / 1e6:g} MHz, not {engine_hz / 1e6:g}"
+        )
+    if baudrate != BAUDRATE:
+        raise UsageError(f"--uart-baudrate: the board's preset gives the Zynq's UART {BAUDRATE}")
+
+
+def calibration_firmware(schemes: Sequence[Scheme]) -> Image:
+    """It needs no more of the engine than the level `mul` of these schemes does."""
+    source = build.SOURCES / "apps" / "calibrate.c"
+    return build.build(build.Recipe(design("zynq", "mul"), schemes, [source], memory_map.RAM_BYTES))
+
+
+def programs(chosen: Design, schemes: Sequence[Scheme]) -> dict[str, Image]:
+    """By file name."""
+    images = {"firmware.elf": self_test_firmware(chosen, schemes, memory_map.RAM_BYTES)}
+    if chosen.has_engine:
+        images["calibrate.elf"] = calibration_firmware(schemes)
+    return images
+
+
+def write_project(board: ZynqBoard, chosen: Design, engine_hz: int, folder: Path) -> None:
+    """Without an engine, the project has the processing system alone."""
+    settings = {
+        "name_of_build": board.name,
+        "board": board.board_files,
+        "part": board.part,
+        "has_logic": int(chosen.has_engine),
+        "bus_mhz": memory_map.BUS_HZ / 1e6,
+        "engine_mhz": engine_hz / 1e6,
+        "logic_base": hex(memory_map.LOGIC_BASE),
+        "logic_bytes": hex(memory_map.LOGIC_BYTES),
+    }
+    texts = {
+        f"{board.name}.tcl": f"# vivado -mode batch -source {board.name}.tcl\n"
+        + "".join(f"set {name} {value}\n" for name, value in settings.items())
+        + (_HERE / "zynq_project.tcl").read_text(),
+        "load.tcl": "# With the board set to boot from JTAG: xsct load.tcl [PROGRAM.elf]\n"
+        + f"set name_of_build {board.name}\n"
+        + (_HERE / "zynq_load.tcl").read_text(),
+    }
+    if chosen.has_engine:
+        texts |= zynq_verilog(chosen) | {f"{MODULE}.xdc": _constraints(engine_hz)}
+    build.write_files(folder, texts)
+
+
+def _constraints(engine_hz: int) -> str:
+    period = 1e9 / max(memory_map.BUS_HZ, engine_hz)
+    bus, engine = _CLOCK.format("bus"), _CLOCK.format("engine")
+    return (
+        "# Not false paths: a Gray code is safe only if its bits arrive within a period.\n"
+        + "".join(
+            f"set_max_delay -datapath_only -from {source} -to {sink} {period:.3f}\n"
+            for source, sink in ((bus, engine), (engine, bus))
+        )
+    )

@@ -1,0 +1,37 @@
+/* The channels run from the start, so a transfer is two stores and a poll. A range of cache lines
+ * has one barrier, and lines that are sent stay in the cache. */
+#include "links/zynq/channel.h"
+
+void dma_start(void) {
+    REGISTER(DMA_SEND + DMA_CONTROL) = DMA_RUN;
+    REGISTER(DMA_RECEIVE + DMA_CONTROL) = DMA_RUN;
+}
+
+/* A receive needs the cleaning too: a dirty line could be evicted over what has arrived. */
+INLINED void transfer(uintptr_t channel, const uint8_t *bytes, size_t length) {
+    FOR_EACH_LINE(line, bytes, length) { CLEAN_LINE(line); }
+    REGISTER(channel + DMA_ADDRESS) = (uintptr_t)bytes;
+    BARRIER();
+    REGISTER(channel + DMA_LENGTH) = length;
+    channel_wait(channel);
+}
+
+bool dma_send(const uint8_t *bytes, size_t length) {
+    if (length == 0 || length > DMA_LONGEST) {
+        return length == 0;
+    }
+    transfer(DMA_SEND, bytes, length);
+    return true;
+}
+
+bool dma_receive(uint8_t *bytes, size_t length) {
+    if (length == 0 || length > DMA_LONGEST) {
+        return length == 0;
+    }
+    transfer(DMA_RECEIVE, bytes, length);
+    /* Lines are dropped only now, because the prefetcher may fetch any of them at any time. */
+    BARRIER();
+    FOR_EACH_LINE(line, bytes, length) { FLUSH_LINE(line); }
+    BARRIER();
+    return true;
+}

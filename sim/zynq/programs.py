@@ -1,0 +1,90 @@
+"""The co-simulator, and the Verilated logic that it loads. Each is built once.
+
+`python -m kemsoc.sim.zynq.programs` reads a pickled design and writes its Verilog into the current
+folder, in a process of its own because LiteX keeps global state.
+"""
+
+import functools
+import importlib.util
+import pickle
+import shutil
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from kemsoc.firmware.build import write_files
+from kemsoc.sim import verilator
+from kemsoc.sim.model import gateware_digest
+from kemsoc.soc.design import Design
+from kemsoc.soc.zynq.top import MODULE, zynq_verilog
+from kemsoc.support import cache, tools
+from kemsoc.support.errors import RunError
+
+_HARNESS = Path(__file__).parent / "harness"
+_OPTIONS_HEADER = Path(verilator.__file__).parent / "harness" / "options.hpp"
+_LIBRARY_SOURCES = [_HARNESS / name for name in ("library.cpp", "pins.hpp", "signals.vlt")]
+
+
+def unicorn_folder() -> Path:
+    """The Python package, which also holds the C library and its headers."""
+    found = importlib.util.find_spec("unicorn")
+    if found is None or found.origin is None:
+        raise RunError(f"unicorn is not installed: {tools.remedy('unicorn')}")
+    return Path(found.origin).parent
+
+
+def cosimulator() -> Path:
+    """Run it with Unicorn's `lib` folder in LD_LIBRARY_PATH."""
+    unicorn = unicorn_folder()
+
+    def build(folder: Path) -> None:
+        command = ["g++", "-std=c++17", "-O2", "-Wall", "-Wextra", str(_HARNESS / "main.cpp")]
+        command += [f"-I{_OPTIONS_HEADER.parent}", f"-I{unicorn / 'include'}"]
+        command += [str(unicorn / "lib" / "libunicorn.so.2"), "-ldl", "-o", "cosimulator"]
+        tools.run(command, what="compiling the co-simulator", cwd=folder)
+
+    versions = metadata.version("unicorn"), tools.version("g++")
+    key = cache.digest(Path(__file__), _HARNESS, _OPTIONS_HEADER, *versions)
+    return cache.cached("cosimulator", key, build) / "cosimulator"
+
+
+def sources(design: Design) -> Path:
+    """A folder with the generated Verilog, if the design has an engine, and the harness."""
+
+    def generate(folder: Path) -> None:
+        shutil.copytree(_HARNESS, folder, dirs_exist_ok=True)
+        if design.has_engine:
+            command = [sys.executable, "-P", "-m", __name__, pickle.dumps(design).hex()]
+            tools.run(command, what="generating the gateware", cwd=folder)
+
+    key = cache.digest(_key(design), _HARNESS, design.coupling)
+    return cache.cached("gateware", key, generate)
+
+
+def logic(design: Design) -> Path:
+    def build(folder: Path) -> None:
+        with cache.plain_workdir() as workdir:
+            for source in (*_LIBRARY_SOURCES, *sources(design).glob("*.v")):
+                shutil.copy(source, workdir)
+            shared = ("-CFLAGS", "-fPIC -fno-semantic-interposition", "-LDFLAGS", "-shared")
+            verilator.compile_program(workdir, MODULE, folder / "logic.so", shared)
+
+    return cache.cached("logic", _key(design), build) / "logic.so"
+
+
+def is_built(design: Design) -> bool:
+    return cache.is_cached("logic", _key(design))
+
+
+@functools.cache
+def _key(design: Design) -> str:
+    return cache.digest(
+        gateware_digest(),
+        *(Path(__file__), Path(verilator.__file__), *_LIBRARY_SOURCES),
+        f"{design.config} {design.lanes} {sorted(design.units)}",
+        verilator.tool_versions(),
+    )
+
+
+if __name__ == "__main__":
+    write_files(Path.cwd(), zynq_verilog(pickle.loads(bytes.fromhex(sys.argv[1]))))

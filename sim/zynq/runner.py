@@ -1,0 +1,164 @@
+"""Run one AArch64 image in the co-simulation."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from kemsoc.firmware.image import Image
+from kemsoc.isa.disassembler import describe_error
+from kemsoc.sim.profile import Cost, Profile
+from kemsoc.sim.runner import Options, Run, initial_ram
+from kemsoc.sim.zynq import programs
+from kemsoc.sim.zynq.timing import Counts, Parameters
+from kemsoc.soc.design import Design
+from kemsoc.soc.memory_map import RAM_BASE
+from kemsoc.soc.zynq import memory_map
+from kemsoc.support import cache, tools
+
+_WATCHED_LABELS = (
+    *("halt", "call_starts", "call_ends", "code_end"),
+    *("data_start", "data_end", "stack_limit", "stack_top"),
+)
+_NEVER = 2**63
+# By the numbers that Unicorn has from QEMU.
+_EXCEPTIONS = {
+    "1": "an illegal instruction",
+    "2": "a supervisor call",
+    "3": "a jump to an unmapped address",
+    "4": "an access to an unmapped or misaligned address",
+    "7": "a breakpoint or abort",
+}
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """The world around the logic. Counts are defined by the defaults; the rest is for tests.
+
+    timed           everything takes the time of these parameters, and the counters show it
+    engine_mhz      the engine's clock otherwise
+    jitter          a seed, if the memory is to hesitate at random
+    engine_stops    the bus cycle at which the engine's clock fails
+    """
+
+    timed: Parameters | None = None
+    engine_mhz: float = memory_map.BUS_HZ / 1e6
+    jitter: int = 0
+    fault: Literal["", "read_error", "write_error", "read_stall", "write_stall"] = ""
+    engine_stops: int = _NEVER
+
+
+@dataclass(frozen=True)
+class ZynqProfile(Profile):
+    """Its cycles are instructions, and its fingerprint hashes their addresses."""
+
+    events: Counts
+
+    def counts(self, image: Image) -> Counts:
+        software = self.by_activity(image)["software"]
+        driver = self.events.instructions - software
+        return replace(self.events, software_instructions=software, driver_instructions=driver)
+
+
+def simulate(
+    design: Design,
+    image: Image,
+    options: Options | None = None,
+    conditions: Conditions | None = None,
+) -> Run:
+    """The run's cycles are instructions. Its limit counts those and the cycles of waiting."""
+    options = options or Options()
+    arguments = _addresses(image) | _surroundings(conditions or Conditions())
+    arguments["limit"] = options.cycle_limit
+    program = programs.cosimulator()
+    if design.has_engine:
+        arguments["library"] = programs.logic(design)
+
+    with cache.plain_workdir() as folder:
+        (folder / "ram.bin").write_bytes(initial_ram(image, options, memory_map.RAM_BYTES))
+        (folder / "lib").symlink_to(programs.unicorn_folder() / "lib")
+        command = [str(program), *(f"{name}={value}" for name, value in arguments.items())]
+        tools.run(command, what="the co-simulation", cwd=folder, env={"LD_LIBRARY_PATH": "lib"})
+        report = json.loads((folder / "report.json").read_text())
+        whole, *calls = map(_profile, report["profiles"])
+        console = (folder / "uart.txt").read_bytes().decode(errors="replace")
+        return Run(
+            image=image,
+            failure=_explain(report, image, options),
+            cycles=whole.events.instructions,
+            console=console.replace("\r\n", "\n"),
+            ram=(folder / "ram.bin").read_bytes(),
+            whole=whole,
+            calls=list(calls),
+            commands=[],
+            trace=b"",
+            state={name: str(report[name]) for name in ("system_control", "residue")},
+        )
+
+
+def _profile(entry: Mapping[str, Any]) -> ZynqProfile:
+    costs = [Cost(address, runs, 0, runs) for address, runs in entry["costs"]]
+    return ZynqProfile(costs, entry["stack_bytes"], entry["fingerprint"], Counts(**entry["events"]))
+
+
+def _addresses(image: Image) -> dict[str, object]:
+    return {
+        **{name: image.address(name) for name in _WATCHED_LABELS},
+        **{name: memory_map.DMA_OFFSET + at for name, at in memory_map.DMA_CHANNELS.items()},
+        **memory_map.DMA_REGISTERS,
+        "code_start": RAM_BASE,
+        "uart": memory_map.UART_BASE,
+        "logic_base": memory_map.LOGIC_BASE,
+        "logic_bytes": memory_map.LOGIC_BYTES,
+        "patience_register": memory_map.TIMER_OFFSET + memory_map.TIMER_REGISTERS["patience"],
+        "patience": memory_map.PATIENCE,
+    }
+
+
+def _surroundings(conditions: Conditions) -> dict[str, object]:
+    """Times are in picoseconds, and latencies in cycles of the bus."""
+    timed = conditions.timed
+    bus_mhz = timed.bus_mhz if timed else memory_map.BUS_HZ / 1e6
+    arguments: dict[str, object] = {
+        "bus_period": round(1e6 / bus_mhz),
+        "engine_period": round(1e6 / (timed or conditions).engine_mhz),
+        "read_latency": round(timed.dma_read_latency_ns * bus_mhz / 1000) if timed else 0,
+        "write_latency": round(timed.dma_write_latency_ns * bus_mhz / 1000) if timed else 0,
+        "jitter": conditions.jitter,
+        "fault": conditions.fault,
+        "engine_stops": conditions.engine_stops,
+    }
+    if timed:
+        arguments |= {
+            "timed": 1,
+            "cpu_period": 1e6 / timed.cpu_mhz,
+            "instruction_time": 1e6 / timed.cpu_mhz * timed.cycles_per_instruction,
+            "read_time": 1000 * timed.register_read_ns,
+            "write_time": 1000 * timed.register_write_ns,
+            "line_time": 1000 * timed.cache_operation_ns,
+            "barrier_time": 1000 * timed.barrier_ns,
+        }
+    return arguments
+
+
+def _explain(report: Mapping[str, Any], image: Image, options: Options) -> str | None:
+    """None for a run that ended well. A place is the start of the last basic block."""
+    ending, status, detail = report["ending"], report["status"], report["detail"]
+    if ending == "exit":
+        problems = [describe_error(report["engine_status"])]
+        problems.append(f"the firmware ended with status {status}" if status else None)
+        return "; ".join(filter(None, problems)) or None
+
+    place, address = image.describe(report["pc"]), f"{report['address']:#010x}"
+    return {
+        "trap": f"trap: {_EXCEPTIONS.get(detail, detail)} in {place}",
+        "jump": f"trap: a jump to {address}, where there is no code, from {place}",
+        "stack": f"stack overflow in {place}: the stack has {memory_map.STACK_BYTES:,} bytes",
+        "address": f"access to the unmapped address {address} in {place}",
+        "overwrite": f"store into the firmware's code, at {address}, in {place}",
+        "narrow": f"store of less than a word to the register {address} in {place}",
+        "silent": f"the engine stalled: the access to {address} in {place} timed out",
+        "protocol": f"the DMA broke the rules of AXI: {detail}",
+        "limit": f"the firmware did not end within {options.cycle_limit:,} instructions and "
+        f"cycles of waiting; it was in {place}",
+    }[ending]

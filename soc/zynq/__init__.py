@@ -1,0 +1,1 @@
+"""The programmable logic of the Zynq UltraScale+ design."""
