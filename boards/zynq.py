@@ -8,9 +8,10 @@ from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import build
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.sim.zynq.programs import sources
 from kemsoc.soc.design import Design, design
 from kemsoc.soc.zynq import memory_map
-from kemsoc.soc.zynq.top import MODULE, zynq_verilog
+from kemsoc.soc.zynq.top import MODULE
 from kemsoc.support.errors import UsageError
 
 BAUDRATE = 115200
@@ -65,7 +66,8 @@ def write_project(board: ZynqBoard, chosen: Design, engine_hz: int, folder: Path
         + (_HERE / "zynq_load.tcl").read_text(),
     }
     if chosen.has_engine:
-        texts |= zynq_verilog(chosen) | {f"{MODULE}.xdc": _constraints(engine_hz)}
+        texts |= {path.name: path.read_text() for path in sources(chosen).glob("*.v")}
+        texts[f"{MODULE}.xdc"] = _constraints(engine_hz)
     build.write_files(folder, texts)
 
 

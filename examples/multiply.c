@@ -42,6 +42,6 @@ int main(void) {
             return 1;
         }
     }
-    printf("the product is right, and took %llu cycles\n", cycles);
+    printf("the product is right, and took %llu cycles\n", (unsigned long long)cycles);
     return 0;
 }

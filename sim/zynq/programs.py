@@ -57,7 +57,7 @@ def sources(design: Design) -> Path:
             command = [sys.executable, "-P", "-m", __name__, pickle.dumps(design).hex()]
             tools.run(command, what="generating the gateware", cwd=folder)
 
-    key = cache.digest(_key(design), _HARNESS, design.coupling)
+    key = cache.digest(_gateware_key(design), _HARNESS, design.coupling)
     return cache.cached("gateware", key, generate)
 
 
@@ -77,13 +77,14 @@ def is_built(design: Design) -> bool:
 
 
 @functools.cache
+def _gateware_key(design: Design) -> str:
+    choices = f"{design.config} {design.lanes} {sorted(design.units)}"
+    return cache.digest(gateware_digest(), Path(__file__), choices)
+
+
 def _key(design: Design) -> str:
-    return cache.digest(
-        gateware_digest(),
-        *(Path(__file__), Path(verilator.__file__), *_LIBRARY_SOURCES),
-        f"{design.config} {design.lanes} {sorted(design.units)}",
-        verilator.tool_versions(),
-    )
+    recipe = (Path(verilator.__file__), *_LIBRARY_SOURCES)
+    return cache.digest(_gateware_key(design), *recipe, verilator.tool_versions())
 
 
 if __name__ == "__main__":

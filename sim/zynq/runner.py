@@ -28,6 +28,7 @@ _EXCEPTIONS = {
     "3": "a jump to an unmapped address",
     "4": "an access to an unmapped or misaligned address",
     "7": "a breakpoint or abort",
+    "OK (UC_ERR_OK)": "a wait for an interrupt, of which there are none,",
 }
 
 

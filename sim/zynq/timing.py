@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
+# The bus cycles of an access that need not wait. The logic works on during them, uncounted.
+HANDSHAKE_CYCLES = 4
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -106,7 +109,9 @@ def by_activity(counts: Counts, parameters: Parameters = NOMINAL) -> dict[str, f
     parts = terms(counts, parameters)
     setup = parts["driver"] + parts["registers"] + parts["cache"]
     transfer = parts["latency"] + parts["stream"]
-    hidden = parameters.overlap * min(setup, transfer + parts["compute"])
+    accesses = counts.register_reads + counts.register_writes
+    can_hide = max(0, setup - accesses * HANDSHAKE_CYCLES / parameters.bus_mhz)
+    hidden = parameters.overlap * min(can_hide, transfer + parts["compute"])
     return {
         "transfer": transfer,
         "setup": setup - hidden,

@@ -52,7 +52,7 @@ class Logic(Core):
 
     def __init__(self) -> None:
         self.registers = axi.AXILiteInterface(data_width=32, address_width=16)
-        self.memory = memory = axi.AXIInterface(data_width=64, address_width=32)
+        self.master = memory = axi.AXIInterface(data_width=64, address_width=32)
         for channel in (memory.ar, memory.aw):
             self.comb += [
                 channel.size.eq(_EIGHT_BYTES),
@@ -132,7 +132,7 @@ def zynq_verilog(design: Design) -> dict[str, str]:
     }
     for prefix, bus, signals in (
         ("s_axi", top.registers, _LITE_SIGNALS),
-        ("m_axi", top.memory, _FULL_SIGNALS),
+        ("m_axi", top.master, _FULL_SIGNALS),
     ):
         from_master, from_slave = _axi_ports(prefix, bus, signals)
         inputs |= from_master if bus is top.registers else from_slave

@@ -13,7 +13,7 @@ void channels_reset(void) {
     }
 }
 
-void channel_fail(uintptr_t channel, uint32_t status) {
+_Noreturn static void fail(uintptr_t channel, uint32_t status) {
     const char *cause = status & DMA_DECODE_ERROR  ? "failed: no memory has its address (DECERR)"
                         : status & DMA_SLAVE_ERROR ? "failed: the memory refused it (SLVERR)"
                         : status & DMA_HALTED      ? "failed: the channel is halted"
@@ -21,4 +21,39 @@ void channel_fail(uintptr_t channel, uint32_t status) {
     printf("a DMA %s of %u bytes at %#x %s\n", channel == DMA_SEND ? "send" : "receive",
            REGISTER(channel + DMA_LENGTH), REGISTER(channel + DMA_ADDRESS), cause);
     halt(1, 0);
+}
+
+/* The timer is read only once in many polls, so that it seldom delays the one that succeeds. */
+void channel_wait(uintptr_t channel) {
+    enum { POLLS_PER_TIMING = 256 };
+    uint32_t status, polls = 0, start = 0;
+    while (__builtin_expect(!((status = REGISTER(channel + DMA_STATUS)) & DMA_IDLE), 0)) {
+        if (status & (DMA_FAILED | DMA_HALTED)) {
+            fail(channel, status);
+        }
+        if (++polls == POLLS_PER_TIMING) {
+            start = REGISTER(TIMER_BUS_CYCLES);
+        } else if (polls % POLLS_PER_TIMING == 0 &&
+                   REGISTER(TIMER_BUS_CYCLES) - start > REGISTER(TIMER_PATIENCE)) {
+            fail(channel, status);
+        }
+    }
+}
+
+bool dma_send(const uint8_t *bytes, size_t length) {
+    if (length != 0 && length <= DMA_LONGEST) {
+        driver_send(bytes, length);
+    }
+    return length <= DMA_LONGEST;
+}
+
+/* A store to a line of the buffer during a receive would later overwrite what arrived. The buffer
+ * may be on the stack, so a gap keeps the driver's own frames out of its first line. */
+bool dma_receive(uint8_t *bytes, size_t length) {
+    if (length != 0 && length <= DMA_LONGEST) {
+        void *const gap = __builtin_alloca(CACHE_LINE);
+        driver_receive(bytes, length);
+        __asm__ volatile("" : : "r"(gap) : "memory");
+    }
+    return length <= DMA_LONGEST;
 }

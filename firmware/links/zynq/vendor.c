@@ -2,16 +2,17 @@
  * each line, start with three reads and three writes, poll, and flush a received buffer again. */
 #include "links/zynq/channel.h"
 
-void dma_start(void) {}
+void driver_start(void) {}
 
-INLINED void flush(const uint8_t *bytes, size_t length) {
+__attribute__((always_inline)) static inline void flush(const uint8_t *bytes, size_t length) {
     FOR_EACH_LINE(line, bytes, length) {
         FLUSH_LINE(line);
         BARRIER();
     }
 }
 
-INLINED void transfer(uintptr_t channel, const uint8_t *bytes, size_t length) {
+__attribute__((always_inline)) static inline void transfer(uintptr_t channel, const uint8_t *bytes,
+                                                           size_t length) {
     flush(bytes, length);
     if (!(REGISTER(channel + DMA_STATUS) & DMA_HALTED)) {
         channel_wait(channel);
@@ -22,19 +23,9 @@ INLINED void transfer(uintptr_t channel, const uint8_t *bytes, size_t length) {
     channel_wait(channel);
 }
 
-bool dma_send(const uint8_t *bytes, size_t length) {
-    if (length == 0 || length > DMA_LONGEST) {
-        return length == 0;
-    }
-    transfer(DMA_SEND, bytes, length);
-    return true;
-}
+void driver_send(const uint8_t *bytes, size_t length) { transfer(DMA_SEND, bytes, length); }
 
-bool dma_receive(uint8_t *bytes, size_t length) {
-    if (length == 0 || length > DMA_LONGEST) {
-        return length == 0;
-    }
+void driver_receive(uint8_t *bytes, size_t length) {
     transfer(DMA_RECEIVE, bytes, length);
     flush(bytes, length);
-    return true;
 }

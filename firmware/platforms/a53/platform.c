@@ -33,7 +33,7 @@ void platform_start(void) {
     /* The logic is not reset when another program is loaded. */
     channels_reset();
     engine_wipe();
-    dma_start();
+    driver_start();
 #endif
     check_engine();
 }

@@ -7,8 +7,6 @@
 
 #include "platforms/platform.h"
 
-#define LONG_IS_WIDE (sizeof(long) == 8)
-
 typedef struct {
     bool left, zeros, prefixed;
     size_t width;
@@ -70,8 +68,15 @@ static const char *read_style(const char *at, style *how) {
         how->width = 10 * how->width + (*at - '0');
     }
     for (; *at == 'l' || *at == 'h' || *at == 'z'; at++) {
-        how->longs += *at == 'l' || (LONG_IS_WIDE && *at == 'z');
+        how->longs += *at == 'l';
+#ifdef __LP64__
+        /* On the A53, long and size_t are as wide as long long. */
+        how->longs += *at != 'h' ? 2 : 0;
+#endif
     }
+#ifdef __LP64__
+    how->longs += *at == 'p' ? 2 : 0;
+#endif
     return at;
 }
 
@@ -88,14 +93,14 @@ int printf(const char *format, ...) {
         const char *const start = at;
         style how = {0};
         at = read_style(at + 1, &how);
-        const bool is_wide = LONG_IS_WIDE ? how.longs > 0 || *at == 'p' : how.longs > 1;
         if (*at == 'd' || *at == 'i') {
-            const int64_t value = is_wide ? va_arg(arguments, int64_t) : va_arg(arguments, int);
+            const int64_t value =
+                how.longs > 1 ? va_arg(arguments, int64_t) : va_arg(arguments, int);
             const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
             written += put_number(value < 0 ? "-" : "", size, decimal, how);
         } else if (*at == 'u' || *at == 'x' || *at == 'X' || *at == 'p') {
             const uint64_t value =
-                is_wide ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned);
+                how.longs > 1 ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned);
             const bool prefixed = *at == 'p' || (*at != 'u' && how.prefixed && value != 0);
             const char *hexadecimal = *at == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
             written +=
