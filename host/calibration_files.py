@@ -23,6 +23,7 @@ _SANE = {
     "dma_read_latency_ns": (10, 20_000),
     "dma_write_latency_ns": (10, 20_000),
 }
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
@@ -58,7 +59,7 @@ def read_calibration(path: Path) -> timing.Model:
 def _lines(path: Path) -> list[tuple[int, str]]:
     """Without comments. Of a terminal's log, only the program's last output counts."""
     text = files.read_text(path, SIZE_LIMIT, "calibration file")
-    lines = [line.strip() for line in text.split("\n")]
+    lines = [line.strip() for line in _TERMINAL_CODE.sub("", text).split("\n")]
     first, end = 0, len(lines)
     if FIRST_LINE in lines:
         first = end - 1 - lines[::-1].index(FIRST_LINE)
