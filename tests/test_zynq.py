@@ -97,6 +97,7 @@ def test_qemu_boots_the_same_elf_and_counts_the_same_instructions(tmp_path, mach
     uart = tmp_path / "uart.txt"
     command = ["qemu-system-aarch64", "-M", f"xlnx-zcu102,{machine}", "-m", "2G", "-nic", "none"]
     command += ["-icount", "shift=0", "-display", "none", "-serial", "file:uart.txt"]
+    command += ["-audiodev", "none,id=mute"]
     seconds = iter(range(120))
 
     def is_over():
