@@ -69,7 +69,14 @@ static const char *read_style(const char *at, style *how) {
     }
     for (; *at == 'l' || *at == 'h' || *at == 'z'; at++) {
         how->longs += *at == 'l';
+#ifdef __LP64__
+        /* On the A53, long and size_t are as wide as long long. */
+        how->longs += *at != 'h' ? 2 : 0;
+#endif
     }
+#ifdef __LP64__
+    how->longs += *at == 'p' ? 2 : 0;
+#endif
     return at;
 }
 
