@@ -8,8 +8,8 @@ enum { KEYGEN, ENCAPS, DECAPS, OPERATIONS };
 
 /* What ML-KEM returns when a key fails its check in FIPS 203, section 7. No output is written. */
 enum {
-    KEM_INVALID_PUBLIC_KEY = -3, /* from enc: a coefficient is q or more */
-    KEM_INVALID_SECRET_KEY = -4, /* from dec: the stored hash is not that of the public key */
+    KEM_INVALID_PUBLIC_KEY = -4, /* from enc: a coefficient is q or more */
+    KEM_INVALID_SECRET_KEY = -5, /* from dec: the stored hash is not that of the public key */
 };
 
 typedef struct {
