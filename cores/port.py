@@ -82,7 +82,7 @@ class CommandPort(Core):
             Cause.NOTHING_TO_GET: slot.is_("get") & ~getting,
             Cause.HASH_ORDER: hash_fault,
         }
-        cause = Signal(max=len(Cause))
+        cause = Signal(max=max(refusals) + 1)
         self.comb += [If(fault, cause.eq(int(why))) for why, fault in reversed(refusals.items())]
         self.comb += accepted.eq(answered & (any_of(list(refusals.values())) == 0))
 

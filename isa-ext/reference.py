@@ -26,6 +26,11 @@ takes constants and overwrites t0 and t1.
 - **S** is a signed 16-bit scalar. Like all arithmetic before its reduction, it wraps modulo 2^16.
 - **F** is a flag that checks and comparisons set and only a wipe clears. No instruction returns it.
 - There is one hash, which absorbs and then squeezes, and one array of 32-bit keys to sort.
+- **p** and a table of roots are set by `roots`, and last until a wipe. The NTT unit works in
+  Z_p[x]/(x^n + 1), whatever the ring's q and polynomial, and its results lie from 0 to p - 1. It
+  takes any signed coefficients unless a range is given; outside that range, d is unspecified.
+- The NTT and REORDER units need an n that is a power of two, from {table.SHORTEST_TRANSFORM}.
+- A *row* is 8 coefficients. `first_row` is at most `last_row`, which starts below n.
 
 ## Order and errors
 
@@ -38,8 +43,9 @@ takes constants and overwrites t0 and t1.
 - An instruction that needs a unit that the build lacks is unknown; such a choice is a bad operand.
 - A refused instruction is answered at once and has no effect. The status word keeps the first
   cause until `wipe`.
-- No duration depends on the data. Fields are public: they may affect timing, and a wipe does not
-  erase old commands from the queue's memory.
+- No duration depends on the data, except that of `sample_uniform`, which is for public seeds.
+  Fields are public: they may affect timing, and a wipe does not erase old commands from the queue's
+  memory.
 """
 
 

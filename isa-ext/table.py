@@ -11,6 +11,10 @@ from kemsoc.isa.model import Choice, Field, Flow, Instruction, Limit
 MAGIC = 0x4B454D53  # "KEMS"
 REVISION = 1
 
+# What the NTT and REORDER units take: the range of p, and the smallest n.
+SMALLEST_P, LARGEST_P = 2049, 16000
+SHORTEST_TRANSFORM = 64
+
 
 class Unit(Choice):
     """Optional units; the value is the unit's bit in `identify units`."""
@@ -28,6 +32,9 @@ class Unit(Choice):
     COMPARATOR = 10, "comparison of encoded bytes with payload"
     EXTRA_FORMATS = 11, "the formats BITS_BE, BINOMIAL and THIRDS"
     ROUNDING = 12, "constants and the high half of a product"
+    NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
+    SAMPLER = 14, "rejection and binomial sampling from the hash"
+    REORDER = 15, "bit reversal, and repetition codes"
 
 
 # All that Round 3 NTRU needs.
@@ -44,6 +51,7 @@ class Property(Choice):
     LANES = 3, "multiplier lanes"
     REGISTERS = 4, "polynomial registers"
     CAPACITY = 5, "coefficients in a register"
+    BUTTERFLIES = 6, "butterflies a cycle in a transform; 0 without the NTT unit"
 
 
 class Cause(Choice):
@@ -57,6 +65,7 @@ class Cause(Choice):
     NOTHING_TO_GET = 5, "get, but no command will produce payload"
     TRANSFER_OPEN = 6, "the payload of the previous command has not crossed yet"
     HASH_ORDER = 7, "absorbing after squeezing, or hashing before hash_init"
+    NO_ROOTS = 8, "no roots have been set since the last wipe"
 
 
 class Modulus(Choice):
@@ -136,12 +145,14 @@ STATUS_CAUSE = Field("cause", 1, 0, 8, choices=tuple(Cause))
 STATUS_BUSY = Field("busy", 1, 8, 1)
 STATUS_OPEN = Field("open", 1, 9, 1)
 STATUS_SINGULAR = Field("singular", 1, 10, 1)
+STATUS_UNREDUCED = Field("unreduced", 1, 11, 1)
 STATUS_CULPRIT = Field("culprit", 1, 16, 10)
 STATUS_FIELDS = {
     STATUS_CAUSE: "the first error since the last wipe",
     STATUS_BUSY: "commands are queued or running",
     STATUS_OPEN: "a command's payload has not crossed yet",
     STATUS_SINGULAR: "the last inversion modulo 3 under ring_prime found none; valid once idle",
+    STATUS_UNREDUCED: "a check_reduced has failed since the last wipe; valid once idle",
     STATUS_CULPRIT: "the function id that caused the error",
 }
 
@@ -177,7 +188,18 @@ LAST_RADIX = Field("last_radix", 2, 16, 16, minimum=2, maximum=1 << 14)
 LAST_DIGITS = Field("last_digits", 1, 0, 3, minimum=1, maximum=5)
 LAST_BYTES = Field("last_bytes", 1, 8, 4, maximum=8)
 GROUP_COUNT = Field("groups", 2, 0, 16, minimum=1, maximum=Limit.N)
+FIRST_ROW = Field("first_row", 1, 8, 8)
+LAST_ROW = Field("last_row", 1, 24, 8)
+LARGEST = Field("largest", 2, 0, 16)
+P = Field("p", 2, 0, 16, minimum=SMALLEST_P, maximum=LARGEST_P)
+PAIRS = Field("pairs", 1, 24, 1)
+ADDS = Field("adds", 1, 24, 1)
+WEIGHT = Field("weight", 2, 0, 16, maximum=LARGEST_P)
+PERIOD_BITS = Field("period_bits", 1, 16, 4, minimum=3)
+CENTRE = Field("centre", 2, 0, 14)
+THRESHOLD = Field("threshold", 2, 16, 16)
 
+_COMPRESSED_WIDTH = replace(WIDTH, maximum=13)
 _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
 _LOAD_PORT = replace(PORT, choices=(Port.CPU, Port.HASH))
 _ANY_LENGTH = replace(LENGTH, minimum=0)
@@ -193,6 +215,7 @@ GROUPS = {
     4: "Ring arithmetic",
     5: "Coefficient-wise operations",
     6: "Sorting",
+    7: "Transforms, and arithmetic modulo p",
 }
 
 
@@ -251,6 +274,16 @@ INSTRUCTIONS = (
           "`bytes` bytes go out as in store, and whose next 16 bits become d[g]; the rest of d "
           "becomes 0. Numbers wrap modulo 2^64. d differs from a. Digits beyond n read as 0.",
           Unit.RADIX),
+    _poly("sample_uniform", (2, 5), (D, FIRST_ROW, LAST_ROW, WIDTH, LARGEST, LENGTH),
+          "Fill d[8 first_row] to d[8 last_row + 7] by rejection, and keep the rest of d. The "
+          "candidates are the hash's little-endian fields of `width` bits, each cut to as many "
+          "bits as `largest` has; those above `largest` are skipped. It squeezes at most `length` "
+          "bytes and reads zeros beyond them. Its duration shows which candidates were skipped. "
+          "It ends the hash: hash_init comes next.", Unit.SAMPLER),
+    _poly("sample_binomial", (2, 6), (D, FIRST_ROW, LAST_ROW, WIDTH, LENGTH),
+          "Fill d[8 first_row] to d[8 last_row + 7], and keep the rest of d. It squeezes `length` "
+          "bytes and decodes them as load does in the format BINOMIAL, but twice as fast.",
+          Unit.SAMPLER),
 
     _hash("hash_init", 0, (FUNCTION,), "Start a new hash. The engine runs one at a time."),
     _hash("absorb", 1, (_ANY_LENGTH,), "Absorb `length` bytes of payload."),
@@ -282,6 +315,16 @@ INSTRUCTIONS = (
     _poly("constant", (5, 13), (VALUE,), "S = value", Unit.ROUNDING),
     _poly("scale_high", (5, 14), (D, A, FACTOR),
           "d[i] = floor((factor * a[i] + S) / 2^15), from the exact product", Unit.ROUNDING),
+    _poly("reverse", (5, 15), (D, A),
+          "d[i] = a[j], where j is i with its log2(n) bits mirrored. d differs from a.",
+          Unit.REORDER),
+    _poly("repeat", (5, 16), (D, A, PERIOD_BITS),
+          "d[i] = a[i mod 2^period_bits]. The period is at most n, and d differs from a.",
+          Unit.REORDER),
+    _poly("tally", (5, 17), (D, A, PERIOD_BITS, CENTRE, THRESHOLD),
+          "For i below the period 2^period_bits, d[i] = 1 if the sum of abs(a[j] - centre) over "
+          "j = i, i + period, ... is below `threshold`, else 0. The rest of d is unspecified. a is "
+          "read as unsigned. The period is at most n, and d differs from a.", Unit.REORDER),
 
     _poly("sort_load", (6, 0), (_KEY_WIDTH, SIGNED, _LOAD_PORT, COUNT, LENGTH),
           "Take `length` bytes as `count` little-endian fields of `width` bits. "
@@ -292,6 +335,33 @@ INSTRUCTIONS = (
     _poly("sort", (6, 2), (D, WIDTH),
           "Sort the keys, ascending. d[i] is the low `width` bits of key i, sign-extended; "
           "the rest of d becomes 0.", Unit.SORTER),
+
+    _poly("roots", (7, 0), (A, PAIRS, P),
+          "Set the modulus p, and copy the table of roots from a. With m = n, or n / 2 with "
+          "`pairs`, a[k] is z^rev(k) for k < m, where z has order 2m modulo p and rev mirrors "
+          "log2(m) bits. The table also serves every smaller n.", Unit.NTT),
+    _poly("ntt", (7, 1), (D, A, B, ADDS, WEIGHT),
+          "d = weight * T(a), plus b with `adds`. Entry i of T(a) is a's value at "
+          "z^(2 rev(i) + 1). With `pairs`, entries 2i and 2i + 1 are a modulo "
+          "x^2 - z^(2 rev(i) + 1).", Unit.NTT),
+    _poly("ntt_inverse", (7, 2), (D, A, B, ADDS, WEIGHT),
+          "d = weight * m * U(a), plus b with `adds`, where U undoes T. So the weight 1 / m gives "
+          "the inverse transform.", Unit.NTT),
+    _poly("ntt_multiply", (7, 3), (D, A, B, ADDS),
+          "d = a * b in the transform domain, plus d with `adds`. a lies from 0 to 2^14 - 1, and "
+          f"b from 0 to {LARGEST_P}.", Unit.NTT),
+    _poly("combine", (7, 4), (D, A, B, ADDS, WEIGHT),
+          "d[i] = weight * a[i], plus b[i] with `adds`. a lies from 0 to 2^14 - 1.", Unit.NTT),
+    _poly("reduce", (7, 5), (D, A, SIGNED),
+          "d[i] = a[i] modulo p, with a read as signed or unsigned.", Unit.NTT),
+    _poly("compress", (7, 6), (D, A, _COMPRESSED_WIDTH),
+          "d[i] = floor((2^width * a[i] + floor(p / 2)) / p) mod 2^width. a lies from 0 to "
+          "2^14 - 1.", Unit.NTT),
+    _poly("decompress", (7, 7), (D, A, _COMPRESSED_WIDTH),
+          "d[i] = floor((p * (a[i] mod 2^width) + 2^(width-1)) / 2^width)", Unit.NTT),
+    _poly("check_reduced", (7, 8), (A,),
+          "Set the status bit `unreduced` if any a[i] lies outside 0 to p - 1. F is not touched.",
+          Unit.NTT),
 )
 # fmt: on
 
@@ -302,3 +372,8 @@ BY_ID = {instruction.function_id: instruction for instruction in INSTRUCTIONS}
 # port COMPARE, those that give payload take it instead.
 TAKES_PAYLOAD = ("load", "sort_load", "split", "absorb")
 GIVES_PAYLOAD = ("store", "merge", "squeeze")
+
+
+def names_in(*units: Unit) -> tuple[str, ...]:
+    """The instructions that belong to these units."""
+    return tuple(row.name for row in INSTRUCTIONS if set(row.units) & set(units))
