@@ -9,7 +9,7 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import TUNED, Design
 from kemsoc.support.parallel import Observer
 
-DEFAULT_SCHEMES = ("ntruhrss701",)
+DEFAULT_SCHEMES = ("ml-kem-768", "ntruhrss701")
 
 
 def plans(schemes: Sequence[Scheme], designs: Sequence[Design]) -> list[campaign.Plan]:

@@ -1,7 +1,7 @@
 """Measuring a scheme's operations on one design. A wrong answer gives no cycles."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call, Job, job_firmware, run_job
 from kemsoc.soc.design import Design
+from kemsoc.support.errors import RunError
 
 # One row of --json and --csv output; docs/commands.md lists the fields.
 Record = dict[str, Any]
@@ -26,6 +27,7 @@ class Subject:
     scheme: Scheme
     image: Image
     implementation: str = OURS
+    check: Callable[[Scheme, int, Mapping[str, bytes], str], None] = known_answers.check
 
     @property
     def label(self) -> str:
@@ -44,8 +46,12 @@ def sample(subject: Subject, count: int) -> dict[str, Call]:
     )
     answers = dict(outcome.outputs)
     decapsulated = answers.pop("decapsulated")
-    known_answers.check(subject.scheme, count, answers, subject.label)
-    known_answers.check(subject.scheme, count, {"ss": decapsulated}, f"decaps of {subject.label}")
+    subject.check(subject.scheme, count, answers, subject.label)
+    if decapsulated != answers["ss"]:
+        name = subject.scheme.name
+        raise RunError(
+            f"wrong answer from decaps of {subject.label}: {name}, count {count}, field ss"
+        )
     return outcome.calls
 
 

@@ -9,6 +9,12 @@ from kemsoc.support.files import read_limited
 
 SIZE_LIMIT = 2**20
 
+# Why ML-KEM refuses a key of the right length.
+FAILED_CHECKS = {
+    "pk": "a coefficient is q or more (the modulus check of FIPS 203)",
+    "sk": "its stored hash is not that of its public key (the hash check of FIPS 203)",
+}
+
 
 def read_key(path: Path, what: str, scheme: str, length: int) -> bytes:
     """Read exactly `length` bytes. `what` names the file in errors: "public key"."""

@@ -38,11 +38,18 @@ class _Assignment:
         return "".join(self.pieces.values())
 
 
-def read_records(path: Path, sizes: Mapping[str, int]) -> list[Record]:
-    """Read every record. `sizes` gives the name and length in bytes of each field but `count`."""
+def read_vector_text(path: Path) -> str:
+    return read_text(path, SIZE_LIMIT, "vector file")
+
+
+def read_records(path: Path, sizes: Mapping[str, int], text: str | None = None) -> list[Record]:
+    """Read every record. `sizes` gives the name and length in bytes of each field but `count`.
+
+    `text` is the file's, if it has been read already: a pipe gives it only once.
+    """
     records: list[Record] = []
     seen: dict[str, int] = {}
-    for assignment in _assignments(path, read_text(path, SIZE_LIMIT, "vector file")):
+    for assignment in _assignments(path, read_vector_text(path) if text is None else text):
         name, where = assignment.name, f"{path}, line {assignment.line}"
         if name == "count":
             if not re.fullmatch(r"[0-9]{1,9}", assignment.value):

@@ -22,6 +22,8 @@ _GUARD = b"\xa5"
 _REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
 _RESULT = struct.Struct("<i3I")
 _REJECTED = -1
+# The statuses of schemes/kem.h for a key that fails its check.
+_INVALID_KEYS = {("encaps", -4): "pk", ("decaps", -5): "sk"}
 _OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("decapsulated",)}
 
 
@@ -50,13 +52,15 @@ class Call:
 class Outcome:
     """`outputs` has pk, sk, ct, ss and decapsulated, as far as the operations made them.
 
-    `rejected` says that a scheme with explicit rejection refused the ciphertext.
+    `rejected` says that a scheme with explicit rejection refused the ciphertext. `invalid_key` is
+    pk or sk if that input failed the scheme's check, and the outputs then mean nothing.
     """
 
     outputs: dict[str, bytes]
     calls: dict[str, Call]
     run: Run
     rejected: bool = False
+    invalid_key: str | None = None
 
 
 def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
@@ -105,12 +109,15 @@ def run_job(
     # A job that made both the key and the ciphertext has no reason to reject.
     may_reject = scheme.explicit_rejection and len(operations) < len(OPERATIONS)
     calls, rejected, profiles = {}, False, iter(run.calls)
+    invalid_key = None
     for name in operations:
         status, cycles, random_cycles, retries = results[name]
         profile = next(islice(profiles, retries, None))
         if name == "decaps" and may_reject and status == _REJECTED:
             rejected = True
+        elif _INVALID_KEYS.get((name, status)) in job.inputs:
+            invalid_key = _INVALID_KEYS[name, status]
         elif status != 0:
             raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
         calls[name] = Call(cycles, random_cycles, profile)
-    return Outcome(outputs, calls, run, rejected)
+    return Outcome(outputs, calls, run, rejected, invalid_key)

@@ -74,7 +74,7 @@ def test_kat_reproduces_a_file_with_a_retry(kemsoc):
 def test_a_scheme_without_a_peer_is_bad_usage(kemsoc):
     result = kemsoc("bench", "sntrup761", "sntrup4591761", "--peer")
     assert result.returncode == 2
-    assert "PQClean has no sntrup4591761" in result.stderr
+    assert "sntrup4591761 has no outside baseline" in result.stderr
 
 
 def test_an_unknown_baseline_is_bad_usage(kemsoc):

@@ -35,7 +35,7 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument(
         "--peer",
         action="store_true",
-        help="also measure PQClean's code on the same core; needs cargo and takes minutes",
+        help="also measure PQClean or mlkem-native on the same core; needs cargo",
     )
 
 
@@ -73,7 +73,10 @@ def _peer_plans(schemes: Sequence[Scheme], config: str) -> list[campaign.Plan]:
         peer.check_exists(scheme)
     tools.require("cargo")
     return [
-        (f"{scheme.name} of PQClean, {level}", partial(peer.subject, scheme, level, config))
+        (
+            f"{scheme.name} of {peer.title(scheme.name)}, {level}",
+            partial(peer.subject, scheme, level, config),
+        )
         for scheme in schemes
         for level in peer.OPTIMISATIONS
     ]
@@ -90,4 +93,5 @@ def _print_peer(ours: Sequence[Record], theirs: Sequence[Record], label: str) ->
         for own, peers in zip(ours, theirs, strict=True)
     ]
     headings = ["", "build", "cycles", "stack\nbytes", "code\nbytes", f"speed-up\nof {label}"]
-    output.print_table(f"{ours[0]['scheme']} (PQClean, in software)", headings, [rows], 2)
+    scheme = ours[0]["scheme"]
+    output.print_table(f"{scheme} ({peer.title(scheme)}, in software)", headings, [rows], 2)

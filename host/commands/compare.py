@@ -14,7 +14,7 @@ _LEGEND = """\
 Cycles are measured on the RTL in Verilator, from call to return with cold caches, and every
 answer is checked. Speed-ups are over {} on the same core.
 SI vs DMA is the DMA's cycles over SI's: above 1, the custom instructions are faster."""
-_TUNED_BASELINE = "the faster of our software and PQClean"
+_TUNED_BASELINE = "the faster of our software and an outside one"
 
 
 def register(commands: shared.Commands) -> None:

@@ -1,6 +1,7 @@
 """`kemsoc kat`."""
 
 import argparse
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,21 +11,28 @@ from kemsoc.bench import campaign
 from kemsoc.firmware.catalogue import SEED_BYTES, equipped, find_scheme
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import acvp, acvp_files, progress
 from kemsoc.host import options as shared
-from kemsoc.host import progress
-from kemsoc.host.vector_files import Record, format_records, read_records
+from kemsoc.host.acvp_files import VectorSet
+from kemsoc.host.vector_files import Record, format_records, read_records, read_vector_text
 from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.soc.design import Design
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 from kemsoc.support.parallel import Task, run_tasks
 
+_ALL_ML_KEM = "ml-kem"
+
 
 def register(commands: shared.Commands) -> None:
-    summary = "check a known-answer .rsp file, or answer a .req file"
+    summary = "check or answer known-answer tests: a .rsp or .req file, or ACVP JSON"
     parser = shared.add_command(commands, "kat", summary, _kat)
-    parser.add_argument("scheme", metavar="SCHEME")
+    text = f"for ACVP JSON, `{_ALL_ML_KEM}` takes all three parameter sets"
+    parser.add_argument("scheme", metavar="SCHEME", help=text)
     parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "--expected", type=Path, metavar="FILE", help="check an ACVP prompt against these results"
+    )
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="write the answers here (default: standard output)"
     )
@@ -32,12 +40,23 @@ def register(commands: shared.Commands) -> None:
 
 
 def _kat(options: argparse.Namespace) -> None:
-    scheme, design = find_scheme(options.scheme), shared.chosen_design(options)
-    given = read_records(options.file, {"seed": SEED_BYTES, **scheme.sizes})
+    if options.scheme != _ALL_ML_KEM:
+        find_scheme(options.scheme)
+    design = shared.chosen_design(options)
+    text = read_vector_text(options.file)
+    if acvp_files.is_json(text):
+        _run_acvp(options, design, text)
+    elif options.expected:
+        raise UsageError(f"--expected goes with ACVP JSON, which {options.file} is not")
+    else:
+        _run_records(options, design, text)
+
+
+def _run_records(options: argparse.Namespace, design: Design, text: str) -> None:
+    scheme = find_scheme(options.scheme)
+    given = read_records(options.file, {"seed": SEED_BYTES, **scheme.sizes}, text)
     is_request = _is_request(options.file, given, scheme)
-    if options.out:
-        files.check_writable(options.out)
-        files.check_distinct([options.out], [options.file])
+    _check_output(options.out, [options.file])
 
     observer = progress.observer()
     image = job_firmware(design, scheme)
@@ -58,16 +77,69 @@ def _kat(options: argparse.Namespace) -> None:
     if wrong:
         raise RunError("wrong answer\n" + "\n".join(wrong))
 
-    text = format_records(scheme.name, answered)
-    if options.out:
-        files.write_whole(options.out, text.encode())
-    records = f"{len(given)} record{'s' * (len(given) > 1)}"
+    records = f"{scheme.name}: {len(given)} record{'s' * (len(given) > 1)}"
+    _conclude(options.out, format_records(scheme.name, answered), records, design, is_request)
+
+
+def _run_acvp(options: argparse.Namespace, design: Design, text: str) -> None:
+    if options.scheme not in (_ALL_ML_KEM, *acvp_files.PARAMETER_SETS):
+        raise UsageError(f"{options.file} is JSON, and ACVP has no tests of {options.scheme}")
+    prompt, results = _acvp_sets(acvp_files.parse(options.file, text), options.expected)
+    every = acvp_files.cases(prompt, results)
+    cases = [case for case in every if options.scheme in (_ALL_ML_KEM, case.scheme.name)]
+    if not cases:
+        present = ", ".join(dict.fromkeys(case.scheme.name for case in every))
+        raise UsageError(f"{prompt.path} has no test of {options.scheme}, only of {present}")
+    _check_output(options.out, [prompt.path, (results or prompt).path])
+
+    answered = list(zip(cases, acvp.answer_all(design, cases, progress.observer()), strict=True))
+    wrong = [
+        f"{(results or prompt).path}, {case.label}, field {name}: {_difference(value, ours[name])}"
+        for case, ours in answered
+        for name, value in case.expected.items()
+        if value != ours[name]
+    ]
+    if wrong:
+        raise RunError("wrong answer\n" + "\n".join(wrong))
+    if others := len(every) - len(cases):
+        progress.say(f"Left out: {others} of other parameter sets; `kat {_ALL_ML_KEM}` takes all")
+    tests = f"{options.scheme}: {len(cases)} test{'s' * (len(cases) > 1)}"
+    response = acvp_files.format_response(prompt, answered)
+    _conclude(options.out, response, tests, design, is_request=not cases[0].expected)
+
+
+def _acvp_sets(named: VectorSet, expected: Path | None) -> tuple[VectorSet, VectorSet | None]:
+    """The prompt and any results. NIST keeps them side by side, so results find their prompt."""
+
+    def read(path: Path) -> VectorSet:
+        return acvp_files.parse(path, read_vector_text(path))
+
+    if not named.is_results_alone:
+        return named, read(expected) if expected else None
+    beside = named.path.with_name("prompt.json")
+    if expected or beside == named.path or not beside.is_file():
+        raise UsageError(
+            f"{named.path} names no parameterSet, so it is no prompt; "
+            "give the prompt as FILE, and results as --expected"
+        )
+    return read(beside), named
+
+
+def _check_output(out: Path | None, inputs: Sequence[Path]) -> None:
+    if out:
+        files.check_writable(out)
+        files.check_distinct([out], inputs)
+
+
+def _conclude(out: Path | None, answers: str, what: str, design: Design, is_request: bool) -> None:
+    if out:
+        files.write_whole(out, answers.encode())
     if not is_request:
-        print(f"{scheme.name}: {records} reproduced on {design.label}")
-    elif options.out:
-        progress.say(f"{scheme.name}: {records} answered on {design.label}, in {options.out}")
+        print(f"{what} reproduced on {design.label}")
+    elif out:
+        progress.say(f"{what} answered on {design.label}, in {out}")
     else:
-        print(text, end="")
+        print(answers, end="")
 
 
 def _is_request(path: Path, records: Sequence[Record], scheme: Scheme) -> bool:
@@ -95,6 +167,8 @@ def _answer(design: Design, scheme: Scheme, image: Image, record: Record) -> Rec
     return replace(record, fields={"seed": seed, **outputs})
 
 
-def _difference(theirs: bytes, ours: bytes) -> str:
+def _difference(theirs: bytes | bool, ours: bytes | bool) -> str:
+    if isinstance(theirs, bool) or isinstance(ours, bool):
+        return f"{json.dumps(theirs)} in the file and {json.dumps(ours)} on the SoC"
     place = next(i for i, (a, b) in enumerate(zip(theirs, ours, strict=True)) if a != b)
     return f"byte {place} is {theirs[place]:02X} in the file and {ours[place]:02X} on the SoC"

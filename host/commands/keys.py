@@ -10,7 +10,7 @@ from kemsoc.bench import campaign
 from kemsoc.firmware.catalogue import equipped, find_scheme
 from kemsoc.host import options as shared
 from kemsoc.host import progress
-from kemsoc.host.key_files import read_key
+from kemsoc.host.key_files import FAILED_CHECKS, read_key
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -67,6 +67,10 @@ def _operate(name: str, options: argparse.Namespace) -> None:
         inputs[f"{name}_coins"] = secrets.token_bytes(scheme.coin_bytes(name))
     campaign.build_simulators([equipped(design, scheme)], progress.observer())
     outcome = run_job(design, scheme, Job([name], inputs))
+    if key := outcome.invalid_key:
+        raise UsageError(
+            f"{_FILES[key]} {sources[key]} is not valid for {scheme.name}: {FAILED_CHECKS[key]}"
+        )
     if outcome.rejected:
         # Which check failed would say something about the key.
         raise RunError(f"{scheme.name} rejected the ciphertext; no shared secret was written")

@@ -1,0 +1,235 @@
+"""ML-KEM on the command line: ACVP JSON, key files, and exchanges with kyber-py."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
+
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.host import acvp_files
+from kemsoc.sim.job import Job, job_firmware, run_job
+from kemsoc.soc.design import design
+from kemsoc.support.errors import UsageError
+from shared_vectors import vector_path
+
+OUTSIDE = {"ml-kem-512": ML_KEM_512, "ml-kem-768": ML_KEM_768, "ml-kem-1024": ML_KEM_1024}
+Q = 3329
+_MAIN = "import sys; from kemsoc.host.cli import main; sys.exit(main())"
+
+
+@pytest.fixture
+def kemsoc(tmp_path):
+    def run(*arguments):
+        command = [sys.executable, "-c", _MAIN, *map(str, arguments)]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def with_coefficient(ek, index, value):
+    number = int.from_bytes(ek, "little") & ~(0xFFF << 12 * index) | value << 12 * index
+    return number.to_bytes(len(ek), "little")
+
+
+def flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+
+def vector_sets():
+    """A prompt and its results, made by kyber-py."""
+    rng = random.Random(5)
+    ek, dk = ML_KEM_512.key_derive(rng.randbytes(64))
+    m = rng.randbytes(32)
+    k, c = ML_KEM_512._encaps_internal(ek, m)
+    bad = flipped(c, 9)
+    large_ek, _ = ML_KEM_768.key_derive(rng.randbytes(64))
+    passes, fails = {"testPassed": True}, {"testPassed": False}
+    groups = [
+        ({"function": "encapsulation"}, [({"ek": ek, "m": m}, {"c": c, "k": k})]),
+        ({"function": "decapsulation"}, [({"dk": dk, "c": c}, {"k": k})]),
+        (
+            {"function": "decapsulation", "dk": dk},
+            [({"c": bad}, {"k": ML_KEM_512.decaps(dk, bad)})],
+        ),
+        (
+            {"function": "encapsulationKeyCheck"},
+            [
+                ({"ek": with_coefficient(ek, 511, Q - 1)}, passes),
+                ({"ek": with_coefficient(ek, 511, Q)}, fails),
+                ({"ek": ek + bytes(416)}, fails),
+            ],
+        ),
+        (
+            {"function": "decapsulationKeyCheck"},
+            [({"dk": dk}, passes), ({"dk": flipped(dk, len(dk) - 33)}, fails)],
+        ),
+        (
+            {"function": "encapsulationKeyCheck", "parameterSet": "ML-KEM-768"},
+            [({"ek": large_ek}, passes)],
+        ),
+    ]
+    sets = []
+    for side in (0, 1):
+        listed = [
+            {
+                "tgId": number,
+                **({"parameterSet": "ML-KEM-512", **shared} if side == 0 else {}),
+                "tests": [{"tcId": 10 * number + i, **test[side]} for i, test in enumerate(tests)],
+            }
+            for number, (shared, tests) in enumerate(groups, start=1)
+        ]
+        content = {"vsId": 7, "algorithm": "ML-KEM", "mode": "encapDecap", "testGroups": listed}
+        sets.append(json.loads(json.dumps(content, default=lambda data: data.hex().upper())))
+    return sets
+
+
+def cases_of(prompt, results=None):
+    parsed = (
+        item and acvp_files.parse(Path("f.json"), json.dumps(item)) for item in (prompt, results)
+    )
+    return acvp_files.cases(*parsed)
+
+
+def test_a_prompt_is_answered_as_the_outside_implementation_does(kemsoc, tmp_path):
+    prompt, results = vector_sets()
+    version = {"acvVersion": "1.0"}
+    text = json.dumps([version, prompt], indent=1).replace("\n", "\r\n")
+    (tmp_path / "request").write_bytes(text.encode("utf-16"))
+    assert json.loads(kemsoc("kat", "ml-kem", "request").stdout) == [version, results]
+
+    result = kemsoc("kat", "ml-kem-768", "request", "--out", "response.json")
+    assert "Left out: 8" in result.stderr
+    response = json.loads((tmp_path / "response.json").read_text())[1]
+    assert response["testGroups"] == results["testGroups"][-1:]
+
+
+def test_key_generation_takes_d_and_then_z(kemsoc, tmp_path):
+    d, z = bytes(range(32)), bytes(range(32, 64))
+    ek, dk = ML_KEM_768.key_derive(d + z)
+    test = {"tcId": 1, "z": z.hex(), "d": d.hex(), "ek": ek.hex(), "dk": dk.hex()}
+    group = {"tgId": 1, "parameterSet": "ML-KEM-768", "tests": [test]}
+    (tmp_path / "both.json").write_text(json.dumps({"mode": "keyGen", "testGroups": [group]}))
+    assert "1 test reproduced" in kemsoc("kat", "ml-kem-768", "both.json").stdout
+
+
+def test_wrong_results_are_named_and_nothing_is_written(kemsoc, tmp_path):
+    prompt, results = vector_sets()
+    results["testGroups"][2]["tests"][0]["k"] = "00" * 32
+    results["testGroups"][3]["tests"][1]["testPassed"] = True
+    (tmp_path / "prompt.json").write_text(json.dumps(prompt))
+    (tmp_path / "results.json").write_text(json.dumps(results))
+    for arguments in (["prompt.json", "--expected", "results.json"], ["results.json"]):
+        result = kemsoc("kat", "ml-kem-512", *arguments, "--out", "response.json")
+        assert result.returncode == 1
+        assert "tgId 3, tcId 30, field k: byte 0 is 00 in the file" in result.stderr
+        assert "tcId 41, field testPassed: true in the file and false" in result.stderr
+        assert not (tmp_path / "response.json").exists()
+
+
+@pytest.mark.parametrize("mode", ["keyGen", "encapDecap"])
+def test_nists_vectors(kemsoc, mode):
+    results = vector_path(f"acvp/ML-KEM-{mode}-FIPS203/expectedResults.json")
+    if not results:
+        pytest.skip("NIST's ACVP files do not lie beside the checkout")
+    result = kemsoc("kat", "ml-kem", results.with_name("prompt.json"))
+    assert json.loads(result.stdout) == json.loads(results.read_text())
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda p, r: p.update(algorithm="ML-DSA"), "is for 'ML-DSA'"),
+        (lambda p, r: p.update(testGroups=[]), "testGroups is missing or empty"),
+        (lambda p, r: p["testGroups"][0].update(parameterSet="ML-KEM-1"), "unknown parameterSet"),
+        (lambda p, r: p["testGroups"][0].update(function="sign"), "tgId 1: unknown function"),
+        (lambda p, r: p["testGroups"][2].pop("dk"), "tcId 30: field dk is missing"),
+        (lambda p, r: p["testGroups"][0]["tests"][0].update(m="AB"), "m has 1 bytes, but"),
+        (lambda p, r: p["testGroups"][0]["tests"][0].update(m="xy"), "m is not a string of pairs"),
+        (lambda p, r: p["testGroups"][3]["tests"][1].update(tcId=40), "tcId 40 is there twice"),
+        (lambda p, r: p["testGroups"].pop(), "tcId 60 is not in"),
+        (lambda p, r: r["testGroups"].pop(0), "tcId 10: field c is missing"),
+        (lambda p, r: r.update(vsId=8), "differ in vsId"),
+    ],
+)
+def test_bad_sets_are_refused_by_place(spoil, message):
+    prompt, results = vector_sets()
+    spoil(prompt, results)
+    with pytest.raises(UsageError, match=message):
+        cases_of(prompt, results)
+
+
+def test_a_file_with_some_answers_does_not_pass_for_checked():
+    prompt, results = vector_sets()
+    prompt["testGroups"][1]["tests"][0] |= results["testGroups"][1]["tests"][0]
+    with pytest.raises(UsageError, match="tcId 10 has no answer"):
+        cases_of(prompt)
+
+
+@pytest.mark.parametrize(
+    "text", ['{"testGroups": [', '{"a":' * 100_000, '{"a": 1' + "0" * 5000 + "}"], ids=len
+)
+def test_broken_json_is_bad_input(text):
+    with pytest.raises(UsageError, match=r"not valid JSON|too large"):
+        acvp_files.parse(Path("f.json"), text)
+
+
+_PROMPT = json.dumps(vector_sets()[0])
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.data(), st.sampled_from([None, True, 3, 1.5, "", "0", [], [[]], [1], {}, {"a": 1}]))
+def test_any_value_in_any_place_is_read_or_refused(data, value):
+    node = prompt = json.loads(_PROMPT)
+    while True:
+        key = data.draw(st.sampled_from(list(node if isinstance(node, dict) else range(len(node)))))
+        if not isinstance(node[key], dict | list) or data.draw(st.integers(0, 4)) == 0:
+            break
+        node = node[key]
+    node[key] = value
+    try:
+        assert len(cases_of(prompt)) == 9
+    except UsageError as error:
+        assert "f.json" in str(error)
+
+
+@pytest.mark.parametrize("name", OUTSIDE)
+def test_seeded_exchanges_with_kyber_py_agree_both_ways(name):
+    scheme, outside, soc, rng = SCHEMES[name], OUTSIDE[name], design(), random.Random(name)
+    image = job_firmware(soc, scheme)
+
+    def run(operation, **inputs):
+        return run_job(soc, scheme, Job([operation], inputs), image).outputs
+
+    for _ in range(4):
+        ours = run("keygen", keygen_coins=rng.randbytes(64))
+        ss, ct = outside._encaps_internal(ours["pk"], rng.randbytes(32))
+        assert run("decaps", sk=ours["sk"], ct=ct)["decapsulated"] == ss
+
+        ek, dk = outside.key_derive(rng.randbytes(64))
+        sent = run("encaps", pk=ek, encaps_coins=rng.randbytes(32))
+        assert outside.decaps(dk, sent["ct"]) == sent["ss"]
+
+
+@pytest.mark.parametrize("coupling", ["si", "sw"])
+def test_invalid_keys_are_refused_by_name_with_no_output(kemsoc, tmp_path, coupling):
+    ek, dk = ML_KEM_768.key_derive(bytes(64))
+    _, ct = ML_KEM_768._encaps_internal(ek, bytes(32))
+    inputs = {"high": with_coefficient(ek, 300, Q), "stale": flipped(dk, 2336), "ct": ct}
+    inputs |= {"long": ek + b"\0", "sk": dk, "short": ct[:-1]}
+    for name, data in inputs.items():
+        (tmp_path / name).write_bytes(data)
+    for arguments, message in (
+        ("encaps --pk high --ct out", "public key high is not valid for ml-kem-768: a coefficient"),
+        ("encaps --pk long --ct out", "public key long has 1185 bytes"),
+        ("decaps --sk stale --ct ct", "secret key stale is not valid for ml-kem-768: its stored"),
+        ("decaps --sk sk --ct short", "ciphertext short has 1087 bytes"),
+    ):
+        result = kemsoc(*arguments.split(), "ml-kem-768", "--ss", "ss", "--coupling", coupling)
+        assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+        assert {path.name for path in tmp_path.iterdir()} == set(inputs)
