@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from kemsoc.firmware.families import ntru, ntru_encrypt, ntru_prime
+from kemsoc.firmware.families import kyber, newhope, ntru, ntru_encrypt, ntru_prime
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import CORE_UNITS, HASH_UNITS, Unit
 from kemsoc.soc.design import Design
@@ -12,9 +12,8 @@ from kemsoc.support.errors import choose
 OPERATIONS = ("keygen", "encaps", "decaps")
 SEED_BYTES = 48
 
-SCHEMES = {
-    scheme.name: scheme for family in (ntru, ntru_prime, ntru_encrypt) for scheme in family.SCHEMES
-}
+_FAMILIES = (ntru, ntru_prime, ntru_encrypt, kyber, newhope)
+SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family.SCHEMES}
 DEFAULT_SCHEME = "ntruhrss701"
 
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do.

@@ -18,6 +18,9 @@ _FUNCTIONS = {
     "enc": "uint8_t *ct, uint8_t *ss, const uint8_t *pk",
     "dec": "uint8_t *ss, const uint8_t *ct, const uint8_t *sk",
 }
+_DERANDOMISED = {
+    f"{name}_derand": f"{_FUNCTIONS[name]}, const uint8_t *coins" for name in ("keypair", "enc")
+}
 
 
 def files(schemes: Sequence[Scheme]) -> dict[str, str]:
@@ -30,6 +33,11 @@ def files(schemes: Sequence[Scheme]) -> dict[str, str]:
         "kem_sizes.h": _sizes(schemes),
         "kem_schemes.c": _table(schemes),
         **{f"{scheme.name}/api.h": _api(scheme) for scheme in schemes},
+        **{
+            f"{scheme.name}/{name}": _text("#pragma once", text)
+            for scheme in schemes
+            for name, text in scheme.headers.items()
+        },
     }
 
 
@@ -41,11 +49,15 @@ def _text(*lines: str) -> str:
     return "\n".join((_NOTICE, *lines)) + "\n"
 
 
+def _functions(scheme: Scheme) -> dict[str, str]:
+    return _FUNCTIONS | _DERANDOMISED if scheme.derandomised else _FUNCTIONS
+
+
 def _prototypes(scheme: Scheme) -> list[str]:
     hook = [f"void {_hook(scheme)}(unsigned operation);"] if scheme.has_prepare_hook else []
     return hook + [
         f"int {scheme.identifier}_crypto_kem_{name}({parameters});"
-        for name, parameters in _FUNCTIONS.items()
+        for name, parameters in _functions(scheme).items()
     ]
 
 
@@ -59,7 +71,7 @@ def _api(scheme: Scheme) -> str:
         "#include <stdint.h>",
         f'#define CRYPTO_ALGNAME "{scheme.name}"',
         *(f"#define {macro} {scheme.sizes[field]}" for field, macro in _SIZE_MACROS.items()),
-        *(f"#define crypto_kem_{f} {scheme.identifier}_crypto_kem_{f}" for f in _FUNCTIONS),
+        *(f"#define crypto_kem_{f} {scheme.identifier}_crypto_kem_{f}" for f in _functions(scheme)),
         *[f"#define crypto_kem_prepare {_hook(scheme)}"] * scheme.has_prepare_hook,
         *_prototypes(scheme),
     )

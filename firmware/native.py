@@ -36,6 +36,21 @@ def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
     return {field: buffer.raw for field, buffer in out.items()}
 
 
+def keypair_from_coins(scheme: Scheme, coins: bytes) -> tuple[bytes, bytes]:
+    """The pk and sk of `crypto_kem_keypair_derand`."""
+    pk, sk = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("pk", "sk"))
+    _library()[f"{scheme.identifier}_crypto_kem_keypair_derand"](pk, sk, coins)
+    return pk.raw, sk.raw
+
+
+def encapsulate_with_coins(scheme: Scheme, pk: bytes, coins: bytes) -> tuple[int, bytes, bytes]:
+    """The status, ct and ss of `crypto_kem_enc_derand`. Both start as all ones."""
+    sizes = (scheme.sizes[field] for field in ("ct", "ss"))
+    ct, ss = (ctypes.create_string_buffer(b"\xff" * size, size) for size in sizes)
+    status = _library()[f"{scheme.identifier}_crypto_kem_enc_derand"](ct, ss, pk, coins)
+    return status, ct.raw, ss.raw
+
+
 def encapsulate(scheme: Scheme, pk: bytes, seed: bytes) -> tuple[bytes, bytes]:
     """The ct and ss for any public key, with the generator at `seed`."""
     ct, ss = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("ct", "ss"))

@@ -24,6 +24,8 @@ class Scheme:
                         generation's first request, or to seed an encapsulation that runs alone
     sources             the files of `schemes/<family>/` to compile; by default all
     explicit_rejection  decapsulation returns -1 for a bad ciphertext
+    headers             the text of its generated headers, by name
+    derandomised        it also has `crypto_kem_keypair_derand` and `crypto_kem_enc_derand`
     has_prepare_hook    it defines `crypto_kem_prepare`, for `prepare` in schemes/kem.h
     """
 
@@ -40,6 +42,8 @@ class Scheme:
     sources: tuple[str, ...] = ()
     explicit_rejection: bool = False
     has_prepare_hook: bool = False
+    headers: Mapping[str, str] = field(default_factory=dict)
+    derandomised: bool = False
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -6,6 +6,7 @@
  *   OPS_COINS        the most random bytes that it takes at once
  * and, where the default does not suit it:
  *   RING_PRIME       1 for the ring Z_q[x]/(x^n - x - 1), with q an odd prime
+ *   RING_NTT         1 for the ring Z_q[x]/(x^n + 1) of ntt.h, which also needs OPS_SPECTRA
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
  *
@@ -36,6 +37,10 @@
 #ifndef RING_PRIME
 #define RING_PRIME 0
 #endif
+#ifndef RING_NTT
+#define RING_NTT 0
+#define OPS_SPECTRA 0
+#endif
 #ifndef OPS_SECRETS
 #define OPS_SECRETS 2
 #endif
@@ -58,6 +63,12 @@ typedef uint8_t secret;
 #else
 typedef int16_t *poly;
 typedef uint8_t *secret;
+#endif
+
+#if defined(OFFLOAD_FULL) || defined(OFFLOAD_HASH) || defined(OFFLOAD_MUL)
+typedef uint8_t spectrum;
+#else
+typedef int16_t *spectrum;
 #endif
 
 typedef enum {
@@ -89,6 +100,8 @@ OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
 #include "ops/verdict.h"
 #if RING_PRIME
 #include "ops/prime.h"
+#elif RING_NTT
+#include "ops/ntt.h"
 #else
 #include "ops/cyclic.h"
 #endif

@@ -14,6 +14,8 @@
 #include "ops/engine/ring.h"
 #define ENGINE_MULTIPLIES
 #define PRODUCT_SCRATCH 0
+#elif RING_NTT
+#define PRODUCT_SCRATCH 0
 #elif RING_PRIME
 #define PRODUCT_SCRATCH SOFT_PRIME_MUL_SCRATCH(RING_N)
 #else
@@ -30,7 +32,19 @@ _Static_assert(RING_N <= SOFT_MAX_N, "the ring is too large for the software ker
 #define SAMPLE_SCRATCH (SOFT_SAMPLE_SCRATCH(RING_N) + (RING_PRIME ? 4 * RING_N : 0))
 #define INVERT_SCRATCH                                                                             \
     (RING_PRIME ? SOFT_PRIME_INVERT_SCRATCH(RING_N) : SOFT_INVERT_SCRATCH(RING_N))
+#if RING_NTT
+/* A polynomial with the room that a sampler may overrun, and its bytes. */
+#define POLY_ENTRIES (RING_N + 8)
+#define SCRATCH_BYTES (2 * POLY_ENTRIES + 2 * RING_N)
+#else
+#define POLY_ENTRIES SOFT_PADDED(RING_N)
 #define SCRATCH_BYTES LARGER(PRODUCT_SCRATCH, LARGER(SAMPLE_SCRATCH, INVERT_SCRATCH))
+#endif
+#ifdef ENGINE_MULTIPLIES
+#define ARRAYS OPS_POLYS
+#else
+#define ARRAYS (OPS_POLYS + OPS_SPECTRA)
+#endif
 
 /* Only the scheme's own functions take room, which is wiped in every call. */
 typedef union {
@@ -59,7 +73,7 @@ struct workspace {
         hash_context hash;
 #endif
     } state;
-    _Alignas(4) int16_t polys[OPS_POLYS][SOFT_PADDED(RING_N)];
+    _Alignas(4) int16_t polys[ARRAYS][POLY_ENTRIES];
     uint32_t scratch[SCRATCH_BYTES / 4];
     coin_buffer coins;
 };
@@ -95,7 +109,7 @@ OPERATION int ops_end(workspace *ws) {
 }
 
 OPERATION poly poly_new(workspace *ws) {
-    if (ws->polys_used == OPS_POLYS) {
+    if (ws->polys_used == ARRAYS) {
         __builtin_trap();
     }
     return ws->polys[ws->polys_used++];

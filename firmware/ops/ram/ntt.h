@@ -1,0 +1,117 @@
+/* ntt.h on arrays in the workspace. Part of ops.h. */
+#pragma once
+
+#include "ops/soft/ntt.h"
+
+/* The scratch space holds a spectrum on its way to or from the engine, or one being reordered.
+ * Bytes come behind it. */
+#define STAGE_BYTES (2 * POLY_ENTRIES)
+
+OPERATION int16_t *stage(workspace *ws) { return scratch(ws, STAGE_BYTES); }
+
+OPERATION uint8_t *behind_stage(workspace *ws, size_t length) {
+    return (uint8_t *)scratch(ws, STAGE_BYTES + length) + STAGE_BYTES;
+}
+
+/* Each of these defines the transforms and the product, and three ways to a spectrum's entries:
+ * spectrum_room to write them, spectrum_commit after that, and spectrum_entries to read them. */
+#ifdef ENGINE_MULTIPLIES
+#include "ops/engine/staged_spectra.h"
+#else
+#include "ops/ram/spectra.h"
+#endif
+
+OPERATION void poly_add(poly d, poly a, poly b) { soft_lazy_add(d, a, b, RING_N); }
+
+OPERATION void poly_subtract(poly d, poly a, poly b) { soft_lazy_subtract(d, a, b, RING_N, RING_Q); }
+
+OPERATION void hash_sample_noise(workspace *ws, poly d, size_t first, size_t count, unsigned eta) {
+    soft_sample_noise(d + first, squeezed(ws, count / 4 * eta), eta, count, RING_Q);
+}
+
+/* Asking only for the candidates that are missing never costs a block of the hash too many. */
+OPERATION void hash_sample_spectrum(workspace *ws, spectrum d, size_t first, size_t count,
+                                    unsigned width, uint32_t bound) {
+    const size_t group = SOFT_CANDIDATE_GROUP(width), bits = width == 12 ? 12 : 16;
+    int16_t *const entries = spectrum_room(ws, d) + first;
+    uint8_t *const bytes = behind_stage(ws, FIELD_BYTES(count, bits));
+    for (size_t kept = 0; kept < count;) {
+        const size_t candidates = (count - kept + group - 1) & -group;
+        hash_squeeze(ws, bytes, candidates * bits / 8);
+        kept += soft_sample_below(entries + kept, bytes, width, candidates, bound);
+    }
+    if (first + count == RING_N) {
+        spectrum_commit(ws, d, bound);
+    }
+}
+
+OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length) {
+    const _Alignas(4) uint8_t bytes[2] = {number, number >> 8};
+    hash_absorb(ws, bytes, length);
+}
+
+OPERATION void spectrum_unpack(workspace *ws, spectrum d, const uint8_t *in) {
+    soft_unpack_residues(spectrum_room(ws, d), in, RESIDUE_BITS, RING_N);
+    spectrum_commit(ws, d, 1 << RESIDUE_BITS);
+}
+
+OPERATION void spectrum_unpack_absorbing(workspace *ws, spectrum d, const uint8_t *in, bool strict) {
+    spectrum_unpack(ws, d, in);
+    if (strict) {
+        require_bounded(ws, spectrum_room(ws, d), RING_Q - 1);
+    }
+    hash_absorb(ws, in, SPECTRUM_BYTES);
+}
+
+OPERATION void spectrum_pack(workspace *ws, uint8_t *out, spectrum a) {
+    soft_pack_residues(out, spectrum_entries(ws, a), RESIDUE_BITS, RING_N, prime_modulus());
+}
+
+OPERATION void hash_absorb_spectrum(workspace *ws, spectrum a, const uint8_t *packed) {
+    (void)a;
+    hash_absorb(ws, packed, SPECTRUM_BYTES);
+}
+
+OPERATION void require_spectrum(workspace *ws, const uint8_t *expected, spectrum a) {
+    uint8_t *packed = behind_stage(ws, SPECTRUM_BYTES);
+    spectrum_pack(ws, packed, a);
+    require_bytes(ws, expected, packed, SPECTRUM_BYTES);
+}
+
+OPERATION void poly_compress(uint8_t *out, poly a, unsigned width) {
+    soft_compress(out, a, width, RING_N, prime_modulus());
+}
+
+OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width) {
+    soft_decompress(d, in, width, RING_N, RING_Q);
+}
+
+OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width) {
+    uint8_t *packed = scratch(ws, FIELD_BYTES(RING_N, width));
+    poly_compress(packed, a, width);
+    require_bytes(ws, expected, packed, FIELD_BYTES(RING_N, width));
+}
+
+OPERATION void poly_add_message(poly d, secret m, uint16_t level) {
+    soft_add_message(d, m, level, RING_N);
+}
+
+OPERATION void poly_decode_message(secret m, poly a) {
+    if (RING_N == 8 * MESSAGE_BYTES) {
+        poly_compress(m, a, 1);
+    } else {
+        soft_decode_message(m, a, RING_N * RING_Q / 1024, RING_N, prime_modulus());
+    }
+}
+
+OPERATION void secret_read(secret d, const uint8_t *in, size_t length) {
+    __builtin_memcpy(d, in, length);
+}
+
+OPERATION void secret_write(uint8_t *out, secret s, size_t length) {
+    __builtin_memcpy(out, s, length);
+}
+
+OPERATION void hash_squeeze_into(workspace *ws, secret d, size_t length) {
+    hash_squeeze(ws, d, length);
+}

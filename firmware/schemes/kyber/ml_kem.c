@@ -1,0 +1,83 @@
+/* ML-KEM, FIPS 203. The types fix the lengths that section 7 has checked. */
+#include "schemes/kem.h"
+
+#define OPS_COINS (2 * SEED_BYTES)
+#include "schemes/kyber/pke.h"
+
+OPERATION int refuse(workspace *ws, int status) { return ops_end(ws) ? -1 : status; }
+
+/* The coins are d and z. */
+OPERATION int keypair(workspace *ws, uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
+    hash_begin(ws, ENGINE_HASH_SHA3_512);
+    hash_absorb(ws, coins, SEED_BYTES);
+    hash_absorb_number(ws, K, 1);
+    generate_keys(ws, pk, sk);
+    memcpy(sk + SK_Z, coins + SEED_BYTES, SEED_BYTES);
+    return ops_end(ws);
+}
+
+OPERATION int encapsulate(workspace *ws, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins) {
+    const variables v = variables_new(ws);
+    const secret m = secret_new(ws), key = secret_new(ws), r = secret_new(ws);
+
+    read_public_key(ws, v, pk, HASHED_AND_CHECKED);
+    hash_squeeze_into(ws, r, SEED_BYTES);
+    if (!reveal_verdict(ws)) {
+        return refuse(ws, KEM_INVALID_PUBLIC_KEY);
+    }
+    secret_read(m, coins, SEED_BYTES);
+    derive(ws, key, r, m);
+    encrypt(ws, v, written_to(ct), pk, m, r);
+    secret_write(ss, key, SEED_BYTES);
+    return ops_end(ws);
+}
+
+int crypto_kem_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
+    workspace ws;
+    ops_begin(&ws);
+    return keypair(&ws, pk, sk, coins);
+}
+
+int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
+    workspace ws;
+    ops_begin(&ws);
+    return keypair(&ws, pk, sk, coins_take(&ws, 2 * SEED_BYTES));
+}
+
+int crypto_kem_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins) {
+    workspace ws;
+    ops_begin(&ws);
+    return encapsulate(&ws, ct, ss, pk, coins);
+}
+
+int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
+    workspace ws;
+    ops_begin(&ws);
+    return encapsulate(&ws, ct, ss, pk, coins_take(&ws, SEED_BYTES));
+}
+
+int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
+    workspace ws;
+    ops_begin(&ws);
+    const variables v = variables_new(&ws);
+    const secret m = secret_new(&ws), key = secret_new(&ws), r = secret_new(&ws);
+
+    read_public_key(&ws, v, sk + SK_PK, HASHED);
+    hash_squeeze_into(&ws, r, SEED_BYTES);
+    require_secret(&ws, sk + SK_HASH, r, SEED_BYTES);
+    if (!reveal_verdict(&ws)) {
+        return refuse(&ws, KEM_INVALID_SECRET_KEY);
+    }
+    decrypt(&ws, v, m, ct, sk);
+    derive(&ws, key, r, m);
+    encrypt(&ws, v, compared_with(ct), sk + SK_PK, m, r);
+
+    const secret rejected = r;
+    hash_begin(&ws, ENGINE_HASH_SHAKE256);
+    hash_absorb(&ws, sk + SK_Z, SEED_BYTES);
+    hash_absorb(&ws, ct, CRYPTO_CIPHERTEXTBYTES);
+    hash_squeeze_into(&ws, rejected, SEED_BYTES);
+    secret_output(&ws, ss, key, rejected, SEED_BYTES);
+    return ops_end(&ws);
+}
