@@ -16,11 +16,16 @@ _FAMILIES = (ntru, ntru_prime, ntru_encrypt, kyber, newhope)
 SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family.SCHEMES}
 DEFAULT_SCHEME = "ntruhrss701"
 
+_NTT_UNITS = frozenset({Unit.NTT, Unit.SAMPLER, Unit.REORDER})
+_PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
+
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do.
 _SIMULATED_UNITS = (
     CORE_UNITS,
     CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING},
-    frozenset(Unit) - {Unit.KECCAK, Unit.SHA256},
+    frozenset(Unit) - _NTT_UNITS - {Unit.KECCAK, Unit.SHA256},
+    frozenset(Unit) - _NTT_UNITS,
+    _NTT_UNITS | {Unit.KECCAK, Unit.COMPARATOR},
     frozenset(Unit),
 )
 
@@ -36,10 +41,10 @@ def find_schemes(names: Iterable[str]) -> list[Scheme]:
 def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
     """The optional units that these schemes use at an offload level."""
     offered = {
-        "mul": {Unit.MULTIPLIER, Unit.PRIME_RING},
-        "hash": {Unit.MULTIPLIER, Unit.PRIME_RING, *HASH_UNITS},
-        "full": set(Unit),
-    }.get(offload, set())
+        "mul": _PRODUCT_UNITS,
+        "hash": _PRODUCT_UNITS.union(HASH_UNITS),
+        "full": frozenset(Unit),
+    }.get(offload, frozenset())
     return frozenset(unit for scheme in schemes for unit in scheme.units if unit in offered)
 
 

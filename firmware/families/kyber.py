@@ -8,7 +8,7 @@ from kemsoc.isa.table import Unit
 
 _N = 256
 _FIPS_203 = 0
-_UNITS = frozenset({Unit.KECCAK, Unit.COMPARATOR})
+_UNITS = frozenset({Unit.KECCAK, Unit.NTT, Unit.SAMPLER, Unit.COMPARATOR})
 
 
 def _kyber(round_: int, k: int, etas: tuple[int, int], d_u: int, d_v: int) -> Scheme:

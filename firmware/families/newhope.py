@@ -15,8 +15,8 @@ def _newhope(n: int, root: int) -> Scheme:
         sizes={"pk": packed + 32, "sk": 2 * packed + 96, "ct": packed + 3 * n // 8 + 32, "ss": 32},
         draws={"keygen": (32, 32), "encaps": (32,), "decaps": ()},
         defines={},
-        units=frozenset({Unit.KECCAK, Unit.COMPARATOR}),
-        headers={"ring.h": ring_header(n, 12289, root, natural_order=True)},
+        units=frozenset({Unit.KECCAK, Unit.NTT, Unit.SAMPLER, Unit.REORDER, Unit.COMPARATOR}),
+        headers={"ring.h": ring_header(n, 12289, root)},
     )
 
 

@@ -20,6 +20,9 @@ OPERATION void poly_pack(uint8_t *out, poly a, unsigned width, size_t count);
 OPERATION void poly_pack_be(uint8_t *out, poly a, unsigned width, size_t count);
 OPERATION void poly_pack_trits(uint8_t *out, poly a, size_t count);
 
+OPERATION void secret_read(secret d, const uint8_t *in, size_t length);
+OPERATION void secret_write(uint8_t *out, secret s, size_t length);
+
 #ifdef OFFLOAD_FULL
 #include "ops/engine/codec.h"
 #else

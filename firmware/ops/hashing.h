@@ -5,6 +5,8 @@
 OPERATION void hash_begin(workspace *ws, unsigned function);
 
 OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length);
+/* Absorb a public number as one or two little-endian bytes. */
+OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length);
 /* Absorb what poly_pack or poly_pack_trits would write. */
 OPERATION void hash_absorb_packed(workspace *ws, poly a, unsigned width, size_t count);
 OPERATION void hash_absorb_trits(workspace *ws, poly a, size_t count);
@@ -13,6 +15,7 @@ OPERATION void hash_absorb_secret(workspace *ws, secret s, size_t length);
 
 OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length);
 OPERATION secret hash_squeeze_secret(workspace *ws, size_t length);
+OPERATION void hash_squeeze_into(workspace *ws, secret d, size_t length);
 /* Squeeze the fewest bytes that hold `count` fields, and decode them as poly_unpack does. */
 OPERATION void hash_unpack(workspace *ws, poly d, unsigned width, size_t count);
 /* The same, but a coefficient is the ones in its field's low half less those in the high half. */

@@ -83,6 +83,7 @@ typedef enum {
 OPERATION void ops_begin(workspace *ws);
 OPERATION int ops_end(workspace *ws);
 OPERATION poly poly_new(workspace *ws);
+OPERATION secret secret_new(workspace *ws);
 
 /* One request for random bytes. They stay valid until the next request. */
 OPERATION const uint8_t *coins_take(workspace *ws, size_t length);

@@ -40,3 +40,13 @@ OPERATION void poly_pack_be(uint8_t *out, poly a, unsigned width, size_t count) 
 OPERATION void poly_pack_trits(uint8_t *out, poly a, size_t count) {
     store(out, TRIT_BYTES(count), a, ENGINE_FORMAT_TRITS, 8, count);
 }
+
+OPERATION void secret_read(secret d, const uint8_t *in, size_t length) {
+    ring_part(length / 2);
+    poly_unpack(d, in, length, 16, length / 2);
+    ring_whole();
+}
+
+OPERATION void secret_write(uint8_t *out, secret s, size_t length) {
+    poly_pack(out, s, 16, length / 2);
+}

@@ -14,6 +14,13 @@ OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length) {
     link_send(in, length);
 }
 
+/* One put serves on every coupling, and needs no buffer. */
+OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length) {
+    (void)ws;
+    engine_absorb(length);
+    engine_put(number, 0);
+}
+
 OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length) {
     (void)ws;
     engine_squeeze(length);

@@ -31,6 +31,11 @@ OPERATION secret hash_squeeze_secret(workspace *ws, size_t length) {
     return d;
 }
 
+OPERATION void hash_squeeze_into(workspace *ws, secret d, size_t length) {
+    (void)ws;
+    squeeze_into(d, length);
+}
+
 OPERATION void hash_unpack(workspace *ws, poly d, unsigned width, size_t count) {
     (void)ws;
     engine_load(d, ENGINE_FORMAT_BITS, width, ENGINE_PORT_HASH, count, FIELD_BYTES(count, width));

@@ -3,13 +3,16 @@
 
 #include "engine.h"
 
+/* `ring` takes only a power of two. An odd q is set by `ring_prime` or `roots`. */
+#define POWER_OF_TWO_Q (RING_PRIME || RING_NTT ? 1 << 16 : RING_Q)
+
 OPERATION void ring_whole(void) {
     if (RING_PRIME) {
         engine_ring_prime(RING_N, (uint16_t)RING_Q);
     } else {
-        engine_ring(RING_N, RING_Q);
+        engine_ring(RING_N, POWER_OF_TWO_Q);
     }
 }
 
 /* A command's time goes with n, so short work has a ring of its own size until ring_whole. */
-OPERATION void ring_part(size_t count) { engine_ring(count, RING_PRIME ? 1 << 16 : RING_Q); }
+OPERATION void ring_part(size_t count) { engine_ring(count, POWER_OF_TWO_Q); }

@@ -11,7 +11,8 @@
 
 /* Handles count upward, since a wipe takes longer the higher the registers that were used. */
 #define SPARE_REGISTER 0
-_Static_assert(1 + OPS_POLYS + OPS_SECRETS <= ENGINE_REGISTERS_NEEDED, "too many polynomials");
+_Static_assert(1 + OPS_POLYS + OPS_SPECTRA + OPS_SECRETS <= ENGINE_REGISTERS_NEEDED,
+               "too many polynomials");
 
 struct workspace {
     uint8_t registers_used;
@@ -32,6 +33,8 @@ OPERATION int ops_end(workspace *ws) {
 }
 
 OPERATION poly poly_new(workspace *ws) { return ws->registers_used++; }
+
+OPERATION secret secret_new(workspace *ws) { return poly_new(ws); }
 
 OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
     return coins_draw(&ws->coins, length);

@@ -34,3 +34,11 @@ OPERATION void poly_pack_be(uint8_t *out, poly a, unsigned width, size_t count) 
 OPERATION void poly_pack_trits(uint8_t *out, poly a, size_t count) {
     soft_pack_trits(out, a, count);
 }
+
+OPERATION void secret_read(secret d, const uint8_t *in, size_t length) {
+    __builtin_memcpy(d, in, length);
+}
+
+OPERATION void secret_write(uint8_t *out, secret s, size_t length) {
+    __builtin_memcpy(out, s, length);
+}

@@ -33,6 +33,10 @@ OPERATION secret hash_squeeze_secret(workspace *ws, size_t length) {
     return bytes;
 }
 
+OPERATION void hash_squeeze_into(workspace *ws, secret d, size_t length) {
+    hash_squeeze(ws, d, length);
+}
+
 /* Output that stays valid until the scratch space is next used. */
 OPERATION const uint8_t *squeezed(workspace *ws, size_t length) {
     uint8_t *bytes = scratch(ws, length);

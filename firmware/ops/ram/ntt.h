@@ -3,7 +3,7 @@
 
 #include "ops/soft/ntt.h"
 
-/* The scratch space holds a spectrum on its way to or from the engine, or one being reordered.
+/* The scratch space holds a spectrum on its way to or from the engine.
  * Bytes come behind it. */
 #define STAGE_BYTES (2 * POLY_ENTRIES)
 
@@ -21,9 +21,17 @@ OPERATION uint8_t *behind_stage(workspace *ws, size_t length) {
 #include "ops/ram/spectra.h"
 #endif
 
-OPERATION void poly_add(poly d, poly a, poly b) { soft_lazy_add(d, a, b, RING_N); }
+OPERATION void ntt_inverse_plus(poly d, spectrum a, poly b) {
+    ntt_inverse(d, a);
+    soft_lazy_add(d, d, b, RING_N);
+}
 
-OPERATION void poly_subtract(poly d, poly a, poly b) { soft_lazy_subtract(d, a, b, RING_N, RING_Q); }
+OPERATION void ntt_inverse_minus(poly d, spectrum a, poly b) {
+    ntt_inverse(d, a);
+    soft_lazy_subtract(d, d, b, RING_N, RING_Q);
+}
+
+OPERATION void poly_bit_reverse(poly d, poly a) { soft_bit_reverse(d, a, RING_N); }
 
 OPERATION void hash_sample_noise(workspace *ws, poly d, size_t first, size_t count, unsigned eta) {
     soft_sample_noise(d + first, squeezed(ws, count / 4 * eta), eta, count, RING_Q);
@@ -41,30 +49,33 @@ OPERATION void hash_sample_spectrum(workspace *ws, spectrum d, size_t first, siz
         kept += soft_sample_below(entries + kept, bytes, width, candidates, bound);
     }
     if (first + count == RING_N) {
-        spectrum_commit(ws, d, bound);
+        spectrum_commit(ws, d);
     }
-}
-
-OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length) {
-    const _Alignas(4) uint8_t bytes[2] = {number, number >> 8};
-    hash_absorb(ws, bytes, length);
 }
 
 OPERATION void spectrum_unpack(workspace *ws, spectrum d, const uint8_t *in) {
-    soft_unpack_residues(spectrum_room(ws, d), in, RESIDUE_BITS, RING_N);
-    spectrum_commit(ws, d, 1 << RESIDUE_BITS);
+    soft_unpack_residues(spectrum_room(ws, d), in, RING_BITS, RING_N);
+    spectrum_commit(ws, d);
 }
 
-OPERATION void spectrum_unpack_absorbing(workspace *ws, spectrum d, const uint8_t *in, bool strict) {
+OPERATION void spectrum_unpack_absorbing(workspace *ws, spectrum d, const uint8_t *in) {
     spectrum_unpack(ws, d, in);
-    if (strict) {
-        require_bounded(ws, spectrum_room(ws, d), RING_Q - 1);
-    }
     hash_absorb(ws, in, SPECTRUM_BYTES);
 }
 
+OPERATION void spectrum_check_fields(workspace *ws, spectrum a) {
+    require_bounded(ws, spectrum_room(ws, a), RING_Q - 1);
+}
+
+OPERATION bool fields_were_reduced(workspace *ws) { return reveal_verdict(ws); }
+
 OPERATION void spectrum_pack(workspace *ws, uint8_t *out, spectrum a) {
-    soft_pack_residues(out, spectrum_entries(ws, a), RESIDUE_BITS, RING_N, prime_modulus());
+    soft_pack_residues(out, spectrum_entries(ws, a), RING_BITS, RING_N, prime_modulus());
+}
+
+OPERATION void spectrum_copy_packed(uint8_t *out, spectrum a, const uint8_t *packed) {
+    (void)a;
+    __builtin_memcpy(out, packed, SPECTRUM_BYTES);
 }
 
 OPERATION void hash_absorb_spectrum(workspace *ws, spectrum a, const uint8_t *packed) {
@@ -92,26 +103,20 @@ OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a
     require_bytes(ws, expected, packed, FIELD_BYTES(RING_N, width));
 }
 
+OPERATION void message_read(secret m, const uint8_t *in) { secret_read(m, in, MESSAGE_BYTES); }
+
+OPERATION void hash_squeeze_message(workspace *ws, secret m) { hash_squeeze(ws, m, MESSAGE_BYTES); }
+
+OPERATION void hash_absorb_message(workspace *ws, secret m) { hash_absorb(ws, m, MESSAGE_BYTES); }
+
 OPERATION void poly_add_message(poly d, secret m, uint16_t level) {
     soft_add_message(d, m, level, RING_N);
 }
 
 OPERATION void poly_decode_message(secret m, poly a) {
-    if (RING_N == 8 * MESSAGE_BYTES) {
+    if (RING_N == MESSAGE_BITS) {
         poly_compress(m, a, 1);
     } else {
-        soft_decode_message(m, a, RING_N * RING_Q / 1024, RING_N, prime_modulus());
+        soft_decode_message(m, a, MESSAGE_LIMIT, RING_N, prime_modulus());
     }
-}
-
-OPERATION void secret_read(secret d, const uint8_t *in, size_t length) {
-    __builtin_memcpy(d, in, length);
-}
-
-OPERATION void secret_write(uint8_t *out, secret s, size_t length) {
-    __builtin_memcpy(out, s, length);
-}
-
-OPERATION void hash_squeeze_into(workspace *ws, secret d, size_t length) {
-    hash_squeeze(ws, d, length);
 }

@@ -63,7 +63,8 @@ INLINE void forward_pass(any_u16 *d, const any_u16 *a, const soft_ntt *ntt, size
                     }
                     UNROLL for (int k = first; k < first + batch; k++) {
                         const int low = lower_point(k, gap);
-                        const uint32_t product = (int64_t)(int32_t)t[k - first] * (int32_t)q.q >> 32;
+                        const uint32_t product =
+                            (int64_t)(int32_t)t[k - first] * (int32_t)q.q >> 32;
                         x[low + gap] = x[low] - product;
                         x[low] += product;
                     }

@@ -56,7 +56,8 @@ void soft_decompress(int16_t *d, const uint8_t *in, unsigned width, size_t n, ui
 
 /* d[i] += level * (bit i mod 256 of the 32 bytes), with no reduction. */
 void soft_add_message(int16_t *d, const uint8_t *message, uint32_t level, size_t n);
-/* Bit i is 1 if the residues a[i], a[i + 256], ... lie less than `limit` from (q - 1) / 2 in all. */
+/* Bit i is 1 if the residues a[i], a[i + 256], ... lie less than `limit` from (q - 1) / 2 in all.
+ */
 void soft_decode_message(uint8_t *message, const int16_t *a, uint32_t limit, size_t n,
                          const soft_prime *q);
 

@@ -30,7 +30,8 @@ INLINE void noise(int16_t *d, const uint8_t *in, unsigned eta, size_t count, uin
                 ones = (ones + (ones >> eta)) & low;
             }
             UNROLL for (unsigned i = 0; i < together; i++) {
-                d[part * together + i] = (int16_t)((ones >> width * i & (eta < 8 ? 15 : 31)) + base);
+                d[part * together + i] =
+                    (int16_t)((ones >> width * i & (eta < 8 ? 15 : 31)) + base);
             }
         }
     }

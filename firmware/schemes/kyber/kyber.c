@@ -2,15 +2,10 @@
 #define OPS_COINS SEED_BYTES
 #include "schemes/kyber/pke.h"
 
-/* ss = KDF(key, H(ct)). */
-OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, secret key, const uint8_t *ct,
-                                   secret room) {
-    hash_begin(ws, ENGINE_HASH_SHA3_256);
-    hash_absorb(ws, ct, CRYPTO_CIPHERTEXTBYTES);
-    hash_squeeze_into(ws, room, SEED_BYTES);
+OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, secret key, secret ct_hash) {
     hash_begin(ws, KYBER_ROUND == 1 ? ENGINE_HASH_SHA3_256 : ENGINE_HASH_SHAKE256);
     hash_absorb_secret(ws, key, SEED_BYTES);
-    hash_absorb_secret(ws, room, SEED_BYTES);
+    hash_absorb_secret(ws, ct_hash, SEED_BYTES);
     hash_squeeze(ws, ss, SEED_BYTES);
 }
 
@@ -34,12 +29,17 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     const uint8_t *coins = coins_take(&ws, SEED_BYTES);
     hash_begin(&ws, ENGINE_HASH_SHA3_256);
     hash_absorb(&ws, coins, SEED_BYTES);
-    hash_squeeze_into(&ws, m, SEED_BYTES);
+    hash_squeeze_message(&ws, m);
     read_public_key(&ws, v, pk, HASHED);
     hash_squeeze_into(&ws, r, SEED_BYTES);
     derive(&ws, key, r, m);
     encrypt(&ws, v, written_to(ct), pk, m, r);
-    write_shared_secret(&ws, ss, key, ct, r);
+    hash_begin(&ws, ENGINE_HASH_SHA3_256);
+    hash_absorb(&ws, ct, CT_LAST_U);
+    finish_ciphertext(&ws, v, written_to(ct));
+    hash_absorb(&ws, ct + CT_LAST_U, CRYPTO_CIPHERTEXTBYTES - CT_LAST_U);
+    hash_squeeze_into(&ws, r, SEED_BYTES);
+    write_shared_secret(&ws, ss, key, r);
     return ops_end(&ws);
 }
 
@@ -50,14 +50,18 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     const secret m = secret_new(&ws), key = secret_new(&ws), r = secret_new(&ws);
 
     decrypt(&ws, v, m, ct, sk);
+    read_public_key(&ws, v, sk + SK_PK, UNHASHED);
     secret_read(r, sk + SK_HASH, SEED_BYTES);
     derive(&ws, key, r, m);
-    read_public_key(&ws, v, sk + SK_PK, UNHASHED);
     encrypt(&ws, v, compared_with(ct), sk + SK_PK, m, r);
+    hash_begin(&ws, ENGINE_HASH_SHA3_256);
+    hash_absorb(&ws, ct, CRYPTO_CIPHERTEXTBYTES);
+    hash_squeeze_into(&ws, r, SEED_BYTES);
+    finish_ciphertext(&ws, v, compared_with(ct));
 
     const secret z = m;
     secret_read(z, sk + SK_Z, SEED_BYTES);
     secret_select(&ws, key, z, SEED_BYTES);
-    write_shared_secret(&ws, ss, key, ct, r);
+    write_shared_secret(&ws, ss, key, r);
     return ops_end(&ws);
 }

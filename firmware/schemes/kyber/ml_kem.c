@@ -1,4 +1,5 @@
 /* ML-KEM, FIPS 203. The types fix the lengths that section 7 has checked. */
+#include "ops/soft/poly.h"
 #include "schemes/kem.h"
 
 #define OPS_COINS (2 * SEED_BYTES)
@@ -22,14 +23,15 @@ OPERATION int encapsulate(workspace *ws, uint8_t *ct, uint8_t *ss, const uint8_t
     const secret m = secret_new(ws), key = secret_new(ws), r = secret_new(ws);
 
     read_public_key(ws, v, pk, HASHED_AND_CHECKED);
-    hash_squeeze_into(ws, r, SEED_BYTES);
-    if (!reveal_verdict(ws)) {
+    if (!fields_were_reduced(ws)) {
         return refuse(ws, KEM_INVALID_PUBLIC_KEY);
     }
-    secret_read(m, coins, SEED_BYTES);
+    hash_squeeze_into(ws, r, SEED_BYTES);
+    message_read(m, coins);
     derive(ws, key, r, m);
     encrypt(ws, v, written_to(ct), pk, m, r);
     secret_write(ss, key, SEED_BYTES);
+    finish_ciphertext(ws, v, written_to(ct));
     return ops_end(ws);
 }
 
@@ -64,11 +66,12 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     const secret m = secret_new(&ws), key = secret_new(&ws), r = secret_new(&ws);
 
     read_public_key(&ws, v, sk + SK_PK, HASHED);
-    hash_squeeze_into(&ws, r, SEED_BYTES);
-    require_secret(&ws, sk + SK_HASH, r, SEED_BYTES);
-    if (!reveal_verdict(&ws)) {
+    _Alignas(4) uint8_t pk_hash[SEED_BYTES];
+    hash_squeeze(&ws, pk_hash, SEED_BYTES);
+    if (soft_bytes_differ(pk_hash, sk + SK_HASH, SEED_BYTES)) {
         return refuse(&ws, KEM_INVALID_SECRET_KEY);
     }
+    secret_read(r, pk_hash, SEED_BYTES);
     decrypt(&ws, v, m, ct, sk);
     derive(&ws, key, r, m);
     encrypt(&ws, v, compared_with(ct), sk + SK_PK, m, r);
@@ -78,6 +81,7 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     hash_absorb(&ws, sk + SK_Z, SEED_BYTES);
     hash_absorb(&ws, ct, CRYPTO_CIPHERTEXTBYTES);
     hash_squeeze_into(&ws, rejected, SEED_BYTES);
+    finish_ciphertext(&ws, v, compared_with(ct));
     secret_output(&ws, ss, key, rejected, SEED_BYTES);
     return ops_end(&ws);
 }

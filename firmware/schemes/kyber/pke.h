@@ -1,7 +1,8 @@
 /* The public-key encryption under ML-KEM and both rounds of Kyber. The catalogue defines KYBER_K,
  * KYBER_ETA1, KYBER_ETA2, KYBER_DU, KYBER_DV, and KYBER_ROUND as 1, 2, or 0 for ML-KEM.
  *
- * Operations start in the order written, and long ones run on while later ones start.
+ * Operations start in the order written, and long ones run on while later ones start. Nothing
+ * starts during a transfer. So a result is written out late, once other work is under way.
  */
 #pragma once
 
@@ -20,6 +21,7 @@
 #define U_BYTES FIELD_BYTES(RING_N, KYBER_DU)
 
 #define PK_RHO (K * T_BYTES)
+#define CT_LAST_U ((K - 1) * U_BYTES)
 #define CT_V (K * U_BYTES)
 /* The secret key goes on from s with the public key, its hash, and the rejection key z. */
 #define SK_PK (K * SPECTRUM_BYTES)
@@ -27,12 +29,12 @@
 #define SK_Z (SK_HASH + SEED_BYTES)
 
 /* The bits of a candidate for the matrix, and the largest multiple of q that they hold. */
-#define CANDIDATE_BITS (KYBER_ROUND == 2 ? 16 : RESIDUE_BITS)
+#define CANDIDATE_BITS (KYBER_ROUND == 2 ? 16 : RING_BITS)
 #define CANDIDATE_BOUND ((1 << CANDIDATE_BITS) / RING_Q * RING_Q)
 
 #define OPS_POLYS 2
-#define OPS_SPECTRA (2 * K + 1)
-#define OPS_SECRETS 4
+#define OPS_SPECTRA (2 * K + 2)
+#define OPS_SECRETS 3
 #include "ops/ops.h"
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PK_RHO + SEED_BYTES &&
@@ -41,16 +43,17 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == PK_RHO + SEED_BYTES &&
                    CRYPTO_BYTES == SEED_BYTES,
                "the catalogue's sizes differ");
 
-/* What every operation works in. t and s are vectors; in encryption, s holds y. */
+/* What every operation works in. t and s are vectors, and in encryption s holds y. The matrix is
+ * never stored: its entries take turns in the pair a. */
 typedef struct {
     poly noise, w;
-    spectrum sum, t, s;
+    spectrum a, t, s;
 } variables;
 
 OPERATION variables variables_new(workspace *ws) {
     const poly noise = poly_new(ws), w = poly_new(ws);
-    const spectrum sum = spectra_new(ws, OPS_SPECTRA);
-    return (variables){noise, w, sum, spectrum_at(sum, 1), spectrum_at(sum, 1 + K)};
+    const spectrum a = spectra_begin(ws, OPS_SPECTRA);
+    return (variables){noise, w, a, spectrum_at(a, 2), spectrum_at(a, 2 + K)};
 }
 
 OPERATION void sample_noise(workspace *ws, poly d, secret seed, unsigned nonce, unsigned eta) {
@@ -60,12 +63,86 @@ OPERATION void sample_noise(workspace *ws, poly d, secret seed, unsigned nonce, 
     hash_sample_noise(ws, d, 0, RING_N, eta);
 }
 
-OPERATION void sample_matrix(workspace *ws, spectrum d, const uint8_t *rho, unsigned row,
-                             unsigned column) {
+/* Row i of the matrix, or of its transpose, on its way to d = row * s, plus d if `accumulate`. */
+typedef struct {
+    spectrum d;
+    const uint8_t *rho;
+    unsigned i;
+    bool transposed, accumulate;
+} row_product;
+
+OPERATION void multiply_entry(variables v, row_product row, unsigned j) {
+    const spectrum entry = spectrum_at(v.a, j % 2);
+    spectrum_reduce(entry, CANDIDATE_BOUND);
+    spectrum_mul(row.d, entry, spectrum_at(v.s, j), row.accumulate || j > 0);
+}
+
+/* Sample entry j, and meanwhile multiply the one before it. */
+OPERATION void advance(workspace *ws, variables v, row_product row, unsigned j) {
     hash_begin(ws, ENGINE_HASH_SHAKE128);
-    hash_absorb(ws, rho, SEED_BYTES);
-    hash_absorb_number(ws, row << 8 | column, 2);
-    hash_sample_spectrum(ws, d, 0, RING_N, CANDIDATE_BITS, CANDIDATE_BOUND);
+    hash_absorb(ws, row.rho, SEED_BYTES);
+    hash_absorb_number(ws, row.transposed ? j << 8 | row.i : row.i << 8 | j, 2);
+    hash_sample_spectrum(ws, spectrum_at(v.a, j % 2), 0, RING_N, CANDIDATE_BITS, CANDIDATE_BOUND);
+    if (j > 0) {
+        multiply_entry(v, row, j - 1);
+    }
+}
+
+/* t = A s + e, into both keys. The running hash is then H, and has absorbed t. */
+OPERATION void write_transformed_key(workspace *ws, variables v, uint8_t *pk, uint8_t *sk,
+                                     secret sigma) {
+    for (unsigned i = 0; i < K; i++) {
+        const row_product row = {spectrum_at(v.t, i), pk + PK_RHO, i, false, true};
+        const poly e = (K + i) % 2 ? v.w : v.noise;
+        sample_noise(ws, e, sigma, K + i, KYBER_ETA1);
+        ntt_forward(row.d, e);
+        for (unsigned j = 0; j < K; j++) {
+            advance(ws, v, row, j);
+            if (i == 0) {
+                spectrum_pack(ws, sk + j * SPECTRUM_BYTES, spectrum_at(v.s, j));
+            } else if (j == 0) {
+                spectrum_pack(ws, pk + (i - 1) * T_BYTES, spectrum_at(v.t, i - 1));
+            } else if (j == 1) {
+                spectrum_copy_packed(sk + SK_PK + (i - 1) * T_BYTES, spectrum_at(v.t, i - 1),
+                                     pk + (i - 1) * T_BYTES);
+            }
+        }
+        multiply_entry(v, row, K - 1);
+    }
+    hash_begin(ws, ENGINE_HASH_SHA3_256);
+    for (unsigned i = 0; i < K; i++) {
+        const spectrum t = spectrum_at(v.t, i);
+        if (i == K - 1) {
+            spectrum_pack(ws, pk + i * T_BYTES, t);
+            spectrum_copy_packed(sk + SK_PK + i * T_BYTES, t, pk + i * T_BYTES);
+        }
+        hash_absorb_spectrum(ws, t, pk + i * T_BYTES);
+    }
+}
+
+/* The same for Round 1. */
+OPERATION void write_compressed_key(workspace *ws, variables v, uint8_t *pk, uint8_t *sk,
+                                    secret sigma) {
+    for (unsigned i = 0; i < K; i++) {
+        const row_product row = {v.t, pk + PK_RHO, i, false, false};
+        for (unsigned j = 0; j < K; j++) {
+            advance(ws, v, row, j);
+            if (j == 0) {
+                spectrum_pack(ws, sk + i * SPECTRUM_BYTES, spectrum_at(v.s, i));
+            } else if (j == K - 1 && i > 0) {
+                poly_compress(pk + (i - 1) * T_BYTES, v.w, KEY_BITS);
+            }
+        }
+        sample_noise(ws, v.noise, sigma, K + i, KYBER_ETA1);
+        multiply_entry(v, row, K - 1);
+        ntt_inverse_plus(v.w, row.d, v.noise);
+    }
+    const size_t written = (K - 1) * T_BYTES;
+    memcpy(sk + SK_PK, pk, written);
+    poly_compress(pk + written, v.w, KEY_BITS);
+    memcpy(sk + SK_PK + written, pk + written, T_BYTES);
+    hash_begin(ws, ENGINE_HASH_SHA3_256);
+    hash_absorb(ws, pk, PK_RHO);
 }
 
 /* Write all of both keys but z. The running hash is G, and has absorbed its input. */
@@ -76,31 +153,17 @@ OPERATION void generate_keys(workspace *ws, uint8_t *pk, uint8_t *sk) {
     hash_squeeze_into(ws, sigma, SEED_BYTES);
 
     for (unsigned i = 0; i < K; i++) {
-        sample_noise(ws, v.noise, sigma, i, KYBER_ETA1);
-        ntt_forward(ws, spectrum_at(v.s, i), v.noise);
-        spectrum_pack(ws, sk + i * SPECTRUM_BYTES, spectrum_at(v.s, i));
+        const poly s = i % 2 ? v.w : v.noise;
+        sample_noise(ws, s, sigma, i, KYBER_ETA1);
+        ntt_forward(spectrum_at(v.s, i), s);
     }
-    for (unsigned i = 0; i < K; i++) {
-        const spectrum t = spectrum_at(v.t, i), a = v.sum;
-        sample_noise(ws, v.noise, sigma, K + i, KYBER_ETA1);
-        if (!COMPRESSED_KEY) {
-            ntt_forward(ws, t, v.noise);
-        }
-        for (unsigned j = 0; j < K; j++) {
-            sample_matrix(ws, a, pk + PK_RHO, i, j);
-            spectrum_mul(t, a, spectrum_at(v.s, j), !COMPRESSED_KEY || j > 0);
-        }
-        if (COMPRESSED_KEY) {
-            ntt_inverse(ws, v.w, t);
-            poly_add(v.w, v.w, v.noise);
-            poly_compress(pk + i * T_BYTES, v.w, KEY_BITS);
-        } else {
-            spectrum_pack(ws, pk + i * T_BYTES, t);
-        }
+    memcpy(sk + SK_PK + PK_RHO, pk + PK_RHO, SEED_BYTES);
+    if (COMPRESSED_KEY) {
+        write_compressed_key(ws, v, pk, sk, sigma);
+    } else {
+        write_transformed_key(ws, v, pk, sk, sigma);
     }
-    memcpy(sk + SK_PK, pk, CRYPTO_PUBLICKEYBYTES);
-    hash_begin(ws, ENGINE_HASH_SHA3_256);
-    hash_absorb(ws, pk, CRYPTO_PUBLICKEYBYTES);
+    hash_absorb(ws, pk + PK_RHO, SEED_BYTES);
     hash_squeeze(ws, sk + SK_HASH, SEED_BYTES);
 }
 
@@ -113,18 +176,25 @@ OPERATION void read_public_key(workspace *ws, variables v, const uint8_t *pk, ke
     }
     for (unsigned i = 0; i < K; i++) {
         const spectrum t = spectrum_at(v.t, i);
+        const uint8_t *const bytes = pk + i * T_BYTES;
         if (COMPRESSED_KEY) {
-            poly_decompress(v.w, pk + i * T_BYTES, KEY_BITS);
-            ntt_forward(ws, t, v.w);
+            const poly fields = i % 2 ? v.w : v.noise;
+            poly_decompress(fields, bytes, KEY_BITS);
+            ntt_forward(t, fields);
+            if (reading != UNHASHED) {
+                hash_absorb(ws, bytes, T_BYTES);
+            }
         } else if (reading == UNHASHED) {
-            spectrum_unpack(ws, t, pk + i * T_BYTES);
+            spectrum_unpack(ws, t, bytes);
         } else {
-            spectrum_unpack_absorbing(ws, t, pk + i * T_BYTES, reading == HASHED_AND_CHECKED);
+            spectrum_unpack_absorbing(ws, t, bytes);
+        }
+        if (reading == HASHED_AND_CHECKED) {
+            spectrum_check_fields(ws, t);
         }
     }
     if (reading != UNHASHED) {
-        const size_t absorbed = COMPRESSED_KEY ? 0 : PK_RHO;
-        hash_absorb(ws, pk + absorbed, CRYPTO_PUBLICKEYBYTES - absorbed);
+        hash_absorb(ws, pk + PK_RHO, SEED_BYTES);
     }
 }
 
@@ -146,52 +216,59 @@ OPERATION void emit(workspace *ws, ciphertext ct, size_t offset, poly a, unsigne
     }
 }
 
-/* Encrypt m with the coins r, to the key that read_public_key has read. */
+/* Encrypt m with the coins r, to the key that read_public_key has read. v comes first, which frees
+ * t for the sums of u. */
 OPERATION void encrypt(workspace *ws, variables v, ciphertext ct, const uint8_t *pk, secret m,
                        secret r) {
+    const spectrum sum = v.t;
     for (unsigned i = 0; i < K; i++) {
         sample_noise(ws, v.noise, r, i, KYBER_ETA1);
-        ntt_forward(ws, spectrum_at(v.s, i), v.noise);
-        spectrum_mul(v.sum, spectrum_at(v.t, i), spectrum_at(v.s, i), i > 0);
+        ntt_forward(spectrum_at(v.s, i), v.noise);
+        spectrum_mul(sum, spectrum_at(v.t, i), spectrum_at(v.s, i), i > 0);
     }
-    ntt_inverse(ws, v.w, v.sum);
     sample_noise(ws, v.noise, r, 2 * K, KYBER_ETA2);
     poly_add_message(v.noise, m, (RING_Q + 1) / 2);
-    poly_add(v.w, v.w, v.noise);
-    emit(ws, ct, CT_V, v.w, KYBER_DV);
+    ntt_inverse_plus(v.w, sum, v.noise);
 
     for (unsigned i = 0; i < K; i++) {
+        const row_product row = {sum, pk + PK_RHO, i, true, false};
         for (unsigned j = 0; j < K; j++) {
-            const spectrum a = spectrum_at(v.t, j);
-            sample_matrix(ws, a, pk + PK_RHO, j, i);
-            spectrum_mul(v.sum, a, spectrum_at(v.s, j), j > 0);
+            advance(ws, v, row, j);
         }
-        ntt_inverse(ws, v.w, v.sum);
         sample_noise(ws, v.noise, r, K + i, KYBER_ETA2);
-        poly_add(v.w, v.w, v.noise);
-        emit(ws, ct, i * U_BYTES, v.w, KYBER_DU);
+        if (i == 0) {
+            emit(ws, ct, CT_V, v.w, KYBER_DV);
+        } else {
+            emit(ws, ct, (i - 1) * U_BYTES, v.w, KYBER_DU);
+        }
+        multiply_entry(v, row, K - 1);
+        ntt_inverse_plus(v.w, sum, v.noise);
     }
 }
 
-/* It leaves t alone. */
+/* The last of u, which encrypt leaves until its caller has started other work. */
+OPERATION void finish_ciphertext(workspace *ws, variables v, ciphertext ct) {
+    emit(ws, ct, CT_LAST_U, v.w, KYBER_DU);
+}
+
+/* It leaves t alone. s u - v decodes as v - s u does. */
 OPERATION void decrypt(workspace *ws, variables v, secret m, const uint8_t *ct, const uint8_t *sk) {
-    const spectrum s = v.s, u = spectrum_at(v.s, 1);
+    const spectrum sum = v.a, u = spectrum_at(v.a, 1);
     for (unsigned i = 0; i < K; i++) {
         poly_decompress(v.w, ct + i * U_BYTES, KYBER_DU);
-        ntt_forward(ws, u, v.w);
-        spectrum_unpack(ws, s, sk + i * SPECTRUM_BYTES);
-        spectrum_mul(v.sum, s, u, i > 0);
+        ntt_forward(u, v.w);
+        spectrum_unpack(ws, v.s, sk + i * SPECTRUM_BYTES);
+        spectrum_mul(sum, v.s, u, i > 0);
     }
-    ntt_inverse(ws, v.w, v.sum);
     poly_decompress(v.noise, ct + CT_V, KYBER_DV);
-    poly_subtract(v.w, v.noise, v.w);
+    ntt_inverse_minus(v.w, sum, v.noise);
     poly_decode_message(m, v.w);
 }
 
 /* (key, r) = G(m, H(pk)), where r holds H(pk) at first. */
 OPERATION void derive(workspace *ws, secret key, secret r, secret m) {
     hash_begin(ws, ENGINE_HASH_SHA3_512);
-    hash_absorb_secret(ws, m, SEED_BYTES);
+    hash_absorb_message(ws, m);
     hash_absorb_secret(ws, r, SEED_BYTES);
     hash_squeeze_into(ws, key, SEED_BYTES);
     hash_squeeze_into(ws, r, SEED_BYTES);
