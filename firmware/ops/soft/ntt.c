@@ -61,12 +61,15 @@ INLINE void forward_pass(any_u16 *d, const any_u16 *a, const soft_ntt *ntt, size
                         t[k - first] =
                             x[lower_point(k, gap) + gap] * twiddle(&tree, layers, layer, k / gap);
                     }
+                    settle(t, batch);
+                    UNROLL for (int i = 0; i < batch; i++) {
+                        t[i] = (uint32_t)((int64_t)(int32_t)t[i] * (int32_t)q.q >> 32);
+                    }
+                    settle(t, batch);
                     UNROLL for (int k = first; k < first + batch; k++) {
                         const int low = lower_point(k, gap);
-                        const uint32_t product =
-                            (int64_t)(int32_t)t[k - first] * (int32_t)q.q >> 32;
-                        x[low + gap] = x[low] - product;
-                        x[low] += product;
+                        x[low + gap] = x[low] - t[k - first];
+                        x[low] += t[k - first];
                     }
                     settle(x, points);
                 }
