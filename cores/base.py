@@ -30,12 +30,14 @@ class EngineSpec:
     registers: int = 16
     inverter_width: int = 64
     units: frozenset[UnitName] = CORE_UNITS
+    butterflies: int = 4
 
     def __post_init__(self) -> None:
         for name, lowest, highest in (
             ("capacity", 256, 2048),
             ("registers", 8, 64),
             ("inverter_width", 8, self.capacity // 4),
+            ("butterflies", 2, ROW_COEFFICIENTS),
         ):
             value = getattr(self, name)
             if value & (value - 1) or not lowest <= value <= highest:
@@ -58,6 +60,10 @@ class EngineSpec:
     @property
     def row_bits(self) -> int:
         return self.rows.bit_length() - 1
+
+    @property
+    def butterfly_bits(self) -> int:
+        return self.butterflies.bit_length() - 1
 
     @property
     def register_bits(self) -> int:

@@ -1,5 +1,8 @@
 """The engine's units, and the wiring between them."""
 
+from functools import reduce
+from operator import or_
+
 from litex.soc.interconnect import stream
 from migen import If, Signal
 
@@ -13,10 +16,12 @@ from kemsoc.cores.hashers import Hashers
 from kemsoc.cores.inlet import Inlet
 from kemsoc.cores.inverter import Inverter
 from kemsoc.cores.multiplier import Multiplier
+from kemsoc.cores.ntt import NttUnit
 from kemsoc.cores.packer import Packer
 from kemsoc.cores.prime_inverter import PrimeInverter
 from kemsoc.cores.radix import RadixUnit
 from kemsoc.cores.registers import RegisterFile
+from kemsoc.cores.reorder import ReorderUnit
 from kemsoc.cores.sorter import Sorter
 from kemsoc.cores.unpacker import Unpacker
 from kemsoc.cores.wiper import Wiper
@@ -41,6 +46,8 @@ class Datapath(Core):
         splits, merges = (head.is_(name) & (head[table.LENGTH] != 0) for name in ("split", "merge"))
         decodes, encodes = unpacks | splits, packs | merges
         inverts_by_q = head.is_("invert") & head.chooses(table.MODULUS, table.Modulus.Q)
+        samples = table.names_in(table.Unit.SAMPLER)
+        fills = unpacks | head.is_(*samples) if spec.has(table.Unit.SAMPLER) else unpacks
 
         self.inlet = inlet = Inlet(head)
         self.unpacker = unpacker = Unpacker(spec, head)
@@ -52,7 +59,7 @@ class Datapath(Core):
 
         needs: dict[Unit, Value] = {
             inlet: head.is_("absorb") | (decodes & on_cpu) | (encodes & on_compare),
-            unpacker: unpacks,
+            unpacker: fills,
             packer: packs,
             self.vector: head.is_(*vector.OPERATIONS),
         }
@@ -60,10 +67,12 @@ class Datapath(Core):
         writers = [self.vector.write, unpacker.write]
         # The two ends that a byte stream can have: what makes or takes it, and its port.
         encoders: list[Packer | RadixUnit] = [packer]
-        decoders = [(unpacks, unpacker.sink)]
+        decoders = [(fills, unpacker.sink)]
         origins: list[Unit] = [inlet]
         destinations = [(on_cpu, self.payload_out)]
         routes = []
+        rivals: list[tuple[Unit, Unit]] = []
+        deep_writers: list[Unit] = []
 
         if table.Unit.MULTIPLIER in spec.units:
             self.multiplier = Multiplier(spec, head)
@@ -93,7 +102,23 @@ class Datapath(Core):
             needs[self.prime_inverter] = inverts_by_q
             readers.append(self.prime_inverter.read)
             writers.append(self.prime_inverter.write)
-            self.comb += wiper.touch_deep.eq(self.prime_inverter.start)
+            deep_writers.append(self.prime_inverter)
+        if table.Unit.NTT in spec.units:
+            self.ntt = ntt = NttUnit(spec, head, wiper)
+            # Its writes cannot wait, so it keeps apart from the units that count on their rank.
+            ranked = (vector.VectorUnit, Multiplier)
+            rivals += [(ntt, unit) for unit in needs if isinstance(unit, ranked)]
+            needs[ntt] = head.is_(*table.names_in(table.Unit.NTT))
+            readers.append(ntt.read)
+            writers.insert(0, ntt.write)
+            deep_writers.append(ntt)
+        if deep_writers:
+            self.comb += wiper.touch_deep.eq(reduce(or_, (unit.start for unit in deep_writers)))
+        if table.Unit.REORDER in spec.units:
+            self.reorder = ReorderUnit(spec, head)
+            needs[self.reorder] = head.is_(*table.names_in(table.Unit.REORDER))
+            readers.append(self.reorder.read)
+            writers.append(self.reorder.write)
         if table.Unit.COMPARATOR in spec.units:
             self.comparator = comparator = Comparator(head)
             needs[comparator] = (encodes & on_compare) | head.is_("select")
@@ -102,7 +127,7 @@ class Datapath(Core):
             self.comb += self.vector.mismatch.eq(comparator.differs)
         if spec.has(*table.HASH_UNITS):
             self.hashers = hashers = Hashers(spec, head)
-            hashes = head.is_("hash_init", "absorb", "squeeze")
+            hashes = head.is_("hash_init", "absorb", "squeeze", *samples)
             needs[hashers] = hashes | ((decodes | encodes) & on_hash)
             origins.append(hashers)
             destinations.append((on_hash, hashers.sink))
@@ -110,6 +135,8 @@ class Datapath(Core):
                 (inlet, head.is_("absorb"), hashers.sink),
                 (hashers, head.is_("squeeze"), self.payload_out),
             ]
+            if table.Unit.SAMPLER in spec.units:
+                self.comb += hashers.trimmer.reset.eq(unpacker.satisfied)
         routes += [(origin, *decoder) for origin in origins for decoder in decoders]
         routes += [(encoder, *destination) for encoder in encoders for destination in destinations]
 
@@ -123,11 +150,12 @@ class Datapath(Core):
             ]
 
         self.registers = RegisterFile(spec, readers, writers, wiper)
-        self.dispatcher = Dispatcher(command_layout, head, needs)
+        self.dispatcher = Dispatcher(command_layout, head, needs, rivals)
         self.commands = self.dispatcher.sink
         self.idle = self.dispatcher.idle
+        fills_memory = unpacks | head.is_("roots") if spec.has(table.Unit.NTT) else unpacks
         self.comb += [
-            wiper.touch.eq(self.dispatcher.issues & (head.having(table.D) | unpacks)),
+            wiper.touch.eq(self.dispatcher.issues & (head.having(table.D) | fills_memory)),
             wiper.touch_row.eq(head.last_row),
             wiper.touch_register.eq(head[table.D]),
         ]

@@ -9,6 +9,7 @@ from kemsoc.cores.datapath import Datapath
 from kemsoc.cores.gearbox import WORD_LAYOUT
 from kemsoc.cores.port import CommandPort
 from kemsoc.cores.wiper import WipeableFifo, Wiper
+from kemsoc.isa.table import Unit
 
 
 class Engine(Core):
@@ -34,6 +35,8 @@ class Engine(Core):
             port.idle.eq(datapath.idle),
             port.singular.eq(datapath.singular),
         ]
+        if spec.has(Unit.NTT):
+            self.comb += port.unreduced.eq(datapath.ntt.unreduced)
 
 
 def cfu_verilog(spec: EngineSpec) -> str:

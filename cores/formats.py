@@ -10,10 +10,10 @@ from kemsoc.cores.reducer import width_mask
 from kemsoc.isa import table
 from kemsoc.isa.table import Format
 
-_ONES_IN_NIBBLE = [nibble.bit_count() for nibble in range(16)]
+ONES_IN_NIBBLE = [nibble.bit_count() for nibble in range(16)]
 
 
-def _mirrored(value: Value) -> Value:
+def mirrored_bits(value: Value) -> Value:
     return Cat(value[bit] for bit in reversed(range(len(value))))
 
 
@@ -28,11 +28,11 @@ class BigEndian:
 
     def word(self, word: Value) -> Value:
         """A word of the stream, mirrored only if this is the command's format."""
-        return Mux(self.chosen, Cat(map(_mirrored, split(word, 8))), word)
+        return Mux(self.chosen, Cat(map(mirrored_bits, split(word, 8))), word)
 
     def field(self, value: Value) -> Signal:
         """The low `width` bits of a coefficient, mirrored."""
-        mirrored = _mirrored(value[:COEFFICIENT_BITS])
+        mirrored = mirrored_bits(value[:COEFFICIENT_BITS])
         return self._unit.wire("mirrored", COEFFICIENT_BITS, mirrored >> self._spare)
 
 
@@ -53,7 +53,7 @@ class FieldDecoder(Core):
         # The zeros of the high half, less its width, are minus its ones.
         low_mask = self.wire("low_mask", COEFFICIENT_BITS, low_half)
         votes = self.wire("votes", COEFFICIENT_BITS, (sink.data ^ ~low_mask) & mask)
-        counts = [self.lookup("ones", 4, _ONES_IN_NIBBLE, nibble) for nibble in split(votes, 4)]
+        counts = [self.lookup("ones", 4, ONES_IN_NIBBLE, nibble) for nibble in split(votes, 4)]
         tripled = self.wire("tripled", 32, sink.data[:30] + Cat(0, sink.data[:30]))
 
         advances = self.wire("advances", 1, ~source.valid | source.ready)

@@ -27,7 +27,9 @@ class Hashers(Unit):
         self.sink = sink = stream.Endpoint(BYTES_LAYOUT)
         self.writer = writer = ResetInserter()(BitWriter(8))
         self.reader = reader = ResetInserter()(BitReader(8))
-        self.trimmer = trimmer = Trimmer()
+        # A rejection sampler resets the trimmer when it has had enough.
+        trimmer = Trimmer()
+        self.trimmer = ResetInserter()(trimmer) if spec.has(table.Unit.SAMPLER) else trimmer
         self.source = trimmer.source
         self.fsm = fsm = ResetInserter()(FSM())
 
@@ -35,6 +37,7 @@ class Hashers(Unit):
         begins = self.wire("begins", 1, self.start & command.is_("hash_init"))
         restart = self.delay("restart", begins)
 
+        squeezers = ("squeeze", "load", "sort_load", "split", *table.names_in(table.Unit.SAMPLER))
         receiving = Signal()
         self.sync += If(self.start & command.is_("absorb", "store", "merge"), receiving.eq(1)).Elif(
             sink.valid & sink.ready & sink.last, receiving.eq(0)
@@ -42,7 +45,7 @@ class Hashers(Unit):
         self.comb += [
             [part.reset.eq(restart) for part in (writer, reader, fsm)],
             self.busy.eq(restart | receiving | trimmer.busy),
-            trimmer.start.eq(self.start & command.is_("squeeze", "load", "sort_load", "split")),
+            trimmer.start.eq(self.start & command.is_(*squeezers)),
             trimmer.length.eq(command[table.LENGTH]),
             reader.step.eq(trimmer.size),
             reader.source.connect(trimmer.sink),

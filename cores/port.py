@@ -22,7 +22,7 @@ class CommandPort(Core):
     queue                commands that passed their checks
     payload_in, _out     payload words of the open transfer
     idle                 input: no command is queued or running
-    singular             input: the status bit of that name
+    singular, unreduced  inputs: the status bits of those names; the second only with the NTT unit
 
     A command with payload opens a transfer, and nothing else is queued until that payload has
     crossed. So no queued command can depend on a later instruction, and every wait here ends.
@@ -82,6 +82,8 @@ class CommandPort(Core):
             Cause.NOTHING_TO_GET: slot.is_("get") & ~getting,
             Cause.HASH_ORDER: hash_fault,
         }
+        if spec.has(table.Unit.NTT):
+            refusals[Cause.NO_ROOTS] = self._track_roots()
         cause = Signal(max=max(refusals) + 1)
         self.comb += [If(fault, cause.eq(int(why))) for why, fault in reversed(refusals.items())]
         self.comb += accepted.eq(answered & (any_of(list(refusals.values())) == 0))
@@ -111,9 +113,14 @@ class CommandPort(Core):
         ]
 
         # A wipe answers with the status as it was, though the datapath has forgotten by then.
-        self._was_singular = self.register(
-            "was_singular", 1, self.singular, when=~wipe_started & ~wiper.busy | self._wiped
-        )
+        is_current = ~wipe_started & ~wiper.busy | self._wiped
+        self._was_singular = self.register("was_singular", 1, self.singular, when=is_current)
+        self._verdicts = {table.STATUS_SINGULAR: self._was_singular}
+        if spec.has(table.Unit.NTT):
+            self.unreduced = Signal()
+            self._verdicts[table.STATUS_UNREDUCED] = self.register(
+                "was_unreduced", 1, self.unreduced, when=is_current
+            )
         self._answer(spec, function_id, cause, answered, is_open, getting, settled)
 
     def _track_ring(self) -> Signal:
@@ -165,13 +172,25 @@ class CommandPort(Core):
         started, absorbing = Signal(), Signal()
         on_hash = slot[table.PORT] == int(Port.HASH)
         absorbs = slot.is_("absorb") | (slot.is_("store", "merge") & on_hash)
-        squeezes = slot.is_("squeeze") | (slot.is_("load", "sort_load", "split") & on_hash)
+        always_squeezes = slot.is_("squeeze", *table.names_in(table.Unit.SAMPLER))
+        squeezes = always_squeezes | (slot.is_("load", "sort_load", "split") & on_hash)
         self.sync += [
             If(self._accepted & slot.is_("hash_init"), started.eq(1), absorbing.eq(1)),
             If(self._accepted & squeezes, absorbing.eq(0)),
             If(self._wiped, started.eq(0), absorbing.eq(0)),
         ]
+        if slot.spec.has(table.Unit.SAMPLER):
+            self.sync += If(self._accepted & slot.is_("sample_uniform"), started.eq(0))
         return self.wire("hash_fault", 1, (absorbs & ~absorbing) | (squeezes & ~started))
+
+    def _track_roots(self) -> Value:
+        """Return whether this instruction needs roots and there are none."""
+        slot, has_roots = self._slot, Signal(name="has_roots")
+        self.sync += If(self._wiped, has_roots.eq(0)).Elif(
+            self._accepted & slot.is_("roots"), has_roots.eq(1)
+        )
+        users = (name for name in table.names_in(table.Unit.NTT) if name != "roots")
+        return slot.is_(*users) & ~has_roots
 
     def _answer(
         self,
@@ -198,7 +217,7 @@ class CommandPort(Core):
             table.STATUS_CAUSE: Mux(cuts, int(Cause.TRANSFER_OPEN), first_cause),
             table.STATUS_BUSY: ~settled & slot.is_("status"),
             table.STATUS_OPEN: is_open,
-            table.STATUS_SINGULAR: self._was_singular,
+            **self._verdicts,
             table.STATUS_CULPRIT: Mux(cuts, function_id, culprit),
         }
         status = Signal(32)
@@ -212,6 +231,8 @@ class CommandPort(Core):
             Property.REGISTERS: spec.registers,
             Property.CAPACITY: spec.capacity,
         }
+        if spec.has(table.Unit.NTT):
+            properties[Property.BUTTERFLIES] = spec.butterflies
         result = self.response.result
         self.comb += (
             If(slot.is_("get") & getting, result.eq(self.payload_out.data))

@@ -30,7 +30,7 @@ class RowPort:
 class RegisterFile(Core):
     """One read and one write a cycle, shared by fixed priority; the first of each never waits.
 
-    Who gets a turn depends on the commands alone, never on data. The banks share their address
+    Who gets a turn depends on the commands alone, never on secrets. The banks share their address
     and exist so that a wipe can clear several registers at once.
     """
 

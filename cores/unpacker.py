@@ -9,6 +9,7 @@ from kemsoc.cores.formats import BigEndian, FieldDecoder
 from kemsoc.cores.gearbox import BYTES_LAYOUT, WORD_LAYOUT, BitReader
 from kemsoc.cores.reducer import centred_digit, residue_mod_3, width_mask
 from kemsoc.cores.registers import RowPort
+from kemsoc.cores.sampler import Sampler
 from kemsoc.isa import table
 from kemsoc.isa.table import Format
 
@@ -21,6 +22,7 @@ class Unpacker(Unit):
 
     It takes all of `sink` up to its last word whatever it needs, and reads zeros beyond that.
     The formats of EXTRA_FORMATS go at one coefficient a cycle. Every port may be kept waiting.
+    Only a rejection sampler stops early: `satisfied` must then end the stream at once.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -35,7 +37,13 @@ class Unpacker(Unit):
         is_mod3 = self.latch("is_mod3", loads & (command[table.FORMAT] == int(Format.MOD3)))
         width = self.latch("width", command[table.WIDTH])
         mask = self.latch("mask", width_mask(command[table.WIDTH]))
-        last_row = self.latch("last_row", command.last_row)
+        first_pair, count, last_row = 0, command[table.COUNT], command.last_row
+        if has_sampler := spec.has(table.Unit.SAMPLER):
+            samples = command.is_(*table.names_in(table.Unit.SAMPLER))
+            first_pair = Mux(samples, Cat(0, 0, command[table.FIRST_ROW]), 0)
+            count = Mux(samples, spec.capacity, count)
+            last_row = Mux(samples, command[table.LAST_ROW][: spec.row_bits], last_row)
+        last_row = self.latch("last_row", last_row)
         self.comb += write.register.eq(self.latch("d", command[table.D]))
 
         # Cut the stream into chunks: a key, two fields, or two bytes.
@@ -51,10 +59,13 @@ class Unpacker(Unit):
             step = Mux(extra, Mux(is_thirds, 32, command[table.WIDTH]), step)
             big_endian = BigEndian(self, command)
             word = big_endian.word(word)
+        step = Mux(loads, step, command[table.WIDTH])
+        if has_sampler:
+            step = Mux(samples, Cat(0, command[table.WIDTH]), step)
         self.comb += [
             reader.reset.eq(~decoding),
             chunks.reset.eq(~decoding),
-            reader.step.eq(self.latch("step", Mux(loads, step, command[table.WIDTH]))),
+            reader.step.eq(self.latch("step", step)),
             reader.sink.valid.eq(sink.valid | ~receiving),
             reader.sink.data.eq(Mux(receiving, word, 0)),
             sink.ready.eq(receiving & (reader.sink.ready | ~decoding)),
@@ -105,6 +116,20 @@ class Unpacker(Unit):
                 ),
                 decoder.sink.data.eq(chunk.data),
             ]
+        if has_sampler:
+            self.sampler = sampler = ResetInserter()(Sampler(self, command))
+            rejects = self.latch("rejects", command.is_("sample_uniform"))
+            self.satisfied = self.wire("satisfied", 1, rejects & receiving & ~decoding)
+            self.sync += If(self.satisfied, receiving.eq(0))
+            self.comb += [
+                sampler.reset.eq(~decoding),
+                If(
+                    self.latch("is_sample", samples),
+                    chunk.connect(sampler.sink, omit={"data"}),
+                    sampler.source.connect(decoded),
+                ),
+                sampler.sink.data.eq(Cat(chunk.data[:COEFFICIENT_BITS], second)),
+            ]
 
         position = Signal(spec.row_bits + 2)
         pair = [Mux(left > place, value, 0) for place, value in enumerate(split(decoded.data))]
@@ -114,8 +139,8 @@ class Unpacker(Unit):
             If(
                 self.start,
                 decoding.eq(1),
-                left.eq(command[table.COUNT]),
-                position.eq(0),
+                left.eq(count),
+                position.eq(first_pair),
                 trit_pair.eq(0),
             ),
             If(keys.valid & keys.ready, left.eq(left - 1), decoding.eq(~keys.last)),

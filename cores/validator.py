@@ -34,11 +34,24 @@ class Validator(Core):
         below_q = self.wire("below_q", len(q), q - 1)
         faults.append(command.is_("ring") & ((q & below_q) != 0))
         faults.append(command.is_("ring_prime") & ~q[0])
-        faults.append(command.is_("multiply", "split", "merge") & (d == command[table.A]))
+        out_of_place = ("multiply", "split", "merge", *table.names_in(Unit.REORDER))
+        faults.append(command.is_(*out_of_place) & (d == command[table.A]))
         faults.append(command.is_("multiply") & (d == command[table.B]))
         is_binomial = command.is_("load") & command.chooses(table.FORMAT, Format.BINOMIAL)
         faults.append(is_binomial & command[table.WIDTH][0])
         faults.append(command.having(table.MODULUS) & ~self._modulus_suits())
+
+        if command.spec.has(Unit.SAMPLER):
+            first_row, last_row = command[table.FIRST_ROW], command[table.LAST_ROW]
+            strays = (first_row > last_row) | (last_row > command.last_row)
+            faults.append(command.having(table.LAST_ROW) & strays)
+            faults.append(command.is_("sample_binomial") & command[table.WIDTH][0])
+        if command.spec.has(Unit.NTT, Unit.REORDER):
+            n_suits = ((n & command.last_index) == 0) & (n >= table.SHORTEST_TRANSFORM)
+            faults.append(command.is_(*table.names_in(Unit.NTT, Unit.REORDER)) & ~n_suits)
+        if command.spec.has(Unit.REORDER):
+            too_long = (n >> command[table.PERIOD_BITS]) == 0
+            faults.append(command.having(table.PERIOD_BITS) & too_long)
 
         self.bad_operand = self.wire("bad_operand", 1, any_of(faults))
 

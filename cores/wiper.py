@@ -27,7 +27,8 @@ class Wiper(Core):
     """
 
     def __init__(self, spec: EngineSpec) -> None:
-        groups = max(spec.registers // BANKS, DEEP_GROUPS if spec.has(Unit.PRIME_INVERTER) else 0)
+        is_deep = spec.has(Unit.PRIME_INVERTER, Unit.NTT)
+        groups = max(spec.registers // BANKS, DEEP_GROUPS if is_deep else 0)
         self.start = Signal()
         self.busy = Signal(reset=1)
         self.sweeping = Signal()

@@ -17,6 +17,7 @@ def engine_spec(design: Design) -> EngineSpec:
         capacity=CAPACITY,
         inverter_width=CONFIGURATIONS[design.config].inverter_width,
         units=design.units,
+        butterflies=CONFIGURATIONS[design.config].butterflies,
     )
 
 

@@ -31,14 +31,15 @@ LANE_STEP = 8
 class Configuration:
     lanes: int
     inverter_width: int
+    butterflies: int
     ram_bytes: int
     made_for: str
 
 
 CONFIGURATIONS = {
-    "small": Configuration(8, 16, 48 * 1024, "a small FPGA"),
-    "medium": Configuration(32, 64, 192 * 1024, "an ECP5-85F"),
-    "wide": Configuration(768, 64, 512 * 1024, "the ZCU102"),
+    "small": Configuration(8, 16, 2, 48 * 1024, "a small FPGA"),
+    "medium": Configuration(32, 64, 4, 192 * 1024, "an ECP5-85F"),
+    "wide": Configuration(768, 64, 8, 512 * 1024, "the ZCU102"),
 }
 
 

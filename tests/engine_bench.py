@@ -16,7 +16,12 @@ MEDIUM = EngineSpec()
 SMALL = EngineSpec(lanes=8, inverter_width=16)
 WIDE = EngineSpec(lanes=768)
 FULL = EngineSpec(units=frozenset(Unit))
-FULL_SMALL = EngineSpec(lanes=8, capacity=256, registers=8, inverter_width=16, units=FULL.units)
+FULL_SMALL = EngineSpec(
+    lanes=8, capacity=256, registers=8, inverter_width=16, units=FULL.units, butterflies=2
+)
+# What NewHope needs, by the number of butterflies.
+_NTT_UNITS = frozenset({Unit.KECCAK, Unit.COMPARATOR, Unit.NTT, Unit.SAMPLER, Unit.REORDER})
+NTT = {count: EngineSpec(units=_NTT_UNITS, butterflies=count) for count in (2, 4, 8)}
 
 _DRIVER = Path(__file__).parent / "rtl" / "engine_bench.cpp"
 _HARNESS = Path(model.__file__).parent / "harness"

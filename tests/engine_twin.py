@@ -5,7 +5,7 @@ import random
 from engine_bench import MEDIUM, Program
 from kemsoc.isa import table
 from kemsoc.isa.table import Format, Port
-from reference.engine import Engine
+from reference.engine import Engine, root_table
 
 
 class Twin:
@@ -42,13 +42,20 @@ class Twin:
         n = self.model.n
         self.store(a=a, format=Format.BITS, width=16, port=Port.CPU, count=n, length=2 * n)
 
+    def set_roots(self, a, p, z, pairs=0):
+        self.fill(a, root_table(z, self.model.n >> pairs, p))
+        self.roots(a=a, pairs=pairs, p=p)
+
     def show_singular(self):
+        self.show_status(table.STATUS_SINGULAR)
+
+    def show_status(self, field):
         status = self.program.sync()
         self._expected.append(
             (
-                f"singular n={self.model.n}",
-                lambda: bytes([table.STATUS_SINGULAR.extract(status(), 0)]),
-                bytes([self.model.singular]),
+                f"{field.name} n={self.model.n}",
+                lambda: bytes([field.extract(status(), 0)]),
+                bytes([getattr(self.model, field.name)]),
             )
         )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import FULL, FULL_SMALL, MEDIUM, SMALL, Program, cause_of
+from engine_bench import FULL, FULL_SMALL, MEDIUM, NTT, SMALL, Program, cause_of
 from engine_twin import Twin
 from kemsoc.cores.command import instructions
 from kemsoc.isa import table
@@ -16,8 +16,7 @@ BARE = replace(SMALL, units=frozenset({Unit.MULTIPLIER}))
 SPECS = pytest.mark.parametrize("spec", [MEDIUM, FULL], ids=["core", "full"])
 LOAD = {"d": 0, "format": Format.BITS, "width": 16, "port": Port.CPU, "count": 8, "length": 16}
 STORE = {"a": 0} | {name: value for name, value in LOAD.items() if name != "d"}
-
-
+SAMPLE = {"d": 0, "first_row": 0, "last_row": 0, "width": 4, "length": 4}
 GROUPS = {"d": 0, "a": 1, "digits": 2, "bytes": 1, "groups": 4, "length": 4}
 
 
@@ -64,17 +63,57 @@ def optional_command(twin, d, a, b):
     twin.ring(n=n, q=4096)
 
 
+def transform_command(twin, d, a, b):
+    """One of the commands of the NTT, SAMPLER and REORDER units."""
+    pick, between, n = twin.random.choice, twin.random.randint, twin.model.n
+    rows = {"first_row": (first := between(0, n // 8 - 1)), "last_row": between(first, n // 8 - 1)}
+    weighed = {"d": d, "a": a, "b": b, "adds": between(0, 1), "weight": between(0, 12288)}
+    match pick(["transform", "product", "codec", "uniform", "binomial", "reorder", "roots"]):
+        case "transform":
+            pick([twin.ntt, twin.ntt_inverse])(**weighed)
+        case "product":
+            twin.reduce(d=a, a=a, is_signed=1)
+            twin.reduce(d=b, a=d, is_signed=0)
+            twin.ntt_multiply(d=d, a=a, b=b, adds=between(0, 1))
+            twin.combine(**weighed)
+        case "codec":
+            twin.decompress(d=d, a=a, width=between(1, 13))
+            twin.compress(d=b, a=d, width=between(1, 13))
+            twin.check_reduced(a=a)
+        case "uniform":
+            twin.hash_init(function=Hash.SHAKE128)
+            twin.store(**STORE | {"a": a, "port": Port.HASH})
+            twin.sample_uniform(d=d, width=12, largest=3328, length=between(1, 4 * n), **rows)
+            twin.hash_init(function=Hash.SHAKE256)
+        case "binomial":
+            twin.sample_binomial(d=d, width=2 * between(1, 8), length=between(1, n), **rows)
+        case "reorder" if d != a:
+            twin.reverse(d=d, a=a)
+            twin.repeat(d=a, a=d, period_bits=between(3, 6))
+        case "roots":
+            set_roots(twin, d, pairs=between(0, 1))
+
+
+def set_roots(twin, a, pairs=0):
+    twin.set_roots(a, 12289, pow(7, 1024 // twin.model.n << pairs, 12289), pairs)
+
+
 def random_commands(twin, steps, n, spec=MEDIUM):
     """Few registers, so that nearly every command depends on one that is still running."""
     pick = twin.random.choice
     registers = range(5)
     twin.ring(n=n, q=4096)
     twin.hash_init(function=Hash.SHAKE128)
+    if transforms := spec.has(Unit.NTT) and n.bit_count() == 1:
+        set_roots(twin, 0)
     for register in registers:
         twin.fill_randomly(register)
     for _ in range(steps):
         d, a, b = (pick(registers) for _ in range(3))
-        if spec.has(Unit.RADIX) and pick([False, True]):
+        if transforms and pick([False, True]):
+            transform_command(twin, d, a, b)
+            continue
+        if spec.has(Unit.RADIX) and not transforms and pick([False, True]):
             optional_command(twin, d, a, b)
             continue
         count, length = twin.random.randint(1, n), twin.random.randint(1, 3 * n)
@@ -82,9 +121,9 @@ def random_commands(twin, steps, n, spec=MEDIUM):
         port = pick([Port.CPU, Port.HASH])
         payload = twin.random.randbytes(length) if port == Port.CPU else None
         match pick(["multiply", "invert", "vector", "scalar", "load", "hash", "sort", "show"]):
-            case "multiply" if d not in (a, b):
+            case "multiply" if d not in (a, b) and spec.has(Unit.MULTIPLIER):
                 twin.multiply(d=d, a=a, b=b, modulus=Modulus.Q)
-            case "invert" if len({value % 2 for value in twin.model.registers[a]}) > 1:
+            case "invert" if not transforms and len({x % 2 for x in twin.model.registers[a]}) > 1:
                 twin.invert(d=d, a=a, modulus=Modulus.TWO)
             case "vector":
                 twin.scale_add(d=d, a=a, factor=count, b=b, modulus=Modulus.WORD)
@@ -97,7 +136,7 @@ def random_commands(twin, steps, n, spec=MEDIUM):
                 twin.hash_init(function=Hash.SHAKE256)
                 twin.store(a=a, format=Format.BITS, port=Port.HASH, **shape)
                 twin.absorb(length=count, payload=twin.random.randbytes(count))
-            case "sort":
+            case "sort" if spec.has(Unit.SORTER):
                 twin.sort_load(is_signed=1, port=port, payload=payload, **shape | {"width": 32})
                 twin.sort(d=d, width=16)
             case "show":
@@ -115,11 +154,28 @@ def test_overlapped_commands_give_the_results_of_running_them_in_order(specs, se
     twin.check(spec, stall_seed=seed)
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("spec", [FULL_SMALL, FULL, NTT[8]], ids=lambda spec: spec.butterflies)
+def test_overlapped_transforms_give_the_results_of_running_them_in_order(spec, seed):
+    twin = Twin(seed)
+    for n in (64, 128, 256):
+        random_commands(twin, 300, n, spec)
+    twin.check(spec, stall_seed=seed)
+
+
 def test_identify():
     program = Program()
     answers = [program.identify(property=number) for number in (*Property, 200)]
     program.run(BARE)
-    assert [answer() for answer in answers] == [0x4B454D53, 1, 0b0001, 8, 16, 1024, 0]
+    assert [answer() for answer in answers] == [0x4B454D53, 1, 0b0001, 8, 16, 1024, 0, 0]
+
+
+@pytest.mark.parametrize("count", NTT)
+def test_identify_counts_the_butterflies(count):
+    program = Program()
+    answer = program.identify(property=Property.BUTTERFLIES)
+    program.run(NTT[count])
+    assert answer() == count
 
 
 def test_instructions_are_answered_one_a_cycle():
@@ -161,6 +217,30 @@ def squeezing(program):
     program.load(**LOAD | {"port": Port.HASH})
 
 
+def long_ring(program):
+    program.ring(n=64, q=2)
+
+
+def rooted(n):
+    def prepare(program):
+        long_ring(program)
+        program.roots(p=3329)
+        program.ring(n=n, q=2)
+
+    return prepare
+
+
+def rooted_then_wiped(program):
+    rooted(64)(program)
+    program.wipe()
+    long_ring(program)
+
+
+def sampled(program):
+    squeezing(program)
+    program.sample_uniform(**SAMPLE)
+
+
 REFUSALS = [
     (None, "put", {}, Cause.NOTHING_TO_PUT),
     (None, "get", {}, Cause.NOTHING_TO_GET),
@@ -198,6 +278,9 @@ REFUSALS_WITH_CORE_UNITS = [
     (ring, "store", STORE | {"port": Port.COMPARE}, Cause.BAD_OPERAND),
     (ring, "invert", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
     (None, "hash_init", {"function": Hash.SHA512}, Cause.BAD_OPERAND),
+    (long_ring, "roots", {"p": 3329}, Cause.UNKNOWN_INSTRUCTION),
+    (long_ring, "reverse", {"d": 1}, Cause.UNKNOWN_INSTRUCTION),
+    (squeezing, "sample_uniform", SAMPLE, Cause.UNKNOWN_INSTRUCTION),
 ]
 REFUSALS_WITH_ALL_UNITS = [
     (None, "ring_prime", {"n": 8, "q": 4}, Cause.BAD_OPERAND),
@@ -218,6 +301,28 @@ REFUSALS_WITH_ALL_UNITS = [
     (ring, "merge", GROUPS | {"groups": 9}, Cause.BAD_OPERAND),
     (ring, "split", GROUPS | {"port": Port.HASH}, Cause.HASH_ORDER),
     (squeezing, "merge", GROUPS | {"port": Port.HASH}, Cause.HASH_ORDER),
+    (None, "roots", {"p": 3329}, Cause.NO_RING),
+    (long_ring, "roots", {"p": 2048}, Cause.BAD_OPERAND),
+    (long_ring, "roots", {"p": 16001}, Cause.BAD_OPERAND),
+    (long_ring, "ntt", {}, Cause.NO_ROOTS),
+    (rooted_then_wiped, "check_reduced", {}, Cause.NO_ROOTS),
+    (rooted(32), "ntt", {}, Cause.BAD_OPERAND),
+    (rooted(192), "ntt_multiply", {}, Cause.BAD_OPERAND),
+    (rooted(64), "combine", {"weight": 16001}, Cause.BAD_OPERAND),
+    (rooted(64), "compress", {"width": 14}, Cause.BAD_OPERAND),
+    (rooted(64), "decompress", {"width": 0}, Cause.BAD_OPERAND),
+    (rooted(65), "reverse", {"d": 1}, Cause.BAD_OPERAND),
+    (long_ring, "reverse", {"d": 1, "a": 1}, Cause.BAD_OPERAND),
+    (long_ring, "repeat", {"d": 1, "period_bits": 7}, Cause.BAD_OPERAND),
+    (long_ring, "tally", {"d": 1, "period_bits": 2}, Cause.BAD_OPERAND),
+    (ring, "sample_binomial", SAMPLE, Cause.HASH_ORDER),
+    (sampled, "sample_uniform", SAMPLE, Cause.HASH_ORDER),
+    (sampled, "squeeze", {"length": 1}, Cause.HASH_ORDER),
+    (sampled, "absorb", {"length": 1}, Cause.HASH_ORDER),
+    (squeezing, "sample_uniform", SAMPLE | {"first_row": 1}, Cause.BAD_OPERAND),
+    (squeezing, "sample_uniform", SAMPLE | {"last_row": 1}, Cause.BAD_OPERAND),
+    (squeezing, "sample_uniform", SAMPLE | {"length": 0}, Cause.BAD_OPERAND),
+    (squeezing, "sample_binomial", SAMPLE | {"width": 5}, Cause.BAD_OPERAND),
 ]
 
 
@@ -283,10 +388,10 @@ def test_all_1024_ids_get_one_answer(spec, prepare):
 @SPECS
 @pytest.mark.parametrize("seed", range(1, 5))
 def test_the_engine_survives_misuse_wipes_and_resets_in_mid_operation(spec, seed):
-    twin = Twin(seed)
+    twin, sizes = Twin(seed), [53, 64] if spec.has(Unit.NTT) else [53]
     for _ in range(40):
         victim = Twin(twin.random.random())
-        random_commands(victim, 30, 53, spec)
+        random_commands(victim, 30, twin.random.choice(sizes), spec)
         requests = victim.program.requests[: twin.random.randrange(len(victim.program.requests))]
         for function_id, rs1, rs2 in requests:
             if twin.random.random() < 0.97:
@@ -297,7 +402,7 @@ def test_the_engine_survives_misuse_wipes_and_resets_in_mid_operation(spec, seed
         else:
             twin.program.wipe()
         twin.model = type(twin.model)()
-        random_commands(twin, 10, 19, spec)
+        random_commands(twin, 10, twin.random.choice([19, *sizes[1:]]), spec)
     twin.check(spec, stall_seed=seed)
 
 
@@ -317,6 +422,25 @@ def _use_optional_units(program, data, n):
         program.merge(d=1, a=2, port=Port.HASH, **shape | {"length": 32})
         program.split(d=2, a=0, heads=1, port=Port.HASH, **shape)
     program.load_bytes(1, data.randbytes(4 * n), n, format=Format.THIRDS)
+
+
+def _use_transforms(program, data):
+    """Only register 0 and 1, so that the wipe must sweep deeper than the registers need."""
+    program.ring(n=1024, q=2)
+    program.load_bytes(0, data.randbytes(2048), 1024)
+    program.hash_init(function=Hash.SHAKE128)
+    program.store(**STORE | {"port": Port.HASH})
+    program.sample_binomial(d=1, last_row=127, width=16, length=2048)
+    # A sampler that rejects nothing takes the same time on all data.
+    program.sample_uniform(d=1, first_row=5, last_row=99, width=16, largest=65535, length=9999)
+    for pairs in (0, 1):
+        program.roots(a=0, pairs=pairs, p=12289)
+        program.check_reduced(a=0)
+        program.reverse(d=1, a=0)
+        program.ntt_multiply(d=0, a=0, b=1, adds=1)
+        program.tally(d=1, a=0, period_bits=8, centre=6144, threshold=12289)
+        program.compress(d=1, a=0, width=11)
+        program.ntt_inverse(d=0, a=0, b=1, adds=1, weight=99)
 
 
 def _state_after(spec, seed, ending):
@@ -340,6 +464,8 @@ def _state_after(spec, seed, ending):
     program.read(4, 701)
     if spec.has(Unit.RADIX):
         _use_optional_units(program, data, 67)
+        _use_transforms(program, data)
+        program.ring_prime(n=701, q=4591)
     ending(program, data)
     return program.run(spec, inspect=True)
 
@@ -372,6 +498,29 @@ def _invert_low_registers_only(program, data):
     program.wipe()
 
 
+def _abandon_transforms(program, data):
+    program.wipe()
+    _use_transforms(program, data)
+    program.sync()
+    program.ntt(d=1, a=1, weight=1)
+    program.hash_init(function=Hash.SHAKE128)
+    program.store(**STORE | {"port": Port.HASH})
+    program.reverse(d=2, a=0)
+    program.sample_binomial(d=3, last_row=127, width=16, length=2048)
+    program.idle(600)
+    program.wipe()
+
+
+def _set_roots_beyond_what_was_written(program, data):
+    program.wipe()
+    program.ring(n=64, q=2)
+    program.load_bytes(0, data.randbytes(128), 64)
+    program.ring(n=1024, q=2)
+    program.roots(a=0, p=12289)
+    program.sync()
+    program.wipe()
+
+
 def _wipe_when_done(program, _data):
     program.sync()
     program.wipe()
@@ -380,10 +529,22 @@ def _wipe_when_done(program, _data):
 @pytest.mark.parametrize(
     ("spec", "ending"),
     [(spec, end) for spec in (MEDIUM, FULL) for end in (_wipe_when_done, lambda p, _: p.reset())]
-    + [(MEDIUM, _abandon_work), (FULL, _abandon_optional_work), (FULL, _invert_low_registers_only)],
+    + [(MEDIUM, _abandon_work), (FULL, _abandon_optional_work), (FULL, _invert_low_registers_only)]
+    + [(FULL, _abandon_transforms), (FULL, _set_roots_beyond_what_was_written)],
 )
 def test_no_flip_flop_or_memory_depends_on_the_data_after_a_wipe_or_reset(spec, ending):
     first, second = (_state_after(spec, seed, ending) for seed in (0, 1))
+    assert first.cycles == second.cycles
+    assert [name for name in first.state if first.state[name] != second.state[name]] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("butterflies", [2, 8])
+def test_a_wipe_clears_the_transform_memories_of_every_shape(butterflies):
+    first, second = Program(), Program()
+    for seed, program in enumerate((first, second)):
+        _abandon_transforms(program, random.Random(seed))
+        program.run(NTT[butterflies], inspect=True)
     assert first.cycles == second.cycles
     assert [name for name in first.state if first.state[name] != second.state[name]] == []
 
@@ -394,3 +555,4 @@ def test_without_a_wipe_the_data_shows_in_every_memory(spec):
     differing = {name.rpartition(".")[2] for name in first if first[name] != second[name]}
     assert {"bank0", "bank3", "keys0", "v", "lane0_window"} <= differing
     assert {"fv", "gw"} <= differing or not spec.has(Unit.PRIME_INVERTER)
+    assert {"roots", "scratch0", "scratch1"} <= differing or not spec.has(Unit.NTT)

@@ -1,6 +1,9 @@
 """The reference page's meaning of each queued instruction, in plain integers and hashlib."""
 
+import functools
 import hashlib
+import itertools
+import operator
 
 from Crypto.Cipher import AES
 
@@ -76,6 +79,30 @@ def encode(values, format, width, length):
     return data.ljust(length, b"\0")[:length]
 
 
+def mirror(index, size):
+    """rev(index), for a size that is a power of two."""
+    return int(f"{index:0{size.bit_length() - 1}b}"[::-1], 2)
+
+
+def root_table(z, m, p):
+    return [pow(z, mirror(k, m), p) for k in range(m)]
+
+
+@functools.cache
+def _powers(z, m, p):
+    """Row i holds the powers of z^(2 rev(i) + 1)."""
+    cycle = [pow(z, exponent, p) for exponent in range(2 * m)]
+    exponents = (2 * mirror(i, m) + 1 for i in range(m))
+    return [[cycle[exponent * j % (2 * m)] for j in range(m)] for exponent in exponents]
+
+
+def transform(values, z, m, p, inverse=False):
+    """Evaluate by the definition. With n = 2m, even and odd coefficients go separately."""
+    rows = list(zip(*_powers(pow(z, -1, p), m, p), strict=True)) if inverse else _powers(z, m, p)
+    parts = [values[first :: len(values) // m] for first in range(len(values) // m)]
+    return [sum(map(operator.mul, row, part)) % p for row in rows for part in parts]
+
+
 class Keystream:
     """AES-256-CTR with the interface of a hash."""
 
@@ -97,7 +124,7 @@ class Engine:
     def __init__(self):
         self.registers = {}
         self.n = self.q = self.scalar = self.squeezed = 0
-        self.flag = self.is_prime = self.singular = False
+        self.flag = self.is_prime = self.singular = self.unreduced = False
         self.radix(last_digits=1, last_bytes=0, radix=2, last_radix=2)
         self.keys = []
         self.hash = None
@@ -158,6 +185,23 @@ class Engine:
             heads.append(head)
         self._set(d, heads)
         return self._give(port, data.ljust(length, b"\0")[:length], payload)
+
+    def _sample(self, d, first_row, values):
+        old = self.registers.get(d, [])
+        old = old + [0] * (self.n - len(old))
+        old[8 * first_row : 8 * first_row + len(values)] = map(word, values)
+        self.registers[d] = old[: self.n]
+
+    def sample_uniform(self, d, first_row, last_row, width, largest, length):
+        count, data = 8 * (last_row + 1 - first_row), self.squeeze(length)
+        groups = (fields(data[i : i + width], width, 8) for i in itertools.count(0, width))
+        cut = (value % (1 << largest.bit_length()) for group in groups for value in group)
+        accepted = (value for value in cut if value <= largest)
+        self._sample(d, first_row, list(itertools.islice(accepted, count)))
+
+    def sample_binomial(self, d, first_row, last_row, width, length):
+        count = 8 * (last_row + 1 - first_row)
+        self._sample(d, first_row, decode(self.squeeze(length), Format.BINOMIAL, width, count))
 
     def hash_init(self, function):
         name = Hash(function).name.lower().replace("shake", "shake_")
@@ -237,6 +281,17 @@ class Engine:
     def scale_high(self, d, a, factor):
         self._set(d, [(factor * x + self.scalar) >> 15 for x in self.registers[a]])
 
+    def reverse(self, d, a):
+        self._set(d, [self.registers[a][mirror(i, self.n)] for i in range(self.n)])
+
+    def repeat(self, d, a, period_bits):
+        self._set(d, self.registers[a][: 1 << period_bits] * (self.n >> period_bits))
+
+    def tally(self, d, a, period_bits, centre, threshold):
+        distances = [abs(x % (1 << 16) - centre) for x in self.registers[a]]
+        period = 1 << period_bits
+        self._set(d, [int(sum(distances[i::period]) < threshold) for i in range(period)])
+
     def sort_load(self, width, is_signed, port, count, length, payload=b""):
         keys = [v << (32 - width) for v in fields(self._take(port, length, payload), width, count)]
         self.keys = [centre(key, 1 << 32) for key in keys] if is_signed else keys
@@ -247,3 +302,49 @@ class Engine:
     def sort(self, d, width):
         self.keys.sort()
         self._set(d, [centre(key, 1 << width) for key in self.keys])
+
+    def roots(self, a, pairs, p):
+        self.p, self.pairs, self.table = p, pairs, list(self.registers[a])
+
+    def _points(self):
+        """z and m for the current n."""
+        m = self.n >> self.pairs
+        return self.table[m // 2] % self.p, m
+
+    def _weigh(self, d, values, weight, b, adds):
+        addends = self.registers[b] if adds else [0] * self.n
+        self._set(d, [(weight * x + y) % self.p for x, y in zip(values, addends, strict=True)])
+
+    def ntt(self, d, a, b, adds, weight):
+        self._weigh(d, transform(self.registers[a], *self._points(), self.p), weight, b, adds)
+
+    def ntt_inverse(self, d, a, b, adds, weight):
+        values = transform(self.registers[a], *self._points(), self.p, inverse=True)
+        self._weigh(d, values, weight, b, adds)
+
+    def ntt_multiply(self, d, a, b, adds):
+        x, y = self.registers[a], self.registers[b]
+        values = list(map(operator.mul, x, y))
+        if self.pairs:
+            z, m = self._points()
+            for i in range(0, self.n, 2):
+                values[i] += pow(z, 2 * mirror(i // 2, m) + 1, self.p) * values[i + 1]
+                values[i + 1] = x[i] * y[i + 1] + x[i + 1] * y[i]
+        self._weigh(d, values, 1, d, adds)
+
+    def combine(self, d, a, b, adds, weight):
+        self._weigh(d, self.registers[a], weight, b, adds)
+
+    def reduce(self, d, a, is_signed):
+        self._set(d, [(x if is_signed else x % (1 << 16)) % self.p for x in self.registers[a]])
+
+    def compress(self, d, a, width):
+        p = self.p
+        self._set(d, [((x << width) + p // 2) // p % (1 << width) for x in self.registers[a]])
+
+    def decompress(self, d, a, width):
+        size = 1 << width
+        self._set(d, [(self.p * (y % size) + size // 2) // size for y in self.registers[a]])
+
+    def check_reduced(self, a):
+        self.unreduced |= any(not 0 <= x < self.p for x in self.registers[a])

@@ -1,0 +1,190 @@
+"""Transforms, and arithmetic and compression modulo p, as emitted Verilog."""
+
+import itertools
+
+import pytest
+
+from engine_bench import NTT, Program
+from engine_twin import Twin
+from kemsoc.isa import table
+from kemsoc.isa.table import LARGEST_P, SMALLEST_P
+from reference.engine import root_table, word
+from reference.ntru import cyclic_product
+
+SPECS = pytest.mark.parametrize("spec", NTT.values(), ids=lambda spec: spec.butterflies)
+# n, p, z, pairs: the three families, then the ends of the ranges of n and p.
+RINGS = [
+    (256, 3329, 17, 1),
+    (256, 7681, 62, 0),
+    (512, 12289, 10968, 0),
+    (1024, 12289, 7, 0),
+    (1024, 15361, pow(7, 15, 15361), 1),
+    (128, 15361, pow(7, 60, 15361), 0),
+    (64, 2113, pow(5, 33, 2113), 1),
+    (64, 2689, pow(19, 21, 2689), 0),
+]
+MODULI = [3329, 7681, 12289, SMALLEST_P, LARGEST_P]
+
+
+def with_modulus(twin, p):
+    twin.ring(n=1024, q=2)
+    twin.fill(0, [0])
+    twin.roots(a=0, pairs=0, p=p)
+
+
+def every_value(twin, a, values):
+    """Fill a with each 1,024 of the values in turn."""
+    for first in range(0, len(values), 1024):
+        twin.fill(a, values[first : first + 1024])
+        yield
+
+
+@SPECS
+@pytest.mark.parametrize(("n", "p", "z", "pairs"), RINGS)
+def test_transforms_and_products_match_their_definitions(spec, n, p, z, pairs):
+    assert pow(z, n >> pairs, p) == p - 1
+    twin = Twin()
+    twin.ring(n=n, q=2)
+    twin.set_roots(0, p, z, pairs)
+    for adds, name in itertools.product((0, 1), ("ntt", "ntt_inverse")):
+        twin.fill_randomly(1)
+        twin.fill(2, twin.random.choices([-32768, -1, 0, p - 1, p, 32767], k=n))
+        for d, a, b in ((3, 1, 2), (2, 2, 1), (1, 3, 1))[: 3 if n < 1024 else 1]:
+            weight = twin.random.choice([1, LARGEST_P, twin.random.randrange(p)])
+            getattr(twin, name)(d=d, a=a, b=b, adds=adds, weight=weight)
+            twin.show(d)
+    for adds, lowest in itertools.product((0, 1), (0, LARGEST_P)):
+        twin.fill_randomly(1, lowest, 16383)
+        twin.fill_randomly(2, lowest, LARGEST_P)
+        twin.fill_randomly(3)
+        for d in (3, 1, 2):
+            twin.ntt_multiply(d=d, a=1, b=2, adds=adds)
+            twin.show(d)
+    twin.check(spec)
+
+
+@pytest.mark.parametrize(("n", "p", "z", "pairs"), RINGS)
+def test_a_product_by_transforms_is_the_negacyclic_product(n, p, z, pairs):
+    generator, program = Twin().random, Program()
+    a, b = ([generator.randrange(p) for _ in range(n)] for _ in range(2))
+    program.ring(n=n, q=2)
+    program.write(0, root_table(z, n >> pairs, p))
+    program.roots(a=0, pairs=pairs, p=p)
+    for register, values in ((1, a), (2, b)):
+        program.write(register, values)
+        program.ntt(d=register, a=register, weight=1)
+    program.ntt_multiply(d=3, a=1, b=2)
+    program.ntt_inverse(d=3, a=3, weight=pow(n >> pairs, -1, p))
+    product = program.read(3, n)
+    program.run(NTT[4])
+    whole = cyclic_product(a + [0] * n, b + [0] * n)
+    assert product() == [(low - high) % p for low, high in zip(whole[:n], whole[n:], strict=True)]
+
+
+@SPECS
+def test_a_table_serves_every_smaller_n(spec):
+    twin = Twin()
+    for pairs in (0, 1):
+        twin.ring(n=1024, q=2)
+        twin.set_roots(0, 12289, 49 if pairs else 7, pairs)
+        for n in (64, 128, 256):
+            twin.ring(n=n, q=2)
+            twin.fill_randomly(1)
+            twin.ntt(d=2, a=1, b=1, adds=0, weight=1)
+            twin.ntt_multiply(d=1, a=2, b=2, adds=1)
+            twin.ntt_inverse(d=1, a=1, b=2, adds=1, weight=5)
+            twin.show(1)
+    twin.check(spec)
+
+
+@pytest.mark.parametrize("p", MODULI)
+def test_compression_of_every_value_to_every_width(p):
+    twin = Twin()
+    with_modulus(twin, p)
+    for _ in every_value(twin, 1, range(1 << 14)):
+        for width in range(1, 14):
+            twin.compress(d=2, a=1, width=width)
+            twin.show(2)
+    for width in range(1, 14):
+        for _ in every_value(twin, 1, [*range(1 << width), -1, -32768, 32767]):
+            twin.decompress(d=1, a=1, width=width)
+            twin.show(1)
+    twin.check(NTT[4])
+
+
+@pytest.mark.parametrize("p", MODULI)
+def test_reduction_of_every_coefficient(p):
+    twin = Twin()
+    with_modulus(twin, p)
+    for _ in every_value(twin, 1, range(-32768, 32768)):
+        for is_signed in (0, 1):
+            twin.reduce(d=2, a=1, is_signed=is_signed)
+            twin.show(2)
+    twin.check(NTT[4])
+
+
+@SPECS
+def test_the_largest_totals_under_many_moduli(spec):
+    twin = Twin()
+    for p in (*MODULI, 4096, *(twin.random.randint(SMALLEST_P, LARGEST_P) for _ in range(20))):
+        with_modulus(twin, p)
+        twin.fill_randomly(1, 15000, 16383)
+        twin.fill_randomly(2)
+        twin.combine(d=2, a=1, b=2, adds=p & 1, weight=LARGEST_P)
+        twin.show(2)
+        twin.compress(d=2, a=1, width=13)
+        twin.decompress(d=1, a=2, width=twin.random.randint(1, 13))
+        twin.show(1)
+    twin.check(spec)
+
+
+@SPECS
+def test_one_unreduced_coefficient_shows_in_the_status_and_leaves_f_alone(spec):
+    twin, p = Twin(), 3329
+    for place, value in zip((*range(8), 63), itertools.cycle([p, 4095, -1, 16 * p, 32767])):
+        twin.ring(n=64, q=2)
+        twin.set_roots(0, p, 17)
+        for entry in (p - 1, word(value), 0):
+            twin.fill(1, [entry if i == place else p - 1 for i in range(64)])
+            twin.check_reduced(a=1)
+            twin.show_status(table.STATUS_UNREDUCED)
+        assert twin.model.unreduced
+        twin.select(d=2, a=1, b=0)
+        twin.show(2)
+        twin.wipe()
+    twin.check(spec)
+
+
+def test_the_wipe_that_clears_unreduced_reports_it():
+    program = Program()
+    program.ring(n=64, q=2)
+    program.write(0, [3329])
+    program.roots(a=1, p=3329)
+    program.check_reduced(a=0)
+    statuses = [program.sync(), program.wipe(), program.status()]
+    program.run(NTT[4])
+    assert [table.STATUS_UNREDUCED.extract(status(), 0) for status in statuses] == [1, 1, 0]
+
+
+def cycles(spec, n, pairs, name, **fields):
+    program = Program()
+    program.ring(n=n, q=2)
+    program.roots(a=0, pairs=pairs, p=12289)
+    start = program.now()
+    getattr(program, name)(d=1, a=2, **fields)
+    end = program.now()
+    program.run(spec)
+    return end() - start()
+
+
+@pytest.mark.parametrize(
+    ("butterflies", "long", "short", "product"),
+    [(2, 3620, 800, 420), (4, 1830, 420, 230), (8, 930, 290, 220)],
+)
+def test_durations(butterflies, long, short, product):
+    """Nguyen et al. take 4,776 cycles for 1,024 points."""
+    spec = NTT[butterflies]
+    for name in ("ntt", "ntt_inverse"):
+        assert cycles(spec, 1024, 0, name) < long
+        assert cycles(spec, 256, 1, name) < short
+    assert cycles(spec, 256, 1, "ntt_multiply", adds=1) < product
