@@ -10,7 +10,7 @@ from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import TUNED, ZYNQ_COUPLINGS, Design
 from kemsoc.support.parallel import Observer
 
-DEFAULT_SCHEMES = ("ntruhrss701",)
+DEFAULT_SCHEMES = ("ml-kem-768", "ntruhrss701")
 
 
 def plans(schemes: Sequence[Scheme], designs: Sequence[Design]) -> list[campaign.Plan]:

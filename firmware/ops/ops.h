@@ -6,6 +6,7 @@
  *   OPS_COINS        the most random bytes that it takes at once
  * and, where the default does not suit it:
  *   RING_PRIME       1 for the ring Z_q[x]/(x^n - x - 1), with q an odd prime
+ *   RING_NTT         1 for the ring Z_q[x]/(x^n + 1) of ntt.h, which also needs OPS_SPECTRA
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
  *
@@ -36,6 +37,10 @@
 #ifndef RING_PRIME
 #define RING_PRIME 0
 #endif
+#ifndef RING_NTT
+#define RING_NTT 0
+#define OPS_SPECTRA 0
+#endif
 #ifndef OPS_SECRETS
 #define OPS_SECRETS 2
 #endif
@@ -60,6 +65,12 @@ typedef int16_t *poly;
 typedef uint8_t *secret;
 #endif
 
+#if defined(OFFLOAD_FULL) || defined(OFFLOAD_HASH) || defined(OFFLOAD_MUL)
+typedef uint8_t spectrum;
+#else
+typedef int16_t *spectrum;
+#endif
+
 typedef enum {
     MOD_Q = ENGINE_MODULUS_Q, /* under RING_PRIME, only in products and inversions */
     MOD_3 = ENGINE_MODULUS_THREE,
@@ -72,6 +83,7 @@ typedef enum {
 OPERATION void ops_begin(workspace *ws);
 OPERATION int ops_end(workspace *ws);
 OPERATION poly poly_new(workspace *ws);
+OPERATION secret secret_new(workspace *ws);
 
 /* One request for random bytes. They stay valid until the next request. */
 OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
@@ -89,6 +101,8 @@ OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
 #include "ops/verdict.h"
 #if RING_PRIME
 #include "ops/prime.h"
+#elif RING_NTT
+#include "ops/ntt.h"
 #else
 #include "ops/cyclic.h"
 #endif
