@@ -44,14 +44,25 @@ def hardware_of(wanted: Design) -> Design:
     return replace(wanted, offload="full") if wanted.has_engine else design("sw")
 
 
+def sources(wanted: Design) -> Path:
+    """A folder with the generated Verilog and the harness."""
+    hardware = hardware_of(wanted)
+
+    def generate(folder: Path) -> None:
+        shutil.copytree(_HERE / "harness", folder, dirs_exist_ok=True)
+        command = [sys.executable, "-P", "-m", "kemsoc.sim.top", pickle.dumps(hardware).hex()]
+        tools.run(command, what="generating the gateware", cwd=folder)
+
+    return cache.cached("gateware", _key(hardware, Variant.FAST), generate)
+
+
 def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
     hardware = hardware_of(wanted)
 
     def build(folder: Path) -> None:
         with cache.plain_workdir() as workdir:
-            shutil.copytree(_HERE / "harness", workdir, dirs_exist_ok=True)
-            generate = [sys.executable, "-P", "-m", "kemsoc.sim.top", pickle.dumps(hardware).hex()]
-            tools.run(generate, what="generating the gateware", cwd=workdir)
+            hidden = shutil.ignore_patterns(".*")
+            shutil.copytree(sources(hardware), workdir, ignore=hidden, dirs_exist_ok=True)
             verilator.compile_program(workdir, "soc", folder / "simulator", variant.value)
 
     return cache.cached("simulator", _key(hardware, variant), build) / "simulator"

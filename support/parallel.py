@@ -35,7 +35,9 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_tasks(title: str, tasks: Sequence[Task[Result]], observer: Observer) -> list[Result]:
+def run_tasks(
+    title: str, tasks: Sequence[Task[Result]], observer: Observer, jobs: int | None = None
+) -> list[Result]:
     """Return the results in order. The first failure stops the other tasks, and is raised.
 
     Threads are enough, because the work is done by other programs.
@@ -50,7 +52,7 @@ def run_tasks(title: str, tasks: Sequence[Task[Result]], observer: Observer) -> 
         return result
 
     observer.phase_begins(title, len(tasks))
-    pool = ThreadPoolExecutor(core_count())
+    pool = ThreadPoolExecutor(jobs or core_count())
     try:
         futures = [pool.submit(perform, task) for task in tasks]
         done, _ = wait(futures, return_when=FIRST_EXCEPTION)

@@ -1,0 +1,49 @@
+"""What a result was made from: the commit, the tools and their flags."""
+
+import functools
+import re
+from pathlib import Path
+
+from kemsoc.firmware import build
+from kemsoc.support import cache, tools
+from kemsoc.support.errors import RunError
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+# Writing these is what a report does, and changes no result.
+_OUTPUTS = ("README.md", "docs", "bench/results")
+
+
+@functools.cache
+def commit() -> str | None:
+    """With "-dirty" if sources were changed since. None outside a Git checkout."""
+    if not (CHECKOUT / ".git").exists():
+        return None
+
+    def git(*arguments: str) -> str:
+        return tools.run(["git", *arguments], what="asking Git", cwd=CHECKOUT).strip()
+
+    try:
+        changes = git("status", "--porcelain", "-uno", "--", *(f":!{path}" for path in _OUTPUTS))
+        return git("rev-parse", "--short=12", "HEAD") + ("-dirty" if changes else "")
+    except RunError:
+        return None
+
+
+def of_simulation() -> dict[str, str | None]:
+    return {
+        "commit": commit(),
+        "compiler": build.compiler_version(),
+        "flags": " ".join((*build.TARGET_FLAGS, *build.OPTIMISATION, *build.CODE_FLAGS)),
+        "simulator": tools.version("verilator"),
+    }
+
+
+@functools.cache
+def sources_digest(folder: Path) -> str:
+    """Of a folder of Verilog and C++, less the comment lines, where LiteX writes the date."""
+    paths = [path for path in sorted(folder.glob("[!.]*")) if path.is_file()]
+    return cache.digest(*(part for path in paths for part in (path.name, without_comments(path))))
+
+
+def without_comments(path: Path) -> str:
+    return re.sub(r"(?m)^\s*//.*$", "", path.read_text())

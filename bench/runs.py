@@ -1,0 +1,90 @@
+"""One run of the plan, kept under a digest of its firmware's bytes and its Verilog."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from kemsoc.bench import measure, provenance
+from kemsoc.bench.measure import Record, Subject
+from kemsoc.bench.plan import Run
+from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.image import Image
+from kemsoc.sim import model
+from kemsoc.sim.profile import Cost, Profile
+from kemsoc.support import cache
+
+# Records that were made earlier, by their digest.
+Known = Mapping[str, list[Record]]
+
+# Raise it when the same simulation would give other records.
+_ANALYSIS = "1"
+_PRODUCT_SOURCE = re.compile(r"ops/soft/(multiply|schoolbook|toom|ntt)\w*\.[ch]$")
+_FUNCTIONS_KEPT = 4
+
+
+def kept(digest: str, work: Callable[[], list[Record]]) -> list[Record]:
+    """The records of `work`, which runs only if no earlier report has finished it."""
+    entry = cache.cached("results", digest, lambda folder: _save(folder / "records.json", work()))
+    records: list[Record] = json.loads((entry / "records.json").read_text())
+    return [record | {"digest": digest} for record in records]
+
+
+def _save(path: Path, records: list[Record]) -> None:
+    path.write_text(json.dumps(records))
+
+
+def digest_of(subject: Subject) -> str:
+    design = subject.design
+    gateware = provenance.sources_digest(model.sources(equipped(design, subject.scheme)))
+    name = f"{subject.scheme.name} {design.label} {design.config} {design.lanes}"
+    return cache.digest(_ANALYSIS, name, subject.image.memory, gateware)
+
+
+def perform(run: Run, known: Known) -> list[Record]:
+    subject = measure.our_subject(run.design, run.scheme)
+    digest = digest_of(subject)
+    return known.get(digest) or [_condensed(r) for r in kept(digest, lambda: _measure(subject))]
+
+
+def _measure(subject: Subject) -> list[Record]:
+    calls = measure.sample(subject, 0)
+    return [
+        record
+        | {"functions": _functions(calls[record["operation"]].profile, subject.image)}
+        | provenance.of_simulation()
+        for record in measure.records(subject, [calls])
+    ]
+
+
+def _functions(profile: Profile, image: Image) -> list[tuple[str, int, list[str]]]:
+    """Each function's own software cycles, and the files that its code came from."""
+    costs: dict[str, list[Cost]] = {}
+    for cost in profile.costs:
+        name, _ = image.function_at(cost.address) or ("(no function)", 0)
+        costs.setdefault(name, []).append(cost)
+    return [
+        (
+            name,
+            Profile(own, 0, 0).by_activity(image)["software"],
+            sorted({line[0] for cost in own if (line := image.line_at(cost.address))}),
+        )
+        for name, own in costs.items()
+    ]
+
+
+def _condensed(record: Record) -> Record:
+    """Where the papers give profiles, keep the products' cycles and the dearest other functions."""
+    functions = record.pop("functions")
+    if record["offload"] not in ("none", "mul"):
+        return record
+    others = {
+        name: cycles
+        for name, cycles, sources in functions
+        if not any(map(_PRODUCT_SOURCE.search, sources))
+    }
+    dearest = sorted(others.items(), key=lambda item: -item[1])[:_FUNCTIONS_KEPT]
+    return record | {
+        "product_cycles": record["cycles"] - sum(others.values()),
+        "functions": dict(dearest),
+    }
