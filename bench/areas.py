@@ -1,0 +1,96 @@
+"""The parts whose areas the report needs, and their sums for a design.
+
+Synthesising 768 lanes at once takes Yosys too long. So an engine is synthesised with 32, and each
+further lane adds the difference between 64 and 32 lanes synthesised alone, over 32.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from kemsoc.bench import provenance, runs
+from kemsoc.bench.measure import Record
+from kemsoc.bench.plan import RIVALS
+from kemsoc.boards import area
+from kemsoc.boards.parts import Part
+from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.isa.table import Unit
+from kemsoc.soc.design import CONFIGURATIONS, OFFLOADS, design
+from kemsoc.support import cache
+
+Area = dict[str, float]
+
+_LANES = CONFIGURATIONS["medium"].lanes
+_NO_UNITS: frozenset[Unit] = frozenset()
+
+
+def plan(schemes: Sequence[Scheme]) -> list[Part]:
+    wanted = [_cpu(), *map(_system, ("sw", *RIVALS))]
+    for level in OFFLOADS:
+        for scheme in schemes:
+            wanted += [_engine(scheme, level), _lanes(scheme, _LANES), _lanes(scheme, 2 * _LANES)]
+    return list(dict.fromkeys(wanted))
+
+
+def label(part: Part) -> str:
+    """It tells one stored part from another."""
+    units = ", ".join(unit.name.lower() for unit in sorted(part.design.units))
+    return {
+        "cpu": "VexRiscv",
+        "system": f"system for {part.design.coupling}",
+        "engine": f"engine with {units}",
+        "lanes": f"{part.design.lanes} lanes" + f" with {units}" * bool(units),
+    }[part.kind]
+
+
+def perform(part: Part, known: runs.Known) -> list[Record]:
+    tool = {"synthesiser": area.yosys_version(), "flags": area.SYNTHESIS}
+    verilog = provenance.sources_digest(area.sources(part))
+    digest = cache.digest(label(part), verilog, *tool.values())
+
+    def work() -> list[Record]:
+        return [{"cells": area.synthesise(part), "commit": provenance.commit(), **tool}]
+
+    return known.get(digest) or [
+        {"part": label(part), "kind": "estimated", **area.resources(record["cells"]), **record}
+        for record in runs.kept(digest, work)
+    ]
+
+
+def of_engine(
+    stored: Mapping[str, Record], scheme: Scheme, level: str, config: str = "medium"
+) -> Area:
+    """`stored` holds the parts by label. A missing one raises KeyError."""
+    share = CONFIGURATIONS[config].lanes / _LANES - 1
+    terms = [(1.0, _engine(scheme, level))]
+    if share:
+        terms += [(share, _lanes(scheme, 2 * _LANES)), (-share, _lanes(scheme, _LANES))]
+    return _sum(stored, terms)
+
+
+def of_host(stored: Mapping[str, Record], coupling: str) -> Area:
+    """The SoC without its engine."""
+    return _sum(stored, [(1, _cpu()), (1, _system(coupling))])
+
+
+def _sum(stored: Mapping[str, Record], terms: Sequence[tuple[float, Part]]) -> Area:
+    return {
+        name: sum(weight * stored[label(part)][name] for weight, part in terms)
+        for name in area.RESOURCES
+    }
+
+
+def _cpu() -> Part:
+    return Part("cpu", design("sw"))
+
+
+def _system(coupling: str) -> Part:
+    return Part("system", replace(design(coupling), units=_NO_UNITS))
+
+
+def _engine(scheme: Scheme, level: str) -> Part:
+    return Part("engine", replace(design(), units=units_needed([scheme], level)))
+
+
+def _lanes(scheme: Scheme, count: int) -> Part:
+    return Part("lanes", replace(design(lanes=count), units=scheme.units & {Unit.PRIME_RING}))

@@ -1,0 +1,40 @@
+"""The cycles of single transfers, and the size from which the DMA is faster."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from kemsoc.bench import provenance, runs
+from kemsoc.bench.measure import Record
+from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES, equipped
+from kemsoc.sim import model, runner
+from kemsoc.soc.design import design
+from kemsoc.support import cache
+
+DIRECTIONS = ("send", "receive")
+
+
+def perform(coupling: str, known: runs.Known) -> list[Record]:
+    scheme = SCHEMES[DEFAULT_SCHEME]
+    chosen = equipped(design(coupling), scheme)
+    source = Path(__file__).with_suffix(".c")
+    image = build.build(build.Recipe(chosen, [scheme], [source], model.RAM_BYTES))
+    digest = cache.digest(image.memory, provenance.sources_digest(model.sources(chosen)))
+
+    def work() -> list[Record]:
+        console = runner.simulate(chosen, image).checked().console
+        lengths, *columns = zip(*(line.split() for line in console.splitlines()), strict=True)
+        return [
+            {"coupling": coupling, "direction": direction, "kind": "measured"}
+            | {"bytes": list(map(int, lengths)), "cycles": list(map(int, cycles))}
+            | provenance.of_simulation()
+            for direction, cycles in zip(DIRECTIONS, columns, strict=True)
+        ]
+
+    return known.get(digest) or runs.kept(digest, work)
+
+
+def crossover(dma: Mapping[int, int], rival: Mapping[int, int]) -> int | None:
+    """The least length from which the DMA is faster at every length, given cycles by length."""
+    lost = max((length for length in dma if dma[length] >= rival[length]), default=0)
+    return min((length for length in dma if length > lost), default=None)
