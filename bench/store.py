@@ -1,35 +1,57 @@
-"""The committed results: one JSON list for each kind, with a record on each line."""
+"""Stored results: one JSON file for each kind, with a record on each line."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from kemsoc.bench.measure import OURS, Record
-from kemsoc.support import files
+from kemsoc.bench.measure import Record
+from kemsoc.support.errors import RunError
 
 FOLDER = Path(__file__).parent / "results"
+FORMAT = 1
+
+# Records by kind.
+Stored = Mapping[str, list[Record]]
 
 # The fields that tell one record from another.
-_KEYS = {
-    "cycles": ("scheme", "config", "lanes", "offload", "coupling", "baseline", "operation"),
+KEYS = {
+    "cycles": (
+        *("scheme", "config", "lanes", "offload", "coupling", "baseline", "driver", "operation"),
+    ),
     "peer": ("scheme", "operation"),
     "routes": ("board", "schemes", "config", "lanes", "coupling", "offload"),
+    "areas": ("part",),
+    "transfers": ("coupling", "direction"),
 }
 
 
 def load(kind: str) -> list[Record]:
-    records: list[Record] = json.loads((FOLDER / f"{kind}.json").read_text())
-    return records
+    """The committed records."""
+    path = FOLDER / f"{kind}.json"
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise RunError(f"cannot read the results {path}: {error}") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise RunError(f"the results {path} are not in format {FORMAT}")
+    return list(content["records"])
 
 
-def kind_of(record: Record) -> str:
-    if "board" in record:
-        return "routes"
-    return "cycles" if record["implementation"] == OURS else "peer"
+def load_all() -> dict[str, list[Record]]:
+    return {kind: load(kind) for kind in KEYS}
 
 
-def update(kind: str, fresh: Iterable[Record]) -> None:
-    """Add records, each in place of any earlier one of the same thing."""
-    merged = {repr([r[field] for field in _KEYS[kind]]): r for r in (*load(kind), *fresh)}
-    lines = ",\n".join(json.dumps(merged[key]) for key in sorted(merged))
-    files.write_whole(FOLDER / f"{kind}.json", f"[\n{lines}\n]\n".encode())
+def merged(*layers: Stored) -> dict[str, list[Record]]:
+    """Each record takes the place of any earlier one of the same thing."""
+
+    def of(kind: str) -> list[Record]:
+        records = (record for layer in layers for record in layer.get(kind, ()))
+        latest = {repr([r.get(field) for field in KEYS[kind]]): r for r in records}
+        return [latest[key] for key in sorted(latest)]
+
+    return {kind: of(kind) for kind in KEYS}
+
+
+def as_json(records: Iterable[Record]) -> str:
+    lines = ",\n".join(map(json.dumps, records))
+    return f'{{"format": {FORMAT}, "records": [\n{lines}\n]}}\n'

@@ -1,0 +1,61 @@
+"""Everything that the report measures. What finishes is kept, whatever happens to the rest."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from kemsoc.bench import areas, plan, provenance, runs, store, transfers
+from kemsoc.bench.measure import Record
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.support import cache
+from kemsoc.support.errors import KemsocError
+from kemsoc.support.parallel import Observer, Task, run_tasks
+
+
+class Step(NamedTuple):
+    kind: str
+    label: str
+    perform: Callable[[runs.Known], list[Record]]
+
+
+class Failure(NamedTuple):
+    label: str
+    cause: str
+
+
+def steps(schemes: Sequence[Scheme]) -> list[Step]:
+    return [
+        *(Step("cycles", run.label, partial(runs.perform, run)) for run in plan.runs(schemes)),
+        *(
+            Step("transfers", f"transfers on {name}", partial(transfers.perform, name))
+            for name in plan.RIVALS
+        ),
+        *(
+            Step("areas", f"the area of the {areas.label(part)}", partial(areas.perform, part))
+            for part in areas.plan(schemes)
+        ),
+    ]
+
+
+def collect(
+    todo: Sequence[Step], earlier: store.Stored, observer: Observer, jobs: int | None = None
+) -> tuple[store.Stored, list[Failure]]:
+    """A record of `earlier` stands in for a step whose firmware and Verilog have not changed."""
+    # What would fail every step fails now, and once.
+    cache.check_cache()
+    provenance.of_simulation()
+
+    known: dict[str, list[Record]] = {}
+    for record in (r for records in earlier.values() for r in records if "digest" in r):
+        known.setdefault(record["digest"], []).append(record)
+
+    def attempt(step: Step) -> store.Stored | Failure:
+        try:
+            return {step.kind: step.perform(known)}
+        except KemsocError as error:
+            return Failure(step.label, str(error))
+
+    tasks = [Task(step.label, partial(attempt, step)) for step in todo]
+    outcomes = run_tasks("Measuring (finished runs are kept)", tasks, observer, jobs)
+    finished = (outcome for outcome in outcomes if not isinstance(outcome, Failure))
+    return store.merged(*finished), [item for item in outcomes if isinstance(item, Failure)]

@@ -1,0 +1,1 @@
+"""From stored results to findings, tables, plots and pages."""

@@ -1,0 +1,110 @@
+"""A table, as Markdown, LaTeX and HTML. Its text stays text in each."""
+
+import html
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+Cell = str | int
+Row = Sequence[Cell]
+
+# Stands for a figure that there is not.
+NONE = "n/a"
+
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "µ": r"$\mu$"},
+}
+_HEADING_WIDTH = 12
+
+
+class Table(NamedTuple):
+    """The first `text_columns` columns are text, and the others figures.
+
+    `note` says which figures are measured, modelled, estimated or quoted.
+    """
+
+    title: str
+    note: str
+    headings: Sequence[str]
+    text_columns: int
+    rows: Sequence[Row]
+
+
+def figure(value: float) -> str:
+    """With three significant digits, or as many as stand before the point."""
+    return f"{value:,.{2 if abs(value) < 10 else 1 if abs(value) < 100 else 0}f}"
+
+
+def percent(share: float, sign: str = "") -> str:
+    return f"{100 * share:{sign}.1f}%"
+
+
+def span(values: Iterable[float], pattern: str = "") -> str:
+    """From the least to the greatest. `pattern` is a format specification."""
+    ordered = sorted(values)
+    ends = (format(end, pattern) if pattern else figure(end) for end in (ordered[0], ordered[-1]))
+    return " to ".join(dict.fromkeys(ends))
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*\[\]<>|&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+
+
+def as_markdown(table: Table) -> str:
+    figures = len(table.headings) - table.text_columns
+    rule = ["---"] * table.text_columns + ["--:"] * figures
+    lines = [
+        "| " + " | ".join(markdown_text(_text(cell)) for cell in row) + " |"
+        for row in (table.headings, rule, *table.rows)
+    ]
+    return f"**{markdown_text(table.title)}.** {markdown_text(table.note)}\n\n" + "\n".join(lines)
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in text)
+
+
+def as_latex(table: Table, name: str) -> str:
+    """It needs the packages booktabs and longtable."""
+    columns = "l" * table.text_columns + "r" * (len(table.headings) - table.text_columns)
+    headings = (
+        rf"\shortstack[{side}]{{" + r"\\".join(map(latex_text, _wrapped(heading))) + "}"
+        for side, heading in zip(columns, table.headings, strict=True)
+    )
+    head = rf"\toprule {' & '.join(headings)} \\ \midrule"
+    return "\n".join(
+        [
+            rf"\begin{{longtable}}{{{columns}}}",
+            rf"\caption{{{latex_text(f'{table.title}. {table.note}')}}}\label{{tab:{name}}} \\",
+            rf"{head} \endfirsthead",
+            rf"{head} \endhead",
+            *(" & ".join(latex_text(_text(cell)) for cell in row) + r" \\" for row in table.rows),
+            r"\bottomrule",
+            r"\end{longtable}",
+        ]
+    )
+
+
+def as_html(table: Table) -> str:
+    """The bare table; the page places its title and note."""
+
+    def line(row: Row, tag: str) -> str:
+        cells = (
+            f"<{tag}{' class=t' * (place < table.text_columns)}>{html.escape(_text(cell))}"
+            for place, cell in enumerate(row)
+        )
+        return f"<tr>{''.join(cells)}\n"
+
+    body = "".join(line(row, "td") for row in table.rows)
+    return f"<table>\n<thead>{line(table.headings, 'th')}<tbody>\n{body}</table>"
+
+
+def _text(cell: Cell) -> str:
+    return f"{cell:,}" if isinstance(cell, int) else cell
+
+
+def _wrapped(heading: str) -> list[str]:
+    return textwrap.wrap(heading, _HEADING_WIDTH, break_long_words=False)
