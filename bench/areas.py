@@ -43,14 +43,17 @@ def label(part: Part) -> str:
     }[part.kind]
 
 
-def perform(part: Part, known: runs.Known) -> list[Record]:
-    tool = {"synthesiser": area.yosys_version(), "flags": area.SYNTHESIS}
+def digest_of(part: Part) -> str:
     verilog = provenance.sources_digest(area.sources(part))
-    digest = cache.digest(label(part), verilog, *tool.values())
+    return cache.digest(label(part), verilog, area.yosys_version(), area.SYNTHESIS)
 
+
+def perform(part: Part, known: runs.Known) -> list[Record]:
     def work() -> list[Record]:
+        tool = {"synthesiser": area.yosys_version(), "flags": area.SYNTHESIS}
         return [{"cells": area.synthesise(part), "commit": provenance.commit(), **tool}]
 
+    digest = digest_of(part)
     return known.get(digest) or [
         {"part": label(part), "kind": "estimated", **area.resources(record["cells"]), **record}
         for record in runs.kept(digest, work)
@@ -59,8 +62,8 @@ def perform(part: Part, known: runs.Known) -> list[Record]:
 
 def of_engine(
     stored: Mapping[str, Record], scheme: Scheme, level: str, config: str = "medium"
-) -> Area:
-    """`stored` holds the parts by label. A missing one raises KeyError."""
+) -> Area | None:
+    """`stored` holds the parts by label, and may lack some."""
     share = CONFIGURATIONS[config].lanes / _LANES - 1
     terms = [(1.0, _engine(scheme, level))]
     if share:
@@ -68,12 +71,14 @@ def of_engine(
     return _sum(stored, terms)
 
 
-def of_host(stored: Mapping[str, Record], coupling: str) -> Area:
+def of_host(stored: Mapping[str, Record], coupling: str) -> Area | None:
     """The SoC without its engine."""
     return _sum(stored, [(1, _cpu()), (1, _system(coupling))])
 
 
-def _sum(stored: Mapping[str, Record], terms: Sequence[tuple[float, Part]]) -> Area:
+def _sum(stored: Mapping[str, Record], terms: Sequence[tuple[float, Part]]) -> Area | None:
+    if any(label(part) not in stored for _, part in terms):
+        return None
     return {
         name: sum(weight * stored[label(part)][name] for weight, part in terms)
         for name in area.RESOURCES

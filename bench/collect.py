@@ -41,9 +41,10 @@ def collect(
     todo: Sequence[Step], earlier: store.Stored, observer: Observer, jobs: int | None = None
 ) -> tuple[store.Stored, list[Failure]]:
     """A record of `earlier` stands in for a step whose firmware and Verilog have not changed."""
-    # What would fail every step fails now, and once.
-    cache.check_cache()
-    provenance.of_simulation()
+    if todo:
+        # What would fail every step fails now, and once.
+        cache.check_cache()
+        provenance.of_simulation()
 
     known: dict[str, list[Record]] = {}
     for record in (r for records in earlier.values() for r in records if "digest" in r):
@@ -59,3 +60,14 @@ def collect(
     outcomes = run_tasks("Measuring (finished runs are kept)", tasks, observer, jobs)
     finished = (outcome for outcome in outcomes if not isinstance(outcome, Failure))
     return store.merged(*finished), [item for item in outcomes if isinstance(item, Failure)]
+
+
+def planned(stored: store.Stored, schemes: Sequence[Scheme]) -> store.Stored:
+    """Without the records of other schemes, and of parts that these do not need."""
+    names = {scheme.name for scheme in schemes}
+    parts = set(map(areas.label, areas.plan(schemes)))
+    return {
+        **stored,
+        **{kind: [r for r in stored[kind] if r["scheme"] in names] for kind in ("cycles", "peer")},
+        "areas": [record for record in stored["areas"] if record["part"] in parts],
+    }

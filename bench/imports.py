@@ -13,6 +13,7 @@ from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, NO_OFFLOAD, OFFLOADS
 from kemsoc.support import files
 from kemsoc.support.errors import UsageError
 
+KINDS = ("peer", "routes")
 LARGEST_FILE = 4 << 20
 
 Check = Callable[[Any], bool]
@@ -52,7 +53,9 @@ _ROUTE = {
     "offload": _one_of(*OFFLOADS, NO_OFFLOAD),
     "config": _one_of(*CONFIGURATIONS),
     "lanes": _count(0),
-    "schemes": lambda value: isinstance(value, list) and bool(value) and all(map(_is_scheme, value)),
+    "schemes": lambda value: (
+        isinstance(value, list) and bool(value) and all(map(_is_scheme, value))
+    ),
     "clock_mhz": _is_megahertz,
     "routed_mhz": _is_megahertz,
     **dict.fromkeys(("luts", "flip_flops", "multipliers", "block_rams", "seed"), _count(0)),

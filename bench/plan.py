@@ -1,17 +1,18 @@
 """The runs that the report needs. They follow from the catalogue, so a new scheme joins alone."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from kemsoc.bench import quoted
+from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.soc.design import OFFLOADS, Design, design
+from kemsoc.isa.table import Unit
+from kemsoc.soc.design import BASELINES, DRIVERS, OFFLOADS, Design, design
 
 # The three ways in which one VexRiscv reaches one engine.
 RIVALS = ("mmio", "dma", "si")
-# The KEMs of Farahmand et al. and of Nguyen et al., in the order of their tables.
-FARAHMAND = ("ntru-kem-743", "ntruhrss701-r1", "sntrup4591761", "ntrulpr4591761")
-NGUYEN = ()
-# Those with a cycle ceiling at `wide`, beside the four above.
+# Those with a cycle ceiling at `wide`, beside the KEMs of Farahmand et al.
 _ALSO_WIDE = ("ntruhps2048677", "ntruhrss701", "sntrup761")
 
 
@@ -27,15 +28,30 @@ class Run(NamedTuple):
 
 def runs(schemes: Sequence[Scheme]) -> list[Run]:
     """The paper's KEMs come first, so that a report cut short has the main answer."""
-    ordered = sorted(schemes, key=lambda scheme: scheme.name not in FARAHMAND)
-    return [Run(scheme, item) for scheme in ordered for item in _designs(scheme.name)]
+    ordered = sorted(schemes, key=lambda scheme: scheme.name not in quoted.FARAHMAND_CIRCUITS)
+    return [Run(scheme, item) for scheme in ordered for item in _designs(scheme)]
 
 
-def _designs(name: str) -> Iterator[Design]:
+def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
+    chosen = design(coupling, level)
+    if level == "full" or Unit.PRIME_INVERTER not in scheme.units:
+        return chosen
+    # Inverting in software takes so long that a simulator without the idle units pays for its
+    # build. They change no cycle, which a test checks.
+    return replace(chosen, units=units_needed([scheme], "hash"))
+
+
+def _designs(scheme: Scheme) -> Iterator[Design]:
+    name = scheme.name
     yield design("sw")
-    yield from (design(coupling, level) for level in OFFLOADS for coupling in RIVALS)
-    if name in FARAHMAND:
+    yield from (_at_medium(scheme, coupling, level) for level in OFFLOADS for coupling in RIVALS)
+    if name in (*quoted.FARAHMAND_CIRCUITS, *_ALSO_WIDE):
+        yield from (design(coupling, "full", "wide") for coupling in RIVALS)
+    if name in quoted.FARAHMAND_CIRCUITS:
         yield design("sw", baseline="schoolbook")
         yield from (design(coupling, "mul", "wide") for coupling in RIVALS)
-    if name in (*FARAHMAND, *_ALSO_WIDE):
-        yield from (design(coupling, "full", "wide") for coupling in RIVALS)
+        yield from (design("zynq-sw", baseline=baseline) for baseline in BASELINES)
+        for level in ("mul", "full"):
+            yield from (design("zynq", level, "wide", driver=driver) for driver in DRIVERS)
+    if name in quoted.NGUYEN_CIRCUITS:
+        yield from (design("zynq-sw"), design("zynq", "mul"))

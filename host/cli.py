@@ -8,10 +8,21 @@ from collections.abc import Sequence
 from importlib import metadata
 from types import FrameType
 
-from kemsoc.host.commands import bench, build, compare, doctor, kat, keys, listing, run, test
+from kemsoc.host.commands import (
+    bench,
+    build,
+    compare,
+    doctor,
+    kat,
+    keys,
+    listing,
+    report,
+    run,
+    test,
+)
 from kemsoc.support.errors import KemsocError, UsageError, choose
 
-_COMMAND_MODULES = (compare, bench, kat, keys, run, build, listing, doctor, test)
+_COMMAND_MODULES = (compare, bench, report, kat, keys, run, build, listing, doctor, test)
 
 
 class _Stopped(BaseException):

@@ -5,13 +5,26 @@ import re
 
 import pytest
 
-from kemsoc.bench import measure, publish, store
+from kemsoc.bench import areas, measure, plan, store, transfers
+from kemsoc.bench.report import writing
+from kemsoc.bench.report.results import Results
+from kemsoc.boards import area
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
 from on_soc import CHECKOUT, kemsoc
 
-ADVICE = "measure again and run: python -m kemsoc.bench.publish FILE.json"
+ADVICE = "run ./kemsoc report --update"
+SAMPLE = [
+    ("ntruhrss701", design("si", "full")),
+    ("ntruhps2048677", design("dma", "full")),
+    ("ntruhps2048509", design("sw")),
+    ("ntruhps2048509", design("mmio", "hash")),
+    ("ntruhrss701-r1", design("si", "mul")),
+    ("sntrup761", design("si", "full")),
+    # The report measures this on an engine without the units that are idle at its level.
+    pytest.param("sntrup653", design("dma", "mul"), marks=pytest.mark.slow),
+]
 
 
 def committed(kind, **fields):
@@ -19,28 +32,64 @@ def committed(kind, **fields):
     return {r["operation"]: r for r in store.load(kind) if wanted <= r.items()}
 
 
-@pytest.mark.parametrize("page", publish.PAGES, ids=lambda page: page.name)
-def test_tables_match_the_results(page):
-    assert "<!-- table" in page.read_text()
-    assert publish.redraw(page.read_text()) == page.read_text(), ADVICE
+def records_of(name, chosen):
+    fields = {key: getattr(chosen, key) for key in ("coupling", "offload", "config", "baseline")}
+    driver = {"driver": chosen.driver} if chosen.coupling == "zynq" else {}
+    return committed("cycles", scheme=name, **fields, **driver)
 
 
-@pytest.mark.parametrize(
-    ("name", "coupling", "offload"),
-    [
-        ("ntruhrss701", "si", "full"),
-        ("ntruhps2048677", "dma", "full"),
-        ("ntruhps2048509", "sw", "none"),
-    ],
-)
-def test_a_sample_of_the_results_is_current(name, coupling, offload):
-    records = committed("cycles", scheme=name, coupling=coupling, offload=offload, config="medium")
-    if records["keygen"]["compiler"] != build.compiler_version():
+def skip_for_another_compiler(record):
+    if record["compiler"] != build.compiler_version():
         pytest.skip("the results were measured with another compiler")
-    calls = measure.sample(measure.our_subject(design(coupling, offload), SCHEMES[name]), 0)
-    assert {op: call.cycles for op, call in calls.items()} == {
-        op: record["cycles"] for op, record in records.items()
-    }, ADVICE
+
+
+def test_the_docs_and_the_report_match_the_results():
+    texts = writing.for_checkout(Results(store.load_all()))
+    assert all("<!-- report " in texts[page] for page in writing.DOCS_PAGES)
+    stale = [path.name for path, text in texts.items() if path.read_text("utf-8") != text]
+    assert stale == [], f"{ADVICE} --stored"
+    assert set(writing.DOCS_FOLDER.iterdir()) <= set(texts)
+
+
+def test_the_results_cover_the_plan():
+    schemes = list(SCHEMES.values())
+    missing = [
+        run.label for run in plan.runs(schemes) if not records_of(run.scheme.name, run.design)
+    ]
+    parts = {record["part"] for record in store.load("areas")}
+    missing += sorted(set(map(areas.label, areas.plan(schemes))) - parts)
+    assert missing == [], ADVICE
+
+
+@pytest.mark.parametrize(("name", "chosen"), SAMPLE, ids=lambda x: getattr(x, "label", x))
+def test_a_sample_of_the_results_is_current(name, chosen):
+    records = records_of(name, chosen)
+    skip_for_another_compiler(records["keygen"])
+    subject = measure.our_subject(chosen, SCHEMES[name])
+    for fresh in measure.records(subject, [measure.sample(subject, 0)]):
+        assert fresh.items() <= records[fresh["operation"]].items(), ADVICE
+
+
+@pytest.mark.parametrize("coupling", ["si", "dma"])
+def test_the_transfers_are_current(coupling):
+    records = [record for record in store.load("transfers") if record["coupling"] == coupling]
+    skip_for_another_compiler(records[0])
+    fresh = {record["direction"]: record["cycles"] for record in transfers.perform(coupling, {})}
+    assert fresh == {record["direction"]: record["cycles"] for record in records}, ADVICE
+
+
+def test_a_sample_of_the_areas_is_of_the_present_verilog():
+    digests = {record["part"]: record["digest"] for record in store.load("areas")}
+    parts = {areas.label(part): part for part in areas.plan([SCHEMES["ntruhrss701"]])}
+    for label in ("system for dma", "engine with multiplier, inverter, keccak"):
+        assert areas.digest_of(parts[label]) == digests[label], ADVICE
+
+
+@pytest.mark.slow
+def test_an_area_synthesised_afresh_is_the_committed_one():
+    part = next(p for p in areas.plan([SCHEMES["ntruhrss701"]]) if p.kind == "engine")
+    record = next(r for r in store.load("areas") if r["part"] == areas.label(part))
+    assert area.synthesise(part) == record["cells"]
 
 
 def assert_fair_baseline(theirs, ours):
@@ -66,7 +115,7 @@ def test_our_software_beats_the_peer_built_afresh():
 
 
 def test_links_in_the_docs_lead_somewhere():
-    pages = [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]
+    pages = [CHECKOUT / "README.md", *(CHECKOUT / "docs").rglob("*.md")]
     links = [(p, link) for p in pages for link in re.findall(r"\]\(([^)#:]+)[)#]", p.read_text())]
     assert links
     assert [link for page, link in links if not (page.parent / link).exists()] == []

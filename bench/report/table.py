@@ -14,10 +14,17 @@ NONE = "n/a"
 
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "µ": r"$\mu$"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "µ": r"$\mu$",
 }
 _HEADING_WIDTH = 12
+# Text that may wrap on the HTML page.
+_LONG_TEXT = 24
 
 
 class Table(NamedTuple):
@@ -91,12 +98,13 @@ def as_latex(table: Table, name: str) -> str:
 def as_html(table: Table) -> str:
     """The bare table; the page places its title and note."""
 
+    def cell(tag: str, place: int, text: str) -> str:
+        kind = "t long" if len(text) > _LONG_TEXT else "t"
+        style = f' class="{kind}"' if place < table.text_columns else ""
+        return f"<{tag}{style}>{html.escape(text)}"
+
     def line(row: Row, tag: str) -> str:
-        cells = (
-            f"<{tag}{' class=t' * (place < table.text_columns)}>{html.escape(_text(cell))}"
-            for place, cell in enumerate(row)
-        )
-        return f"<tr>{''.join(cells)}\n"
+        return f"<tr>{''.join(cell(tag, place, _text(x)) for place, x in enumerate(row))}\n"
 
     body = "".join(line(row, "td") for row in table.rows)
     return f"<table>\n<thead>{line(table.headings, 'th')}<tbody>\n{body}</table>"

@@ -1,0 +1,126 @@
+"""What the report holds, and in which order."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kemsoc.bench import quoted
+from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals
+from kemsoc.bench.report.results import Results, each
+from kemsoc.bench.report.table import Table
+
+TITLE = "kemsoc: special instructions against MMIO and DMA"
+KINDS = (
+    "Cycles are measured on the RTL in Verilator, from the call to the return of a NIST API "
+    "function, with cold caches and every answer checked. The A53's times are modelled from exact "
+    "counts, UltraScale+ areas are estimated by Yosys, and other designs' figures are quoted. "
+    "Nothing of ours has run on a board or through Vivado. The offload levels are mul (products), "
+    "hash (products and hashing) and full (everything); medium has 32 multiplier lanes, and wide "
+    "768."
+)
+
+_STAMPS = ("commit", "compiler", "flags", "simulator", "synthesiser", "router")
+
+
+def provenance(results: Results) -> Table:
+    rows = []
+    for kind, records in results.stored.items():
+        for stamp in _STAMPS:
+            values = dict.fromkeys(record[stamp] for record in records if record.get(stamp))
+            if values:
+                rows.append((kind, stamp, "; ".join(sorted(values))))
+    return Table(
+        "Commits, tools and flags",
+        "Each record names its own. A run is repeated only when its firmware or Verilog changes, "
+        "so the commit is the first at which it was made.",
+        ("Records", "What", "Value"),
+        3,
+        rows,
+    )
+
+
+TABLES: dict[str, Callable[[Results], Table]] = {
+    "headline": couplings.headline,
+    "estimate": estimate.against_measurement,
+    "estimate-causes": estimate.causes,
+    "instruction-and-clock": estimate.instruction_and_clock,
+    "estimate-by-level": estimate.at_every_level,
+    "levels": couplings.headline_levels,
+    "schemes": couplings.of_every_scheme,
+    "areas": couplings.headline_areas,
+    "host-areas": couplings.host_areas,
+    "routes": couplings.routes,
+    "transfers": couplings.single_transfers,
+    "processors": processors.times,
+    "break-even": processors.break_even,
+    "model": processors.parameters,
+    "farahmand-3": farahmand.profiles,
+    "farahmand-4": farahmand.circuits,
+    "farahmand-6": farahmand.timings,
+    "farahmand-7": farahmand.overheads,
+    "farahmand-8": farahmand.speedups,
+    "nguyen-4": nguyen.circuits,
+    "nguyen-5": nguyen.transfers,
+    "nguyen-6": nguyen.speedups,
+    "lee-3": rivals.lee,
+    "rivals": rivals.others,
+    "peer": rivals.peer,
+    "medium": couplings.at_medium,
+    "wide": couplings.at_wide,
+    "all-areas": couplings.all_areas,
+    "split": couplings.split,
+    "provenance": provenance,
+}
+
+
+class Section(NamedTuple):
+    """`items` are names of TABLES, and of plots with the suffix .svg."""
+
+    title: str
+    introduction: str
+    items: tuple[str, ...]
+
+
+SECTIONS = (
+    Section(
+        "The estimate against the measurement",
+        "Farahmand et al. estimate special instructions from a DMA run: they keep its cycles of "
+        "transfer and computation, drop its set-up, and run what they keep at the CPU's clock. We "
+        "do the same to our DMA runs, and then measure the instructions on the same core and "
+        "engine.",
+        ("estimate", "estimate-causes", "instruction-and-clock", "estimate-by-level"),
+    ),
+    Section(
+        "SI against MMIO and DMA",
+        "Every coupling has the same CPU, memory, compiler flags and engine. A speed-up is over "
+        "the faster of our software and the outside baseline.",
+        (
+            *("levels", "split.svg", "schemes", "transfers.svg", "transfers"),
+            *("area.svg", "areas", "host-areas", "routes"),
+        ),
+    ),
+    Section(
+        "The soft core against the A53",
+        "The A53 of a Zynq UltraScale+ runs the same sources, and reaches the same engine through "
+        "AXI-Lite and an AXI DMA.",
+        ("processors.svg", "processors", "break-even", "model"),
+    ),
+    Section(
+        "Beside Farahmand et al.",
+        f"{quoted.FARAHMAND_TITLE}, on a ZCU102.",
+        tuple(f"farahmand-{number}" for number in (3, 4, 6, 7, 8)),
+    ),
+    Section(
+        "Beside Nguyen et al.",
+        f"{quoted.NGUYEN_TITLE}, on a ZCU104.",
+        ("nguyen-4", "nguyen-5", "nguyen-6"),
+    ),
+    Section("Beside Lee et al.", f"{quoted.LEE_TITLE}.", ("lee-3",)),
+    Section("Beside other designs", "", ("rivals", "peer")),
+    Section("Every scheme", "", ("medium", "wide", "all-areas", "split", "split-all.svg")),
+    Section("How it was made", "", ("provenance",)),
+)
+
+
+def tables(results: Results) -> dict[str, Table]:
+    """Those that have their records."""
+    return dict(each(lambda name, make: (name, make(results)), TABLES.items()))

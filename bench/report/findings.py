@@ -1,0 +1,188 @@
+"""The findings in plain sentences. Every figure and every verdict follows from the results."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from kemsoc.bench import quoted, transfers
+from kemsoc.bench.report import couplings, estimate, processors, rivals
+from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.table import span
+
+
+class Finding(NamedTuple):
+    verdict: str
+    evidence: str
+
+
+def _percents(shares: Iterable[float], digits: int = 1) -> str:
+    return span((100 * share for share in shares), f".{digits}f") + "%"
+
+
+def _signed(shares: Sequence[float], above: str, below: str, digits: int = 1) -> str:
+    """For example "2.0 to 3.1% fewer"."""
+    if min(shares) >= 0 or max(shares) <= 0:
+        return f"{_percents(map(abs, shares), digits)} {above if min(shares) >= 0 else below}"
+    least, most = (_percents([abs(end)], digits) for end in (min(shares), max(shares)))
+    return f"between {least} {below} and {most} {above}"
+
+
+def _of(count: int, total: int) -> str:
+    return f"all {total}" if count == total else f"{count or 'none'} of {total}"
+
+
+def the_estimate(results: Results) -> Finding:
+    items = estimate.trials(results)
+    wins = sum(item.measured_gain > 1 for item in items)
+    verdict = {0: "; measured, they lose", len(items): ", and they do"}.get(
+        wins, f"; measured, they do in {_of(wins, len(items))} cases"
+    )
+    predicted = [1 / item.predicted_gain - 1 for item in items]
+    measured = [1 / item.measured_gain - 1 for item in items]
+    errors = [item.product_error for item in items]
+    return Finding(
+        f"The estimate says that special instructions (SI) beat DMA{verdict}.",
+        "Applied to our DMA runs of the paper's KEMs on the same VexRiscv, the method of Farahmand "
+        f"et al. predicts {_signed(predicted, 'more', 'fewer')} cycles with SI. We measure "
+        f"{_signed(measured, 'more', 'fewer')}. For the products alone, which are all that it "
+        f"estimates, it is {_signed(errors, 'too high', 'too low', 0)}.",
+    )
+
+
+def the_cause(results: Results) -> Finding:
+    def words(coupling: str) -> list[float]:
+        return [couplings.cycles_per_word(results, coupling, way) for way in transfers.DIRECTIONS]
+
+    def overtakes(direction: str) -> str:
+        length = couplings.crossover(results, direction)
+        if length == min(results.transfers("dma", direction)):
+            return "at every length"
+        return f"from {length:,} bytes" if length else "at no length"
+
+    slower = "more slowly than" if min(words("si")) > max(words("dma")) else "about as fast as"
+    return Finding(
+        f"A CPU moves operands {slower} a DMA streams them.",
+        f"The method assumes the same rate. SI takes {span(words('si'), '.1f')} cycles a word and "
+        f"the DMA {span(words('dma'), '.1f')}. With its set-up counted, the DMA is faster "
+        f"{overtakes('send')} when sending, and {overtakes('receive')} when receiving.",
+    )
+
+
+def the_paper(results: Results) -> Finding:
+    items = estimate.trials(results)
+    papers = [quoted.FARAHMAND[item.name] for item in items]
+    gains = [estimate.published_gain(paper) for paper in papers]
+    changes = [
+        estimate.corrected_speedup(item) / paper.total_speedup[1] - 1
+        for item, paper in zip(items, papers, strict=True)
+    ]
+    ratios = [estimate.corrected_speedup(item) for item in items]
+    holds = all(ours > paper.total_speedup[0] for ours, paper in zip(ratios, papers, strict=True))
+    return Finding(
+        f"On the paper's own platform its conclusion {'stands' if holds else 'is in doubt'}.",
+        f"Its DMA takes {span((paper.setup_cycles for paper in papers), ',')} cycles to set up, "
+        f"where ours takes {span((item.dma['setup_cycles'] for item in items), ',')}. Dropping "
+        f"that gives {span(gain.instruction for gain in gains)} times of its predicted gain, and "
+        f"the faster clock {span(gain.clock for gain in gains)} times. With our measured SI cycles "
+        f"for the products, its total speed-ups would be {_signed(changes, 'higher', 'lower')} "
+        "(modelled).",
+    )
+
+
+def the_level(results: Results) -> Finding:
+    def ratios(scheme: str, operation: str, level: str) -> tuple[float, float, float]:
+        mmio, dma, si = results.rivals(scheme, operation, level)
+        return results.baseline(scheme, operation) / si, si / dma - 1, si / mmio - 1
+
+    mul, full = (some(ratios, results.cases(levels=[level])) for level in ("mul", "full"))
+    _, to_dma, to_mmio = zip(*some(ratios, results.cases()), strict=True)
+    by_level = sorted(b[0] / a[0] for a, b in zip(mul, full, strict=False))[len(mul) // 2]
+    by_coupling = 1 + max(map(abs, (*to_dma, *to_mmio)))
+    return Finding(
+        f"What is offloaded matters {'more' if by_level > by_coupling else 'less'} than the "
+        "coupling.",
+        f"Over {len(results.schemes)} parameter set{'s' * (len(results.schemes) > 1)} with 32 "
+        f"lanes, SI is {span((r[0] for r in mul), '.1f')} times as fast as tuned software with the "
+        f"products offloaded, and {span((r[0] for r in full), '.0f')} times with everything. It "
+        f"beats MMIO in {_of(sum(x < 0 for x in to_mmio), len(to_mmio))} cases and the DMA in "
+        f"{_of(sum(x < 0 for x in to_dma), len(to_dma))}, and no coupling is more than "
+        f"{_percents([by_coupling - 1], 0)} from it.",
+    )
+
+
+def the_area(results: Results) -> Finding:
+    extra = results.host_area("dma")["luts"] - results.host_area("si")["luts"]
+    engines = some(results.engine_area, [(scheme, "full") for scheme in results.schemes])
+    share = max(abs(extra) / engine["luts"] for engine in engines)
+    return Finding(
+        f"SI is {'smaller' if extra > 0 else 'larger'} than DMA{', by little' * (share < 0.1)}.",
+        f"The difference is {abs(extra):,.0f} LUTs, beside "
+        f"{span((engine['luts'] for engine in engines), ',.0f')} for a whole engine (Yosys's "
+        "estimates).",
+    )
+
+
+def the_processors(results: Results) -> Finding:
+    def outcome(level: str) -> tuple[str, str]:
+        races = processors.races(results, level)
+        factors = [race.soft_microseconds / race.a53["microseconds"] for race in races]
+        winners = [race.winner for race in races]
+        sure = [
+            f"the {name} wins {_of(winners.count(name), len(races))}"
+            for name in ("A53", "soft core")
+            if name in winners
+        ]
+        verdict = "neither wins clearly"
+        if len(set(winners)) == 1 and sure:
+            verdict = f"the {winners[0]} wins"
+        elif max(factors) < 1 or min(factors) > 1:
+            verdict = f"the {'soft core' if factors[0] < 1 else 'A53'} leads"
+        return verdict, (
+            f"{span(factors)} times the A53's nominal time, and over the model's whole range "
+            f"{' and '.join(sure) or 'neither wins any'} cases"
+        )
+
+    (mul, mul_text), (full, full_text) = map(outcome, processors.LEVELS)
+    return Finding(
+        f"Against the A53 (modelled), {mul} with the products offloaded, and {full} with "
+        "everything.",
+        f"With the products, the soft core at an assumed {processors.ASSUMED_MHZ} MHz takes "
+        f"{mul_text}. With everything it takes {full_text}.",
+    )
+
+
+def the_rivals(results: Results) -> Finding:
+    shares = [
+        mine / other
+        for _, theirs, ours in rivals.against_lee(results)
+        for mine, other in zip(ours, theirs, strict=True)
+    ]
+    wins = sum(share < 1 for share in shares)
+    return Finding(
+        f"SI takes fewer cycles than the 32-lane ASIC of Lee et al. in {_of(wins, len(shares))} "
+        "cases.",
+        f"It needs {_percents(shares, 0)} of their quoted cycles, hashing included, with a far "
+        "larger circuit.",
+    )
+
+
+def the_standard(results: Results) -> Finding:
+    rival = next(rival for rival in quoted.RIVALS if rival.name == "HORCRUX")
+    ours = rivals.our_cycles(results, rival.scheme, "medium")
+    factors = [1000 * theirs / mine for theirs, mine in zip(rival.thousands, ours, strict=True)]
+    return Finding(
+        f"ML-KEM-768 takes {' / '.join(f'{cycles:,}' for cycles in ours)} cycles on SI.",
+        f"Those are keygen, encaps and decaps. The RISC-V extension {rival.name} takes "
+        f"{span(factors)} times as many (quoted).",
+    )
+
+
+_Make = Callable[[Results], Finding]
+_HEADLINE: tuple[_Make, ...] = (the_standard, the_estimate, the_level)
+_ALL: tuple[_Make, ...] = (
+    *(the_estimate, the_cause, the_paper, the_level),
+    *(the_area, the_processors, the_rivals, the_standard),
+)
+
+
+def findings(results: Results, headline_only: bool = False) -> list[Finding]:
+    return each(lambda make: make(results), zip(_HEADLINE if headline_only else _ALL))

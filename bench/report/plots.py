@@ -1,0 +1,264 @@
+"""The plots, as SVG. The same results give the same bytes."""
+
+import io
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from kemsoc.bench import quoted, transfers
+from kemsoc.bench.plan import RIVALS
+from kemsoc.bench.report import couplings, estimate, processors
+from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.table import figure as rounded
+from kemsoc.firmware.catalogue import OPERATIONS
+from kemsoc.soc.design import OFFLOADS
+from kemsoc.support.errors import RunError
+
+# Matplotlib's, which is imported only when a plot is drawn.
+Figure: TypeAlias = Any
+Axes: TypeAlias = Any
+
+_WIDTH = 9.6
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+_COLOURS = {
+    "mmio": "#999999",
+    "dma": "#E69F00",
+    "si": "#0072B2",
+    "estimate": "#56B4E9",
+    "transfer": "#D55E00",
+    "setup": "#000000",
+    "waiting": "#009E73",
+    "software": "#BBBBBB",
+    "tuned": "#009E73",
+    "vendor": "#CC79A7",
+    "paper": "#000000",
+}
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "kemsoc",
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#E4E4E4",
+    "legend.frameon": False,
+    "text.parse_math": False,
+}
+_THOUSANDS = "{x:,.0f}"
+
+
+class Plot(NamedTuple):
+    caption: str
+    draw: Callable[[Figure, Results], None]
+
+
+def require_matplotlib() -> None:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise RunError(
+            "matplotlib was not found: `./kemsoc report` installs it, as part of the Python extra "
+            "`report`"
+        ) from None
+
+
+def as_svg(plot: Plot, results: Results) -> str:
+    import matplotlib.figure
+    import matplotlib.style
+
+    # "default" keeps the user's matplotlibrc out.
+    with matplotlib.style.context(["default", _STYLE]):
+        figure = matplotlib.figure.Figure(layout="constrained")
+        plot.draw(figure, results)
+        text = io.StringIO()
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        )
+    svg = text.getvalue()
+    return svg[svg.index("<svg") :]
+
+
+def _grouped_bars(
+    axes: Axes, groups: Sequence[str], series: Sequence[tuple[str, str, Sequence[float]]]
+) -> None:
+    """Each series has a label, a key of _COLOURS and a value for each group."""
+    height = 0.8 / len(series)
+    for place, (label, colour, values) in enumerate(series):
+        offset = (place - (len(series) - 1) / 2) * height
+        rows = [row + offset for row in range(len(groups))]
+        bars = axes.barh(rows, values, height, label=label, color=_COLOURS[colour])
+        texts = [f"{value:,}" if isinstance(value, int) else rounded(value) for value in values]
+        axes.bar_label(bars, texts, padding=2, fontsize=7)
+    axes.set_yticks(range(len(groups)), groups)
+    axes.set_ylim(len(groups) - 0.5, -0.5)
+    axes.margins(x=0.14)
+    axes.xaxis.set_major_formatter(_THOUSANDS)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, columnspacing=1, handlelength=1)
+
+
+def _estimate_bars(axes: Axes, items: Sequence[estimate.Trial]) -> None:
+    series = [
+        ("DMA", "dma", [estimate.products(item.dma) for item in items]),
+        ("SI, estimated", "estimate", [item.product_estimate for item in items]),
+        ("SI, measured", "si", [estimate.products(item.si) for item in items]),
+    ]
+    _grouped_bars(axes, ["\n".join(item.name) for item in items], series)
+    axes.set_title("The estimate against the measurement", pad=24)
+    axes.set_xlabel("cycles of the products, with 768 lanes (less is better)")
+
+
+def _level_bars(axes: Axes, results: Results) -> None:
+    def speedups(scheme: str, operation: str, level: str) -> tuple[str, list[float]]:
+        baseline = results.baseline(scheme, operation)
+        ratios = [baseline / cycles for cycles in results.rivals(scheme, operation, level)]
+        return f"{operation}\n{level}", ratios
+
+    groups, values = zip(*some(speedups, results.cases(results.headline[:1])), strict=True)
+    columns = zip(RIVALS, zip(*values, strict=True), strict=True)
+    _grouped_bars(axes, groups, [(name.upper(), name, column) for name, column in columns])
+    axes.set_title(f"{results.headline[0]} at each offload level", pad=24)
+    axes.set_xlabel("speed-up over software, with 32 lanes (more is better)")
+
+
+def _headline(figure: Figure, results: Results) -> None:
+    items = each(estimate.trials, [(results,)])
+    figure.set_size_inches(_WIDTH, 4.9)
+    panels = figure.subplots(1, 1 + len(items), squeeze=False)[0]
+    if items:
+        _estimate_bars(panels[0], items[0])
+    _level_bars(panels[-1], results)
+
+
+def _stacks(figure: Figure, rows: Sequence[Sequence[tuple[str, Sequence[Any]]]]) -> None:
+    """A grid of panels, each with a title and a record for each coupling."""
+    figure.set_size_inches(_WIDTH, 0.7 + 1.25 * len(rows))
+    grid = figure.subplots(len(rows), len(rows[0]), squeeze=False)
+    for panels, row in zip(grid, rows, strict=True):
+        for axes, (title, records) in zip(panels, row, strict=True):
+            names, left = [record["coupling"].upper() for record in records], [0] * len(records)
+            for activity, label in couplings.ACTIVITY_NAMES.items():
+                widths = [record[f"{activity}_cycles"] for record in records]
+                bars = axes.barh(names, widths, left=left, label=label, color=_COLOURS[activity])
+                left = [a + b for a, b in zip(left, widths, strict=True)]
+            axes.bar_label(bars, [f"{total:,}" for total in left], padding=2, fontsize=8)
+            axes.set(title=title, xlim=(0, 1.32 * max(left)), xticks=[])
+            axes.invert_yaxis()
+            axes.spines["bottom"].set_visible(False)
+    figure.legend(*grid[0][0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+
+
+def _split(figure: Figure, results: Results) -> None:
+    def row(scheme: str, level: str, config: str) -> list[tuple[str, list[Any]]]:
+        return [
+            (
+                f"{scheme} {operation}: {level}" + ", wide" * (config == "wide"),
+                [results.call(scheme, operation, name, level, config) for name in RIVALS],
+            )
+            for operation in OPERATIONS
+        ]
+
+    builds = [*((level, "medium") for level in OFFLOADS), ("full", "wide")]
+    _stacks(figure, some(row, ((name, *build) for name in results.headline for build in builds)))
+
+
+def _split_of_all(figure: Figure, results: Results) -> None:
+    def row(scheme: str) -> list[tuple[str, list[Any]]]:
+        return [
+            (f"{scheme}: {level}", [results.call(scheme, "decaps", name, level) for name in RIVALS])
+            for level in OFFLOADS
+        ]
+
+    _stacks(figure, some(row, zip(results.schemes)))
+
+
+def _area(figure: Figure, results: Results) -> None:
+    def point(scheme: str, coupling: str, level: str) -> tuple[float, int]:
+        luts = results.host_area(coupling)["luts"] + results.engine_area(scheme, level)["luts"]
+        return luts, sum(
+            results.call(scheme, op, coupling, level)["cycles"] for op in OPERATIONS[1:]
+        )
+
+    def lines(scheme: str) -> tuple[str, tuple[float, int], dict[str, list[tuple[float, int]]]]:
+        alone = sum(results.software(scheme, op)["cycles"] for op in OPERATIONS[1:])
+        points = {name: [point(scheme, name, level) for level in OFFLOADS] for name in RIVALS}
+        return scheme, (results.host_area("sw")["luts"], alone), points
+
+    found = some(lines, zip(results.headline))
+    figure.set_size_inches(_WIDTH, 3.4)
+    panels = figure.subplots(1, len(found), squeeze=False)[0]
+    for axes, (scheme, software, points) in zip(panels, found, strict=True):
+        axes.plot(*software, "ko")
+        for name, marker in zip(RIVALS, "s^o", strict=True):
+            size = 9 if name == "mmio" else 6
+            series = zip(*points[name], strict=True)
+            axes.plot(*series, marker, color=_COLOURS[name], label=name.upper(), markersize=size)
+        for label, place in (("software", software), *zip(OFFLOADS, points["dma"], strict=True)):
+            axes.annotate(label, place, xytext=(7, -3), textcoords="offset points")
+        axes.set(title=scheme, yscale="log", xlim=(0, 1.15 * points["dma"][-1][0]))
+        axes.set(xlabel="LUTs of the SoC (Yosys's estimate)", ylabel="cycles of encaps and decaps")
+        axes.margins(y=0.12)
+        axes.xaxis.set_major_formatter(_THOUSANDS)
+        _plain_log(axes.yaxis)
+        axes.legend()
+
+
+def _transfers(figure: Figure, results: Results) -> None:
+    figure.set_size_inches(_WIDTH, 3.4)
+    for axes, direction in zip(figure.subplots(1, 2), transfers.DIRECTIONS, strict=True):
+        for name in RIVALS:
+            cycles = {n: c for n, c in results.transfers(name, direction).items() if n <= 512}
+            axes.plot(list(cycles), list(cycles.values()), color=_COLOURS[name], label=name.upper())
+        if length := couplings.crossover(results, direction):
+            label = f"DMA beats SI from {length} bytes"
+            axes.axvline(length, color="black", linestyle=":", label=label)
+        axes.set(title=direction, xlabel="bytes", ylabel="cycles", xlim=(0, 512), ylim=(0, None))
+        axes.grid()
+        axes.legend(loc="lower right")
+
+
+def _processors(figure: Figure, results: Results) -> None:
+    levels = some(lambda level: processors.races(results, level), zip(processors.LEVELS))
+    figure.set_size_inches(_WIDTH, 4.4)
+    panels = figure.subplots(1, len(levels), squeeze=False)[0]
+    for axes, races in zip(panels, levels, strict=True):
+        level = races[0].name[2]
+        for row, race in enumerate(races):
+            label = f"soft core, assumed {processors.ASSUMED_MHZ} MHz"
+            axes.plot(race.soft_microseconds, row - 0.22, "o", color=_COLOURS["si"], label=label)
+            for driver, offset in (("tuned", 0), ("vendor", 0.22)):
+                for a53 in each(results.call, [(*race.name[:2], "zynq", level, "wide", driver)]):
+                    ends = a53["min_microseconds"], a53["max_microseconds"]
+                    axes.plot(ends, [row + offset] * 2, color=_COLOURS[driver])
+                    style = {"color": _COLOURS[driver], "label": f"A53, {driver} driver, modelled"}
+                    axes.plot(a53["microseconds"], row + offset, "s", markersize=4, **style)
+            if level == "mul":
+                paper = quoted.FARAHMAND[race.name[:2]].total_us[1]
+                axes.plot(paper, row + 0.22, "x", color=_COLOURS["paper"], label="paper, quoted")
+        axes.set_yticks(range(len(races)), ["\n".join(race.name[:2]) for race in races])
+        axes.set(title=level, xscale="log", xlabel="microseconds", ylim=(len(races) - 0.5, -0.5))
+        _plain_log(axes.xaxis)
+    handles, labels = panels[0].get_legend_handles_labels()
+    unique = dict(zip(labels, handles, strict=True))
+    figure.legend(unique.values(), unique.keys(), loc="outside upper center", ncols=4)
+
+
+def _plain_log(axis: Any) -> None:
+    from matplotlib import ticker
+
+    axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter(_THOUSANDS)
+    axis.set_minor_formatter(ticker.NullFormatter())
+    axis.grid()
+
+
+PLOTS = {
+    "headline": Plot("Measured cycles on the VexRiscv, and the estimate of SI.", _headline),
+    "split": Plot("Where the measured cycles go. Each panel has its own scale.", _split),
+    "split-all": Plot("The measured cycles of every scheme's decaps, at medium.", _split_of_all),
+    "area": Plot("Measured cycles against estimated area, with 32 lanes.", _area),
+    "transfers": Plot("The measured cycles of one transfer.", _transfers),
+    "processors": Plot(
+        "The soft core and the A53 at wide. Lines are the model's range.", _processors
+    ),
+}

@@ -1,0 +1,120 @@
+"""Stored records, looked up by what they are of."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from kemsoc.bench import areas, store
+from kemsoc.bench.measure import Record
+from kemsoc.bench.plan import RIVALS
+from kemsoc.firmware.catalogue import DEFAULT_SCHEME, OPERATIONS, SCHEMES
+from kemsoc.sim.zynq import timing
+from kemsoc.soc.design import NO_OFFLOAD, OFFLOADS, TUNED
+
+Item = TypeVar("Item")
+
+_HEADLINE_SCHEMES = ("ml-kem-768", DEFAULT_SCHEME)
+
+
+class Missing(Exception):
+    """There is no such record, so whatever needs it is left out of the report."""
+
+
+def each(make: Callable[..., Item], cases: Iterable[tuple[Any, ...]]) -> list[Item]:
+    """`make` of every case that has its records."""
+    items = []
+    for case in cases:
+        with contextlib.suppress(Missing):
+            items.append(make(*case))
+    return items
+
+
+def some(make: Callable[..., Item], cases: Iterable[tuple[Any, ...]]) -> list[Item]:
+    """As `each`, but at least one."""
+    if items := each(make, cases):
+        return items
+    raise Missing
+
+
+class Results:
+    """The Zynq's times are those of `model`, whichever the records were made with."""
+
+    def __init__(self, stored: store.Stored, model: timing.Model = timing.ASSUMED) -> None:
+        self.model = model
+        self.stored = store.merged(stored)
+        self.stored["cycles"] = [_retimed(record, model) for record in self.stored["cycles"]]
+        self._calls = {_identity(record): record for record in self.stored["cycles"]}
+        self._parts = {record["part"]: record for record in self.stored["areas"]}
+        measured = dict.fromkeys(record["scheme"] for record in self.stored["cycles"])
+        self.schemes = [name for name in SCHEMES | measured if name in measured]
+        self.headline = [name for name in _HEADLINE_SCHEMES if name in measured] or self.schemes[:1]
+
+    def call(
+        self, scheme: str, operation: str, coupling: str, level: str, config: str = "medium",
+        driver: str = TUNED,
+    ) -> Record:  # fmt: skip
+        return _found(self._calls.get((scheme, operation, coupling, level, config, driver)))
+
+    def software(
+        self, scheme: str, operation: str, coupling: str = "sw", baseline: str = TUNED
+    ) -> Record:
+        return _found(self._calls.get((scheme, operation, coupling, NO_OFFLOAD, baseline)))
+
+    def rivals(self, scheme: str, operation: str, level: str, config: str = "medium") -> list[int]:
+        """The cycles on MMIO, DMA and SI."""
+        return [self.call(scheme, operation, name, level, config)["cycles"] for name in RIVALS]
+
+    def peer(self, scheme: str, operation: str) -> Record:
+        return self._only("peer", scheme=scheme, operation=operation)
+
+    def baseline(self, scheme: str, operation: str) -> int:
+        """The cycles of the faster of our software and the outside baseline."""
+        records = [self.software(scheme, operation), *each(self.peer, [(scheme, operation)])]
+        return int(min(record["cycles"] for record in records))
+
+    def transfers(self, coupling: str, direction: str) -> dict[int, int]:
+        record = self._only("transfers", coupling=coupling, direction=direction)
+        return dict(zip(record["bytes"], record["cycles"], strict=True))
+
+    def engine_area(self, scheme: str, level: str, config: str = "medium") -> areas.Area:
+        return _found(
+            scheme in SCHEMES and areas.of_engine(self._parts, SCHEMES[scheme], level, config)
+        )
+
+    def host_area(self, coupling: str) -> areas.Area:
+        return _found(areas.of_host(self._parts, coupling))
+
+    def cases(
+        self, schemes: Iterable[str] | None = None, levels: Iterable[str] = OFFLOADS
+    ) -> Iterator[tuple[str, str, str]]:
+        """Every scheme, operation and level."""
+        for scheme in self.schemes if schemes is None else schemes:
+            yield from ((scheme, operation, level) for operation in OPERATIONS for level in levels)
+
+    def _only(self, kind: str, **fields: str) -> Record:
+        return _found(next((r for r in self.stored[kind] if fields.items() <= r.items()), None))
+
+
+def _found(record: Any) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        raise Missing
+    return record
+
+
+def _identity(record: Record) -> tuple[str, ...]:
+    what = record["scheme"], record["operation"], record["coupling"], record["offload"]
+    if record["offload"] == NO_OFFLOAD:
+        return (*what, record["baseline"])
+    return (*what, record["config"], record.get("driver", TUNED))
+
+
+def _retimed(record: Record, model: timing.Model) -> Record:
+    if record["kind"] != "modelled":
+        return record
+    counts = timing.Counts.from_record(record)
+    split = timing.cycles_by_activity(counts, model.nominal)
+    totals = dict.fromkeys(
+        ("cycles", "min_cycles", "median_cycles", "max_cycles"), sum(split.values())
+    )
+    shares = {f"{activity}_cycles": cycles for activity, cycles in split.items()}
+    return record | totals | shares | timing.record_fields(counts, model)

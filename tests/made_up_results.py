@@ -1,0 +1,62 @@
+"""Invented records for every run of the plan, to test the report's arithmetic."""
+
+from dataclasses import asdict, replace
+
+from kemsoc.bench import areas, plan, quoted
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.sim.profile import ACTIVITIES
+from kemsoc.sim.zynq import timing
+
+LATTICE_NAMES = ("ml-kem-768", "ml-kem-1024", *quoted.NGUYEN_CIRCUITS)
+
+# Transfer, set-up, waiting and software.
+SPLITS = {
+    "mmio": (5000, 300, 700, 95_000),
+    "dma": (1200, 400, 800, 95_000),
+    "si": (4100, 200, 700, 95_000),
+}
+COUNTS = timing.Counts(60_000, 1200, 10, 20, 50, 5, 2, 1, 2048, 1024, 400, 800)
+LENGTHS = [*range(8, 513, 8), 1024, 2048]
+
+
+def lattice_schemes():
+    """The catalogue's, or stand-ins while it lacks them."""
+    model = SCHEMES["ntruhrss701"]
+    return {name: SCHEMES.get(name) or replace(model, name=name) for name in LATTICE_NAMES}
+
+
+def _call(run, operation, splits):
+    design = run.design
+    record = {"scheme": run.scheme.name, "operation": operation, "kind": "measured"}
+    record |= {name: getattr(design, name) for name in ("coupling", "offload", "config", "lanes")}
+    record["baseline"] = design.baseline
+    if design.is_zynq:
+        counts = COUNTS if design.has_engine else timing.Counts(software_instructions=600_000)
+        return record | {"kind": "modelled", "driver": design.driver, **asdict(counts)}
+    split = list(splits.get(design.coupling, (0, 0, 0, 1_000_000)))
+    if design.offload == "full":
+        split[-1] = 1000
+    record |= {f"{name}_cycles": cycles for name, cycles in zip(ACTIVITIES, split, strict=True)}
+    functions = {"hash_<b>&": 50_000, "sort": 30_000, "pack": 10_000, "wipe": 5000}
+    products = sum(split) - sum(functions.values())
+    return record | {"cycles": sum(split), "product_cycles": products, "functions": functions}
+
+
+def _part(part):
+    luts = {"cpu": 2500, "engine": 5000, "lanes": 50 * part.design.lanes - 7}.get(part.kind, 600)
+    luts += 900 * (part.design.coupling == "dma") + 1000 * len(part.design.units)
+    return {"part": areas.label(part), "luts": luts, "flip_flops": 1, "dsps": 2, "block_rams": 0.5}
+
+
+def stored(schemes, splits=SPLITS):
+    costs = {"mmio": (40, 1.25), "dma": (100, 0.25), "si": (40, 1)}
+    return {
+        "cycles": [_call(run, op, splits) for run in plan.runs(schemes) for op in OPERATIONS],
+        "areas": [_part(part) for part in areas.plan(schemes)],
+        "transfers": [
+            {"coupling": name, "direction": direction, "bytes": LENGTHS}
+            | {"cycles": [int(start + slope * length) for length in LENGTHS]}
+            for name, (start, slope) in costs.items()
+            for direction in ("send", "receive")
+        ],
+    }

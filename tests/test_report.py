@@ -1,0 +1,227 @@
+"""The report's arithmetic, verdicts and formats, on made-up records."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+
+import pytest
+
+import made_up_results as made_up
+from kemsoc.bench import areas, plan, quoted, transfers
+from kemsoc.bench.report import contents, pages, table, writing
+from kemsoc.bench.report.findings import findings
+from kemsoc.bench.report.results import Results
+from kemsoc.boards import area
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.sim.zynq import timing
+from kemsoc.support.errors import RunError
+from on_soc import CHECKOUT
+
+SHARED = CHECKOUT.parent / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
+NTRU = [scheme for name, scheme in SCHEMES.items() if name not in made_up.LATTICE_NAMES]
+
+
+@pytest.fixture(scope="module")
+def results():
+    return Results(made_up.stored(NTRU))
+
+
+@pytest.fixture
+def with_lattices(monkeypatch):
+    for name, scheme in made_up.lattice_schemes().items():
+        monkeypatch.setitem(SCHEMES, name, scheme)
+    return Results(made_up.stored(list(SCHEMES.values())))
+
+
+def row(results, name, place=0):
+    found = contents.tables(results)[name]
+    return dict(zip(found.headings, found.rows[place], strict=True))
+
+
+def test_the_estimate_drops_the_set_up_and_keeps_the_rest(results):
+    assert list(row(results, "estimate").values())[2:] == [
+        *(97_400, 400, 97_000, 100_000, "-3.0%"),
+        *(2000, 5000, "-60.0%"),
+    ]
+    assert list(row(results, "estimate-causes").values())[2:] == [3000, 2800, 200, 0, 1000]
+
+
+def test_instruction_and_clock_are_told_apart(results):
+    # NTRU-HRSS encaps takes 3168 / 28.24 = 112.2 us, 87.8 without 4877 cycles of set-up at
+    # 200 MHz, and 3168 / 38.01 = 83.3 by the paper's estimate.
+    found = row(results, "instruction-and-clock", 2)
+    assert (found["Scheme"], found["Operation"]) == ("ntruhrss701-r1", "encaps")
+    shares = [found[f"Paper: {name}"] for name in ("gain", "instruction", "clock")]
+    assert shares == ["1.35", "1.28", "1.05"]
+    # 50 us of software, and 1200 cycles of the logic: 6 us, or 1 us at the CPU's clock.
+    whole = timing.microseconds(made_up.COUNTS)
+    assert found["Zynq, tuned driver"] == f"{whole / 56:.2f} x {56 / 51:.2f}"
+
+
+def test_the_verdict_follows_the_figures(results):
+    assert findings(results)[0].verdict.endswith("measured, they lose.")
+    assert "We measure 2.7% more" in findings(results)[0].evidence
+    faster = Results(made_up.stored(NTRU, made_up.SPLITS | {"si": (700, 100, 200, 95_000)}))
+    assert findings(faster)[0].verdict.endswith("and they do.")
+    assert "We measure 1.4% fewer" in findings(faster)[0].evidence
+    assert "100% too high" in findings(faster)[0].evidence
+
+
+def test_the_crossover_is_where_the_dma_stays_ahead(results):
+    # 100 + n / 4 < 40 + n from n = 81, and lengths go in steps of 8.
+    assert row(results, "transfers", 2)["DMA is faster from (bytes)"] == 88
+    rival = {8: 50, 16: 50, 24: 50, 32: 50}
+    assert transfers.crossover({8: 40, 16: 60, 24: 50, 32: 49}, rival) == 32
+    assert transfers.crossover({8: 40, 16: 40, 24: 40, 32: 40}, rival) == 8
+    assert transfers.crossover({8: 40, 16: 40, 24: 40, 32: 51}, rival) is None
+
+
+def test_break_even_values_make_a_tie(results):
+    found = row(results, "break-even")
+    tie = replace(timing.NOMINAL, cycles_per_instruction=float(found["Cycles an instruction"]))
+    assert timing.microseconds(made_up.COUNTS, tie) == pytest.approx(100_000 / 200, rel=0.002)
+    assert found["Soft core's MHz"] == round(100_000 / timing.microseconds(made_up.COUNTS))
+
+
+def test_another_model_changes_only_modelled_times(results):
+    slow = replace(timing.NOMINAL, cycles_per_instruction=3)
+    other = Results(results.stored, timing.Model(slow, slow, slow, calibrated=True))
+    assert other.software("ntru-kem-743", "encaps", "zynq-sw")["microseconds"] == 1500
+    assert results.software("ntru-kem-743", "encaps", "zynq-sw")["microseconds"] == 500
+    assert "calibrated" in contents.tables(other)["processors"].note
+    assert contents.tables(other)["estimate"] == contents.tables(results)["estimate"]
+
+
+def test_each_further_lane_adds_the_same_area(results):
+    medium, wide = (results.engine_area("ntruhrss701", "mul", c) for c in ("medium", "wide"))
+    assert (medium["luts"], wide["luts"]) == (6000, 6000 + 50 * (768 - 32))
+
+
+def test_every_cell_of_yosys_is_accounted_for():
+    cells = {"LUT6": 3, "RAM32M16": 2, "FDRE": 5, "CARRY4": 9, "RAMB18E2": 3, "DSP48E2": 1}
+    assert area.resources(cells) == {"luts": 19, "flip_flops": 5, "dsps": 1, "block_rams": 1.5}
+    with pytest.raises(RunError, match="URAM288"):
+        area.resources({"URAM288": 1})
+
+
+def test_lattice_sections_appear_with_their_records(results, with_lattices):
+    before, after = contents.tables(results), contents.tables(with_lattices)
+    assert set(after) - set(before) == {"nguyen-4", "nguyen-5", "nguyen-6"}
+    assert "HORCRUX" not in str(before["rivals"])
+    assert "HORCRUX" in str(after["rivals"])
+    assert [r[2:] for r in after["nguyen-5"].rows[:2]] == [
+        ("paper", 2048, 2048, "7.91", "4.5%"),
+        ("A53, tuned driver", 2048, 1024, *after["nguyen-5"].rows[1][-2:]),
+    ]
+    assert after["nguyen-6"].rows[3][2:] == ("VexRiscv, SI", "5,000", "90.5%", "500", "10.0")
+    assert len(after["nguyen-4"].rows) == 16
+
+    block = (
+        "<!-- report headline-findings -->\n<!-- end -->\n<!-- report headline -->\n<!-- end -->"
+    )
+    assert "kem-768" not in pages.refilled(block, results).lower()
+    assert "ML-KEM-768 takes 6,000 / 6,000 / 6,000" in pages.refilled(block, with_lattices)
+    assert "| ml-kem-768 | encaps | full |" in pages.refilled(block, with_lattices)
+
+
+def test_every_table_and_plot_has_a_place(with_lattices, tmp_path):
+    texts = writing.for_folder(with_lattices, tmp_path)
+    made = {*contents.TABLES, *(path.name for path in texts if path.suffix == ".svg")}
+    assert made == {"headline", "headline.svg"} | {x for s in contents.SECTIONS for x in s.items}
+    for found in contents.tables(with_lattices).values():
+        assert {len(line) for line in found.rows} <= {len(found.headings)}, found.title
+
+    page = texts[tmp_path / "index.html"]
+    assert re.findall(r'(?:src|href)=(?!"data:|#)', page) == []
+    assert "hash_&lt;b&gt;&amp;" in page
+    lines = list(csv.DictReader(io.StringIO(texts[tmp_path / "cycles.csv"])))
+    assert [int(line["cycles"]) for line in lines] == [
+        record["cycles"] for record in with_lattices.stored["cycles"]
+    ]
+
+
+@pytest.mark.parametrize("gone", ["dma", "si", "mmio", "sw", "zynq", "zynq-sw"])
+def test_a_report_is_made_of_whatever_runs_there_are(results, gone):
+    cycles = [record for record in results.stored["cycles"] if record["coupling"] != gone]
+    fewer = Results({"cycles": cycles})
+    assert set(contents.tables(fewer)) < set(contents.tables(results))
+    assert len(findings(fewer)) < len(findings(results))
+
+
+def test_a_report_of_nothing_is_still_a_page(tmp_path):
+    assert "<h1>" in writing.for_folder(Results({}), tmp_path)[tmp_path / "index.html"]
+
+
+def test_text_stays_text_in_every_format():
+    awkward = table.Table("T", "5% of it", ["a_b"], 1, [[r"x|y <i> _z_ \input{$#&}"]])
+    assert r"| x\|y \<i\> \_z\_ \\input{$#\&} |" in table.as_markdown(awkward)
+    assert r"x|y &lt;i&gt; _z_ \input{$#&amp;}" in table.as_html(awkward)
+    latex = table.as_latex(awkward, "t")
+    assert r"\_z\_ \textbackslash{}input\{\$\#\&\}" in latex
+    assert r"5\% of it" in latex
+
+
+def test_a_new_scheme_joins_the_plan():
+    newcomer = replace(SCHEMES["ntruhrss701"], name="newcomer")
+    labels = {run.design.label for run in plan.runs([newcomer])}
+    levels = {f"{c}/{level}" for c in ("mmio", "dma", "si") for level in ("mul", "hash", "full")}
+    assert labels == {"sw", *levels}
+    assert sum(part.kind == "engine" for part in areas.plan([newcomer])) == 3
+
+
+@needs_shared
+def test_the_plan_covers_every_ceiling():
+    planned = {
+        (r.scheme.name, r.design.config, r.design.label) for r in plan.runs(SCHEMES.values())
+    }
+    with (SHARED / "targets.csv").open() as file:
+        wanted = {(r["scheme"], r["config"], "si/full") for r in csv.DictReader(file)}
+    assert {target for target in wanted if target[0] in SCHEMES} <= planned
+
+
+def test_the_quoted_figures_agree_with_each_other():
+    for paper in quoted.FARAHMAND.values():
+        kept = sum(paper.transfer_cycles) + paper.compute_cycles
+        overhead = 100 * (1 - paper.compute_cycles / (kept + paper.setup_cycles))
+        assert overhead == pytest.approx(paper.overhead, abs=0.01)
+        software, codesign = paper.total_us
+        assert software / codesign == pytest.approx(paper.total_speedup[0], rel=0.005)
+        assert 100 * paper.product_us[0] / software == pytest.approx(paper.product_share, abs=0.3)
+        # The clock that Table 8 implies, which docs/results.md remarks on.
+        assert kept * paper.product_speedup[1] / paper.product_us[0] == pytest.approx(960, abs=0.5)
+    for paper in quoted.NGUYEN.values():
+        assert paper.software_us / paper.codesign_us == pytest.approx(paper.speedup, abs=0.01)
+        assert 100 * paper.transfer_us / paper.codesign_us == pytest.approx(
+            paper.overhead, abs=0.02
+        )
+
+
+def numbers_in(value):
+    if isinstance(value, dict | tuple):
+        items = value.values() if isinstance(value, dict) else value
+        return {number for item in items for number in numbers_in(item)}
+    return {value} if isinstance(value, int | float) else set()
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("source", "figures"),
+    [
+        ("papers/farahmand-2019-ntru-codesign.txt", quoted.FARAHMAND_CIRCUITS),
+        (
+            "papers/farahmand-2019-ntru-codesign.txt",
+            tuple(paper._replace(total_us=()) for paper in quoted.FARAHMAND.values()),
+        ),
+        ("papers/nguyen-ntt-codesign.txt", (quoted.NGUYEN, quoted.NGUYEN_CIRCUITS)),
+        ("papers/lee-2023-ntru-asic.txt", quoted.LEE_MS),
+        ("rivals.md", quoted.RIVALS),
+    ],
+)
+def test_the_quoted_figures_stand_in_their_sources(source, figures):
+    text = (SHARED / source).read_text().replace(",", "")
+    # Lee's table has lost the spaces between its columns.
+    printed = re.findall(r"\d+(?:\.\d+)?", text)
+    printed += re.findall(r"(?=(\d\.\d{4}))", text)
+    assert numbers_in(figures) - set(map(float, printed)) == set()

@@ -1,0 +1,193 @@
+"""`kemsoc report`: what it keeps, what it imports and what it refuses."""
+
+import json
+import os
+import signal
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from kemsoc.bench import collect, measure, plan, provenance, runs, store
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.image import Image
+from kemsoc.host import cli
+from kemsoc.sim import model
+from kemsoc.soc.design import design
+from kemsoc.support import cache
+from kemsoc.support.errors import RunError
+from kemsoc.support.parallel import Observer
+from on_soc import command, kemsoc
+
+SCHEME = SCHEMES["ntruhps2048509"]
+ROUTE = {
+    "board": "radiona_ulx3s",
+    "part": "LFE5U-85F-6BG381C",
+    "coupling": "si",
+    "offload": "full",
+    "config": "small",
+    "lanes": 16,
+    "schemes": [SCHEME.name],
+    "clock_mhz": 50.0,
+    "seed": 3,
+    "luts": 12_345,
+    "flip_flops": 1,
+    "multipliers": 2,
+    "block_rams": 3,
+    "routed_mhz": 55.56,
+}
+PEER = {
+    "scheme": SCHEME.name,
+    "operation": "keygen",
+    "coupling": "sw",
+    "kind": "measured",
+    "implementation": "pqclean -O3",
+    "cycles": 7_654_321,
+    "stack_bytes": 1,
+    "code_bytes": 1,
+}
+
+
+@pytest.fixture
+def kept_runs(tmp_path, monkeypatch):
+    """A cache with no finished runs, which shares all that is slow to build."""
+    private = tmp_path / "cache"
+    private.mkdir()
+    for kind in ("firmware", "kernels", "native", "gateware", "simulator", "verilated"):
+        (cache.cache_root() / kind).mkdir(parents=True, exist_ok=True)
+        (private / kind).symlink_to(cache.cache_root() / kind)
+    monkeypatch.setenv("KEMSOC_CACHE", str(private))
+    return lambda: {path: path.stat().st_ino for path in private.glob("results/*/records.json")}
+
+
+def test_an_interrupted_report_keeps_its_finished_runs(kept_runs, tmp_path):
+    def interrupt_after(count):
+        arguments = command("report", SCHEME.name, "--jobs", 1, "--output-dir", tmp_path / "out")
+        with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+            next(line for line in process.stderr if f"[{count}/" in line)
+            process.send_signal(signal.SIGTERM)
+            assert process.stderr.read().endswith("kemsoc: interrupted\n")
+        assert process.returncode == 128 + signal.SIGTERM
+        return kept_runs()
+
+    first, second = interrupt_after(1), interrupt_after(2)
+    assert len(first) >= 1
+    assert len(second) >= 2
+    assert first.items() <= second.items()
+    assert list((tmp_path / "out").iterdir()) == []
+
+
+def test_a_finished_run_is_not_repeated(kept_runs, monkeypatch):
+    run = plan.Run(SCHEME, design("si"))
+    records = runs.perform(run, {})
+    monkeypatch.delattr(measure, "sample")
+    assert runs.perform(run, {}) == records
+    assert len(kept_runs()) == 1
+    assert {"commit", "compiler", "flags", "simulator", "digest"} <= records[0].keys()
+
+
+def test_a_run_is_known_by_its_firmware_and_verilog(tmp_path, monkeypatch):
+    subject = measure.our_subject(design("si"), SCHEME)
+    digest = runs.digest_of(subject)
+    patched = Image(subject.image.elf)
+    patched.memory = patched.memory[:-1] + bytes([patched.memory[-1] ^ 1])
+    assert runs.digest_of(replace(subject, image=patched)) != digest
+
+    original = model.sources(subject.design)
+
+    def with_verilog(name, addition):
+        (folder := tmp_path / name).mkdir()
+        for path in original.iterdir():
+            (folder / path.name).write_text(path.read_text() + addition * (path.name == "Cfu.v"))
+        monkeypatch.setattr(model, "sources", lambda *_: folder)
+        return runs.digest_of(subject)
+
+    assert with_verilog("copy", "") == digest
+    assert with_verilog("changed", "module other; endmodule\n") != digest
+
+
+def test_a_committed_record_stands_in_for_its_run(kept_runs, monkeypatch):
+    subject = measure.our_subject(design("si"), SCHEME)
+    record = {"scheme": SCHEME.name, "cycles": 1, "digest": runs.digest_of(subject)}
+    step = next(s for s in collect.steps([SCHEME]) if "si/full" in s.label)
+    fresh, failures = collect.collect([step], {"cycles": [record]}, Observer())
+    assert (fresh["cycles"], failures, kept_runs()) == ([record], [], {})
+
+
+def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys):
+    def perform(run, _known):
+        if run.design.label == "dma/hash":
+            raise RunError("wrong ct")
+        wanted = {"scheme": SCHEME.name, "coupling": run.design.coupling}
+        wanted["offload"] = run.design.offload
+        return [record for record in store.load("cycles") if wanted.items() <= record.items()]
+
+    every_step = collect.steps
+    monkeypatch.setattr(runs, "perform", perform)
+    monkeypatch.setattr(collect, "steps", lambda schemes: every_step(schemes)[:10])
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    assert cli.main(["report", SCHEME.name, "--output-dir", str(tmp_path)]) == 1
+    errors = capsys.readouterr().err
+    assert "1 of 10 runs failed" in errors
+    assert f"{SCHEME.name} on dma/hash at medium: wrong ct" in errors
+    assert len(json.loads((tmp_path / "cycles.json").read_text())["records"]) == 27
+
+
+def test_stored_results_and_imports_need_no_run(tmp_path):
+    route, peer, folder = tmp_path / "report.json", tmp_path / "peer.json", tmp_path / "new" / "o t"
+    route.write_text(json.dumps(ROUTE, indent=2).replace("\n", "\r\n"), "utf-16")
+    peer.write_text(json.dumps([PEER | {"implementation": "kemsoc"}, PEER]), "utf-8-sig")
+    arguments = ["--import", route, "--import", peer, "--output-dir", folder]
+    no_cache = {"KEMSOC_CACHE": str(route / "nothing can be built here")}
+    done = kemsoc("report", SCHEME.name, "--stored", *arguments, env=os.environ | no_cache)
+    assert str(folder / "index.html") in done.stdout
+    text = (folder / "report.md").read_text()
+    assert "| 16 | 3 | 12,345 | 1 | 2 | 3 | 55.6 |" in text
+    assert "7,654,321" in text
+    content = json.loads((folder / "cycles.json").read_text())
+    assert content["format"] == 1
+    assert {record["scheme"] for record in content["records"]} == {SCHEME.name}
+    stamp = next(
+        r for r in json.loads((folder / "routes.json").read_text())["records"] if r["lanes"] == 16
+    )
+    assert stamp["commit"] == provenance.commit()
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("{", "is not JSON"),
+        ("[" * 100_000, "is not JSON"),
+        ([], "neither a build's report.json"),
+        ({k: v for k, v in ROUTE.items() if k != "routed_mhz"}, "was not routed"),
+        ({k: v for k, v in ROUTE.items() if k != "seed"}, "has no field 'seed'"),
+        (ROUTE | {"routed_mhz": float("nan")}, "routed_mhz cannot be nan"),
+        (ROUTE | {"schemes": ["=1+1"]}, "schemes cannot be"),
+        ([PEER | {"cycles": 0}], "cycles cannot be 0"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_import_is_named(tmp_path, content, complaint):
+    path = tmp_path / "in.json"
+    path.write_text(content if isinstance(content, str) else json.dumps(content))
+    done = kemsoc("report", "--import", path, cwd=tmp_path, status=2)
+    assert complaint in done.stderr
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_bad_usage_is_refused_before_any_run(tmp_path):
+    (tmp_path / "file").touch()
+    for arguments, complaint in (
+        (["ntruhrs701"], "did you mean ntruhrss701"),
+        (["--output-dir", tmp_path / "file"], "cannot make the folder"),
+        (["--jobs", 0], "from 1 to"),
+        (["--update", "--output-dir", tmp_path], "not allowed with"),
+    ):
+        assert complaint in kemsoc("report", *arguments, cwd=tmp_path, status=2).stderr
+
+
+def test_results_of_another_format_are_refused(tmp_path, monkeypatch):
+    (tmp_path / "peer.json").write_text('{"format": 2, "records": []}')
+    monkeypatch.setattr(store, "FOLDER", tmp_path)
+    with pytest.raises(RunError, match="not in format 1"):
+        store.load("peer")
