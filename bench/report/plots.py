@@ -1,6 +1,7 @@
-"""The plots, as SVG. The same results give the same bytes."""
+"""The plots, as SVG."""
 
 import io
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -76,7 +77,8 @@ def as_svg(plot: Plot, results: Results) -> str:
             text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
         )
     svg = text.getvalue()
-    return svg[svg.index("<svg") :]
+    # Hundredths of a point are plenty, and make the files far smaller.
+    return re.sub(r"(\d\.\d\d)\d{3,4}\b", r"\1", svg[svg.index("<svg") :])
 
 
 def _grouped_bars(
@@ -214,7 +216,7 @@ def _transfers(figure: Figure, results: Results) -> None:
             axes.axvline(length, color="black", linestyle=":", label=label)
         axes.set(title=direction, xlabel="bytes", ylabel="cycles", xlim=(0, 512), ylim=(0, None))
         axes.grid()
-        axes.legend(loc="lower right")
+        axes.legend(loc="upper left", frameon=True, framealpha=1, edgecolor="white")
 
 
 def _processors(figure: Figure, results: Results) -> None:
