@@ -1,0 +1,17 @@
+/* What both drivers of the Zynq's DMA share. A channel is DMA_SEND or DMA_RECEIVE. */
+#pragma once
+
+#include "links/dma.h"
+#include "memory_map.h"
+#include "platforms/a53/a53.h"
+
+/* Halt both channels, and forget their errors. */
+void channels_reset(void);
+
+/* Return once the transfer has ended. If it fails or stalls, say so and stop the firmware. */
+void channel_wait(uintptr_t channel);
+
+/* A driver is these three: what it does once after a reset, and transfers of a valid length. */
+void driver_start(void);
+void driver_send(const uint8_t *bytes, size_t length);
+void driver_receive(uint8_t *bytes, size_t length);
