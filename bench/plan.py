@@ -12,6 +12,8 @@ from kemsoc.soc.design import BASELINES, DRIVERS, OFFLOADS, Design, design
 
 # The three ways in which one VexRiscv reaches one engine.
 RIVALS = ("mmio", "dma", "si")
+# Wide simulators are slow to build, and MMIO is only the control.
+WIDE_RIVALS = ("dma", "si")
 # Those with a cycle ceiling at `wide`, beside the KEMs of Farahmand et al.
 _ALSO_WIDE = ("ntruhps2048677", "ntruhrss701", "sntrup761")
 
@@ -46,10 +48,10 @@ def _designs(scheme: Scheme) -> Iterator[Design]:
     yield design("sw")
     yield from (_at_medium(scheme, coupling, level) for level in OFFLOADS for coupling in RIVALS)
     if name in (*quoted.FARAHMAND_CIRCUITS, *_ALSO_WIDE):
-        yield from (design(coupling, "full", "wide") for coupling in RIVALS)
+        yield from (design(coupling, "full", "wide") for coupling in WIDE_RIVALS)
     if name in quoted.FARAHMAND_CIRCUITS:
         yield design("sw", baseline="schoolbook")
-        yield from (design(coupling, "mul", "wide") for coupling in RIVALS)
+        yield from (design(coupling, "mul", "wide") for coupling in WIDE_RIVALS)
         yield from (design("zynq-sw", baseline=baseline) for baseline in BASELINES)
         for level in ("mul", "full"):
             yield from (design("zynq", level, "wide", driver=driver) for driver in DRIVERS)

@@ -31,12 +31,13 @@ def commit() -> str | None:
         return None
 
 
-def of_simulation() -> dict[str, str | None]:
+def of_simulation(target: build.Target = build.VEXRISCV) -> dict[str, str | None]:
+    emulator = f", Unicorn {metadata.version('unicorn')}" if target is build.A53 else ""
     return {
         "commit": commit(),
-        "compiler": build.compiler_version(),
-        "flags": " ".join((*build.TARGET_FLAGS, *build.OPTIMISATION, *build.CODE_FLAGS)),
-        "simulator": tools.version("verilator"),
+        "compiler": build.compiler_version(target),
+        "flags": " ".join((*target.flags, *build.OPTIMISATION, *build.CODE_FLAGS)),
+        "simulator": tools.version("verilator") + emulator,
     }
 
 

@@ -8,10 +8,12 @@ from pathlib import Path
 from kemsoc.bench import measure, provenance
 from kemsoc.bench.measure import Record, Subject
 from kemsoc.bench.plan import Run
+from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.image import Image
 from kemsoc.sim import model
 from kemsoc.sim.profile import Cost, Profile
+from kemsoc.sim.zynq import programs
 from kemsoc.support import cache
 
 # Records that were made earlier, by their digest.
@@ -36,7 +38,8 @@ def _save(path: Path, records: list[Record]) -> None:
 
 def digest_of(subject: Subject) -> str:
     design = subject.design
-    gateware = provenance.sources_digest(model.sources(equipped(design, subject.scheme)))
+    sources = programs.sources if design.is_zynq else model.sources
+    gateware = provenance.sources_digest(sources(equipped(design, subject.scheme)))
     name = f"{subject.scheme.name} {design.label} {design.config} {design.lanes}"
     return cache.digest(_ANALYSIS, name, subject.image.memory, gateware)
 
@@ -49,10 +52,11 @@ def perform(run: Run, known: Known) -> list[Record]:
 
 def _measure(subject: Subject) -> list[Record]:
     calls = measure.sample(subject, 0)
+    stamp = provenance.of_simulation(build.target_of(subject.design))
     return [
         record
         | {"functions": _functions(calls[record["operation"]].profile, subject.image)}
-        | provenance.of_simulation()
+        | stamp
         for record in measure.records(subject, [calls])
     ]
 
@@ -76,7 +80,7 @@ def _functions(profile: Profile, image: Image) -> list[tuple[str, int, list[str]
 def _condensed(record: Record) -> Record:
     """Where the papers give profiles, keep the products' cycles and the dearest other functions."""
     functions = record.pop("functions")
-    if record["offload"] not in ("none", "mul"):
+    if record["kind"] != "measured" or record["offload"] not in ("none", "mul"):
         return record
     others = {
         name: cycles

@@ -22,6 +22,7 @@ SAMPLE = [
     ("ntruhps2048509", design("mmio", "hash")),
     ("ntruhrss701-r1", design("si", "mul")),
     ("sntrup761", design("si", "full")),
+    ("ntruhrss701-r1", design("zynq-sw")),
     # The report measures this on an engine without the units that are idle at its level.
     pytest.param("sntrup653", design("dma", "mul"), marks=pytest.mark.slow),
 ]
@@ -38,8 +39,8 @@ def records_of(name, chosen):
     return committed("cycles", scheme=name, **fields, **driver)
 
 
-def skip_for_another_compiler(record):
-    if record["compiler"] != build.compiler_version():
+def skip_for_another_compiler(record, target=build.VEXRISCV):
+    if record["compiler"] != build.compiler_version(target):
         pytest.skip("the results were measured with another compiler")
 
 
@@ -73,7 +74,7 @@ def test_the_results_cover_the_plan():
 @pytest.mark.parametrize(("name", "chosen"), SAMPLE, ids=lambda x: getattr(x, "label", x))
 def test_a_sample_of_the_results_is_current(name, chosen):
     records = records_of(name, chosen)
-    skip_for_another_compiler(records["keygen"])
+    skip_for_another_compiler(records["keygen"], build.target_of(chosen))
     subject = measure.our_subject(chosen, SCHEMES[name])
     for fresh in measure.records(subject, [measure.sample(subject, 0)]):
         assert fresh.items() <= records[fresh["operation"]].items(), ADVICE

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kemsoc.bench import transfers
 from kemsoc.bench.measure import Record
-from kemsoc.bench.plan import RIVALS
+from kemsoc.bench.plan import RIVALS, WIDE_RIVALS
 from kemsoc.bench.report.farahmand import area_cells
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure
@@ -18,18 +18,17 @@ _AREA_HEADINGS = ("LUTs", "Flip-flops", "DSPs", "Block RAMs")
 _ESTIMATED = "Yosys's estimates for UltraScale+, not placed or routed"
 
 
-def _comparison(
-    results: Results, title: str, cases: Iterable[tuple[str, str, str]], config: str = "medium"
-) -> Table:
+def _comparison(results: Results, title: str, cases: Iterable[tuple[str, str, str]]) -> Table:
     def row(scheme: str, operation: str, level: str) -> Row:
-        mmio, dma, si = results.rivals(scheme, operation, level, config)
+        mmio, dma, si = results.rivals(scheme, operation, level)
         ratios = figure(results.baseline(scheme, operation) / si), f"{dma / si:.3f}"
         software = results.software(scheme, operation)["cycles"]
         return (scheme, operation, level, software, mmio, dma, si, *ratios)
 
     return Table(
         title,
-        f"Measured cycles with {CONFIGURATIONS[config].lanes} lanes. DMA / SI above 1 favours SI.",
+        f"Measured cycles with {CONFIGURATIONS['medium'].lanes} lanes. DMA / SI above 1 favours "
+        "SI.",
         (
             "Scheme",
             "Operation",
@@ -59,7 +58,18 @@ def at_medium(results: Results) -> Table:
 
 
 def at_wide(results: Results) -> Table:
-    return _comparison(results, "The couplings at wide", results.cases(), "wide")
+    def row(scheme: str, operation: str, level: str) -> Row:
+        dma, si = (results.call(scheme, operation, c, level, "wide")["cycles"] for c in WIDE_RIVALS)
+        speedup = figure(results.baseline(scheme, operation) / si)
+        return (scheme, operation, level, dma, si, speedup, f"{dma / si:.3f}")
+
+    return Table(
+        "DMA and SI at wide",
+        f"Measured cycles with {CONFIGURATIONS['wide'].lanes} lanes. DMA / SI above 1 favours SI.",
+        ("Scheme", "Operation", "Level", "DMA", "SI", "SI's speed-up", "DMA / SI"),
+        3,
+        some(row, results.cases()),
+    )
 
 
 def of_every_scheme(results: Results) -> Table:

@@ -128,15 +128,16 @@ def causes(results: Results) -> Table:
         setup, software = item.si["setup_cycles"], item.si["software_cycles"]
         moving = products(item.si) - setup - item.product_estimate
         parts = moving, setup, software - item.dma["software_cycles"]
-        mmio = each(lambda: results.call(*item.name, "mmio", "mul", "wide"), [()])
-        control = products(mmio[0]) - products(item.si) if mmio else NONE
+        pair = each(results.call, [(*item.name, name, "mul") for name in ("mmio", "si")])
+        control = products(pair[0]) - products(pair[1]) if len(pair) == 2 else NONE
         return (*item.name, item.si["cycles"] - item.estimate, *parts, control)
 
     return Table(
         "What the estimate leaves out",
-        f"Measured cycles {_SETTING}. The miss is SI less the estimate, and the next three columns "
-        "add up to it. Software differs through the caches, which the DMA's driver flushes. The "
-        "last column is what the instruction saves on the products against plain loads and stores.",
+        f"Measured cycles {_SETTING}. The miss is SI less the estimate, and the next three "
+        "columns add up to it. Software differs through the caches, which the DMA's driver "
+        "flushes. The last column is what the instruction saves on the products against plain "
+        "loads and stores, at medium.",
         (
             *("Scheme", "Operation", "Miss", "Slower transfer", "Set-up that stays", "Software"),
             "Saved against MMIO",

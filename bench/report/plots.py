@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from kemsoc.bench import quoted, transfers
-from kemsoc.bench.plan import RIVALS
+from kemsoc.bench.plan import RIVALS, WIDE_RIVALS
 from kemsoc.bench.report import couplings, estimate, processors
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import figure as rounded
@@ -152,10 +152,11 @@ def _stacks(figure: Figure, rows: Sequence[Sequence[tuple[str, Sequence[Any]]]])
 
 def _split(figure: Figure, results: Results) -> None:
     def row(scheme: str, level: str, config: str) -> list[tuple[str, list[Any]]]:
+        names = WIDE_RIVALS if config == "wide" else RIVALS
         return [
             (
                 f"{scheme} {operation}: {level}" + ", wide" * (config == "wide"),
-                [results.call(scheme, operation, name, level, config) for name in RIVALS],
+                [results.call(scheme, operation, name, level, config) for name in names],
             )
             for operation in OPERATIONS
         ]

@@ -60,9 +60,9 @@ class Results:
     ) -> Record:
         return _found(self._calls.get((scheme, operation, coupling, NO_OFFLOAD, baseline)))
 
-    def rivals(self, scheme: str, operation: str, level: str, config: str = "medium") -> list[int]:
+    def rivals(self, scheme: str, operation: str, level: str) -> list[int]:
         """The cycles on MMIO, DMA and SI."""
-        return [self.call(scheme, operation, name, level, config)["cycles"] for name in RIVALS]
+        return [self.call(scheme, operation, name, level)["cycles"] for name in RIVALS]
 
     def peer(self, scheme: str, operation: str) -> Record:
         return self._only("peer", scheme=scheme, operation=operation)

@@ -11,6 +11,7 @@ from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES, find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import progress
+from kemsoc.host.calibration_files import read_calibration
 from kemsoc.sim.zynq import timing
 from kemsoc.support.errors import RunError, UsageError
 
@@ -44,6 +45,12 @@ def register(commands: shared.Commands) -> None:
         help="add a routed build's report.json, or the output of `bench --peer --json`; repeatable",
     )
     parser.add_argument(
+        "--calibration",
+        type=Path,
+        metavar="FILE",
+        help="the Zynq's time parameters, as calibrate.elf printed them on a board",
+    )
+    parser.add_argument(
         "--jobs",
         type=shared.whole_number(1, _MOST_JOBS),
         metavar="N",
@@ -53,7 +60,9 @@ def register(commands: shared.Commands) -> None:
 
 def _report(options: argparse.Namespace) -> None:
     schemes = find_schemes(options.schemes or SCHEMES)
-    model = timing.ASSUMED
+    if options.update and options.calibration:
+        raise UsageError("the committed results use the assumed parameters: leave out --update")
+    model = read_calibration(options.calibration) if options.calibration else timing.ASSUMED
     imported = [imports.read(path) for path in options.imports]
     if options.update and not all(page.exists() for page in writing.DOCS_PAGES):
         raise UsageError(f"--update needs a checkout, and {provenance.CHECKOUT} is none")
