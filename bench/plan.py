@@ -1,0 +1,59 @@
+"""The runs that the report needs. They follow from the catalogue, so a new scheme joins alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from kemsoc.bench import quoted
+from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.isa.table import Unit
+from kemsoc.soc.design import BASELINES, DRIVERS, OFFLOADS, Design, design
+
+# The three ways in which one VexRiscv reaches one engine.
+RIVALS = ("mmio", "dma", "si")
+# Wide simulators are slow to build, and MMIO is only the control.
+WIDE_RIVALS = ("dma", "si")
+# Those with a cycle ceiling at `wide`, beside the KEMs of Farahmand et al.
+_ALSO_WIDE = ("ntruhps2048677", "ntruhrss701", "sntrup761")
+
+
+class Run(NamedTuple):
+    scheme: Scheme
+    design: Design
+
+    @property
+    def label(self) -> str:
+        size = f" at {self.design.config}" if self.design.has_engine else ""
+        return f"{self.scheme.name} on {self.design.label}{size}"
+
+
+def runs(schemes: Sequence[Scheme]) -> list[Run]:
+    """The paper's KEMs come first, so that a report cut short has the main answer."""
+    ordered = sorted(schemes, key=lambda scheme: scheme.name not in quoted.FARAHMAND_CIRCUITS)
+    return [Run(scheme, item) for scheme in ordered for item in _designs(scheme)]
+
+
+def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
+    chosen = design(coupling, level)
+    if level == "full" or Unit.PRIME_INVERTER not in scheme.units:
+        return chosen
+    # Inverting in software takes so long that a simulator without the idle units pays for its
+    # build. They change no cycle, which a test checks.
+    return replace(chosen, units=units_needed([scheme], "hash"))
+
+
+def _designs(scheme: Scheme) -> Iterator[Design]:
+    name = scheme.name
+    yield design("sw")
+    yield from (_at_medium(scheme, coupling, level) for level in OFFLOADS for coupling in RIVALS)
+    if name in (*quoted.FARAHMAND_CIRCUITS, *_ALSO_WIDE):
+        yield from (design(coupling, "full", "wide") for coupling in WIDE_RIVALS)
+    if name in quoted.FARAHMAND_CIRCUITS:
+        yield design("sw", baseline="schoolbook")
+        yield from (design(coupling, "mul", "wide") for coupling in WIDE_RIVALS)
+        yield from (design("zynq-sw", baseline=baseline) for baseline in BASELINES)
+        for level in ("mul", "full"):
+            yield from (design("zynq", level, "wide", driver=driver) for driver in DRIVERS)
+    if name in quoted.NGUYEN_CIRCUITS:
+        yield from (design("zynq-sw"), design("zynq", "mul"))
