@@ -6,10 +6,16 @@ from dataclasses import dataclass
 from kemsoc.cores.base import Value
 from kemsoc.soc.zynq.memory_map import ENGINE_HZ
 
+# The page of the heartbeat LED's register, which only boards have.
+LED_PAGE = 3
+
 
 @dataclass(frozen=True)
 class Board:
-    """`platform` makes the LiteX platform, and `clocking` the module with the `sys` domain."""
+    """`platform` makes the LiteX platform, and `clocking` the module with the `sys` domain.
+
+    `led` names the platform's pin for the heartbeat, of either polarity, or is None.
+    """
 
     name: str
     description: str
@@ -17,6 +23,7 @@ class Board:
     clock_hz: int
     platform: Callable[[], Value]
     clocking: Callable[[Value, int], Value]
+    led: str | None = "user_led"
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,10 @@ import shutil
 import struct
 from pathlib import Path
 
+from litex.soc.cores.gpio import GPIOOut
+
 from kemsoc.boards import ecp5
-from kemsoc.boards.board import Board
+from kemsoc.boards.board import LED_PAGE, Board
 from kemsoc.firmware.image import Image
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.vexriscv import KemSoC
@@ -33,6 +35,9 @@ def write_project(
 
     soc = KemSoC(platform, clock_hz, design, folder, ram_bytes, words, uart_baudrate=baudrate)
     soc.crg = clocking
+    if board.led:
+        soc.heartbeat = GPIOOut(platform.request(board.led, 0))
+        soc.csr.add("heartbeat", LED_PAGE)
     soc.finalize()  # adds the CPU's source
     options = ecp5.SYNTHESIS_OPTIONS if board.toolchain == "trellis" else {}
     if board.toolchain == "vivado":

@@ -15,6 +15,7 @@ _INPUT_HZ = 125e6
 _PINS = [
     ("clk125", 0, Subsignal("p", Pins("G21")), Subsignal("n", Pins("F21")), IOStandard("LVDS_25")),
     ("cpu_reset", 0, Pins("AM13"), IOStandard("LVCMOS33")),
+    ("user_led", 0, Pins("AG14"), IOStandard("LVCMOS33")),
     (
         "serial",
         0,
