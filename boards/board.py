@@ -15,6 +15,7 @@ class Board:
     """`platform` makes the LiteX platform, and `clocking` the module with the `sys` domain.
 
     `led` names the platform's pin for the heartbeat, of either polarity, or is None.
+    `loader_name` is the board's among openFPGALoader's.
     """
 
     name: str
@@ -23,6 +24,8 @@ class Board:
     clock_hz: int
     platform: Callable[[], Value]
     clocking: Callable[[Value, int], Value]
+    loader_name: str
+    has_flash: bool = True
     led: str | None = "user_led"
 
 

@@ -6,20 +6,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import ecp5, zynq
+from kemsoc.boards import capacity, ecp5, estimate, zynq
 from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.boards.project import write_project
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.soc.design import Design
+from kemsoc.soc.design import CONFIGURATIONS, Design
+from kemsoc.soc.zynq.top import MODULE
 from kemsoc.support import cache, files, tools
 from kemsoc.support.errors import RunError, UsageError
 
 
 @dataclass(frozen=True)
 class Request:
-    """`implement` goes on from the project to a bitstream."""
+    """`implement` goes on from the project to a bitstream, and `estimate` only to its area.
+
+    `ram_bytes` replaces the configuration's, unless it is 0.
+    """
 
     board: Board | ZynqBoard
     design: Design
@@ -29,6 +33,8 @@ class Request:
     baudrate: int = 115200
     implement: bool = False
     seed: int | None = None
+    estimate: bool = False
+    ram_bytes: int = 0
 
 
 def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, Any]:
@@ -37,9 +43,12 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     The work is done elsewhere, so a build that fails leaves an earlier one whole.
     """
     board, output = request.board, request.output
-    if isinstance(board, ZynqBoard):
-        zynq.check_options(request.clock_hz, request.baudrate)
     design = replace(request.design, units=units_needed(request.schemes, request.design.offload))
+    ram_bytes = request.ram_bytes or CONFIGURATIONS[design.config].ram_bytes
+    if isinstance(board, ZynqBoard):
+        zynq.check_options(request.clock_hz, request.baudrate, request.ram_bytes)
+    else:
+        capacity.check_before_synthesis(design, ram_bytes, board.platform().device)
     for name in ("gateware", "software"):
         try:
             (output / name).mkdir(parents=True, exist_ok=True)
@@ -51,7 +60,7 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     if isinstance(board, ZynqBoard):
         images = zynq.programs(design, request.schemes)
     else:
-        images = {"firmware.elf": self_test_firmware(design, request.schemes)}
+        images = {"firmware.elf": self_test_firmware(design, request.schemes, ram_bytes)}
     report: dict[str, Any] = {
         "board": board.name,
         "coupling": design.coupling,
@@ -70,16 +79,17 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
                 **({"driver": design.driver} if design.has_engine else {}),
             }
         else:
+            image = images["firmware.elf"]
             report["part"] = write_project(
-                board, design, images["firmware.elf"], request.clock_hz, request.baudrate, folder
+                board, design, image, request.clock_hz, request.baudrate, folder, ram_bytes
             )
-        if request.implement and board.toolchain == "trellis":
-            try:
-                report |= ecp5.implement(folder, board.name, report["part"], request.seed, announce)
-            except RunError as error:
-                logs = b"".join(log.read_bytes() for log in sorted(folder.glob("*.log"))[::-1])
-                files.write_whole(output / "failed.log", logs)
-                raise RunError(f"{error}\nThe tools' log is {output / 'failed.log'}") from None
+            report["ram_bytes"] = ram_bytes
+        if board.toolchain == "trellis":
+            report |= _run_ecp5_tools(request, design, report["part"], folder, announce)
+        elif request.estimate or (request.implement and _has_vivado()):
+            report |= _estimate_for_xilinx(request, design, report["part"], folder, announce)
+        if "luts" in report:
+            report["available"] = capacity.available(report["part"])
         outputs = {output / "gateware" / path.name: path.read_bytes() for path in folder.iterdir()}
 
     outputs |= {output / "software" / name: image.elf for name, image in images.items()}
@@ -99,6 +109,51 @@ def bitstream_path(request: Request) -> Path:
     return request.output / "gateware" / f"{request.board.name}.bit"
 
 
+def _run_ecp5_tools(
+    request: Request, design: Design, part: str, folder: Path, announce: Callable[[str], None]
+) -> dict[str, Any]:
+    if not (request.implement or request.estimate):
+        return {}
+    name, log = request.board.name, request.output / "failed.log"
+    try:
+        announce("synthesis")
+        report = ecp5.synthesise(folder, name, design, announce)
+        capacity.check(report, part)
+        if request.implement:
+            report = ecp5.route(folder, name, part, report, request.seed, announce)
+    except RunError as error:
+        logs = b"".join(path.read_bytes() for path in sorted(folder.glob("*.log"))[::-1])
+        files.write_whole(log, logs)
+        raise RunError(f"{error}\nThe tools' log is {log}") from None
+    (folder / f"{name}.json").unlink()
+    return report
+
+
+def _estimate_for_xilinx(
+    request: Request, design: Design, part: str, folder: Path, announce: Callable[[str], None]
+) -> dict[str, Any]:
+    if design.is_zynq and not design.has_engine:
+        announce("this design has no logic to estimate")
+        return {}
+    announce("estimating the area with Yosys")
+    top = MODULE if design.is_zynq else request.board.name
+    report = estimate.of_project(folder, top, part, design)
+    try:
+        capacity.check(report, part, "an estimated ")
+    except RunError as error:
+        if not request.implement:
+            raise
+        announce(f"Vivado has the last word, but {error}")
+    return report
+
+
+def _has_vivado() -> bool:
+    try:
+        return bool(tools.require("vivado"))
+    except RunError:
+        return False
+
+
 def _run_vivado(folder: Path, name: str) -> None:
     arguments = ["-mode", "batch", "-source", f"{name}.tcl"]
     try:
@@ -106,5 +161,6 @@ def _run_vivado(folder: Path, name: str) -> None:
     except RunError as error:
         raise RunError(
             f"{error}. The project is complete: in {folder}, run vivado {' '.join(arguments)}"
+            "\nFor the area without Vivado, give --estimate instead of --build."
         ) from None
     tools.run([vivado, *arguments], what="Vivado", cwd=folder)

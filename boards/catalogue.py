@@ -1,10 +1,18 @@
 """The supported boards, under their litex-boards names."""
 
-from kemsoc.boards import radiona_ulx3s, xilinx_zcu102, xilinx_zcu104
+from kemsoc.boards import (
+    colorlight_i5,
+    digilent_arty,
+    lattice_ecp5_evn,
+    radiona_ulx3s,
+    xilinx_zcu102,
+    xilinx_zcu104,
+)
 from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.support.errors import UsageError, choose
 
-BOARDS = {module.BOARD.name: module.BOARD for module in (radiona_ulx3s, xilinx_zcu102)}
+_MODULES = (radiona_ulx3s, lattice_ecp5_evn, colorlight_i5, xilinx_zcu102, digilent_arty)
+BOARDS = {module.BOARD.name: module.BOARD for module in _MODULES}
 ZYNQ_BOARDS = {module.ZYNQ.name: module.ZYNQ for module in (xilinx_zcu102, xilinx_zcu104)}
 
 

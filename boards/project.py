@@ -21,12 +21,18 @@ _FAIL_ON_MISSED_TIMING = (
 
 
 def write_project(
-    board: Board, design: Design, image: Image, clock_hz: int, baudrate: int, folder: Path
+    board: Board,
+    design: Design,
+    image: Image,
+    clock_hz: int,
+    baudrate: int,
+    folder: Path,
+    ram_bytes: int = 0,
 ) -> str:
     """Return the FPGA's part name."""
     platform = board.platform()
     words = [word for (word,) in struct.iter_unpack("<I", image.memory)]
-    ram_bytes = CONFIGURATIONS[design.config].ram_bytes
+    ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
     try:
         clocking = board.clocking(platform, clock_hz)
         clocking.finalize()

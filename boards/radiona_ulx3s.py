@@ -28,4 +28,5 @@ BOARD = Board(
     clock_hz=50_000_000,
     platform=lambda: radiona_ulx3s.Platform(device="LFE5U-85F"),
     clocking=Clocking,
+    loader_name="ulx3s",
 )

@@ -44,5 +44,7 @@ BOARD = Board(
     clock_hz=200_000_000,
     platform=lambda: XilinxUSPPlatform(_PART, _PINS, toolchain="vivado"),
     clocking=Clocking,
+    loader_name="zcu102",
+    has_flash=False,
 )
 ZYNQ = ZynqBoard(BOARD.name, "ZCU102, with its A53", _PART, "zcu102")

@@ -2,15 +2,20 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
+from kemsoc.boards import capacity, programmer
 from kemsoc.boards.build import Request, bitstream_path, build_board
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS, find_board
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import progress
+from kemsoc.host.output import print_table
+from kemsoc.support.errors import UsageError
 
 # Fixed by name, so that a new scheme does not change what the same command builds.
 _DEFAULT_SCHEMES = ("ntruhps2048509", "ntruhps2048677", "ntruhps4096821", "ntruhrss701")
+_MOST_RAM_BYTES = 4 * 1024 * 1024
 
 
 def register(commands: shared.Commands) -> None:
@@ -18,6 +23,11 @@ def register(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "build", summary, _build)
     parser.add_argument("--board", required=True, help=", ".join(BOARDS | ZYNQ_BOARDS))
     parser.add_argument("--build", action="store_true", help="go on to a bitstream")
+    parser.add_argument(
+        "--estimate", action="store_true", help="report the area from Yosys, without routing"
+    )
+    parser.add_argument("--load", action="store_true", help="load the bitstream into the FPGA")
+    parser.add_argument("--flash", action="store_true", help="write it to the board's flash")
     parser.add_argument(
         "--schemes", nargs="+", metavar="SCHEME", help="default: the four Round 3 NTRU sets"
     )
@@ -32,12 +42,31 @@ def register(commands: shared.Commands) -> None:
         "--uart-baudrate", type=shared.whole_number(300, 3_000_000), default=115200, metavar="BAUD"
     )
     parser.add_argument(
+        "--integrated-main-ram-size",
+        type=_ram_size,
+        default=0,
+        metavar="BYTES",
+        help="as in 0x20000 (default: the configuration's)",
+    )
+    parser.add_argument(
         "--nextpnr-seed",
         type=shared.whole_number(0, 10**9),
         metavar="N",
         help="default: 0, then 1 and 2 if the clock is narrowly missed",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
+
+
+def _ram_size(text: str) -> int:
+    try:
+        size = int(text, 0)
+    except ValueError:
+        size = 0
+    if size % 1024 or not 0 < size <= _MOST_RAM_BYTES:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a multiple of 1,024 bytes up to {_MOST_RAM_BYTES:#x}"
+        )
+    return size
 
 
 def _build(options: argparse.Namespace) -> None:
@@ -52,16 +81,55 @@ def _build(options: argparse.Namespace) -> None:
         baudrate=options.uart_baudrate,
         implement=options.build,
         seed=options.nextpnr_seed,
+        estimate=options.estimate,
+        ram_bytes=options.integrated_main_ram_size,
     )
-    report = build_board(request, lambda step: progress.say(f"{board.name}: {step}"))
-    print(f"Project: {request.output / 'gateware'}")
-    if not options.build:
-        print("Add --build for a bitstream.")
+    if not (options.load or options.flash):
+        _make(request)
         return
-    print(f"Bitstream: {bitstream_path(request)}")
+    # A new project would remove the bitstream that is to be loaded.
+    if options.estimate and not options.build:
+        raise UsageError("--estimate makes no bitstream to load: give --build instead")
+    target = programmer.check(board, options.flash)
+    if options.build:
+        _make(request)
+    if options.flash:
+        programmer.program(target, bitstream_path(request), flash=True)
+        print(f"Flashed: {bitstream_path(request)}")
+    if options.load:
+        programmer.program(target, bitstream_path(request), flash=False)
+        print(f"Loaded: {bitstream_path(request)}")
+
+
+def _make(request: Request) -> None:
+    report = build_board(request, lambda step: progress.say(f"{request.board.name}: {step}"))
+    print(f"Project: {request.output / 'gateware'}")
+    if request.implement:
+        print(f"Bitstream: {bitstream_path(request)}")
     if "routed_mhz" in report:
         print(
             f"Routed at {report['routed_mhz']} MHz: {report['luts']:,} LUT4, "
             f"{report['flip_flops']:,} flip-flops, {report['multipliers']} multipliers, "
             f"{report['block_rams']} block RAMs"
         )
+    if "luts" in report:
+        _print_area(report)
+    if not request.implement:
+        print(
+            "Add --build for a bitstream"
+            + ("." if request.estimate else ", or --estimate for the area.")
+        )
+
+
+def _print_area(report: dict[str, Any]) -> None:
+    def row(name: str, area: dict[str, float]) -> list[str]:
+        return [name, *(f"{area[key]:,.1f}".removesuffix(".0") for key in capacity.TITLES)]
+
+    title = f"Area, estimated by Yosys; the clock of {report['clock_mhz']:g} MHz is assumed"
+    if "routed_mhz" in report:
+        title = f"Area, routed at {report['routed_mhz']} MHz"
+    units = [row(name, area) for name, area in report.get("units", {}).items()]
+    totals = [row("total", report)]
+    if report["available"]:
+        totals.append(row(report["part"], report["available"]))
+    print_table(title, ("unit", *capacity.TITLES.values()), [units, totals], 1)

@@ -1,0 +1,95 @@
+"""Share the cells of a flat Yosys netlist among the units of the SoC.
+
+A flip-flop or a RAM belongs to the unit that declares it. Any other cell goes with the nearest
+of those that it feeds. So each cell counts once, and logic that several units use counts for one.
+"""
+
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+CPU, MAIN_RAM, COUPLING, SYSTEM = "cpu", "main_ram", "coupling", "system"
+
+Cell = Mapping[str, Any]
+
+_FLIP_FLOP = re.compile(r"TRELLIS_FF|FD[RSCP]E")
+# Yosys numbers the pieces of a memory, and LiteX names the registers of its ports after it.
+_PIECE_OF_MEMORY = re.compile(r"(.+)\.\d+\.\d+")
+_MEMORY_REGISTER = re.compile(r"_(adr|dat)\d+$")
+_COUPLING_NAME = re.compile(r"(^|_)(dma|(mmio)?bridge)(_|\d|$)")
+
+
+def cells_by_unit(module: Mapping[str, Any], engine: Mapping[str, str]) -> dict[str, Counter[str]]:
+    """The number of cells of each type. `engine` is from `unit_names.engine_units`."""
+    cells = module["cells"]
+    signals = defaultdict(list)
+    for name, net in module["netnames"].items():
+        for bit in net["bits"]:
+            signals[bit].append(name)
+
+    owners = {}
+    for name, cell in cells.items():
+        outputs = [signal for bit in _bits(cell, "output") for signal in signals[bit]]
+        if unit := _declared_by(name, cell, outputs, engine):
+            owners[name] = unit
+
+    drivers = {bit: name for name, cell in cells.items() for bit in _bits(cell, "output")}
+    waiting = deque(owners)
+    while waiting:
+        name = waiting.popleft()
+        for bit in _bits(cells[name], "input"):
+            if bit in drivers and drivers[bit] not in owners:
+                owners[drivers[bit]] = owners[name]
+                waiting.append(drivers[bit])
+
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, cell in cells.items():
+        counts[owners.get(name, SYSTEM)][cell["type"]] += 1
+    outside = [CPU, MAIN_RAM, SYSTEM, COUPLING]
+    order = [unit for unit in outside if unit in counts] + sorted(counts.keys() - set(outside))
+    return {unit: counts[unit] for unit in order}
+
+
+def _declared_by(
+    name: str, cell: Cell, outputs: list[str], engine: Mapping[str, str]
+) -> str | None:
+    if piece := _PIECE_OF_MEMORY.fullmatch(name):
+        if piece[1].startswith("VexRiscv."):
+            return CPU
+        return _in_engine(piece[1], engine) or _outside([piece[1]])
+    # Not only flip-flops: a DSP may have taken in the register behind it.
+    for signal in outputs:
+        if unit := _in_engine(signal, engine):
+            return unit
+    if not _FLIP_FLOP.fullmatch(cell["type"]):
+        return None
+    # A net has a name in every module that it enters, so the source file decides.
+    source = cell["attributes"].get("src", "")
+    if "VexRiscv" in source:
+        return CPU
+    if source.startswith("/") or not source or "Cfu.v" in source:
+        return None  # Yosys made it, or its name is lost
+    return _outside([signal for signal in outputs if "." not in signal])
+
+
+def _in_engine(signal: str, engine: Mapping[str, str]) -> str | None:
+    instance, _, name = signal.rpartition(".")
+    if not instance.endswith("Cfu"):
+        return None
+    return engine.get(name) or engine.get(_MEMORY_REGISTER.sub("", name))
+
+
+def _outside(names: list[str]) -> str:
+    # Yosys names the nets between its cells after their neighbours, with the cell's type.
+    declared = [name for name in names if name.islower()]
+    if any(name.startswith(MAIN_RAM) for name in declared):
+        return MAIN_RAM
+    return COUPLING if any(map(_COUPLING_NAME.search, declared)) else SYSTEM
+
+
+def _bits(cell: Cell, direction: str) -> Iterator[int]:
+    """Yosys writes constants as strings."""
+    for port, bits in cell["connections"].items():
+        if cell.get("port_directions", {}).get(port) == direction:
+            yield from (bit for bit in bits if isinstance(bit, int))

@@ -1,0 +1,74 @@
+"""What an FPGA holds, and whether a design fits."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kemsoc.isa.table import Unit
+from kemsoc.soc.design import Design
+from kemsoc.support.errors import KemsocError, RunError, UsageError
+
+
+class Capacity(NamedTuple):
+    luts: int
+    flip_flops: int
+    dsps: int
+    block_rams: int
+
+
+# By the start of the part's name. An ECP5's are nextpnr's; the others are from AMD's data sheets.
+_ECP5_SIZES = {
+    "25F": Capacity(24_288, 24_288, 28, 56),
+    "45F": Capacity(43_848, 43_848, 72, 108),
+    "85F": Capacity(83_640, 83_640, 156, 208),
+}
+_PARTS = {
+    f"LFE5U{variant}-{size}": capacity
+    for variant in ("", "M", "M5G")
+    for size, capacity in _ECP5_SIZES.items()
+} | {
+    "xc7a100t": Capacity(63_400, 126_800, 240, 135),
+    "xczu7ev": Capacity(230_400, 460_800, 1_728, 312),
+    "xczu9eg": Capacity(274_080, 548_160, 2_520, 912),
+}
+
+TITLES = {"luts": "LUTs", "flip_flops": "flip-flops", "dsps": "DSPs", "block_rams": "block RAMs"}
+_LESS_LOGIC = "choose fewer --schemes or --lanes, a lower --offload or a smaller --config"
+_WAYS_OUT = {
+    "luts": _LESS_LOGIC,
+    "flip_flops": _LESS_LOGIC,
+    "dsps": "choose fewer --lanes or --schemes, or a smaller --config",
+    "block_rams": "choose a smaller --config or --integrated-main-ram-size, or fewer --schemes",
+}
+_ECP5_CPU_DSPS = 4
+
+
+def available(part: str) -> dict[str, int]:
+    """Empty for a part that is not listed: its own tools then say whether a design fits."""
+    return next((size._asdict() for name, size in _PARTS.items() if part.startswith(name)), {})
+
+
+def check(
+    needs: Mapping[str, float], part: str, manner: str = "", error: type[KemsocError] = RunError
+) -> None:
+    """`manner` stands before each number, as in "at least "."""
+    shortages = [
+        f"it needs {manner}{needs[name]:,g} {TITLES[name]} and the FPGA has {most:,}; "
+        + _WAYS_OUT[name]
+        for name, most in available(part).items()
+        if needs.get(name, 0) > most
+    ]
+    if shortages:
+        raise error(f"the design does not fit the {part}: " + "\nAlso, ".join(shortages))
+
+
+def check_before_synthesis(design: Design, ram_bytes: int, part: str) -> None:
+    """Only what is certain: the main RAM's blocks and, on an ECP5, a multiplier for each lane.
+
+    Vivado can move products into LUTs, and Yosys does not.
+    """
+    is_ecp5 = part.startswith("LFE5")
+    # Without the parity bits, which a memory of whole bytes cannot use.
+    needs = {"block_rams": -(-ram_bytes // (2048 if is_ecp5 else 4096))}
+    if is_ecp5 and design.has_engine and Unit.MULTIPLIER in design.units:
+        needs["dsps"] = design.lanes + _ECP5_CPU_DSPS
+    check(needs, part, "at least ", UsageError)

@@ -1,0 +1,64 @@
+"""Which unit each register and memory of the engine's flat Verilog belongs to."""
+
+from collections.abc import Iterator
+from typing import Any
+from unittest import mock
+
+from litex.gen.fhdl import verilog
+from migen import Memory, Module
+from migen.fhdl.tools import list_targets
+
+from kemsoc.cores.base import EngineSpec
+from kemsoc.cores.engine import cfu_verilog
+
+# The command port, the dispatcher, the payload queues and the wiper.
+CONTROL = "engine_control"
+# By the name of a submodule of the datapath, or of its hashers. Others keep their own name.
+_RENAMED = {
+    "sponge": "keccak",
+    "hashers": "hash_streams",
+    "registers": "register_file",
+    "dispatcher": CONTROL,
+    "inlet": CONTROL,
+}
+
+
+def engine_units(spec: EngineSpec) -> dict[str, str]:
+    """The unit, by the name that a register or a memory has in `Cfu.v`."""
+    top, names = _converted(spec)
+    datapath = top.engine.datapath
+    modules = [(CONTROL, top), *_children(datapath)]
+    if hasattr(datapath, "hashers"):
+        functions = ("sponge", "sha256", "sha512", "aes")
+        modules += [child for child in _children(datapath.hashers) if child[0] in functions]
+    # A fragment includes those of its submodules, so the innermost comes last.
+    return {
+        names.get_name(item): _RENAMED.get(name, name)
+        for name, module in modules
+        for item in _state(module)
+        if item in names.sigs
+    }
+
+
+def _converted(spec: EngineSpec) -> tuple[Any, Any]:
+    """The module and namespace of the very call that writes `Cfu.v`: names depend on the caller."""
+    convert, calls = verilog.convert, []
+
+    def listen(top: Module, *arguments: Any, **options: Any) -> Any:
+        output = convert(top, *arguments, **options)
+        calls.append((top, output.ns))
+        return output
+
+    with mock.patch.object(verilog, "convert", listen):
+        cfu_verilog(spec)
+    return calls[0]
+
+
+def _children(module: Module) -> list[tuple[str, Module]]:
+    return [(name, child) for name, child in module._submodules if name]
+
+
+def _state(module: Module) -> Iterator[Any]:
+    for statements in module._fragment.sync.values():
+        yield from list_targets(statements)
+    yield from (special for special in module._fragment.specials if isinstance(special, Memory))
