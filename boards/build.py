@@ -9,7 +9,7 @@ from typing import Any
 from kemsoc.boards import capacity, ecp5, estimate, zynq
 from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.boards.project import write_project
-from kemsoc.boards.self_test import self_test_firmware
+from kemsoc.boards.self_test import board_firmware
 from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
@@ -60,7 +60,10 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     if isinstance(board, ZynqBoard):
         images = zynq.programs(design, request.schemes)
     else:
-        images = {"firmware.elf": self_test_firmware(design, request.schemes, ram_bytes)}
+        firmware = board_firmware(
+            design, request.schemes, request.clock_hz, request.baudrate, ram_bytes
+        )
+        images = {"firmware.elf": firmware}
     report: dict[str, Any] = {
         "board": board.name,
         "coupling": design.coupling,

@@ -1,18 +1,26 @@
 """The firmware that goes into a bitstream."""
 
 import hashlib
+import json
 from collections.abc import Sequence
+from pathlib import Path
 
+from kemsoc.boards.board import LED_PAGE
 from kemsoc.firmware import build, known_answers, native
 from kemsoc.firmware.generated import c_bytes
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
 
 # Upper bounds by offload level, and NTRU Prime's; the tests hold them against measurements.
 STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34 * 1024}
 _PRIME_STACK_BYTES = STACK_BYTES | {"hash": 29 * 1024, "mul": 29 * 1024}
+# The frames above a scheme's call, and the margin that a wipe leaves below it.
+_SERVER_STACK_BYTES = 768
+# With fewer, the UART's FIFO could overflow while the firmware checks a header.
+_CYCLES_PER_BIT = 16
 
 
 def stack_bytes(scheme: Scheme, offload: str) -> int:
@@ -20,29 +28,98 @@ def stack_bytes(scheme: Scheme, offload: str) -> int:
 
 
 def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int = 0) -> Image:
+    """The self-test alone, which then stops."""
     ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
-    lanes = f", {design.lanes} lanes" if design.has_engine else ""
-    digests = ", ".join(c_bytes(_record_digest(scheme)) for scheme in schemes)
-    header = (
-        f'#define SELF_TEST_BUILD "{design.label}, {design.config}{lanes}"\n'
-        f"static const uint8_t self_test_seed[] = {c_bytes(native.kat_seed(0))};\n"
-        f"static const uint8_t self_test_digests[][32] = {{{digests}}};\n"
-    )
-    app = build.app_sources("self_test")
+    files = {"self_test.h": _self_test_header(design, schemes)}
     image = build.build(
-        build.Recipe(design, schemes, app, ram_bytes, files={"self_test.h": header})
+        build.Recipe(design, schemes, _sources("self_test"), ram_bytes, files=files)
     )
+    # The Zynq's linker script sets the stack aside.
+    if not design.is_zynq:
+        _check_fit(design, image.static_bytes + _deepest_stack(design, schemes), ram_bytes)
+    return image
 
-    if design.is_zynq:
-        return image  # its linker script sets the stack aside
 
-    needed = image.static_bytes + max(stack_bytes(scheme, design.offload) for scheme in schemes)
+def board_firmware(
+    design: Design,
+    schemes: Sequence[Scheme],
+    clock_hz: int,
+    baudrate: int,
+    ram_bytes: int = 0,
+    simulated: bool = False,
+) -> Image:
+    """The self-test, and then the serial protocol."""
+    if clock_hz < _CYCLES_PER_BIT * baudrate:
+        raise UsageError(
+            f"at {clock_hz / 1e6:g} MHz the firmware cannot keep up with {baudrate:,} baud: "
+            f"choose an --uart-baudrate of at most {clock_hz // _CYCLES_PER_BIT:,}"
+        )
+    ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
+    files = {
+        "self_test.h": _self_test_header(design, schemes),
+        "board_settings.h": _settings_header(design, schemes, clock_hz, simulated),
+    }
+    sources = _sources("board", "frames")
+    # Room matters more than speed here: none of this code is in a count.
+    flags = (*build.STRICT, "-Os")
+    image = build.build(build.Recipe(design, schemes, sources, ram_bytes, flags, files=files))
+    stack = _deepest_stack(design, schemes) + _SERVER_STACK_BYTES
+    _check_fit(design, image.static_bytes + stack, ram_bytes)
+    return image
+
+
+def _sources(*names: str) -> list[Path]:
+    return [build.SOURCES / "apps" / f"{name}.c" for name in (*names, "first_answers", "exchange")]
+
+
+def _deepest_stack(design: Design, schemes: Sequence[Scheme]) -> int:
+    return max(stack_bytes(scheme, design.offload) for scheme in schemes)
+
+
+def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:
     if needed > ram_bytes:
         raise UsageError(
             f"the firmware needs {needed:,} bytes of RAM with its stack, and {design.config} has "
             f"{ram_bytes:,}: choose fewer schemes, a higher offload level or a larger configuration"
         )
-    return image
+
+
+def _self_test_header(design: Design, schemes: Sequence[Scheme]) -> str:
+    lanes = f", {design.lanes} lanes" if design.has_engine else ""
+    digests = ", ".join(c_bytes(_record_digest(scheme)) for scheme in schemes)
+    return (
+        f'#define SELF_TEST_BUILD "{design.label}, {design.config}{lanes}"\n'
+        f"static const uint8_t self_test_seed[] = {c_bytes(native.kat_seed(0))};\n"
+        f"static const uint8_t self_test_digests[][32] = {{{digests}}};\n"
+    )
+
+
+def _settings_header(
+    design: Design, schemes: Sequence[Scheme], clock_hz: int, simulated: bool
+) -> str:
+    identity = {
+        "coupling": design.coupling,
+        "offload": design.offload,
+        "config": design.config,
+        "lanes": design.lanes if design.has_engine else 0,
+        "baseline": design.baseline,
+        "clock_hz": clock_hz,
+        "simulated": simulated,
+        "schemes": [scheme.name for scheme in schemes],
+    }
+    coins = ", ".join(
+        f"{{{s.coin_bytes('keygen')}, {s.coin_bytes('encaps')}}}" if s.derandomised else "{0, 0}"
+        for s in schemes
+    )
+    values = {
+        "CLOCK_HZ": f"{clock_hz}u",
+        "LED_ADDRESS": f"{memory_map.CSR_BASE + memory_map.CSR_PAGE * LED_PAGE:#x}u",
+        "STACK_BYTES": _deepest_stack(design, schemes),
+        "GIVEN_COIN_BYTES": f"{{{coins}}}",
+        # The second pass quotes it as C would.
+        "IDENTITY": json.dumps(json.dumps(identity, separators=(",", ":"))),
+    }
+    return "#pragma once\n" + "".join(f"#define BOARD_{k} {v}\n" for k, v in values.items())
 
 
 def _record_digest(scheme: Scheme) -> bytes:

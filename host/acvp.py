@@ -1,30 +1,25 @@
-"""ACVP's tests of ML-KEM, run on the simulated SoC."""
+"""ACVP's tests of ML-KEM."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from kemsoc.bench import campaign
-from kemsoc.firmware.catalogue import equipped
 from kemsoc.host.acvp_files import VERDICT, Answers, Case
 from kemsoc.host.key_files import FAILED_CHECKS
-from kemsoc.sim.job import Job, Outcome, job_firmware, run_job
-from kemsoc.soc.design import Design
+from kemsoc.host.target import Result, Target
+from kemsoc.sim.job import Job
 from kemsoc.support.errors import UsageError
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
 
-def answer_all(design: Design, cases: Sequence[Case], observer: Observer) -> list[Answers]:
-    images = {scheme: job_firmware(design, scheme) for scheme in {case.scheme for case in cases}}
-    campaign.build_simulators([equipped(design, scheme) for scheme in images], observer)
-
-    def run(case: Case, job: Job) -> Outcome:
-        return run_job(design, case.scheme, job, images[case.scheme])
-
-    tasks = [Task(case.label, partial(_answer, case, partial(run, case))) for case in cases]
-    return run_tasks(f"Running ML-KEM on {design.label}", tasks, observer)
+def answer_all(target: Target, cases: Sequence[Case], observer: Observer) -> list[Answers]:
+    tasks = [
+        Task(case.label, partial(_answer, case, partial(target.test, case.scheme)))
+        for case in cases
+    ]
+    return run_tasks(f"Running ML-KEM on {target.label}", tasks, observer, target.jobs)
 
 
-def _answer(case: Case, run: Callable[[Job], Outcome]) -> Answers:
+def _answer(case: Case, run: Callable[[Job], Result]) -> Answers:
     given, sizes = case.given, case.scheme.sizes
     if case.function == "keyGen":
         made = run(Job(["keygen"], {"keygen_coins": given["d"] + given["z"]})).outputs

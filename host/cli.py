@@ -18,11 +18,12 @@ from kemsoc.host.commands import (
     listing,
     report,
     run,
+    serve,
     test,
 )
 from kemsoc.support.errors import KemsocError, UsageError, choose
 
-_COMMAND_MODULES = (compare, bench, report, kat, keys, run, build, listing, doctor, test)
+_COMMAND_MODULES = (compare, bench, report, kat, keys, run, serve, build, listing, doctor, test)
 
 
 class _Stopped(BaseException):

@@ -1,13 +1,18 @@
-"""Keys and ciphertexts in raw files."""
+"""Keys and ciphertexts in files: raw bytes, and for ML-KEM's keys also PEM and DER."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
 
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import key_encodings
 from kemsoc.support.errors import UsageError
-from kemsoc.support.files import read_limited
+from kemsoc.support.files import decode_text, read_limited
 
 SIZE_LIMIT = 2**20
+FORMATS = ("raw", "pem", "der")
+NAMES = {"pk": "public key", "sk": "secret key", "ct": "ciphertext", "ss": "shared secret"}
 
 # Why ML-KEM refuses a key of the right length.
 FAILED_CHECKS = {
@@ -16,17 +21,61 @@ FAILED_CHECKS = {
 }
 
 
+def read_input(path: Path, scheme: Scheme, field: str) -> bytes:
+    """The raw pk, sk or ct. A key's format is told from its contents, never from its name."""
+    what, length = NAMES[field], scheme.sizes[field]
+    if field == "ct" or _is_too_large(path):
+        return read_key(path, what, scheme.name, length)
+    data = read_limited(path, SIZE_LIMIT, what)
+    text = ""
+    with contextlib.suppress(UsageError):
+        text = decode_text(data, path, what)
+    try:
+        if "-----BEGIN" in text:
+            return key_encodings.from_der(scheme, field, key_encodings.from_pem(field, text))
+        if key_encodings.is_der(data):
+            return key_encodings.from_der(scheme, field, data)
+    except key_encodings.EncodingError as error:
+        raise UsageError(f"{what} {path} {error}") from None
+    return _raw(data, path, what, scheme.name, length)
+
+
 def read_key(path: Path, what: str, scheme: str, length: int) -> bytes:
-    """Read exactly `length` bytes. `what` names the file in errors: "public key"."""
+    """Read exactly `length` raw bytes. `what` names the file in errors: "public key"."""
     # A file too large to read is still told its length.
-    if os.path.isfile(path) and (size := path.stat().st_size) > SIZE_LIMIT:
-        hint = ""
+    if _is_too_large(path):
+        size = path.stat().st_size
+        raise UsageError(f"{what} {path} has {size} bytes, but {scheme} needs {length}")
+    return _raw(read_limited(path, SIZE_LIMIT, what), path, what, scheme, length)
+
+
+def suggested_format(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    return suffix if suffix in FORMATS else "raw"
+
+
+def format_key(
+    scheme: Scheme, field: str, key: bytes, file_format: str, seed: bytes, secret_form: str
+) -> bytes:
+    """The contents of a file for a pk or sk. `seed` and `secret_form` matter only to the latter."""
+    if file_format == "raw":
+        return key
+    if field == "pk":
+        der = key_encodings.public_der(scheme, key)
     else:
-        data = read_limited(path, SIZE_LIMIT, what)
-        if len(data) == length:
-            return data
-        size, hint = len(data), _hint(data, length)
-    raise UsageError(f"{what} {path} has {size} bytes, but {scheme} needs {length}{hint}")
+        der = key_encodings.secret_der(scheme, key, seed, secret_form)
+    return der if file_format == "der" else key_encodings.to_pem(field, der)
+
+
+def _is_too_large(path: Path) -> bool:
+    return os.path.isfile(path) and path.stat().st_size > SIZE_LIMIT
+
+
+def _raw(data: bytes, path: Path, what: str, scheme: str, length: int) -> bytes:
+    if len(data) != length:
+        hint = _hint(data, length)
+        raise UsageError(f"{what} {path} has {len(data)} bytes, but {scheme} needs {length}{hint}")
+    return data
 
 
 def _hint(data: bytes, length: int) -> str:
@@ -36,7 +85,9 @@ def _hint(data: bytes, length: int) -> str:
     if re.fullmatch(rb"(0x)?[0-9A-Fa-f]{16,}", text):
         return "; it looks like hex text, which `xxd -r -p` turns into raw bytes"
     if text.startswith(b"-----BEGIN"):
-        return "; it looks like PEM (base64 text), and only raw bytes are read"
+        return "; it looks like PEM (base64 text), which only the keys of ML-KEM may be"
     if re.fullmatch(rb"[A-Za-z0-9+/]{16,}={0,2}", text):
         return "; it looks like base64 text, which `base64 -d` turns into raw bytes"
+    if re.match(rb"(?s)\x30(\x82..|[^\x80-\xff])(\x30.\x06|\x02\x01)", data):
+        return "; it looks like DER that is damaged, cut short or followed by something else"
     return ""

@@ -93,7 +93,11 @@ def read_limited(path: Path, limit: int, what: str) -> bytes:
 
 def read_text(path: Path, limit: int, what: str) -> str:
     """Read text however an editor saved it. The result has no byte-order mark, and LF line ends."""
-    data = read_limited(path, limit, what)
+    return decode_text(read_limited(path, limit, what), path, what)
+
+
+def decode_text(data: bytes, path: Path, what: str) -> str:
+    """As `read_text`, for what has been read already."""
     encoding = _encoding(data)
     try:
         text = data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "strict")

@@ -1,12 +1,5 @@
-/* A board's firmware: run each scheme's first known answer, and print its cycles on the UART. */
-#include <stdio.h>
-#include <string.h>
-
-#include "apps/exchange.h"
-#include "engine_constants.h"
-#include "ops/soft/sponge.h"
-#include "random/known_answer.h"
-#include "self_test.h"
+/* The self-test alone, for a machine that serves no host. */
+#include "apps/first_answers.h"
 
 #define BUFFER static _Alignas(32) uint8_t
 
@@ -17,47 +10,7 @@ BUFFER ss[KEM_MAX_SS_BYTES];
 BUFFER decapsulated[KEM_MAX_SS_BYTES];
 BUFFER coins[KEM_MAX_COIN_BYTES];
 
-/* SHA3-256(pk, sk, ct, ss, ss again), in software so that a faulty engine cannot hide itself. */
-static bool is_expected(const kem_scheme *scheme, const uint8_t *expected) {
-    static const uint8_t rates[] = ENGINE_SPONGE_RATES, paddings[] = ENGINE_SPONGE_PADDINGS;
-    soft_sponge sponge;
-    uint8_t digest[32];
-    soft_sponge_init(&sponge, rates[ENGINE_HASH_SHA3_256], paddings[ENGINE_HASH_SHA3_256]);
-    soft_sponge_absorb(&sponge, pk, scheme->pk_bytes);
-    soft_sponge_absorb(&sponge, sk, scheme->sk_bytes);
-    soft_sponge_absorb(&sponge, ct, scheme->ct_bytes);
-    soft_sponge_absorb(&sponge, ss, scheme->ss_bytes);
-    soft_sponge_absorb(&sponge, decapsulated, scheme->ss_bytes);
-    soft_sponge_squeeze(&sponge, digest, sizeof digest);
-    return memcmp(digest, expected, sizeof digest) == 0;
-}
-
-static bool test(const kem_scheme *scheme, const uint8_t *expected) {
-    const exchange_buffers buffers = {pk, sk, ct, ss, decapsulated, {coins, coins}, {0}};
-    uint32_t cycles[OPERATIONS];
-    bool good = true;
-    randombytes_init(self_test_seed);
-    for (unsigned operation = 0; operation < OPERATIONS; operation++) {
-        const exchange_result result = exchange_run(scheme, operation, &buffers, true);
-        cycles[operation] = result.cycles;
-        good &= result.status == 0;
-    }
-    if (!good || !is_expected(scheme, expected)) {
-        printf("%s: WRONG ANSWER\n", scheme->name);
-        return false;
-    }
-    printf("%s: correct; cycles: keygen %lu, encaps %lu, decaps %lu\n", scheme->name,
-           (unsigned long)cycles[KEYGEN], (unsigned long)cycles[ENCAPS],
-           (unsigned long)cycles[DECAPS]);
-    return true;
-}
-
 int main(void) {
-    bool good = true;
-    puts("kemsoc " SELF_TEST_BUILD);
-    for (unsigned i = 0; i < KEM_SCHEME_COUNT; i++) {
-        good &= test(&kem_schemes[i], self_test_digests[i]);
-    }
-    puts(good ? "self-test passed" : "SELF-TEST FAILED");
-    return !good;
+    const exchange_buffers buffers = {pk, sk, ct, ss, decapsulated, {coins, coins}, {0}};
+    return !check_first_answers(&buffers);
 }

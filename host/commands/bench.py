@@ -8,9 +8,10 @@ from kemsoc.bench import campaign, comparison, measure, peer
 from kemsoc.bench.measure import Record
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import board_bench, output, ports, progress, zynq_tables
 from kemsoc.host import options as shared
-from kemsoc.host import output, progress, zynq_tables
 from kemsoc.sim.profile import ACTIVITIES
+from kemsoc.soc.design import Design
 from kemsoc.support import tools
 from kemsoc.support.errors import UsageError
 
@@ -32,6 +33,7 @@ def register(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "bench", summary, _bench)
     parser.add_argument("schemes", nargs="+", metavar="SCHEME")
     shared.add_design(parser)
+    ports.add_port(parser)
     shared.add_measuring(parser)
     parser.add_argument(
         "--peer",
@@ -42,6 +44,9 @@ def register(commands: shared.Commands) -> None:
 
 def _bench(options: argparse.Namespace) -> None:
     schemes, design = find_schemes(options.schemes), shared.chosen_design(options)
+    if ports.uses_board(options):
+        _bench_board(options, design, schemes)
+        return
     times = shared.chosen_times(options, [design])
     if options.peer and design.is_zynq:
         raise UsageError(f"--peer measures PQClean on the soft core, and not on {design.coupling}")
@@ -74,6 +79,21 @@ def _bench(options: argparse.Namespace) -> None:
             _print_peer(ours, theirs, design.label)
     output.print_spread(records)
     print(zynq_tables.legend(records) if design.is_zynq else _LEGEND, _FOOTNOTE, sep="\n")
+
+
+def _bench_board(options: argparse.Namespace, design: Design, schemes: Sequence[Scheme]) -> None:
+    for name in ("peer", "calibration"):
+        if getattr(options, name):
+            raise UsageError(f"--{name} needs the simulator, and does not go with --port")
+    with ports.open_board(options, design, schemes) as board:
+        records = [
+            record
+            for scheme in schemes
+            for record in board_bench.measure(board, scheme, options.runs, progress.observer())
+        ]
+    if not output.print_for_programs(options, records):
+        board_bench.print_tables(board, records)
+        print(_FOOTNOTE)
 
 
 def _peer_plans(schemes: Sequence[Scheme], config: str) -> list[campaign.Plan]:

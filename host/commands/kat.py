@@ -7,15 +7,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from kemsoc.bench import campaign
-from kemsoc.firmware.catalogue import SEED_BYTES, equipped, find_scheme
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.host import acvp, acvp_files, progress
+from kemsoc.host import acvp, acvp_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.acvp_files import VectorSet
+from kemsoc.host.target import Target
 from kemsoc.host.vector_files import Record, format_records, read_records, read_vector_text
-from kemsoc.sim.job import Job, job_firmware, run_job
+from kemsoc.sim.job import Job
 from kemsoc.soc.design import Design
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -37,6 +36,7 @@ def register(commands: shared.Commands) -> None:
         "--out", type=Path, metavar="FILE", help="write the answers here (default: standard output)"
     )
     shared.add_design(parser)
+    ports.add_port(parser)
 
 
 def _kat(options: argparse.Namespace) -> None:
@@ -58,14 +58,13 @@ def _run_records(options: argparse.Namespace, design: Design, text: str) -> None
     is_request = _is_request(options.file, given, scheme)
     _check_output(options.out, [options.file])
 
-    observer = progress.observer()
-    image = job_firmware(design, scheme)
-    campaign.build_simulators([equipped(design, scheme)], observer)
-    tasks = [
-        Task(f"record {record.count}", partial(_answer, design, scheme, image, record))
-        for record in given
-    ]
-    answered = run_tasks(f"Running {scheme.name} on {design.label}", tasks, observer)
+    with ports.open_target(options, design, [scheme]) as target:
+        tasks = [
+            Task(f"record {record.count}", partial(_answer, target, scheme, record))
+            for record in given
+        ]
+        title = f"Running {scheme.name} on {target.label}"
+        answered = run_tasks(title, tasks, progress.observer(), target.jobs)
 
     wrong = [
         f"{options.file}, line {theirs.line}: record {theirs.count}, field {name}: "
@@ -78,7 +77,7 @@ def _run_records(options: argparse.Namespace, design: Design, text: str) -> None
         raise RunError("wrong answer\n" + "\n".join(wrong))
 
     records = f"{scheme.name}: {len(given)} record{'s' * (len(given) > 1)}"
-    _conclude(options.out, format_records(scheme.name, answered), records, design, is_request)
+    _conclude(options.out, format_records(scheme.name, answered), records, target, is_request)
 
 
 def _run_acvp(options: argparse.Namespace, design: Design, text: str) -> None:
@@ -92,7 +91,10 @@ def _run_acvp(options: argparse.Namespace, design: Design, text: str) -> None:
         raise UsageError(f"{prompt.path} has no test of {options.scheme}, only of {present}")
     _check_output(options.out, [prompt.path, (results or prompt).path])
 
-    answered = list(zip(cases, acvp.answer_all(design, cases, progress.observer()), strict=True))
+    schemes = list(dict.fromkeys(case.scheme for case in cases))
+    with ports.open_target(options, design, schemes) as target:
+        answers = acvp.answer_all(target, cases, progress.observer())
+    answered = list(zip(cases, answers, strict=True))
     wrong = [
         f"{(results or prompt).path}, {case.label}, field {name}: {_difference(value, ours[name])}"
         for case, ours in answered
@@ -105,7 +107,7 @@ def _run_acvp(options: argparse.Namespace, design: Design, text: str) -> None:
         progress.say(f"Left out: {others} of other parameter sets; `kat {_ALL_ML_KEM}` takes all")
     tests = f"{options.scheme}: {len(cases)} test{'s' * (len(cases) > 1)}"
     response = acvp_files.format_response(prompt, answered)
-    _conclude(options.out, response, tests, design, is_request=not cases[0].expected)
+    _conclude(options.out, response, tests, target, is_request=not cases[0].expected)
 
 
 def _acvp_sets(named: VectorSet, expected: Path | None) -> tuple[VectorSet, VectorSet | None]:
@@ -131,13 +133,13 @@ def _check_output(out: Path | None, inputs: Sequence[Path]) -> None:
         files.check_distinct([out], inputs)
 
 
-def _conclude(out: Path | None, answers: str, what: str, design: Design, is_request: bool) -> None:
+def _conclude(out: Path | None, answers: str, what: str, target: Target, is_request: bool) -> None:
     if out:
         files.write_whole(out, answers.encode())
     if not is_request:
-        print(f"{what} reproduced on {design.label}")
+        print(f"{what} reproduced on {target.label}")
     elif out:
-        progress.say(f"{what} answered on {design.label}, in {out}")
+        progress.say(f"{what} answered on {target.label}, in {out}")
     else:
         print(answers, end="")
 
@@ -157,9 +159,9 @@ def _is_request(path: Path, records: Sequence[Record], scheme: Scheme) -> bool:
     return False
 
 
-def _answer(design: Design, scheme: Scheme, image: Image, record: Record) -> Record:
+def _answer(target: Target, scheme: Scheme, record: Record) -> Record:
     seed = record.fields["seed"]
-    outputs = run_job(design, scheme, Job(seed=seed), image).outputs
+    outputs = target.test(scheme, Job(seed=seed)).outputs
     if outputs.pop("decapsulated") != outputs["ss"]:
         raise RunError(
             f"wrong answer: record {record.count}, field ss: decapsulation gives another secret"

@@ -1,22 +1,19 @@
 """`kemsoc keygen`, `encaps` and `decaps`."""
 
 import argparse
-import secrets
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from kemsoc.bench import campaign
-from kemsoc.firmware.catalogue import equipped, find_scheme
+from kemsoc.firmware.catalogue import find_scheme
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import key_encodings, key_files, ports, progress
 from kemsoc.host import options as shared
-from kemsoc.host import progress
-from kemsoc.host.key_files import FAILED_CHECKS, read_key
-from kemsoc.sim import machines
-from kemsoc.sim.job import Job, run_job
+from kemsoc.host.key_files import FAILED_CHECKS, NAMES
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 
-_FILES = {"pk": "public key", "sk": "secret key", "ct": "ciphertext", "ss": "shared secret"}
+_KEYS = ("pk", "sk")
 _SECRET = ("sk", "ss")
 
 
@@ -35,18 +32,34 @@ _OPERATIONS = {
 
 def register(commands: shared.Commands) -> None:
     for name, operation in _OPERATIONS.items():
-        summary = f"{operation.summary}, on the simulated SoC"
+        summary = f"{operation.summary}, on the simulated SoC or a board"
         parser = shared.add_command(commands, name, summary, partial(_operate, name))
         parser.add_argument("scheme", metavar="SCHEME")
         for verb, fields in (("read", operation.reads), ("write", operation.writes)):
             for field in fields:
-                text = f"the {_FILES[field]} to {verb}, as raw bytes"
+                others = "; for ML-KEM also as PEM or DER" * (field in _KEYS)
+                text = f"the {NAMES[field]} to {verb}, as raw bytes{others}"
                 parser.add_argument(
                     f"--{field}", type=Path, required=True, metavar="FILE", help=text
                 )
         if name == "keygen":
-            parser.add_argument("--force", action="store_true", help="overwrite existing keys")
+            _add_keygen_options(parser)
         shared.add_design(parser)
+        ports.add_port(parser)
+
+
+def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="overwrite existing keys")
+    parser.add_argument(
+        "--format",
+        choices=key_files.FORMATS,
+        help="of ML-KEM's keys (default: as a file's suffix .pem or .der says, or else raw)",
+    )
+    parser.add_argument(
+        "--sk-form",
+        choices=key_encodings.SECRET_FORMS,
+        help="what a secret key in PEM or DER holds (default: both the seed and the expanded key)",
+    )
 
 
 def _operate(name: str, options: argparse.Namespace) -> None:
@@ -54,28 +67,40 @@ def _operate(name: str, options: argparse.Namespace) -> None:
     scheme, design = find_scheme(options.scheme), shared.chosen_design(options)
     sources = {field: getattr(options, field) for field in operation.reads}
     targets = {field: getattr(options, field) for field in operation.writes}
-    inputs = {
-        field: read_key(path, _FILES[field], scheme.name, scheme.sizes[field])
-        for field, path in sources.items()
-    }
+    inputs = {field: key_files.read_input(path, scheme, field) for field, path in sources.items()}
+    formats = _key_formats(options, scheme) if name == "keygen" else {}
     for path in targets.values():
         files.check_writable(path)
         if name == "keygen" and not options.force and path.is_file() and path.stat().st_size:
             raise UsageError(f"{path} exists; a lost key cannot be made again, so give --force")
     files.check_distinct(list(targets.values()), list(sources.values()))
 
-    if scheme.coin_bytes(name):
-        inputs[f"{name}_coins"] = secrets.token_bytes(scheme.coin_bytes(name))
-    campaign.build_simulators([equipped(design, scheme)], progress.observer())
-    outcome = run_job(design, scheme, Job([name], inputs))
+    with ports.open_target(options, design, [scheme]) as target:
+        outcome = target.operate(scheme, name, inputs)
     if key := outcome.invalid_key:
         raise UsageError(
-            f"{_FILES[key]} {sources[key]} is not valid for {scheme.name}: {FAILED_CHECKS[key]}"
+            f"{NAMES[key]} {sources[key]} is not valid for {scheme.name}: {FAILED_CHECKS[key]}"
         )
     if outcome.rejected:
         # Which check failed would say something about the key.
         raise RunError(f"{scheme.name} rejected the ciphertext; no shared secret was written")
     made = outcome.outputs | ({"ss": outcome.outputs["decapsulated"]} if name == "decaps" else {})
+    for field, file_format in formats.items():
+        seed, form = outcome.key_seed or b"", options.sk_form or "both"
+        made[field] = key_files.format_key(scheme, field, made[field], file_format, seed, form)
     files.write_all([files.Output(path, made[f], f in _SECRET) for f, path in targets.items()])
-    work = f"{outcome.calls[name].cycles:,} {machines.unit(design)}"
-    progress.say(f"{scheme.name} {name} on {design.label}: {work}")
+    progress.say(f"{scheme.name} {name} on {target.label}: {outcome.cycles[name]:,} {target.unit}")
+
+
+def _key_formats(options: argparse.Namespace, scheme: Scheme) -> dict[str, str]:
+    paths = {field: getattr(options, field) for field in _KEYS}
+    formats = {f: options.format or key_files.suggested_format(path) for f, path in paths.items()}
+    if scheme.name not in key_encodings.IDENTIFIERS and set(formats.values()) != {"raw"}:
+        only = f"PEM and DER are only for ML-KEM, and not for {scheme.name}"
+        if options.format:
+            raise UsageError(only)
+        progress.say(f"{only}: its keys are written as raw bytes")
+        formats = dict.fromkeys(_KEYS, "raw")
+    if options.sk_form and formats["sk"] == "raw":
+        raise UsageError(f"--sk-form goes with PEM or DER, and {paths['sk']} would be raw bytes")
+    return formats

@@ -1,0 +1,125 @@
+// The ULX3S's pins, joined to a pseudo-terminal as its USB bridge would join them.
+//
+// Usage: program CLOCK_HZ, with the terminal's master side as standard input. Bits last as long as
+// the terminal's baud rate says, so a wrong rate garbles them. It ends when the terminal closes,
+// or on SIGUSR1, which first writes the RAM to standard output.
+#include <asm/termbits.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdint>
+#include <cstdlib>
+#include <deque>
+
+#include "Vtop.h"
+#include "Vtop___024root.h"
+
+namespace {
+
+constexpr int TERMINAL = STDIN_FILENO;
+constexpr uint64_t POLL_CYCLES = 1024;
+constexpr unsigned STOP_BIT = 9;
+constexpr size_t MOST_QUEUED = 1 << 16;
+
+class Bridge {
+  public:
+    explicit Bridge(double clock_hz) : clock_hz(clock_hz) {}
+
+    void poll_terminal(bool block) {
+        pollfd terminal = {TERMINAL, POLLIN, 0};
+        if (poll(&terminal, 1, block ? -1 : 0) > 0 && queue.size() < MOST_QUEUED) {
+            uint8_t bytes[4096];
+            const ssize_t count = read(TERMINAL, bytes, sizeof bytes);
+            if (count > 0) {
+                queue.insert(queue.end(), bytes, bytes + count);
+            } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+                std::exit(0);
+            }
+        }
+        termios2 settings;
+        if (ioctl(TERMINAL, TCGETS2, &settings) == 0 && settings.c_ospeed != 0) {
+            bits_per_cycle = settings.c_ospeed / clock_hz;
+        }
+    }
+
+    // The level of the board's receive pin for this cycle.
+    bool drive() {
+        if (queue.empty()) {
+            return true;
+        }
+        quiet_bits = 0;
+        const unsigned bit = sent_bits += bits_per_cycle;
+        if (bit > STOP_BIT) {
+            queue.pop_front();
+            sent_bits = 0;
+        }
+        return bit >= STOP_BIT || (queue.front() << 1 >> bit & 1);
+    }
+
+    void sample(bool level) {
+        if (!receiving) {
+            quiet_bits += bits_per_cycle;
+            receiving = last_level && !level;
+            received_bits = next_bit = word = 0;
+        } else if ((received_bits += bits_per_cycle) >= next_bit + 0.5) {
+            quiet_bits = 0;
+            word |= level << next_bit;
+            if (next_bit++ == STOP_BIT) {
+                // As on a real line, what nobody reads is lost.
+                const uint8_t byte = word >> 1;
+                [[maybe_unused]] const ssize_t written = write(TERMINAL, &byte, 1);
+                receiving = false;
+            }
+        }
+        last_level = level;
+    }
+
+    bool is_quiet() const { return quiet_bits > 100; }
+
+  private:
+    const double clock_hz;
+    double bits_per_cycle = 0, sent_bits = 0, received_bits = 0, quiet_bits = 0;
+    std::deque<uint8_t> queue;
+    bool receiving = false, last_level = false;
+    unsigned next_bit = 0, word = 0;
+};
+
+const Vtop *inspected;
+
+void write_ram_and_end(int) {
+    const auto &ram = inspected->rootp->radiona_ulx3s__DOT__main_ram;
+    _exit(write(STDOUT_FILENO, &ram[0], sizeof ram) != sizeof ram);
+}
+
+} // namespace
+
+int main(int count, char **arguments) {
+    if (count != 2) {
+        return 2;
+    }
+    fcntl(TERMINAL, F_SETFL, O_NONBLOCK);
+    Bridge bridge(std::atof(arguments[1]));
+    Vtop board;
+    inspected = &board;
+    std::signal(SIGUSR1, write_ram_and_end);
+    board.rst = 0;
+    bool led = false;
+    for (uint64_t cycle = 0;; cycle++) {
+        // The LED blinks only while the firmware waits for a request, so time may stop there.
+        const bool idle = board.user_led0 != led && bridge.is_quiet();
+        led = board.user_led0;
+        if (idle || cycle % POLL_CYCLES == 0) {
+            bridge.poll_terminal(idle);
+        }
+        board.serial_rx = bridge.drive();
+        board.clk25 = 0;
+        board.eval();
+        board.clk25 = 1;
+        board.eval();
+        bridge.sample(board.serial_tx);
+    }
+}

@@ -1,0 +1,60 @@
+/* The frames of docs/serial.md. Payloads move straight between the UART and their buffers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    STATUS_DONE = 0x80,
+    STATUS_NOISE,
+    STATUS_DAMAGED,
+    STATUS_CUT_SHORT,
+    STATUS_TOO_LONG,
+    STATUS_UNKNOWN_VERSION,
+    STATUS_UNKNOWN_COMMAND,
+    STATUS_UNKNOWN_SCHEME,
+    STATUS_WRONG_LENGTH,
+    STATUS_NOT_SEEDED,
+    STATUS_SELF_TEST_FAILED,
+    STATUS_INVALID_PUBLIC_KEY,
+    STATUS_INVALID_SECRET_KEY,
+    STATUS_FAILED,
+} frame_status;
+
+/* As on the line, since the CPU is little-endian too. */
+typedef struct {
+    uint8_t magic[2], version, code;
+    uint16_t scheme, tag;
+    uint32_t length, crc;
+} frame_header;
+
+#define FRAME_MOST_FIELDS 6
+
+typedef struct {
+    unsigned count;
+    size_t length;
+    struct {
+        uint8_t *bytes;
+        size_t length;
+    } fields[FRAME_MOST_FIELDS];
+} frame_payload;
+
+void frame_add_field(frame_payload *payload, const void *bytes, size_t length);
+
+/* Blink until a byte has arrived. */
+void frame_await(bool healthy);
+
+/* A header that cannot be trusted is left as zeros. */
+frame_status frame_receive_header(frame_header *header);
+
+frame_status frame_receive_payload(const frame_payload *payload);
+
+/* Discard bytes until the line has been quiet for the time-out. */
+void frame_resynchronise(void);
+
+/* All of a reply but its fill. */
+void frame_send(const frame_header *request, frame_status status, const frame_payload *payload);
+
+/* This pushes the payload out of the UART's FIFO, and tells the host that it may send again. */
+void frame_send_fill(void);

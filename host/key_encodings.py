@@ -1,0 +1,197 @@
+"""ML-KEM keys as DER and PEM: SubjectPublicKeyInfo and PKCS#8, as in OpenSSL 3.5 and later."""
+
+import base64
+import binascii
+import re
+import textwrap
+from typing import Any
+
+from pyasn1.codec.der import decoder, encoder
+from pyasn1.error import PyAsn1Error
+from pyasn1.type import tag, univ
+from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
+
+from kemsoc.firmware import native
+from kemsoc.firmware.scheme import Scheme
+
+SECRET_FORMS = ("both", "seed", "expanded")
+IDENTIFIERS = {
+    "ml-kem-512": "2.16.840.1.101.3.4.4.1",
+    "ml-kem-768": "2.16.840.1.101.3.4.4.2",
+    "ml-kem-1024": "2.16.840.1.101.3.4.4.3",
+}
+_ALGORITHMS = {identifier: name for name, identifier in IDENTIFIERS.items()} | {
+    "1.2.840.113549.1.1.1": "RSA",
+    "1.2.840.113549.1.1.10": "RSA-PSS",
+    "1.2.840.10040.4.1": "DSA",
+    "1.2.840.10045.2.1": "elliptic curves (EC)",
+    "1.3.101.110": "X25519",
+    "1.3.101.111": "X448",
+    "1.3.101.112": "Ed25519",
+    "1.3.101.113": "Ed448",
+    "2.16.840.1.101.3.4.3.17": "ML-DSA-44",
+    "2.16.840.1.101.3.4.3.18": "ML-DSA-65",
+    "2.16.840.1.101.3.4.3.19": "ML-DSA-87",
+}
+_LABELS = {"pk": "PUBLIC KEY", "sk": "PRIVATE KEY"}
+_ENCRYPTED_LABEL = "ENCRYPTED PRIVATE KEY"
+_ENCRYPTED = "is encrypted; `openssl pkey -in FILE -out PLAIN` decrypts it"
+_NOT_PUBLIC = "holds a secret key; `openssl pkey -in FILE -pubout` gives its public key"
+_NOT_SECRET = "holds a public key"
+_SEED_BYTES = 64
+_PEM_COLUMNS = 64
+
+
+class EncodingError(Exception):
+    """Its text completes a sentence that begins with the file."""
+
+
+def _tagged(kind: Any, number: int) -> Any:
+    return kind.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+
+
+def _sequence(*members: Any) -> Any:
+    return univ.Sequence(componentType=NamedTypes(*members))
+
+
+_ALGORITHM = NamedType(
+    "algorithm",
+    _sequence(
+        NamedType("identifier", univ.ObjectIdentifier()),
+        OptionalNamedType("parameters", univ.Any()),
+    ),
+)
+_PUBLIC_KEY = _sequence(_ALGORITHM, NamedType("key", univ.BitString()))
+_PRIVATE_KEY = _sequence(
+    NamedType("version", univ.Integer()),
+    _ALGORITHM,
+    NamedType("key", univ.OctetString()),
+    OptionalNamedType("attributes", _tagged(univ.SetOf(componentType=univ.Any()), 0)),
+    OptionalNamedType("public", _tagged(univ.BitString(), 1)),
+)
+_ENCRYPTED_KEY = _sequence(_ALGORITHM, NamedType("data", univ.OctetString()))
+_BOTH = _sequence(NamedType("seed", univ.OctetString()), NamedType("expanded", univ.OctetString()))
+_SECRET = univ.Choice(
+    componentType=NamedTypes(
+        NamedType("seed", _tagged(univ.OctetString(), 0)),
+        NamedType("expanded", univ.OctetString()),
+        NamedType("both", _BOTH),
+    )
+)
+
+
+def public_der(scheme: Scheme, pk: bytes) -> bytes:
+    info = _PUBLIC_KEY.clone()
+    info["algorithm"]["identifier"] = IDENTIFIERS[scheme.name]
+    info["key"] = univ.BitString.fromOctetString(pk)
+    return bytes(encoder.encode(info))
+
+
+def secret_der(scheme: Scheme, sk: bytes, seed: bytes, form: str) -> bytes:
+    secret = _SECRET.clone()
+    if form == "both":
+        secret["both"]["seed"], secret["both"]["expanded"] = seed, sk
+    else:
+        secret[form] = seed if form == "seed" else sk
+    info = _PRIVATE_KEY.clone()
+    info["version"] = 0
+    info["algorithm"]["identifier"] = IDENTIFIERS[scheme.name]
+    info["key"] = encoder.encode(secret)
+    return bytes(encoder.encode(info))
+
+
+def to_pem(field: str, der: bytes) -> bytes:
+    body = textwrap.fill(base64.b64encode(der).decode(), _PEM_COLUMNS)
+    return f"-----BEGIN {_LABELS[field]}-----\n{body}\n-----END {_LABELS[field]}-----\n".encode()
+
+
+def from_pem(field: str, text: str) -> bytes:
+    """The DER of the one block that holds the wanted kind of key. Other text is skipped."""
+    labels = re.findall(r"-----BEGIN ([A-Z0-9 ]{1,60})-----", text)
+    label = _LABELS[field]
+    if labels.count(label) > 1:
+        raise EncodingError(f"holds {labels.count(label)} keys, and must hold one")
+    if label not in labels:
+        if field == "sk" and (_ENCRYPTED_LABEL in labels or "Proc-Type: 4,ENCRYPTED" in text):
+            raise EncodingError(_ENCRYPTED)
+        if _LABELS["sk"] in labels or _ENCRYPTED_LABEL in labels:
+            raise EncodingError(_NOT_PUBLIC)
+        if _LABELS["pk"] in labels:
+            raise EncodingError(_NOT_SECRET)
+        if not labels:
+            raise EncodingError("is damaged PEM: its BEGIN line is not whole")
+        raise EncodingError(f"holds a PEM block of {labels[0]}, and none of {label}")
+    body, end, _ = text.partition(f"-----BEGIN {label}-----")[2].partition(f"-----END {label}-----")
+    if not end:
+        raise EncodingError("is PEM that was cut short: it has no END line")
+    try:
+        return base64.b64decode("".join(body.split()), validate=True)
+    except (binascii.Error, ValueError):
+        raise EncodingError("is damaged PEM: its body is not base64") from None
+
+
+def is_der(data: bytes) -> bool:
+    """Whether it is a key of any algorithm."""
+    return any(
+        _decode(data, kind) is not None for kind in (_PUBLIC_KEY, _PRIVATE_KEY, _ENCRYPTED_KEY)
+    )
+
+
+def from_der(scheme: Scheme, field: str, der: bytes) -> bytes:
+    """The raw pk or sk."""
+    public, private = _decode(der, _PUBLIC_KEY), _decode(der, _PRIVATE_KEY)
+    if _decode(der, _ENCRYPTED_KEY) is not None:
+        raise EncodingError(_ENCRYPTED if field == "sk" else _NOT_PUBLIC)
+    if public is None and private is None:
+        raise EncodingError("is damaged: it is neither a SubjectPublicKeyInfo nor PKCS#8")
+    info = public if field == "pk" else private
+    if info is None:
+        raise EncodingError(_NOT_PUBLIC if field == "pk" else _NOT_SECRET)
+
+    identifier = str(info["algorithm"]["identifier"])
+    if identifier != IDENTIFIERS.get(scheme.name):
+        name = _ALGORITHMS.get(identifier, f"the algorithm {identifier}")
+        raise EncodingError(f"is a key for {name}, and not for {scheme.name}")
+    if info["algorithm"]["parameters"].isValue:
+        raise EncodingError("has algorithm parameters, and ML-KEM takes none")
+    if field == "sk":
+        return _secret_key(scheme, info)
+    if len(info["key"]) % 8:
+        raise EncodingError("is damaged: its key is not whole bytes")
+    return _sized(info["key"].asOctets(), scheme.sizes["pk"], "a key")
+
+
+def _secret_key(scheme: Scheme, info: Any) -> bytes:
+    if info["version"] not in (0, 1):
+        raise EncodingError("is of an unknown version of PKCS#8")
+    secret = _decode(bytes(info["key"]), _SECRET)
+    if secret is None:
+        raise EncodingError("holds neither a seed, nor an expanded key, nor both")
+    parts = (
+        secret["both"] if secret.getName() == "both" else {secret.getName(): secret.getComponent()}
+    )
+    keys = set()
+    if "expanded" in parts:
+        keys.add(_sized(bytes(parts["expanded"]), scheme.sizes["sk"], "an expanded key"))
+    if "seed" in parts:
+        seed = _sized(bytes(parts["seed"]), _SEED_BYTES, "a seed")
+        keys.add(native.keypair_from_coins(scheme, seed)[1])
+    if len(keys) > 1:
+        raise EncodingError("holds a seed that disagrees with its expanded key")
+    return keys.pop()
+
+
+def _sized(data: bytes, length: int, what: str) -> bytes:
+    if len(data) != length:
+        raise EncodingError(f"holds {what} of {len(data)} bytes, and not {length}")
+    return data
+
+
+def _decode(data: bytes, kind: Any) -> Any:
+    """None unless all of `data` is one such value."""
+    try:
+        value, rest = decoder.decode(data, asn1Spec=kind)
+    # pyasn1 lets some of Python's own errors through, for absurd lengths and nesting.
+    except (PyAsn1Error, OverflowError, RecursionError, ValueError, TypeError):
+        return None
+    return None if rest else value

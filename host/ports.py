@@ -1,0 +1,85 @@
+"""The option `--port`, and the target that the options choose."""
+
+import argparse
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from kemsoc.boards import simulated
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import options as shared
+from kemsoc.host import progress
+from kemsoc.host.board_client import BoardClient
+from kemsoc.host.serial_line import open_line
+from kemsoc.host.target import Simulator, Target
+from kemsoc.soc.design import Design
+from kemsoc.support.errors import UsageError
+
+_SIMULATED = "sim"
+_DEFAULT_BAUDRATE = 115200
+_DESIGN_OPTIONS = ("coupling", "offload", "config", "lanes", "baseline")
+# A simulated board of our own is known to be there, however busy this computer is.
+_SIMULATED_PATIENCE_SECONDS = 30
+
+
+class _Default(str):
+    """The value of an option that was not given."""
+
+
+def add_port(parser: argparse.ArgumentParser) -> None:
+    """Call it after `add_design`."""
+    text = f"run on the board at this serial port; `{_SIMULATED}` boots a simulated one"
+    parser.add_argument("--port", help=text)
+    parser.add_argument(
+        "--baudrate",
+        type=shared.whole_number(300, 3_000_000),
+        metavar="BAUD",
+        help=f"the --uart-baudrate of the board's build (default: {_DEFAULT_BAUDRATE})",
+    )
+    defaults = {name: parser.get_default(name) for name in _DESIGN_OPTIONS}
+    parser.set_defaults(**{name: _Default(text) for name, text in defaults.items() if text})
+
+
+def uses_board(options: argparse.Namespace) -> bool:
+    if options.port is None and options.baudrate:
+        raise UsageError("--baudrate goes with --port")
+    return options.port is not None
+
+
+@contextlib.contextmanager
+def open_target(
+    options: argparse.Namespace, design: Design, schemes: Sequence[Scheme]
+) -> Iterator[Target]:
+    if uses_board(options):
+        with open_board(options, design, schemes) as board:
+            yield board
+    else:
+        yield Simulator(design, schemes, progress.observer())
+
+
+@contextlib.contextmanager
+def open_board(
+    options: argparse.Namespace, design: Design, schemes: Sequence[Scheme]
+) -> Iterator[BoardClient]:
+    baudrate = options.baudrate or _DEFAULT_BAUDRATE
+    with contextlib.ExitStack() as stack:
+        if options.port == _SIMULATED:
+            if baudrate != simulated.BAUDRATE:
+                raise UsageError(f"a simulated board runs at {simulated.BAUDRATE} baud")
+            running = stack.enter_context(simulated.simulated_board(design, schemes, progress.say))
+            line = open_line(running.port, baudrate, _SIMULATED_PATIENCE_SECONDS)
+        else:
+            line = open_line(options.port, baudrate)
+        board = BoardClient(stack.enter_context(line))
+        _check_design(options, board)
+        board.require(schemes)
+        yield board
+
+
+def _check_design(options: argparse.Namespace, board: BoardClient) -> None:
+    """A bitstream's design is fixed, so an option can only confirm it."""
+    has_engine = board.identity.design.has_engine
+    ignored = ("baseline",) if has_engine else ("offload", "lanes")
+    for name in _DESIGN_OPTIONS:
+        wanted, found = getattr(options, name), getattr(board.identity, name)
+        if name not in ignored and not isinstance(wanted, _Default | None) and wanted != found:
+            raise UsageError(f"{board.place} was built with --{name} {found}, and not {wanted}")
