@@ -32,6 +32,11 @@ _CELLS = {
 _PACKING = "packing"
 # Keccak's wiring congests with the default placer and with wide LUTs, which makes routing crawl.
 SYNTHESIS_OPTIONS = {"nowidelut": True}
+# Yosys's own ABC script leaves long chains of gates, and takes wires for faster than they are.
+# This one balances the logic three times, and charges 700 ps a wire.
+_BALANCE = "&st; &if -g -K 6; "
+_MAPPING = f"+&scorr; &sweep; &if -W 700; {3 * _BALANCE}&dch -f; &if -W 700"
+SYNTHESIS_PREAMBLE = f'scratchpad -set abc9.script "{_MAPPING}"\n'
 _PLACER = "static"
 _SEEDS = range(3)
 # Another placement can gain about this much, so a wider miss is final.

@@ -60,6 +60,8 @@ def write_project(
     for script in (*folder.glob("*.tcl"), *folder.glob("*.ys")):
         script.write_text(script.read_text().replace(f"{folder}/", ""))
     if board.toolchain == "trellis":
+        script = folder / f"{board.name}.ys"
+        script.write_text(ecp5.SYNTHESIS_PREAMBLE + script.read_text())
         # It would call other tools with other options, and accept a missed clock.
         (folder / f"build_{board.name}.sh").unlink()
     return str(platform.device)
