@@ -1,12 +1,21 @@
 /* Hashing. One hash runs at a time, and its lengths are below 2^16. Part of ops.h. */
 #pragma once
 
+/* A public seed, for a scheme that hashes it many times. */
+typedef union {
+    uint8_t bytes[32];
+    uint32_t words[8];
+} public_seed;
+
 /* `function` is an ENGINE_HASH_ constant. AES256_CTR absorbs a key and squeezes its keystream. */
 OPERATION void hash_begin(workspace *ws, unsigned function);
 
 OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length);
 /* Absorb a public number as one or two little-endian bytes. */
 OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length);
+/* The same, after the seed. */
+OPERATION void hash_absorb_seed(workspace *ws, const public_seed *seed, uint32_t number,
+                                size_t length);
 /* Absorb what poly_pack or poly_pack_trits would write. */
 OPERATION void hash_absorb_packed(workspace *ws, poly a, unsigned width, size_t count);
 OPERATION void hash_absorb_trits(workspace *ws, poly a, size_t count);

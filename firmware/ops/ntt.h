@@ -25,7 +25,7 @@ OPERATION void ntt_forward(spectrum d, poly a);
  * leave a and b unspecified, and d differs from b. */
 OPERATION void ntt_inverse_plus(poly d, spectrum a, poly b);
 OPERATION void ntt_inverse_minus(poly d, spectrum a, poly b);
-/* d = a * b, plus d if `accumulate`. b was not sampled. */
+/* d = a * b, plus d if `accumulate`. b was not sampled, and d may be a. */
 OPERATION void spectrum_mul(spectrum d, spectrum a, spectrum b, bool accumulate);
 /* Before a product: for a sampled a, or an unpacked b, whose entries are below `bound`. */
 OPERATION void spectrum_reduce(spectrum a, uint32_t bound);
@@ -58,10 +58,12 @@ OPERATION void spectrum_copy_packed(uint8_t *out, spectrum a, const uint8_t *pac
 OPERATION void hash_absorb_spectrum(workspace *ws, spectrum a, const uint8_t *packed);
 OPERATION void require_spectrum(workspace *ws, const uint8_t *expected, spectrum a);
 
-/* Fields of 3, 4, 5, 10 or 11 bits. Compressing takes the result of an inverse transform, rounds
- * x 2^width / q, and leaves a unspecified. Decompressing rounds y q / 2^width. */
-OPERATION void poly_compress(uint8_t *out, poly a, unsigned width);
+/* Fields of 3, 4, 5, 10 or 11 bits. Decompressing rounds y q / 2^width. */
 OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width);
+/* Compressing rounds x 2^width / q, in the result of an inverse transform. It has two calls, with
+ * room between them for work that leaves a alone. The second writes or checks the fields. */
+OPERATION void poly_start_compress(poly a, unsigned width);
+OPERATION void poly_finish_compress(uint8_t *out, poly a, unsigned width);
 OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width);
 
 /* A message is a secret of MESSAGE_BYTES, in a form that only these operations know. */

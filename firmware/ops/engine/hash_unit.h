@@ -21,6 +21,20 @@ OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length)
     engine_put(number, 0);
 }
 
+OPERATION void hash_absorb_seed(workspace *ws, const public_seed *seed, uint32_t number,
+                                size_t length) {
+    (void)ws;
+    const public_seed held = *seed;
+    /* An instruction right behind a load would stall. */
+    __asm__ volatile("" ::: "memory");
+    engine_absorb(sizeof held + length);
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 8; i += 2) {
+        engine_put(held.words[i], held.words[i + 1]);
+    }
+    engine_put(number, 0);
+}
+
 OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length) {
     (void)ws;
     engine_squeeze(length);

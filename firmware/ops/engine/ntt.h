@@ -79,8 +79,9 @@ OPERATION void require_spectrum(workspace *ws, const uint8_t *expected, spectrum
     require_packed(ws, expected, a, RING_BITS, RING_N);
 }
 
-OPERATION void poly_compress(uint8_t *out, poly a, unsigned width) {
-    engine_compress(a, a, width);
+OPERATION void poly_start_compress(poly a, unsigned width) { engine_compress(a, a, width); }
+
+OPERATION void poly_finish_compress(uint8_t *out, poly a, unsigned width) {
     poly_pack(out, a, width, RING_N);
 }
 
@@ -90,7 +91,6 @@ OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width) {
 }
 
 OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width) {
-    engine_compress(a, a, width);
     require_packed(ws, expected, a, width, RING_N);
 }
 

@@ -53,6 +53,12 @@ OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length)
     hash_absorb(ws, bytes, length);
 }
 
+OPERATION void hash_absorb_seed(workspace *ws, const public_seed *seed, uint32_t number,
+                                size_t length) {
+    hash_absorb(ws, seed->bytes, sizeof *seed);
+    hash_absorb_number(ws, number, length);
+}
+
 OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length) {
     CALL_KERNEL(squeeze, out, length);
 }

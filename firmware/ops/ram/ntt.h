@@ -89,7 +89,9 @@ OPERATION void require_spectrum(workspace *ws, const uint8_t *expected, spectrum
     require_bytes(ws, expected, packed, SPECTRUM_BYTES);
 }
 
-OPERATION void poly_compress(uint8_t *out, poly a, unsigned width) {
+OPERATION void poly_start_compress(poly a, unsigned width) { (void)a, (void)width; }
+
+OPERATION void poly_finish_compress(uint8_t *out, poly a, unsigned width) {
     soft_compress(out, a, width, RING_N, prime_modulus());
 }
 
@@ -99,7 +101,7 @@ OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width) {
 
 OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width) {
     uint8_t *packed = scratch(ws, FIELD_BYTES(RING_N, width));
-    poly_compress(packed, a, width);
+    poly_finish_compress(packed, a, width);
     require_bytes(ws, expected, packed, FIELD_BYTES(RING_N, width));
 }
 
@@ -115,7 +117,7 @@ OPERATION void poly_add_message(poly d, secret m, uint16_t level) {
 
 OPERATION void poly_decode_message(secret m, poly a) {
     if (RING_N == MESSAGE_BITS) {
-        poly_compress(m, a, 1);
+        poly_finish_compress(m, a, 1);
     } else {
         soft_decode_message(m, a, MESSAGE_LIMIT, RING_N, prime_modulus());
     }

@@ -66,7 +66,7 @@ OPERATION void sample_noise(workspace *ws, poly d, secret seed, unsigned nonce, 
 /* Row i of the matrix, or of its transpose, on its way to d = row * s, plus d if `accumulate`. */
 typedef struct {
     spectrum d;
-    const uint8_t *rho;
+    const public_seed *rho;
     unsigned i;
     bool transposed, accumulate;
 } row_product;
@@ -80,8 +80,7 @@ OPERATION void multiply_entry(variables v, row_product row, unsigned j) {
 /* Sample entry j, and meanwhile multiply the one before it. */
 OPERATION void advance(workspace *ws, variables v, row_product row, unsigned j) {
     hash_begin(ws, ENGINE_HASH_SHAKE128);
-    hash_absorb(ws, row.rho, SEED_BYTES);
-    hash_absorb_number(ws, row.transposed ? j << 8 | row.i : row.i << 8 | j, 2);
+    hash_absorb_seed(ws, row.rho, row.transposed ? j << 8 | row.i : row.i << 8 | j, 2);
     hash_sample_spectrum(ws, spectrum_at(v.a, j % 2), 0, RING_N, CANDIDATE_BITS, CANDIDATE_BOUND);
     if (j > 0) {
         multiply_entry(v, row, j - 1);
@@ -90,9 +89,9 @@ OPERATION void advance(workspace *ws, variables v, row_product row, unsigned j) 
 
 /* t = A s + e, into both keys. The running hash is then H, and has absorbed t. */
 OPERATION void write_transformed_key(workspace *ws, variables v, uint8_t *pk, uint8_t *sk,
-                                     secret sigma) {
+                                     const public_seed *rho, secret sigma) {
     for (unsigned i = 0; i < K; i++) {
-        const row_product row = {spectrum_at(v.t, i), pk + PK_RHO, i, false, true};
+        const row_product row = {spectrum_at(v.t, i), rho, i, false, true};
         const poly e = (K + i) % 2 ? v.w : v.noise;
         sample_noise(ws, e, sigma, K + i, KYBER_ETA1);
         ntt_forward(row.d, e);
@@ -122,24 +121,28 @@ OPERATION void write_transformed_key(workspace *ws, variables v, uint8_t *pk, ui
 
 /* The same for Round 1. */
 OPERATION void write_compressed_key(workspace *ws, variables v, uint8_t *pk, uint8_t *sk,
-                                    secret sigma) {
+                                    const public_seed *rho, secret sigma) {
     for (unsigned i = 0; i < K; i++) {
-        const row_product row = {v.t, pk + PK_RHO, i, false, false};
+        const row_product row = {v.t, rho, i, false, false};
         for (unsigned j = 0; j < K; j++) {
             advance(ws, v, row, j);
             if (j == 0) {
                 spectrum_pack(ws, sk + i * SPECTRUM_BYTES, spectrum_at(v.s, i));
-            } else if (j == K - 1 && i > 0) {
-                poly_compress(pk + (i - 1) * T_BYTES, v.w, KEY_BITS);
+            } else if (j == 1 && i > 0) {
+                poly_start_compress(v.w, KEY_BITS);
             }
         }
-        sample_noise(ws, v.noise, sigma, K + i, KYBER_ETA1);
+        if (i > 0) {
+            poly_finish_compress(pk + (i - 1) * T_BYTES, v.w, KEY_BITS);
+        }
         multiply_entry(v, row, K - 1);
+        sample_noise(ws, v.noise, sigma, K + i, KYBER_ETA1);
         ntt_inverse_plus(v.w, row.d, v.noise);
     }
     const size_t written = (K - 1) * T_BYTES;
+    poly_start_compress(v.w, KEY_BITS);
     memcpy(sk + SK_PK, pk, written);
-    poly_compress(pk + written, v.w, KEY_BITS);
+    poly_finish_compress(pk + written, v.w, KEY_BITS);
     memcpy(sk + SK_PK + written, pk + written, T_BYTES);
     hash_begin(ws, ENGINE_HASH_SHA3_256);
     hash_absorb(ws, pk, PK_RHO);
@@ -149,7 +152,8 @@ OPERATION void write_compressed_key(workspace *ws, variables v, uint8_t *pk, uin
 OPERATION void generate_keys(workspace *ws, uint8_t *pk, uint8_t *sk) {
     const variables v = variables_new(ws);
     const secret sigma = secret_new(ws);
-    hash_squeeze(ws, pk + PK_RHO, SEED_BYTES);
+    public_seed rho;
+    hash_squeeze(ws, rho.bytes, SEED_BYTES);
     hash_squeeze_into(ws, sigma, SEED_BYTES);
 
     for (unsigned i = 0; i < K; i++) {
@@ -157,11 +161,12 @@ OPERATION void generate_keys(workspace *ws, uint8_t *pk, uint8_t *sk) {
         sample_noise(ws, s, sigma, i, KYBER_ETA1);
         ntt_forward(spectrum_at(v.s, i), s);
     }
-    memcpy(sk + SK_PK + PK_RHO, pk + PK_RHO, SEED_BYTES);
+    memcpy(pk + PK_RHO, rho.bytes, SEED_BYTES);
+    memcpy(sk + SK_PK + PK_RHO, rho.bytes, SEED_BYTES);
     if (COMPRESSED_KEY) {
-        write_compressed_key(ws, v, pk, sk, sigma);
+        write_compressed_key(ws, v, pk, sk, &rho, sigma);
     } else {
-        write_transformed_key(ws, v, pk, sk, sigma);
+        write_transformed_key(ws, v, pk, sk, &rho, sigma);
     }
     hash_absorb(ws, pk + PK_RHO, SEED_BYTES);
     hash_squeeze(ws, sk + SK_HASH, SEED_BYTES);
@@ -212,7 +217,7 @@ OPERATION void emit(workspace *ws, ciphertext ct, size_t offset, poly a, unsigne
     if (ct.compared) {
         require_compressed(ws, ct.expected + offset, a, width);
     } else {
-        poly_compress(ct.out + offset, a, width);
+        poly_finish_compress(ct.out + offset, a, width);
     }
 }
 
@@ -230,24 +235,30 @@ OPERATION void encrypt(workspace *ws, variables v, ciphertext ct, const uint8_t 
     poly_add_message(v.noise, m, (RING_Q + 1) / 2);
     ntt_inverse_plus(v.w, sum, v.noise);
 
+    public_seed rho;
+    memcpy(rho.bytes, pk + PK_RHO, SEED_BYTES);
     for (unsigned i = 0; i < K; i++) {
-        const row_product row = {sum, pk + PK_RHO, i, true, false};
+        const row_product row = {sum, &rho, i, true, false};
         for (unsigned j = 0; j < K; j++) {
             advance(ws, v, row, j);
+            if (j == 1) {
+                poly_start_compress(v.w, i == 0 ? KYBER_DV : KYBER_DU);
+            }
         }
-        sample_noise(ws, v.noise, r, K + i, KYBER_ETA2);
         if (i == 0) {
             emit(ws, ct, CT_V, v.w, KYBER_DV);
         } else {
             emit(ws, ct, (i - 1) * U_BYTES, v.w, KYBER_DU);
         }
         multiply_entry(v, row, K - 1);
+        sample_noise(ws, v.noise, r, K + i, KYBER_ETA2);
         ntt_inverse_plus(v.w, sum, v.noise);
     }
 }
 
 /* The last of u, which encrypt leaves until its caller has started other work. */
 OPERATION void finish_ciphertext(workspace *ws, variables v, ciphertext ct) {
+    poly_start_compress(v.w, KYBER_DU);
     emit(ws, ct, CT_LAST_U, v.w, KYBER_DU);
 }
 

@@ -91,7 +91,8 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     spectrum_pack(&ws, ct, v.u);
     hash_begin(&ws, ENGINE_HASH_SHAKE256);
     hash_absorb_spectrum(&ws, v.u, ct);
-    poly_compress(ct + CT_V, v.w, V_BITS);
+    poly_start_compress(v.w, V_BITS);
+    poly_finish_compress(ct + CT_V, v.w, V_BITS);
     hash_absorb(&ws, ct + CT_V, CRYPTO_CIPHERTEXTBYTES - CT_V);
     hash_squeeze_into(&ws, r, SEED_BYTES);
     write_shared_secret(&ws, ss, key, r);
@@ -117,6 +118,7 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
 
     encrypt(&ws, v, sk + SK_PK + PK_RHO, m, r);
     require_spectrum(&ws, ct, v.u);
+    poly_start_compress(v.w, V_BITS);
     require_compressed(&ws, ct + CT_V, v.w, V_BITS);
 
     const secret z = m;

@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include <string.h>
+
 #include "api.h"
 #include "ring.h"
 
@@ -45,10 +47,11 @@ OPERATION void sample_noise(workspace *ws, poly d, secret seed, unsigned nonce) 
 }
 
 OPERATION void sample_a(workspace *ws, spectrum d, const uint8_t *rho) {
+    public_seed seed;
+    memcpy(seed.bytes, rho, SEED_BYTES);
     for (unsigned block = 0; block < RING_N / BLOCK; block++) {
         hash_begin(ws, ENGINE_HASH_SHAKE128);
-        hash_absorb(ws, rho, SEED_BYTES);
-        hash_absorb_number(ws, block, 1);
+        hash_absorb_seed(ws, &seed, block, 1);
         hash_sample_spectrum(ws, d, block * BLOCK, BLOCK, 16, CANDIDATE_BOUND);
     }
 }
