@@ -1,0 +1,86 @@
+"""The promises of test_secrets.py for ML-KEM, Kyber and NewHope.
+
+The matrix takes a time that depends on its public seed, so each pair of runs has one public key.
+Key generation derives that seed along with its secrets, and runs with the seed pinned.
+"""
+
+import functools
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from kemsoc.firmware import build, known_answers
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.sim.job import Job, run_job
+from kemsoc.sim.runner import Options
+from kemsoc.soc.design import design
+from on_soc import DESIGNS, label
+from reference import ntt_schemes as model
+from test_secrets import differing_bytes, stack
+
+ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
+QUICK = {
+    "si/full": ONE_OF_EACH_KIND,
+    "si/hash": ["ml-kem-512", "newhope512cca"],
+    "dma/full": ["ml-kem-512"],
+    "sw": ["ml-kem-512"],
+}
+
+
+@functools.cache
+def with_a_pinned_matrix(scheme):
+    """A scheme's generated headers come first in the search path, so one can replace pke.h."""
+    path = f"schemes/{scheme.family}/pke.h"
+    original = (build.SOURCES / path).read_text()
+    pinned = r"(void)\1; static const public_seed pinned; hash_absorb_seed(ws, &pinned,"
+    text, count = re.subn(r"hash_absorb_seed\(ws, ([^,]+),", pinned, original)
+    assert count == 1
+    return replace(scheme, headers={**scheme.headers, path: text})
+
+
+def run_pair(chosen, scheme, operation, inspect=False):
+    record, generator = known_answers.verified_answer(scheme), random.Random(operation)
+    public = slice(-64 - scheme.sizes["pk"], -32)
+    other_sk = bytearray(generator.randbytes(scheme.sizes["sk"]))
+    other_sk[public] = record["sk"][public]
+    for sk in (record["sk"], bytes(other_sk)):
+        inputs = {"pk": record["pk"], "sk": sk, "ct": record["ct"]}
+        if operation != "decaps":
+            inputs[f"{operation}_coins"] = generator.randbytes(scheme.coin_bytes(operation))
+        built = with_a_pinned_matrix(scheme) if operation == "keygen" else scheme
+        yield run_job(chosen, built, Job([operation], inputs), options=Options(inspect=inspect))
+
+
+def stack_but_for_the_seed(outcome):
+    """Key generation leaves a copy of the new public key's last 32 bytes."""
+    return stack(outcome).replace(outcome.outputs.get("pk", bytes(32))[-32:], bytes(32))
+
+
+@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize(
+    ("chosen", "name"),
+    [
+        pytest.param(d, name, marks=() if name in QUICK.get(d.label, ()) else pytest.mark.slow)
+        for d in DESIGNS
+        for name in (model.NAMES if d.label in ("sw", "si/full") else ONE_OF_EACH_KIND)
+    ],
+    ids=label,
+)
+def test_same_path_and_same_stack(chosen, name, operation):
+    first, second = run_pair(chosen, SCHEMES[name], operation)
+    assert first.outputs != second.outputs
+    assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
+    assert differing_bytes(stack_but_for_the_seed(first), stack_but_for_the_seed(second)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ml-kem-512", "newhope512cca"])
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, name):
+    pair = run_pair(design("dma"), SCHEMES[name], operation, inspect=True)
+    first, second = (outcome.run.state for outcome in pair)
+    assert any(name.endswith("Cfu.bank0") for name in first)
+    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
+    assert differing == {"TOP.soc.main_ram"}
