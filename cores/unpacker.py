@@ -37,11 +37,10 @@ class Unpacker(Unit):
         is_mod3 = self.latch("is_mod3", loads & (command[table.FORMAT] == int(Format.MOD3)))
         width = self.latch("width", command[table.WIDTH])
         mask = self.latch("mask", width_mask(command[table.WIDTH]))
-        first_pair, count, last_row = 0, command[table.COUNT], command.last_row
+        first_pair, last_row = 0, command.last_row
         if has_sampler := spec.has(table.Unit.SAMPLER):
             samples = command.is_(*table.names_in(table.Unit.SAMPLER))
             first_pair = Mux(samples, Cat(0, 0, command[table.FIRST_ROW]), 0)
-            count = Mux(samples, spec.capacity, count)
             last_row = Mux(samples, command[table.LAST_ROW][: spec.row_bits], last_row)
         last_row = self.latch("last_row", last_row)
         self.comb += write.register.eq(self.latch("d", command[table.D]))
@@ -134,6 +133,9 @@ class Unpacker(Unit):
         position = Signal(spec.row_bits + 2)
         pair = [Mux(left > place, value, 0) for place, value in enumerate(split(decoded.data))]
         gathers = self.wire("gathers", 1, decoded.valid & decoded.ready & decoding)
+        count = command[table.COUNT]
+        if has_sampler:
+            count = Mux(samples, spec.capacity, count)
         self.sync += [
             If(write.ready, write.valid.eq(0)),
             If(
