@@ -25,13 +25,17 @@ def check(board: Board | ZynqBoard, flash: bool) -> Board:
         )
     if flash and not board.has_flash:
         raise UsageError(f"the logic of {board.name} has no flash of its own: use --load")
+    find()
+    return board
+
+
+def find() -> str:
     try:
-        tools.require(PROGRAM)
+        return tools.require(PROGRAM)
     except RunError:
         raise RunError(
             f"the programmer {PROGRAM} was not found: install the Debian package openfpgaloader"
         ) from None
-    return board
 
 
 def program(board: Board, bitstream: Path, flash: bool) -> None:

@@ -13,17 +13,33 @@ from kemsoc.host.commands import (
     build,
     compare,
     doctor,
+    export,
     kat,
     keys,
     listing,
     report,
     run,
     serve,
+    sweep,
     test,
 )
 from kemsoc.support.errors import KemsocError, UsageError, choose
 
-_COMMAND_MODULES = (compare, bench, report, kat, keys, run, serve, build, listing, doctor, test)
+_COMMAND_MODULES = (
+    compare,
+    bench,
+    report,
+    kat,
+    keys,
+    run,
+    serve,
+    build,
+    export,
+    sweep,
+    listing,
+    doctor,
+    test,
+)
 
 
 class _Stopped(BaseException):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
 
+from kemsoc.boards import programmer
 from kemsoc.firmware.build import TARGET_FLAGS
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
@@ -70,8 +71,17 @@ def findings() -> list[Finding]:
         ),
         _examine(
             "vivado",
-            "makes ZCU102 and ZCU104 bitstreams",
+            "makes bitstreams for Xilinx boards",
             partial(_program, "vivado"),
+            required=False,
+        ),
+        _examine(
+            programmer.PROGRAM, "does `--load` and `--flash`", programmer.find, required=False
+        ),
+        _examine(
+            "distributed",
+            "runs `sweep --scheduler`",
+            partial(_package, "distributed"),
             required=False,
         ),
     ]
@@ -132,6 +142,8 @@ def _package(name: str) -> str:
     except metadata.PackageNotFoundError:
         is_extra = name in (*_FPGA_PACKAGES, "unicorn")
         remedy = tools.remedy(name) if is_extra else "delete .venv and run ./kemsoc"
+        if name == "distributed":
+            remedy = "`./kemsoc sweep --scheduler` installs it, as the Python extra `cluster`"
         raise RunError(f"{name} is not installed: {remedy}") from None
 
 

@@ -11,6 +11,7 @@ import pyslang
 import pytest
 
 from kemsoc.boards import ecp5
+from kemsoc.boards.catalogue import BOARDS
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.image import Image
@@ -30,17 +31,32 @@ proc unknown {args} {
     if {[lindex $args 0] in {read_verilog read_xdc}} { close [open [lindex $args end]] }
 }
 proc get_property {args} { return $::env(SLACK) }
-source xilinx_zcu102.tcl
+source $::env(SCRIPT)
 """
 
 
-@pytest.fixture(scope="module")
-def zcu102(tmp_path_factory):
-    """Made through litex_build.py, then moved."""
-    folder = tmp_path_factory.mktemp("zcu102")
-    arguments = ["--board", "xilinx_zcu102", "--output-dir", folder / "my {odd} $dir"]
+# The part, the input clock's period, and the pins with their ports.
+XILINX = {
+    "xilinx_zcu102": (
+        "xczu9eg-ffvb1156-2-e",
+        "8.0",
+        "G21 clk125_p F21 clk125_n AM13 cpu_reset F13 serial_tx E13 serial_rx AG14 user_led0",
+    ),
+    "digilent_arty": (
+        "xc7a100tcsg324-1",
+        "10.0",
+        "E3 clk100 C2 cpu_reset D10 serial_tx A9 serial_rx H5 user_led0",
+    ),
+}
+
+
+@pytest.fixture(scope="module", params=[n for n, b in BOARDS.items() if b.toolchain == "vivado"])
+def xilinx(request, tmp_path_factory):
+    """The board's name and gateware, made through litex_build.py, then moved."""
+    folder = tmp_path_factory.mktemp("xilinx")
+    arguments = ["--board", request.param, "--output-dir", folder / "my {odd} $dir"]
     subprocess.run([sys.executable, CHECKOUT / "litex_build.py", *arguments], check=True)
-    return (folder / "my {odd} $dir").rename(folder / "moved") / "gateware"
+    return request.param, (folder / "my {odd} $dir").rename(folder / "moved") / "gateware"
 
 
 def test_self_test_prints_its_cycles():
@@ -74,41 +90,43 @@ def test_firmware_that_does_not_fit_is_refused():
         self_test_firmware(design("sw", config="small"), [HRSS])
 
 
-def test_vivado_script_runs_to_a_bitstream_only_if_timing_is_met(zcu102):
+def test_vivado_script_runs_to_a_bitstream_only_if_timing_is_met(xilinx):
+    name, folder = xilinx
+
     def commands(slack):
-        options = {"cwd": zcu102, "env": os.environ | {"SLACK": slack}, "text": True}
+        options = {
+            "cwd": folder,
+            "env": os.environ | {"SLACK": slack, "SCRIPT": f"{name}.tcl"},
+            "text": True,
+        }
         return subprocess.run(["tclsh"], input=VIVADO_STUBS, capture_output=True, **options)
 
     good, late = commands("0.1"), commands("-0.1")
     assert good.stderr == ""
-    assert "-part xczu9eg-ffvb1156-2-e" in good.stdout
+    assert f"-part {XILINX[name][0]}" in good.stdout
     assert "write_bitstream" in good.stdout
     assert "timing is not met" in late.stderr
     assert "write_bitstream" not in late.stdout
 
 
-def test_zcu102_verilog_pins_and_firmware(zcu102):
+def test_xilinx_verilog_pins_and_firmware(xilinx):
+    name, folder = xilinx
     compilation = pyslang.ast.Compilation()
-    for path in zcu102.glob("*.v"):
+    for path in folder.glob("*.v"):
         compilation.addSyntaxTree(pyslang.syntax.SyntaxTree.fromFile(str(path)))
     errors = [item for item in compilation.getAllDiagnostics() if item.isError()]
     unknown = {str(item.args[0]) for item in errors if item.code == pyslang.Diags.UnknownModule}
-    assert unknown <= {"BUFG", "FDCE", "FDPE", "IBUFDS", "MMCME2_ADV", "MMCME4_ADV"}
+    assert unknown <= {"BUFG", "FDCE", "FDPE", "IBUFDS", "MMCME2_ADV", "MMCME4_ADV", "PLLE2_ADV"}
     assert [item.code for item in errors if item.code != pyslang.Diags.UnknownModule] == []
 
-    constraints = (zcu102 / "xilinx_zcu102.xdc").read_text()
+    constraints = (folder / f"{name}.xdc").read_text()
     pins = dict(re.findall(r"set_property LOC (\w+) \[get_ports \{(\w+)\}\]", constraints))
-    assert pins == {
-        "G21": "clk125_p",
-        "F21": "clk125_n",
-        "AM13": "cpu_reset",
-        "F13": "serial_tx",
-        "E13": "serial_rx",
-    }
-    assert "-period 8.0" in constraints
+    _, period, expected = XILINX[name]
+    assert pins == dict(re.findall(r"(\w+) (\w+)", expected))
+    assert f"-period {period}" in constraints
 
-    image = Image((zcu102.parent / "software" / "firmware.elf").read_bytes())
-    words = (zcu102 / "xilinx_zcu102_main_ram.init").read_text().split()
+    image = Image((folder.parent / "software" / "firmware.elf").read_bytes())
+    words = (folder / f"{name}_main_ram.init").read_text().split()
     assert b"".join(int(word, 16).to_bytes(4, "little") for word in words) == image.memory
 
 

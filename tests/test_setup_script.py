@@ -118,6 +118,11 @@ def test_extras_are_installed_only_for_their_commands(ready):
     assert ready.run("build") + ready.run("test") + ready.run("bench", "--peer") == []
 
 
+def test_dask_comes_only_with_a_scheduler(ready):
+    assert ready.run("sweep") == ["pip .[fpga,report]"]
+    assert ready.run("sweep", "--scheduler=tcp://x:1") == ["pip .[fpga,report,cluster]"]
+
+
 @pytest.mark.parametrize("option", [("--coupling", "zynq-sw"), ("--coupling=si,zynq",)])
 def test_the_zynq_tools_come_only_with_its_couplings(ready, option):
     assert ready.run("run", "zynq.c", "--coupling", "si") == []

@@ -1,0 +1,1 @@
+"""Lanes, couplings and schemes against cycles, area and clock."""

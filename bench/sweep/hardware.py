@@ -1,0 +1,85 @@
+"""A point's area and clock on an ECP5.
+
+`python -m kemsoc.bench.sweep.hardware` reads a pickled point and writes its project into the
+current folder. It is a process of its own because LiteX keeps global state.
+"""
+
+import json
+import pickle
+import re
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from kemsoc.bench import provenance, runs
+from kemsoc.bench.measure import Record
+from kemsoc.boards import capacity, ecp5
+from kemsoc.boards.build import Request, build_board
+from kemsoc.boards.catalogue import BOARDS
+from kemsoc.firmware.catalogue import find_scheme
+from kemsoc.soc.design import Design
+from kemsoc.support import cache, tools
+from kemsoc.support.errors import KemsocError, RunError
+
+_REFUSAL = "refusal.txt"
+
+
+class Target(NamedTuple):
+    """`clock_hz` is the router's goal, or without `routed` the clock that is assumed."""
+
+    board: str
+    clock_hz: int
+    routed: bool
+
+
+class Point(NamedTuple):
+    scheme: str
+    design: Design
+    target: Target
+
+
+def area_and_clock(point: Point) -> Record:
+    with cache.plain_workdir() as folder:
+        command = [sys.executable, "-P", "-m", __name__, pickle.dumps(point).hex()]
+        tools.run(command, what="generating the gateware", cwd=folder)
+        if (folder / _REFUSAL).exists():
+            raise RunError((folder / _REFUSAL).read_text())
+        gateware, target = folder / "gateware", point.target
+        # Not by the firmware, so schemes that need the same units share one run of the tools.
+        sources = [
+            re.sub(r"(?m)^\s*//.*$", "", path.read_text())
+            for path in sorted(gateware.iterdir())
+            if path.suffix != ".init"
+        ]
+        versions = repr(provenance.of_routing() | {"commit": None})
+        digest = cache.digest(*sources, repr(target), versions, Path(ecp5.__file__))
+        [record] = runs.kept(digest, lambda: [_implement(gateware, target)])
+    del record["digest"]
+    return record
+
+
+def _implement(folder: Path, target: Target) -> Record:
+    part = json.loads((folder.parent / "report.json").read_text())["part"]
+    area = ecp5.total_area(ecp5.netlist(folder, target.board))
+    capacity.check(area, part)
+    if not target.routed:
+        clock = {"clock_mhz": target.clock_hz / 1e6, "clock_kind": "assumed"}
+        return area | {"area_kind": "estimated"} | clock
+    # A missed goal is a result here, and every point gets the same seed.
+    routed = ecp5.figures(ecp5.place_and_route(folder, target.board, part, 0))
+    routed["dsps"] = routed["multipliers"]
+    clock = {"clock_mhz": routed["routed_mhz"], "clock_kind": "routed"}
+    return {name: routed[name] for name in area} | {"area_kind": "routed"} | clock
+
+
+def _write_project(point: Point, folder: Path) -> None:
+    board, schemes = BOARDS[point.target.board], [find_scheme(point.scheme)]
+    try:
+        request = Request(board, point.design, schemes, folder, point.target.clock_hz)
+        build_board(request, lambda _step: None)
+    except KemsocError as error:
+        (folder / _REFUSAL).write_text(str(error))
+
+
+if __name__ == "__main__":
+    _write_project(pickle.loads(bytes.fromhex(sys.argv[1])), Path.cwd())

@@ -1,0 +1,36 @@
+"""The rows that a sweep has finished, one file each, so that it can be stopped at any time."""
+
+import json
+from pathlib import Path
+
+from kemsoc.bench.measure import Record
+from kemsoc.bench.sweep import points
+from kemsoc.bench.sweep.hardware import Point
+from kemsoc.support import files
+from kemsoc.support.errors import UsageError
+
+
+class Journal:
+    def __init__(self, output: Path) -> None:
+        self._folder = output / "points"
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"cannot make the folder {self._folder}: {error.strerror}") from None
+        files.check_writable(self._folder / "point.json")
+
+    def read(self, point: Point) -> Record | None:
+        """A damaged row counts as none."""
+        try:
+            row = json.loads(self._path(point).read_bytes())
+        except (OSError, ValueError):
+            return None
+        return (
+            row if isinstance(row, dict) and row.keys() == points.failed(point, "").keys() else None
+        )
+
+    def write(self, point: Point, row: Record) -> None:
+        files.write_whole(self._path(point), json.dumps(row).encode())
+
+    def _path(self, point: Point) -> Path:
+        return self._folder / f"{points.digest_of(point)}.json"

@@ -1,0 +1,84 @@
+"""The trade-off of a sweep: for each scheme, time against area, and their product by lanes."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from kemsoc.bench.measure import Record
+from kemsoc.bench.report import plots
+from kemsoc.bench.report.results import Results
+
+# The report's colours, with a marker each for print.
+_LOOKS = {
+    "sw": ("#009E73", "D"),
+    "mmio": ("#999999", "^"),
+    "dma": ("#E69F00", "s"),
+    "si": ("#0072B2", "o"),
+}
+
+
+def as_svg(rows: Sequence[Record]) -> str:
+    """`rows` are those that did not fail, and there is at least one."""
+    plot = plots.Plot("", lambda figure, _results: draw(figure, rows))
+    return plots.as_svg(plot, cast(Results, None))
+
+
+def draw(figure: plots.Figure, rows: Sequence[Record]) -> None:
+    schemes = list(dict.fromkeys(row["scheme"] for row in rows))
+    figure.set_size_inches(9.6, 0.5 + 3.3 * len(schemes))
+    first = rows[0]
+    clock = "routed" if first["clock_kind"] == "routed" else f"assumed, {first['clock_mhz']:g} MHz"
+    figure.suptitle(
+        f"Keygen + encaps + decaps on {first['board']}. Cycles: {first['cycles_kind']}. "
+        f"Area of the SoC: {first['area_kind']}. Clock: {clock}."
+    )
+    panels = figure.subplots(len(schemes), 2, squeeze=False)
+    for scheme, (left, right) in zip(schemes, panels, strict=True):
+        own = sorted((row for row in rows if row["scheme"] == scheme), key=lambda r: r["lanes"])
+        _trade_off(left, own)
+        _product(right, own)
+
+
+def _by_coupling(rows: Sequence[Record]) -> dict[str, list[Record]]:
+    groups = {name: [row for row in rows if row["coupling"] == name] for name in _LOOKS}
+    return {name: group for name, group in groups.items() if group}
+
+
+def _trade_off(axes: plots.Axes, rows: Sequence[Record]) -> None:
+    for name, group in _by_coupling(rows).items():
+        colour, marker = _LOOKS[name]
+        places = [(row["luts"], row["time_us"]) for row in group]
+        axes.plot(*zip(*places, strict=True), color=colour, marker=marker, label=name)
+        for row, place in zip(group, places, strict=True):
+            if row["lanes"]:
+                options = {"textcoords": "offset points", "color": colour, "fontsize": 8}
+                axes.annotate(row["lanes"], place, (4, 4), **options)
+    labelled = ", labelled with lanes" * any(row["lanes"] for row in rows)
+    axes.set(title=rows[0]["scheme"] + labelled, xlabel="LUT4", ylabel="microseconds")
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.locator_params(axis="x", nbins=6)
+    axes.margins(0.08)
+    _finish(axes, [row["time_us"] for row in rows])
+    axes.legend()
+
+
+def _product(axes: plots.Axes, rows: Sequence[Record]) -> None:
+    lanes = sorted({row["lanes"] for row in rows})
+    groups = _by_coupling(rows)
+    for name, group in groups.items():
+        colour, marker = _LOOKS[name]
+        places = [lanes.index(row["lanes"]) for row in group]
+        axes.plot(places, [row["lut_ms"] for row in group], color=colour, marker=marker)
+    axes.set_xticks(range(len(lanes)), [str(count or "none") for count in lanes])
+    axes.set(title="Time x area: lower is better", xlabel="lanes", ylabel="LUT4 x milliseconds")
+    axes.set_xlim(-0.5, len(lanes) - 0.5)
+    _finish(axes, [row["lut_ms"] for row in rows])
+
+
+def _finish(axes: plots.Axes, values: Sequence[float]) -> None:
+    if max(values) > 20 * min(values):
+        axes.set_yscale("log")
+        axes.yaxis.set_minor_formatter("")
+    else:
+        axes.set_ylim(0, 1.1 * max(values))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(axis="y")

@@ -1,0 +1,109 @@
+"""The points of a sweep, and the row that each one gives."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+from kemsoc import boards
+from kemsoc.bench import provenance, runs
+from kemsoc.bench.measure import Record
+from kemsoc.bench.plan import Run
+from kemsoc.bench.sweep import hardware
+from kemsoc.bench.sweep.hardware import Point, Target
+from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, units_needed
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.isa.table import Unit
+from kemsoc.sim import model
+from kemsoc.soc.design import Design
+from kemsoc.support import cache, tools
+from kemsoc.support.errors import KemsocError
+
+DONE, FAILED = "done", "failed"
+
+_FIGURES = (
+    *(f"{operation}_cycles" for operation in OPERATIONS),
+    *("cycles", "cycles_kind", "luts", "flip_flops", "dsps", "block_rams", "area_kind"),
+    *("clock_mhz", "clock_kind", "time_us", "lut_ms", "dsp_ms"),
+)
+
+
+def grid(schemes: Sequence[Scheme], designs: Sequence[Design], target: Target) -> list[Point]:
+    """Designs that differ only in lanes that they do not have are one point."""
+    points: dict[str, Point] = {}
+    for scheme, design in itertools.product(schemes, designs):
+        point = Point(scheme.name, design, target)
+        points.setdefault(label(point), point)
+    return list(points.values())
+
+
+def label(point: Point) -> str:
+    lanes = _lanes(point)
+    return f"{point.scheme} on {point.design.label}" + f" with {lanes} lanes" * bool(lanes)
+
+
+def digest_of(point: Point) -> str:
+    """Changes whenever the point's row may."""
+    return cache.digest(sources_digest(), label(point), point.design.config, repr(point.target))
+
+
+@functools.cache
+def sources_digest() -> str:
+    folders = (Path(boards.__path__[0]), Path(__file__).parent)
+    return cache.digest(model.gateware_digest(), build.sources_digest(), *folders)
+
+
+def measure(point: Point) -> Record:
+    """A failure gives a row too, with whatever could be measured."""
+    figures: Record = {}
+    errors = []
+    for step in (_cycles, hardware.area_and_clock):
+        try:
+            figures |= step(point)
+        except KemsocError as error:
+            tools.refuse_if_stopped("the sweep")  # an interrupted point has not failed
+            errors.append(str(error))
+    if errors:
+        return failed(point, "\n".join(errors)) | figures
+    time_us = figures["cycles"] / figures["clock_mhz"]
+    return (
+        _row(point, DONE, None)
+        | figures
+        | {
+            "time_us": round(time_us, 2),
+            "lut_ms": round(figures["luts"] * time_us / 1000, 2),
+            "dsp_ms": round(figures["dsps"] * time_us / 1000, 3),
+        }
+    )
+
+
+def failed(point: Point, error: str) -> Record:
+    return _row(point, FAILED, error)
+
+
+def _row(point: Point, status: str, error: str | None) -> Record:
+    return {
+        "scheme": point.scheme,
+        "coupling": point.design.coupling,
+        "offload": point.design.offload,
+        "config": point.design.config,
+        "lanes": _lanes(point),
+        "board": point.target.board,
+        "status": status,
+        **dict.fromkeys(_FIGURES),
+        "error": error,
+        "commit": provenance.commit(),
+    }
+
+
+def _lanes(point: Point) -> int:
+    """0 where there is no ring multiplier: in software, and in the schemes of the NTT."""
+    units = units_needed([find_scheme(point.scheme)], point.design.offload)
+    return point.design.lanes if Unit.MULTIPLIER in units else 0
+
+
+def _cycles(point: Point) -> Record:
+    records = runs.perform(Run(find_scheme(point.scheme), point.design), {})
+    cycles = {f"{record['operation']}_cycles": record["cycles"] for record in records}
+    return cycles | {"cycles": sum(cycles.values()), "cycles_kind": records[0]["kind"]}

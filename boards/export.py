@@ -1,0 +1,138 @@
+"""The engine and its C library, as files for somebody else's SoC."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+from string import Template
+
+from kemsoc.boards.self_test import stack_bytes
+from kemsoc.cores.engine import cfu_verilog
+from kemsoc.firmware import build, generated, known_answers, native
+from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.soc.cfu import engine_spec
+from kemsoc.soc.design import Design
+from kemsoc.support import files
+from kemsoc.support.errors import UsageError
+
+_TEMPLATES = Path(__file__).with_name("exported")
+# Not the known-answer generator: a program that forgets `randombytes` must fail to link.
+_LIBRARY = (
+    *("ops/**/*.[ch]", "links/link.h", "links/si.h", "links/copy.[ch]"),
+    *("random/random.h", "random/supply.c", "schemes/kem.h"),
+)
+_GENERATED = ("engine.h", "engine_constants.h", "engine.inc", "kem_sizes.h", "kem_schemes.c")
+_CONFIGURED = '#include "kemsoc_config.h"\n\n'
+
+
+def write(design: Design, schemes: Sequence[Scheme], folder: Path, overwrite: bool) -> None:
+    try:
+        if not overwrite and folder.exists() and any(folder.iterdir()):
+            raise UsageError(
+                f"{folder} is not empty: choose another --output-dir, or give --force to "
+                "overwrite the files of the same names"
+            )
+        texts = _texts(replace(design, units=units_needed(schemes, design.offload)), schemes)
+        for name in texts:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot export to {folder}: {error.strerror}") from None
+    files.write_all([files.Output(folder / name, text.encode()) for name, text in texts.items()])
+
+
+def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
+    library = {f"lib/{name}": text for name, text in _library(design, schemes).items()}
+    readme = Template(_template("README.md.in")).substitute(
+        schemes=", ".join(f"`{scheme.name}` ({scheme.status.value})" for scheme in schemes),
+        units=", ".join(unit.name.lower() for unit in sorted(design.units)),
+        offload=design.offload,
+        config=design.config,
+        lanes=design.lanes,
+        scheme=schemes[0].name,
+        stack_kib=max(stack_bytes(scheme, design.offload) for scheme in schemes) // 1024,
+    )
+    return library | {
+        "Cfu.v": cfu_verilog(engine_spec(design)),
+        "README.md": readme,
+        "LICENSE": _licence(),
+        "Makefile": _template("library.mk"),
+        "sources.txt": "".join(f"{name}\n" for name in sorted(library) if name.endswith(".c")),
+        **{f"freestanding/{n}": _source(f"platforms/libc/{n}") for n in ("stdint.h", "string.h")},
+        "example/Makefile": _template("example.mk"),
+        "example/main.c": _template("example.c"),
+        "example/link.ld": _template("example.ld"),
+        "example/answers.h": _answers(schemes),
+        **{f"example/random/{n}": _source(f"random/{n}") for n in ("drbg.c", "drbg.h")},
+    }
+
+
+def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
+    """It needs one include path and no definitions, so that any build system can compile it."""
+    made = generated.files(schemes)
+    texts = {
+        path.relative_to(build.SOURCES).as_posix(): path.read_text()
+        for pattern in _LIBRARY
+        for path in sorted(build.SOURCES.glob(pattern))
+    }
+    texts |= {name: text for name, text in made.items() if name in _GENERATED or "/" in name}
+    for name in ("ops/ops.h", "links/link.h"):
+        texts[name] = _CONFIGURED + texts[name]
+    texts |= {name: _template(name) for name in ("kemsoc.c", "kemsoc.h", "byte_swap.c")}
+    texts["kemsoc_config.h"] = "#pragma once\n" + _definitions(
+        {
+            "LINK_SI": 1,
+            f"OFFLOAD_{design.offload.upper()}": 1,
+            "ENGINE_UNITS_NEEDED": sum(1 << unit for unit in design.units),
+            "ENGINE_REGISTERS_NEEDED": engine_spec(design).registers,
+            "ENGINE_CAPACITY_NEEDED": max(scheme.n for scheme in schemes),
+        }
+    )
+    for scheme in schemes:
+        texts |= _scheme_files(scheme)
+    return texts
+
+
+def _scheme_files(scheme: Scheme) -> dict[str, str]:
+    """Its family's source with its parameters, in the folder of its own `api.h`."""
+    family = f"schemes/{scheme.family}/"
+    head = _CONFIGURED + _definitions(dict(scheme.defines)) + "\n"
+    paths = [*build.scheme_sources(scheme), *sorted((build.SOURCES / family).glob("*.h"))]
+    return {
+        f"{scheme.name}/{path.name}": head * (path.suffix == ".c")
+        + path.read_text().replace(f'#include "{family}', '#include "')
+        for path in paths
+    }
+
+
+def _definitions(values: dict[str, int | str]) -> str:
+    return "".join(f"#define {name} {value}\n" for name, value in values.items())
+
+
+def _answers(schemes: Sequence[Scheme]) -> str:
+    def row(scheme: Scheme) -> str:
+        record = known_answers.verified_answer(scheme)
+        fields = (generated.c_bytes(record[field]) for field in ("pk", "sk", "ct", "ss"))
+        return "    {" + ",\n     ".join(f"(const uint8_t[]){field}" for field in fields) + "},\n"
+
+    return (
+        "/* Count 0 of each scheme's known answers, in the order of kem_schemes. */\n"
+        f"static const uint8_t answer_seed[] = {generated.c_bytes(native.kat_seed(0))};\n"
+        "static const struct {\n    const uint8_t *pk, *sk, *ct, *ss;\n"
+        f"}} answers[] = {{\n{''.join(map(row, schemes))}}};\n"
+    )
+
+
+def _licence() -> str:
+    in_checkout = Path(__file__).parents[1] / "LICENSE"
+    if in_checkout.exists():
+        return in_checkout.read_text()
+    return metadata.distribution("kemsoc").read_text("licenses/LICENSE") or "BSD-2-Clause\n"
+
+
+def _template(name: str) -> str:
+    return (_TEMPLATES / name).read_text()
+
+
+def _source(name: str) -> str:
+    return (build.SOURCES / name).read_text()

@@ -1,0 +1,46 @@
+/* Checks a known answer of each scheme, as a program that the LiteX BIOS boots. */
+#include <irq.h>
+#include <libbase/uart.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "kemsoc.h"
+#include "random/drbg.h"
+
+#include "answers.h"
+
+static uint8_t pk[KEM_MAX_PK_BYTES], sk[KEM_MAX_SK_BYTES], ct[KEM_MAX_CT_BYTES];
+static uint8_t sent[KEM_MAX_SS_BYTES], received[KEM_MAX_SS_BYTES];
+static drbg generator;
+
+/* NIST's test generator, with a public seed. Real firmware needs a source of true randomness. */
+void randombytes(uint8_t *out, size_t length) { drbg_generate(&generator, out, length); }
+
+static int is_correct(unsigned index) {
+    const kem_scheme *kem = &kem_schemes[index];
+    drbg_init(&generator, answer_seed);
+    return !kem->keypair(pk, sk) && !kem->enc(ct, sent, pk) && !kem->dec(received, ct, sk) &&
+           !memcmp(pk, answers[index].pk, kem->pk_bytes) &&
+           !memcmp(sk, answers[index].sk, kem->sk_bytes) &&
+           !memcmp(ct, answers[index].ct, kem->ct_bytes) &&
+           !memcmp(sent, answers[index].ss, kem->ss_bytes) &&
+           !memcmp(received, answers[index].ss, kem->ss_bytes);
+}
+
+int main(void) {
+    irq_setmask(0);
+    irq_setie(1);
+    uart_init();
+
+    /* After irq_setmask, which turns the custom instructions off. */
+    if (kemsoc_init()) {
+        puts("the CFU is not the engine that this library was exported with");
+    } else {
+        for (unsigned index = 0; index < KEM_SCHEME_COUNT; index++) {
+            const char *verdict = is_correct(index) ? "correct" : "WRONG ANSWER";
+            printf("%s: %s\n", kem_schemes[index].name, verdict);
+        }
+    }
+    puts("done");
+    return 0;
+}

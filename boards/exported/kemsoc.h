@@ -1,0 +1,18 @@
+/* The library's start-up. Each scheme's API is in SCHEME/api.h, and all are in kem_schemes. */
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "random/random.h"
+#include "schemes/kem.h"
+
+/* Turn the custom instructions on. Returns 0, or -1 if the CFU is not an engine with all that this
+ * library needs. The switch is bit 31 of LiteX's interrupt mask: call this again after any
+ * irq_setmask that leaves the bit out. */
+int kemsoc_init(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,37 @@
+"""`kemsoc export`."""
+
+import argparse
+from pathlib import Path
+
+from kemsoc.boards import export
+from kemsoc.firmware.catalogue import find_schemes
+from kemsoc.host import options as shared
+from kemsoc.soc.design import OFFLOADS, design
+
+_DEFAULT_SCHEME = "ml-kem-768"
+_DEFAULT_FOLDER = Path("build", "export")
+
+
+def register(commands: shared.Commands) -> None:
+    summary = "write the engine as a Verilog CFU with its C library, for another SoC"
+    parser = shared.add_command(commands, "export", summary, _export)
+    parser.add_argument(
+        "--schemes", nargs="+", metavar="SCHEME", help=f"default: {_DEFAULT_SCHEME}"
+    )
+    parser.add_argument("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
+    shared.add_size(parser)
+    parser.add_argument(
+        "--output-dir",
+        type=Path,
+        default=_DEFAULT_FOLDER,
+        metavar="DIR",
+        help=f"default: {_DEFAULT_FOLDER}",
+    )
+    parser.add_argument("--force", action="store_true", help="write into a folder that has files")
+
+
+def _export(options: argparse.Namespace) -> None:
+    chosen = design("si", options.offload, options.config, options.lanes)
+    schemes = find_schemes(shared.names(options.schemes) or [_DEFAULT_SCHEME])
+    export.write(chosen, schemes, options.output_dir, options.force)
+    print(f"Exported: see {options.output_dir / 'README.md'}")
