@@ -25,7 +25,8 @@ QUICK = {
     "si/full": ONE_OF_EACH_KIND,
     "si/hash": ["ml-kem-512", "newhope512cca"],
     "dma/full": ["ml-kem-512"],
-    "sw": ["ml-kem-512"],
+    # Here a callee saves the verdict in the words that only wipe_stack_top reaches.
+    "sw": ["kyber512-r2"],
 }
 
 

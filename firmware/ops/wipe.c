@@ -21,3 +21,9 @@ void wipe_words(void *words, size_t length) {
 __attribute__((noinline)) void wipe_stack(size_t length) {
     wipe_blocks(__builtin_alloca(length), length / 32);
 }
+
+/* A leaf that saves no register, so that the array is its whole frame. */
+__attribute__((noinline)) void wipe_stack_top(void) {
+    word frame[8];
+    wipe_blocks(frame, 1);
+}

@@ -105,6 +105,9 @@ OPERATION int ops_end(workspace *ws) {
     wipe_words(ws->scratch, ws->scratch_used);
     coins_wipe(&ws->coins);
     wipe_stack(STACK_WIPE_BYTES);
+    if (RING_NTT) {
+        wipe_stack_top();
+    }
     return result;
 }
 
