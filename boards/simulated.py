@@ -39,7 +39,7 @@ class Running:
     process: subprocess.Popen[bytes]
 
     def stop(self) -> bytes:
-        """Return what the RAM held."""
+        """Return what the RAM held, and then the 16 bytes of each FIFO of the UART."""
         self.process.send_signal(signal.SIGUSR1)
         return self.process.communicate()[0]
 

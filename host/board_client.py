@@ -11,7 +11,7 @@ from dataclasses import dataclass, fields
 from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host.frames import Command, Status
-from kemsoc.host.serial_line import LineError, SerialLine
+from kemsoc.host.serial_line import PATIENCE_SECONDS, LineError, SerialLine
 from kemsoc.host.target import Result
 from kemsoc.sim.job import Job
 from kemsoc.soc.design import Design
@@ -68,6 +68,7 @@ class BoardClient:
         limit = _FULL_OFFLOAD_CYCLE_LIMIT if identity.offload == "full" else _CYCLE_LIMIT
         slowdown = _SIMULATION_SLOWDOWN if identity.simulated else 1
         self._work_seconds = slowdown * limit / identity.clock_hz
+        line.patience = max(line.patience, slowdown * PATIENCE_SECONDS)
 
     def require(self, schemes: Sequence[Scheme]) -> None:
         if lacking := [item.name for item in schemes if item.name not in self.identity.schemes]:

@@ -40,7 +40,7 @@ class LineError(RunError):
 class SerialLine:
     def __init__(self, port: serial.Serial, patience: float) -> None:
         self.name = port.port
-        self._port, self._patience = port, patience
+        self._port, self.patience = port, patience
 
     def request(
         self, code: int, scheme: int = 0, payload: bytes = b"", work_seconds: float = 0
@@ -53,7 +53,7 @@ class SerialLine:
         try:
             self._port.reset_input_buffer()
             self._port.write(frame)
-            deadline = time.monotonic() + sending + work_seconds + self._patience
+            deadline = time.monotonic() + sending + work_seconds + self.patience
             header, reply = self._read_frame(deadline)
             while header.tag not in (tag, 0):
                 header, reply = self._read_frame(deadline)
@@ -79,7 +79,7 @@ class SerialLine:
             raise LineError(f"the reply on {self.name} is too long: {header.length:,} bytes")
         rest = b""
         while missing := header.length + frames.TRAILER_BYTES - len(rest):
-            if not (more := self._read(missing, time.monotonic() + self._patience)):
+            if not (more := self._read(missing, time.monotonic() + self.patience)):
                 raise LineError(f"the reply on {self.name} broke off; check the cable")
             rest += more
         payload = frames.decode_payload(rest)
@@ -92,7 +92,7 @@ class SerialLine:
         while byte := self._read(1, deadline):
             if not window:
                 arriving = frames.HEADER_BYTES * _BITS_PER_BYTE / self._port.baudrate
-                deadline = time.monotonic() + arriving + self._patience
+                deadline = time.monotonic() + arriving + self.patience
             window = (window + byte)[-frames.HEADER_BYTES :]
             if header := frames.decode_header(window):
                 return header

@@ -2,7 +2,7 @@
 //
 // Usage: program CLOCK_HZ, with the terminal's master side as standard input. Bits last as long as
 // the terminal's baud rate says, so a wrong rate garbles them. It ends when the terminal closes,
-// or on SIGUSR1, which first writes the RAM to standard output.
+// or on SIGUSR1, which first writes the RAM and the UART's FIFOs to standard output.
 #include <asm/termbits.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -22,7 +22,7 @@ namespace {
 
 constexpr int TERMINAL = STDIN_FILENO;
 constexpr uint64_t POLL_CYCLES = 1024;
-constexpr unsigned STOP_BIT = 9;
+constexpr unsigned STOP_BIT = 9, FIFO_DEPTH = 16;
 constexpr size_t MOST_QUEUED = 1 << 16;
 
 class Bridge {
@@ -90,9 +90,16 @@ class Bridge {
 
 const Vtop *inspected;
 
-void write_ram_and_end(int) {
-    const auto &ram = inspected->rootp->radiona_ulx3s__DOT__main_ram;
-    _exit(write(STDOUT_FILENO, &ram[0], sizeof ram) != sizeof ram);
+void write_memories_and_end(int) {
+    const auto &top = *inspected->rootp;
+    uint8_t fifos[2][FIFO_DEPTH];
+    for (unsigned i = 0; i < FIFO_DEPTH; i++) {
+        fifos[0][i] = top.radiona_ulx3s__DOT__storage[i];
+        fifos[1][i] = top.radiona_ulx3s__DOT__storage_1[i];
+    }
+    const auto &ram = top.radiona_ulx3s__DOT__main_ram;
+    _exit(write(STDOUT_FILENO, &ram[0], sizeof ram) != sizeof ram ||
+          write(STDOUT_FILENO, fifos, sizeof fifos) != sizeof fifos);
 }
 
 } // namespace
@@ -105,7 +112,7 @@ int main(int count, char **arguments) {
     Bridge bridge(std::atof(arguments[1]));
     Vtop board;
     inspected = &board;
-    std::signal(SIGUSR1, write_ram_and_end);
+    std::signal(SIGUSR1, write_memories_and_end);
     board.rst = 0;
     bool led = false;
     for (uint64_t cycle = 0;; cycle++) {
