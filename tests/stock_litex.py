@@ -3,12 +3,13 @@
 LiteX's simulator needs libevent and json-c, so `stock_litex.cpp` drives the Verilog instead.
 """
 
+import argparse
+
 from litex.build.generic_platform import Pins, Subsignal
 from litex.build.io import CRG
-from litex.build.parser import LiteXArgumentParser
 from litex.build.sim import SimPlatform
-from litex.soc.integration.builder import Builder
-from litex.soc.integration.soc_core import SoCCore
+from litex.soc.integration.builder import Builder, builder_argdict, builder_args
+from litex.soc.integration.soc_core import SoCCore, soc_core_argdict, soc_core_args
 
 _STREAM = {"valid": 1, "ready": 1, "data": 8}
 _SERIAL = [
@@ -19,15 +20,17 @@ _SERIAL = [
 
 
 def main():
-    parser = LiteXArgumentParser(platform=SimPlatform)
-    parser.parse_args()
+    parser = argparse.ArgumentParser()
+    builder_args(parser)
+    soc_core_args(parser)
+    arguments = parser.parse_args()
     platform = SimPlatform("SIM", [("sys_clk", 0, Pins(1)), ("serial", 0, *_SERIAL)])
     # One word, so that the Verilog reads a file of contents, which the test then writes.
-    options = parser.soc_argdict | {"uart_name": "sim", "integrated_main_ram_init": [0]}
+    options = soc_core_argdict(arguments) | {"uart_name": "sim", "integrated_main_ram_init": [0]}
     soc = SoCCore(platform, 1_000_000, **options)
     soc.crg = CRG(platform.request("sys_clk"))
     soc.add_constant("ROM_BOOT_ADDRESS", soc.mem_map["main_ram"])
-    Builder(soc, **parser.builder_argdict).build(run=False, build_name="stock")
+    Builder(soc, **builder_argdict(arguments)).build(run=False, build_name="stock")
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def test_a_folder_with_files_is_not_overwritten_unasked(tmp_path):
 @pytest.mark.slow
 def test_known_answers_in_a_stock_litex_soc_under_its_bios():
     with cache.plain_workdir() as work:
-        folder = export(work, "--schemes", "ml-kem-768", "ntruhrss701")
+        folder = export(work, "--schemes", "ml-kem-768", "ntru-kem-443")
         options = ("--cpu-variant", "full+cfu", "--cpu-cfu", folder / "Cfu.v")
         options += ("--integrated-main-ram-size", "0x20000", "--output-dir", work / "soc")
         run(sys.executable, HERE / "stock_litex.py", *options, cwd=work)
@@ -95,9 +95,9 @@ def test_known_answers_in_a_stock_litex_soc_under_its_bios():
             return console.partition("Liftoff!")[2].splitlines()[1:]
 
         image = (folder / "example" / "example.bin").read_bytes()
-        assert boot(image) == ["ml-kem-768: correct", "ntruhrss701: correct", "done"]
+        assert boot(image) == ["ml-kem-768: correct", "ntru-kem-443: correct", "done"]
 
         # The check can fail: spoil the last shared secret that it expects.
         last = (folder / "example" / "answers.h").read_text().rpartition("(const uint8_t[])")[2]
         secret = bytes.fromhex("".join(re.findall(r"0x(..)", last)))
-        assert boot(image.replace(secret, secret[::-1]))[1] == "ntruhrss701: WRONG ANSWER"
+        assert boot(image.replace(secret, secret[::-1]))[1] == "ntru-kem-443: WRONG ANSWER"
