@@ -121,7 +121,8 @@ def route(
 
 
 def with_routed_area(synthesised: dict[str, Any], routed: dict[str, Any]) -> dict[str, Any]:
-    report = synthesised | routed | {"dsps": routed["multipliers"], "area_kind": "routed"}
+    report: dict[str, Any] = synthesised | routed
+    report |= {"dsps": routed["multipliers"], "area_kind": "routed"}
     report["area_method"] += "; nextpnr-ecp5"
     if "units" in report:
         added = {name: report[name] - synthesised[name] for name in capacity.TITLES}

@@ -141,7 +141,8 @@ def test_a_build_holds_only_the_units_that_its_schemes_need(tmp_path):
 
 def test_a_missing_vivado_and_an_impossible_pll_are_named(tmp_path):
     arguments = ("build", "--board", "xilinx_zcu102", "--coupling", "sw", "--output-dir", tmp_path)
-    assert "cannot make 1 MHz" in kemsoc(*arguments, "--sys-clk-freq", "1e6", status=2).stderr
+    too_slow = ("--sys-clk-freq", "1e6", "--uart-baudrate", "9600")
+    assert "cannot make 1 MHz" in kemsoc(*arguments, *too_slow, status=2).stderr
     without_vivado = os.pathsep.join(
         p for p in os.get_exec_path() if not os.path.exists(f"{p}/vivado")
     )

@@ -24,11 +24,11 @@ def as_svg(rows: Sequence[Record]) -> str:
 
 def draw(figure: plots.Figure, rows: Sequence[Record]) -> None:
     schemes = list(dict.fromkeys(row["scheme"] for row in rows))
-    figure.set_size_inches(9.6, 0.5 + 3.3 * len(schemes))
+    figure.set_size_inches(9.6, 0.7 + 3.3 * len(schemes))
     first = rows[0]
     clock = "routed" if first["clock_kind"] == "routed" else f"assumed, {first['clock_mhz']:g} MHz"
     figure.suptitle(
-        f"Keygen + encaps + decaps on {first['board']}. Cycles: {first['cycles_kind']}. "
+        f"Keygen + encaps + decaps on {first['board']}\nCycles: {first['cycles_kind']}. "
         f"Area of the SoC: {first['area_kind']}. Clock: {clock}."
     )
     panels = figure.subplots(len(schemes), 2, squeeze=False)
