@@ -14,7 +14,7 @@ from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
 
-# Upper bounds by offload level, and where a family's differ; the tests hold them against measurements.
+# Upper bounds by offload level, and some families' own; the tests hold them against measurements.
 STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34 * 1024}
 _FAMILY_STACK_BYTES = {
     "ntru_prime": {"hash": 29 * 1024, "mul": 29 * 1024},

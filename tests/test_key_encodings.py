@@ -120,6 +120,21 @@ def test_damaged_der_is_refused_or_gives_the_same_key(read):
             assert read("sk", bytes(data)) == DK
 
 
+def test_a_raw_key_that_begins_like_der_stays_raw(read):
+    rng = random.Random(5)
+    starts = [
+        b"\x30",
+        b"\x30\x88",
+        b"\x30\x80",
+        b"\x30\x7f\x30",
+        b"\x30\x82\4\x9c\x30\x09\6",
+        b"\x1f",
+    ]
+    for start in starts * 100:
+        key = start + rng.randbytes(len(EK) - len(start))
+        assert read("pk", key) == key
+
+
 def test_formats_that_cannot_be_are_refused(tmp_path):
     paths = ("--pk", tmp_path / "pk", "--sk", tmp_path / "sk")
     error = kemsoc("keygen", "ntruhrss701", *paths, "--format", "pem", status=2).stderr
