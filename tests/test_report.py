@@ -146,7 +146,9 @@ def test_every_table_and_plot_has_a_place(with_lattices, tmp_path):
 def test_a_report_is_made_of_whatever_runs_there_are(results, gone):
     cycles = [record for record in results.stored["cycles"] if record["coupling"] != gone]
     fewer = Results({"cycles": cycles})
-    assert set(contents.tables(fewer)) < set(contents.tables(results))
+    assert set(contents.tables(fewer)) - {"gaps"} < set(contents.tables(results))
+    assert any(f"ntru-kem-743 on {gone}" in gap for gap in fewer.gaps())
+    assert results.gaps() == []
     assert len(findings(fewer)) < len(findings(results))
 
 

@@ -131,6 +131,7 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
     assert "1 of 10 runs failed" in errors
     assert f"{SCHEME.name} on dma/hash at medium: wrong ct" in errors
     assert len(json.loads((tmp_path / "cycles.json").read_text())["records"]) == 27
+    assert f"| {SCHEME.name} on dma/hash at medium |" in (tmp_path / "report.md").read_text()
 
 
 def test_stored_results_and_imports_need_no_run(tmp_path):
@@ -182,6 +183,8 @@ def test_bad_usage_is_refused_before_any_run(tmp_path):
         (["--output-dir", tmp_path / "file"], "cannot make the folder"),
         (["--jobs", 0], "from 1 to"),
         (["--update", "--output-dir", tmp_path], "not allowed with"),
+        (["--update", "--calibration", tmp_path / "file"], "assumed parameters"),
+        (["--calibration", tmp_path / "file"], "cpu_mhz"),
     ):
         assert complaint in kemsoc("report", *arguments, cwd=tmp_path, status=2).stderr
 

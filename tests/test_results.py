@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from kemsoc.bench import areas, measure, plan, store, transfers
+from kemsoc.bench import areas, measure, store, transfers
 from kemsoc.bench.report import writing
 from kemsoc.bench.report.results import Results
 from kemsoc.boards import area
@@ -62,13 +62,8 @@ def test_the_docs_and_the_report_match_the_results():
 
 
 def test_the_results_cover_the_plan():
-    schemes = list(SCHEMES.values())
-    missing = [
-        run.label for run in plan.runs(schemes) if not records_of(run.scheme.name, run.design)
-    ]
-    parts = {record["part"] for record in store.load("areas")}
-    missing += sorted(set(map(areas.label, areas.plan(schemes))) - parts)
-    assert missing == [], ADVICE
+    results = Results(store.load_all())
+    assert (results.schemes, results.gaps()) == (list(SCHEMES), []), ADVICE
 
 
 @pytest.mark.parametrize(("name", "chosen"), SAMPLE, ids=lambda x: getattr(x, "label", x))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import quoted
 from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals
-from kemsoc.bench.report.results import Results, each
+from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import Table
 
 TITLE = "kemsoc: special instructions against MMIO and DMA"
@@ -35,6 +35,16 @@ def provenance(results: Results) -> Table:
         ("Records", "What", "Value"),
         3,
         rows,
+    )
+
+
+def gaps(results: Results) -> Table:
+    return Table(
+        "Not in this report",
+        "These failed or have not been run, and every figure that needs them is left out.",
+        ("Run",),
+        1,
+        some(lambda label: (label,), zip(results.gaps())),
     )
 
 
@@ -69,6 +79,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "all-areas": couplings.all_areas,
     "split": couplings.split,
     "provenance": provenance,
+    "gaps": gaps,
 }
 
 
@@ -117,7 +128,7 @@ SECTIONS = (
     Section("Beside Lee et al.", f"{quoted.LEE_TITLE}.", ("lee-3",)),
     Section("Beside other designs", "", ("rivals", "peer")),
     Section("Every scheme", "", ("medium", "wide", "all-areas", "split", "split-all.svg")),
-    Section("How it was made", "", ("provenance",)),
+    Section("How it was made", "", ("provenance", "gaps")),
 )
 
 

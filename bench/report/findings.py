@@ -1,12 +1,14 @@
 """The findings in plain sentences. Every figure and every verdict follows from the results."""
 
 from collections.abc import Callable, Iterable, Sequence
+from statistics import median
 from typing import NamedTuple
 
 from kemsoc.bench import quoted, transfers
 from kemsoc.bench.report import couplings, estimate, processors, rivals
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import span
+from kemsoc.sim.zynq import timing
 
 
 class Finding(NamedTuple):
@@ -88,6 +90,25 @@ def the_paper(results: Results) -> Finding:
     )
 
 
+def the_driver(results: Results) -> Finding:
+    def setups(driver: str) -> list[float]:
+        records = some(
+            results.call, [(*case, "zynq", "mul", "wide", driver) for case in quoted.FARAHMAND]
+        )
+        counts = map(timing.Counts.from_record, records)
+        return [timing.by_activity(item, results.model.nominal)["setup"] for item in counts]
+
+    vendor, tuned = setups("vendor"), setups("tuned")
+    theirs = (paper.setup_cycles / quoted.DMA_MHZ for paper in quoted.FARAHMAND.values())
+    return Finding(
+        f"On a Zynq, a better driver removes {1 - sum(tuned) / sum(vendor):.0%} of the set-up "
+        "(modelled).",
+        f"The vendor's steps take {span(vendor, '.0f')} microseconds and our tuned ones "
+        f"{span(tuned, '.0f')}; the paper measured {span(theirs, '.0f')}. The model was not fitted "
+        "to it, and no board has checked it.",
+    )
+
+
 def the_level(results: Results) -> Finding:
     def ratios(scheme: str, operation: str, level: str) -> tuple[float, float, float]:
         mmio, dma, si = results.rivals(scheme, operation, level)
@@ -95,7 +116,7 @@ def the_level(results: Results) -> Finding:
 
     mul, full = (some(ratios, results.cases(levels=[level])) for level in ("mul", "full"))
     _, to_dma, to_mmio = zip(*some(ratios, results.cases()), strict=True)
-    by_level = sorted(b[0] / a[0] for a, b in zip(mul, full, strict=False))[len(mul) // 2]
+    by_level = median(r[0] for r in full) / median(r[0] for r in mul)
     by_coupling = 1 + max(map(abs, (*to_dma, *to_mmio)))
     return Finding(
         f"What is offloaded matters {'more' if by_level > by_coupling else 'less'} than the "
@@ -179,7 +200,7 @@ def the_standard(results: Results) -> Finding:
 _Make = Callable[[Results], Finding]
 _HEADLINE: tuple[_Make, ...] = (the_standard, the_estimate, the_level)
 _ALL: tuple[_Make, ...] = (
-    *(the_estimate, the_cause, the_paper, the_level),
+    *(the_estimate, the_cause, the_paper, the_driver, the_level),
     *(the_area, the_processors, the_rivals, the_standard),
 )
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from kemsoc.bench import areas, store
+from kemsoc.bench import areas, plan, store
 from kemsoc.bench.measure import Record
 from kemsoc.bench.plan import RIVALS
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, OPERATIONS, SCHEMES
@@ -90,6 +90,18 @@ class Results:
         """Every scheme, operation and level."""
         for scheme in self.schemes if schemes is None else schemes:
             yield from ((scheme, operation, level) for operation in OPERATIONS for level in levels)
+
+    def gaps(self) -> list[str]:
+        """The runs and parts of these schemes that are planned, and have no record."""
+        schemes = [SCHEMES[name] for name in self.schemes if name in SCHEMES]
+        runs = [
+            run.label
+            for run in plan.runs(schemes)
+            if _identity(vars(run.design) | {"scheme": run.scheme.name, "operation": OPERATIONS[0]})
+            not in self._calls
+        ]
+        parts = map(areas.label, areas.plan(schemes))
+        return runs + [f"the area of the {part}" for part in parts if part not in self._parts]
 
     def _only(self, kind: str, **fields: str) -> Record:
         return _found(next((r for r in self.stored[kind] if fields.items() <= r.items()), None))
