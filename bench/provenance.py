@@ -13,6 +13,7 @@ from kemsoc.support.errors import RunError
 CHECKOUT = Path(__file__).resolve().parents[1]
 # Writing these is what a report does, and changes no result.
 _OUTPUTS = ("README.md", "docs", "bench/results")
+_COMBINATIONAL = re.compile(r"(?ms)^always @\(\*\) begin\n.*?^end\n")
 
 
 @functools.cache
@@ -51,10 +52,12 @@ def of_routing() -> dict[str, str | None]:
 
 @functools.cache
 def sources_digest(folder: Path) -> str:
-    """Of a folder of Verilog and C++, less the comment lines, where LiteX writes the date."""
+    """Of a folder of Verilog and C++."""
     paths = [path for path in sorted(folder.glob("[!.]*")) if path.is_file()]
-    return cache.digest(*(part for path in paths for part in (path.name, _without_comments(path))))
+    return cache.digest(*(part for path in paths for part in (path.name, *_essence(path))))
 
 
-def _without_comments(path: Path) -> str:
-    return re.sub(r"(?m)^\s*//.*$", "", path.read_text())
+def _essence(path: Path) -> list[str]:
+    """LiteX writes the date in comments, and orders some blocks by signals that are not there."""
+    text = re.sub(r"(?m)^\s*//.*$", "", path.read_text())
+    return [_COMBINATIONAL.sub("", text), *sorted(_COMBINATIONAL.findall(text))]

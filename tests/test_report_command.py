@@ -106,6 +106,18 @@ def test_a_run_is_known_by_its_firmware_and_verilog(tmp_path, monkeypatch):
     assert with_verilog("changed", "module other; endmodule\n") != digest
 
 
+def test_comments_and_the_order_of_blocks_change_no_digest(tmp_path):
+    def digest(name, *parts):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.v").write_text("".join(parts))
+        return provenance.sources_digest(tmp_path / name)
+
+    a, b, c = (f"always @(*) begin\n    {name} <= 0;\nend\n" for name in "abc")
+    first = digest("first", "// Monday\n", a, b)
+    assert digest("swapped", "// Friday\n", b, a) == first
+    assert digest("other", "// Monday\n", a, c) != first
+
+
 def test_a_committed_record_stands_in_for_its_run(kept_runs, monkeypatch):
     subject = measure.our_subject(design("si"), SCHEME)
     record = {"scheme": SCHEME.name, "cycles": 1, "digest": runs.digest_of(subject)}
