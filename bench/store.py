@@ -21,7 +21,7 @@ KEYS = {
     "peer": ("scheme", "operation"),
     "routes": ("board", "schemes", "config", "lanes", "coupling", "offload"),
     "areas": ("part",),
-    "transfers": ("coupling", "direction"),
+    "transfers": ("coupling", "direction", "caches"),
 }
 
 

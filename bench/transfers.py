@@ -1,5 +1,6 @@
 """The cycles of single transfers, and the size from which the DMA is faster."""
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from kemsoc.soc.design import design
 from kemsoc.support import cache
 
 DIRECTIONS = ("send", "receive")
+CACHES = ("cold", "warm")
+# In the order of the firmware's columns.
+CASES = tuple(itertools.product(DIRECTIONS, CACHES))
 
 
 def perform(coupling: str, known: runs.Known) -> list[Record]:
@@ -25,10 +29,10 @@ def perform(coupling: str, known: runs.Known) -> list[Record]:
         console = runner.simulate(chosen, image).checked().console
         lengths, *columns = zip(*(line.split() for line in console.splitlines()), strict=True)
         return [
-            {"coupling": coupling, "direction": direction, "kind": "measured"}
+            {"coupling": coupling, "direction": direction, "caches": caches, "kind": "measured"}
             | {"bytes": list(map(int, lengths)), "cycles": list(map(int, cycles))}
             | provenance.of_simulation()
-            for direction, cycles in zip(DIRECTIONS, columns, strict=True)
+            for (direction, caches), cycles in zip(CASES, columns, strict=True)
         ]
 
     return known.get(digest) or runs.kept(digest, work)

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from kemsoc.bench import areas, plan, quoted
+from kemsoc.bench import areas, plan, quoted, transfers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
@@ -54,9 +54,9 @@ def stored(schemes, splits=SPLITS):
         "cycles": [_call(run, op, splits) for run in plan.runs(schemes) for op in OPERATIONS],
         "areas": [_part(part) for part in areas.plan(schemes)],
         "transfers": [
-            {"coupling": name, "direction": direction, "bytes": LENGTHS}
+            {"coupling": name, "direction": direction, "caches": caches, "bytes": LENGTHS}
             | {"cycles": [int(start + slope * length) for length in LENGTHS]}
             for name, (start, slope) in costs.items()
-            for direction in ("send", "receive")
+            for direction, caches in transfers.CASES
         ],
     }

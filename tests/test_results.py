@@ -79,8 +79,11 @@ def test_a_sample_of_the_results_is_current(name, chosen):
 def test_the_transfers_are_current(coupling):
     records = [record for record in store.load("transfers") if record["coupling"] == coupling]
     skip_for_another_compiler(records[0])
-    fresh = {record["direction"]: record["cycles"] for record in transfers.perform(coupling, {})}
-    assert fresh == {record["direction"]: record["cycles"] for record in records}, ADVICE
+    fresh, old = (
+        {(r["direction"], r["caches"]): r["cycles"] for r in found}
+        for found in (transfers.perform(coupling, {}), records)
+    )
+    assert fresh == old, ADVICE
 
 
 def test_a_sample_of_the_areas_is_of_the_present_verilog():

@@ -158,37 +158,39 @@ def host_areas(results: Results) -> Table:
     )
 
 
-def crossover(results: Results, direction: str, rival: str = "si") -> int | None:
-    return transfers.crossover(*(results.transfers(name, direction) for name in ("dma", rival)))
+def crossover(results: Results, direction: str, caches: str, rival: str = "si") -> int | None:
+    pair = (results.transfers(name, direction, caches) for name in ("dma", rival))
+    return transfers.crossover(*pair)
 
 
-def cycles_per_word(results: Results, coupling: str, direction: str) -> float:
+def cycles_per_word(results: Results, coupling: str, direction: str, caches: str) -> float:
     """The slope between the two longest transfers."""
-    (short, fewer), (long, more) = sorted(results.transfers(coupling, direction).items())[-2:]
+    cycles = results.transfers(coupling, direction, caches)
+    (short, fewer), (long, more) = sorted(cycles.items())[-2:]
     return 4 * (more - fewer) / (long - short)
 
 
 def single_transfers(results: Results) -> Table:
-    def row(direction: str, coupling: str) -> Row:
-        cycles = results.transfers(coupling, direction)
-        overtaken = (
-            NONE if coupling == "dma" else crossover(results, direction, coupling) or "never"
-        )
-        slope = figure(cycles_per_word(results, coupling, direction))
-        return (direction, coupling, *(cycles[length] for length in lengths), slope, overtaken)
-
     lengths = (8, 64, 512, 2048)
+
+    def row(direction: str, caches: str, coupling: str) -> Row:
+        cycles = results.transfers(coupling, direction, caches)
+        slope = figure(cycles_per_word(results, coupling, direction, caches))
+        overtaken = crossover(results, direction, caches, coupling) or "never"
+        cells = (*(cycles[n] for n in lengths), slope, NONE if coupling == "dma" else overtaken)
+        return (direction, caches, coupling, *cells)
+
     return Table(
         "Single transfers",
-        "Measured cycles of one transfer to (send) or from (receive) the engine, with cold caches "
-        "and the DMA's set-up and cache flush counted. Lengths go in steps of 8 bytes. The misses "
-        "that a flush causes later are not counted.",
+        "Measured cycles of one call that moves payload to (send) or from (receive) the engine, "
+        "with the DMA's set-up and cache flush, but not the misses that the flush causes later. "
+        "Warm is a second call on the same buffer. Lengths go in steps of 8 bytes.",
         (
-            *("Direction", "Coupling", *(f"{length:,} bytes" for length in lengths)),
+            *("Direction", "Caches", "Coupling", *(f"{length:,} bytes" for length in lengths)),
             *("Each further word", "DMA is faster from (bytes)"),
         ),
-        2,
-        some(row, ((direction, name) for direction in transfers.DIRECTIONS for name in RIVALS)),
+        3,
+        some(row, ((*case, name) for case in transfers.CASES for name in RIVALS)),
     )
 
 

@@ -134,10 +134,10 @@ def causes(results: Results) -> Table:
 
     return Table(
         "What the estimate leaves out",
-        f"Measured cycles {_SETTING}. The miss is SI less the estimate, and the next three "
-        "columns add up to it. Software differs through the caches, which the DMA's driver "
-        "flushes. The last column is what the instruction saves on the products against plain "
-        "loads and stores, at medium.",
+        f"Measured cycles {_SETTING}. The miss is SI less the estimate, and the next three columns "
+        "add up to it. The software is the same code, but lies elsewhere in the direct-mapped "
+        "caches, which the DMA's driver also flushes: that is noise, and the products are the "
+        "cleaner test. The last column is what SI saves on the products against MMIO, at medium.",
         (
             *("Scheme", "Operation", "Miss", "Slower transfer", "Set-up that stays", "Software"),
             "Saved against MMIO",

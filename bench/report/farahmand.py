@@ -73,6 +73,7 @@ def profiles(results: Results) -> Table:
         ),
         3,
         [row for group in some(rows, quoted.FARAHMAND) for row in group],
+        (5, 8),
     )
 
 

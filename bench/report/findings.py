@@ -1,12 +1,13 @@
 """The findings in plain sentences. Every figure and every verdict follows from the results."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
 from kemsoc.bench import quoted, transfers
 from kemsoc.bench.report import couplings, estimate, processors, rivals
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.results import Missing, Results, each, some
 from kemsoc.bench.report.table import span
 from kemsoc.sim.zynq import timing
 
@@ -17,7 +18,8 @@ class Finding(NamedTuple):
 
 
 def _percents(shares: Iterable[float], digits: int = 1) -> str:
-    return span((100 * share for share in shares), f".{digits}f") + "%"
+    text = span((100 * share for share in shares), f".{digits}f") + "%"
+    return re.sub(r"^0(\.0)? to", "up to", text)
 
 
 def _signed(shares: Sequence[float], above: str, below: str, digits: int = 1) -> str:
@@ -52,20 +54,20 @@ def the_estimate(results: Results) -> Finding:
 
 def the_cause(results: Results) -> Finding:
     def words(coupling: str) -> list[float]:
-        return [couplings.cycles_per_word(results, coupling, way) for way in transfers.DIRECTIONS]
+        return [couplings.cycles_per_word(results, coupling, *case) for case in transfers.CASES]
 
-    def overtakes(direction: str) -> str:
-        length = couplings.crossover(results, direction)
-        if length == min(results.transfers("dma", direction)):
-            return "at every length"
+    def overtakes(direction: str, caches: str) -> str:
+        length = couplings.crossover(results, direction, caches)
         return f"from {length:,} bytes" if length else "at no length"
 
     slower = "more slowly than" if min(words("si")) > max(words("dma")) else "about as fast as"
     return Finding(
-        f"A CPU moves operands {slower} a DMA streams them.",
-        f"The method assumes the same rate. SI takes {span(words('si'), '.1f')} cycles a word and "
-        f"the DMA {span(words('dma'), '.1f')}. With its set-up counted, the DMA is faster "
-        f"{overtakes('send')} when sending, and {overtakes('receive')} when receiving.",
+        f"The CPU moves operands {slower} the DMA streams them.",
+        f"The method assumes the same rate, but SI takes {span(words('si'), '.1f')} cycles a word "
+        f"and the DMA {span(words('dma'), '.1f')}. With warm caches and its set-up counted, the "
+        f"DMA is faster {overtakes('send', 'warm')} when sending and "
+        f"{overtakes('receive', 'warm')} when receiving; with cold ones, "
+        f"{overtakes('send', 'cold')} and {overtakes('receive', 'cold')}.",
     )
 
 
@@ -82,11 +84,11 @@ def the_paper(results: Results) -> Finding:
     return Finding(
         f"On the paper's own platform its conclusion {'stands' if holds else 'is in doubt'}.",
         f"Its DMA takes {span((paper.setup_cycles for paper in papers), ',')} cycles to set up, "
-        f"where ours takes {span((item.dma['setup_cycles'] for item in items), ',')}. Dropping "
-        f"that gives {span(gain.instruction for gain in gains)} times of its predicted gain, and "
-        f"the faster clock {span(gain.clock for gain in gains)} times. With our measured SI cycles "
-        f"for the products, its total speed-ups would be {_signed(changes, 'higher', 'lower')} "
-        "(modelled).",
+        f"where ours takes {span((item.dma['setup_cycles'] for item in items), ',')}. It predicts "
+        f"a gain of {span(gain.instruction for gain in gains)} times from dropping that, which is "
+        f"the instruction's doing, and a further {span(gain.clock for gain in gains)} times from a "
+        "faster clock. With our measured SI cycles for the products, its estimated speed-ups would "
+        f"be {_signed(changes, 'higher', 'lower')} (modelled).",
     )
 
 
@@ -110,23 +112,37 @@ def the_driver(results: Results) -> Finding:
 
 
 def the_level(results: Results) -> Finding:
-    def ratios(scheme: str, operation: str, level: str) -> tuple[float, float, float]:
-        mmio, dma, si = results.rivals(scheme, operation, level)
-        return results.baseline(scheme, operation) / si, si / dma - 1, si / mmio - 1
+    def speedup(scheme: str, operation: str, level: str) -> float:
+        return (
+            results.baseline(scheme, operation)
+            / results.call(scheme, operation, "si", level)["cycles"]
+        )
 
-    mul, full = (some(ratios, results.cases(levels=[level])) for level in ("mul", "full"))
-    _, to_dma, to_mmio = zip(*some(ratios, results.cases()), strict=True)
-    by_level = median(r[0] for r in full) / median(r[0] for r in mul)
-    by_coupling = 1 + max(map(abs, (*to_dma, *to_mmio)))
+    def against(config: str, rival: str) -> list[float]:
+        def excess(*case: str) -> float:
+            scheme, operation, level = case
+            si, other = (results.call(scheme, operation, c, level, config) for c in ("si", rival))
+            return float(si["cycles"] / other["cycles"] - 1)
+
+        return each(excess, results.cases())
+
+    mul, full = (some(speedup, results.cases(levels=[level])) for level in ("mul", "full"))
+    to_mmio, to_dma, wide = (
+        against("medium", "mmio"),
+        against("medium", "dma"),
+        against("wide", "dma"),
+    )
+    if not (to_mmio and to_dma):
+        raise Missing
+    level_wins = median(full) / median(mul) > 1 + max(map(abs, to_mmio + to_dma))
     return Finding(
-        f"What is offloaded matters {'more' if by_level > by_coupling else 'less'} than the "
-        "coupling.",
-        f"Over {len(results.schemes)} parameter set{'s' * (len(results.schemes) > 1)} with 32 "
-        f"lanes, SI is {span((r[0] for r in mul), '.1f')} times as fast as tuned software with the "
-        f"products offloaded, and {span((r[0] for r in full), '.0f')} times with everything. It "
-        f"beats MMIO in {_of(sum(x < 0 for x in to_mmio), len(to_mmio))} cases and the DMA in "
-        f"{_of(sum(x < 0 for x in to_dma), len(to_dma))}, and no coupling is more than "
-        f"{_percents([by_coupling - 1], 0)} from it.",
+        f"What is offloaded matters {'more' if level_wins else 'less'} than the coupling.",
+        f"With 32 lanes, SI is {span(mul, '.1f')} times as fast as tuned software with the "
+        f"products offloaded, and {span(full, '.0f')} times with everything. It beats MMIO in "
+        f"{_of(sum(x < 0 for x in to_mmio), len(to_mmio))} cases and the DMA in "
+        f"{_of(sum(x < 0 for x in to_dma), len(to_dma))}. Against the DMA it takes "
+        f"{_signed(to_dma, 'more', 'fewer', 0)} cycles"
+        + (f", and with 768 lanes {_signed(wide, 'more', 'fewer', 0)}." if wide else "."),
     )
 
 
@@ -147,27 +163,19 @@ def the_processors(results: Results) -> Finding:
         races = processors.races(results, level)
         factors = [race.soft_microseconds / race.a53["microseconds"] for race in races]
         winners = [race.winner for race in races]
-        sure = [
-            f"the {name} wins {_of(winners.count(name), len(races))}"
-            for name in ("A53", "soft core")
-            if name in winners
-        ]
-        verdict = "neither wins clearly"
-        if len(set(winners)) == 1 and sure:
-            verdict = f"the {winners[0]} wins"
-        elif max(factors) < 1 or min(factors) > 1:
-            verdict = f"the {'soft core' if factors[0] < 1 else 'A53'} leads"
-        return verdict, (
-            f"{span(factors)} times the A53's nominal time, and over the model's whole range "
-            f"{' and '.join(sure) or 'neither wins any'} cases"
+        verdicts = {frozenset({"A53"}): "loses", frozenset({"soft core"}): "wins"}
+        undecided = _of(winners.count("open"), len(races))
+        return verdicts.get(frozenset(winners), "is in an open race"), (
+            f"{span(factors)} times the A53's nominal time, and the model's range leaves "
+            f"{undecided} cases open"
         )
 
     (mul, mul_text), (full, full_text) = map(outcome, processors.LEVELS)
     return Finding(
-        f"Against the A53 (modelled), {mul} with the products offloaded, and {full} with "
-        "everything.",
-        f"With the products, the soft core at an assumed {processors.ASSUMED_MHZ} MHz takes "
-        f"{mul_text}. With everything it takes {full_text}.",
+        f"Against the A53, the soft core {mul} with the products offloaded, and {full} with "
+        "everything (modelled).",
+        f"With the products, at an assumed {processors.ASSUMED_MHZ} MHz, it takes {mul_text}. With "
+        f"everything it takes {full_text}.",
     )
 
 

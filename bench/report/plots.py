@@ -207,17 +207,21 @@ def _area(figure: Figure, results: Results) -> None:
 
 
 def _transfers(figure: Figure, results: Results) -> None:
-    figure.set_size_inches(_WIDTH, 3.4)
-    for axes, direction in zip(figure.subplots(1, 2), transfers.DIRECTIONS, strict=True):
+    figure.set_size_inches(_WIDTH, 4.8)
+    panels = figure.subplots(2, 2, sharex=True, sharey=True).flat
+    for axes, (direction, caches) in zip(panels, transfers.CASES, strict=True):
         for name in RIVALS:
-            cycles = {n: c for n, c in results.transfers(name, direction).items() if n <= 512}
-            axes.plot(list(cycles), list(cycles.values()), color=_COLOURS[name], label=name.upper())
-        if length := couplings.crossover(results, direction):
-            label = f"DMA beats SI from {length} bytes"
-            axes.axvline(length, color="black", linestyle=":", label=label)
-        axes.set(title=direction, xlabel="bytes", ylabel="cycles", xlim=(0, 512), ylim=(0, None))
+            points = [p for p in results.transfers(name, direction, caches).items() if p[0] <= 256]
+            axes.plot(*zip(*points, strict=True), color=_COLOURS[name], label=name.upper())
+        title = f"{direction}, {caches} caches"
+        if length := couplings.crossover(results, direction, caches):
+            axes.axvline(length, color="black", linestyle=":")
+            title += f": DMA beats SI from {length} bytes"
+        axes.set(title=title, xlabel="bytes", ylabel="cycles", xlim=(0, 256))
+        axes.label_outer()
         axes.grid()
-        axes.legend(loc="upper left", frameon=True, framealpha=1, edgecolor="white")
+    axes.set_ylim(bottom=0)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3)
 
 
 def _processors(figure: Figure, results: Results) -> None:

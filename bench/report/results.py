@@ -72,8 +72,8 @@ class Results:
         records = [self.software(scheme, operation), *each(self.peer, [(scheme, operation)])]
         return int(min(record["cycles"] for record in records))
 
-    def transfers(self, coupling: str, direction: str) -> dict[int, int]:
-        record = self._only("transfers", coupling=coupling, direction=direction)
+    def transfers(self, coupling: str, direction: str, caches: str) -> dict[int, int]:
+        record = self._only("transfers", coupling=coupling, direction=direction, caches=caches)
         return dict(zip(record["bytes"], record["cycles"], strict=True))
 
     def engine_area(self, scheme: str, level: str, config: str = "medium") -> areas.Area:

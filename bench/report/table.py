@@ -38,6 +38,13 @@ class Table(NamedTuple):
     headings: Sequence[str]
     text_columns: int
     rows: Sequence[Row]
+    later_text_columns: Sequence[int] = ()
+
+    @property
+    def sides(self) -> str:
+        """Each column's alignment, as l or r."""
+        text = {*range(self.text_columns), *self.later_text_columns}
+        return "".join("rl"[place in text] for place in range(len(self.headings)))
 
 
 def figure(value: float) -> str:
@@ -61,8 +68,7 @@ def markdown_text(text: str) -> str:
 
 
 def as_markdown(table: Table) -> str:
-    figures = len(table.headings) - table.text_columns
-    rule = ["---"] * table.text_columns + ["--:"] * figures
+    rule = ["---" if side == "l" else "--:" for side in table.sides]
     lines = [
         "| " + " | ".join(markdown_text(_text(cell)) for cell in row) + " |"
         for row in (table.headings, rule, *table.rows)
@@ -76,7 +82,7 @@ def latex_text(text: str) -> str:
 
 def as_latex(table: Table, name: str) -> str:
     """It needs the packages booktabs and longtable."""
-    columns = "l" * table.text_columns + "r" * (len(table.headings) - table.text_columns)
+    columns = table.sides
     headings = (
         rf"\shortstack[{side}]{{" + r"\\".join(map(latex_text, _wrapped(heading))) + "}"
         for side, heading in zip(columns, table.headings, strict=True)
@@ -100,7 +106,7 @@ def as_html(table: Table) -> str:
 
     def cell(tag: str, place: int, text: str) -> str:
         kind = "t long" if len(text) > _LONG_TEXT else "t"
-        style = f' class="{kind}"' if place < table.text_columns else ""
+        style = f' class="{kind}"' if table.sides[place] == "l" else ""
         return f"<{tag}{style}>{html.escape(text)}"
 
     def line(row: Row, tag: str) -> str:
