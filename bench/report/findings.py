@@ -141,8 +141,8 @@ def the_level(results: Results) -> Finding:
         f"products offloaded, and {span(full, '.0f')} times with everything. It beats MMIO in "
         f"{_of(sum(x < 0 for x in to_mmio), len(to_mmio))} cases and the DMA in "
         f"{_of(sum(x < 0 for x in to_dma), len(to_dma))}. Against the DMA it takes "
-        f"{_signed(to_dma, 'more', 'fewer', 0)} cycles"
-        + (f", and with 768 lanes {_signed(wide, 'more', 'fewer', 0)}." if wide else "."),
+        f"{_signed(to_dma, 'more', 'fewer')} cycles"
+        + (f", and with 768 lanes {_signed(wide, 'more', 'fewer')}." if wide else "."),
     )
 
 
@@ -163,18 +163,20 @@ def the_processors(results: Results) -> Finding:
         races = processors.races(results, level)
         factors = [race.soft_microseconds / race.a53["microseconds"] for race in races]
         winners = [race.winner for race in races]
-        verdicts = {frozenset({"A53"}): "loses", frozenset({"soft core"}): "wins"}
-        undecided = _of(winners.count("open"), len(races))
-        return verdicts.get(frozenset(winners), "is in an open race"), (
-            f"{span(factors)} times the A53's nominal time, and the model's range leaves "
-            f"{undecided} cases open"
+        decided = _of(len(races) - winners.count("open"), len(races))
+        verdict = "neither wins throughout"
+        if len(set(winners)) == 1:
+            verdict = "it is too close to call" if "open" in winners else f"the {winners[0]} wins"
+        return verdict, (
+            f"{span(factors, '.1f')} times the A53's nominal time, and {decided} cases are decided "
+            "over the model's whole range"
         )
 
     (mul, mul_text), (full, full_text) = map(outcome, processors.LEVELS)
     return Finding(
-        f"Against the A53, the soft core {mul} with the products offloaded, and {full} with "
-        "everything (modelled).",
-        f"With the products, at an assumed {processors.ASSUMED_MHZ} MHz, it takes {mul_text}. With "
+        f"Soft core or A53: {mul} with the products offloaded, and with everything {full} "
+        "(modelled).",
+        f"With the products, SI at an assumed {processors.ASSUMED_MHZ} MHz takes {mul_text}. With "
         f"everything it takes {full_text}.",
     )
 
