@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+import made_up_results as made_up
 from kemsoc.bench import collect, measure, plan, provenance, runs, store
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.image import Image
@@ -130,9 +131,8 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
     def perform(run, _known):
         if run.design.label == "dma/hash":
             raise RunError("wrong ct")
-        wanted = {"scheme": SCHEME.name, "coupling": run.design.coupling}
-        wanted["offload"] = run.design.offload
-        return [record for record in store.load("cycles") if wanted.items() <= record.items()]
+        wanted = {"coupling": run.design.coupling, "offload": run.design.offload}
+        return [r for r in made_up.stored([SCHEME])["cycles"] if wanted.items() <= r.items()]
 
     every_step = collect.steps
     monkeypatch.setattr(runs, "perform", perform)

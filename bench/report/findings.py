@@ -45,7 +45,7 @@ def the_estimate(results: Results) -> Finding:
     errors = [item.product_error for item in items]
     return Finding(
         f"The estimate says that special instructions (SI) beat DMA{verdict}.",
-        "Applied to our DMA runs of the paper's KEMs on the same VexRiscv, the method of Farahmand "
+        "Applied to our DMA runs of their KEMs on the same VexRiscv, the method of Farahmand "
         f"et al. predicts {_signed(predicted, 'more', 'fewer')} cycles with SI. We measure "
         f"{_signed(measured, 'more', 'fewer')}. For the products alone, which are all that it "
         f"estimates, it is {_signed(errors, 'too high', 'too low', 0)}.",
@@ -82,7 +82,7 @@ def the_paper(results: Results) -> Finding:
     ratios = [estimate.corrected_speedup(item) for item in items]
     holds = all(ours > paper.total_speedup[0] for ours, paper in zip(ratios, papers, strict=True))
     return Finding(
-        f"On the paper's own platform its conclusion {'stands' if holds else 'is in doubt'}.",
+        f"On the paper's own platform its conclusion {'should stand' if holds else 'is in doubt'}.",
         f"Its DMA takes {span((paper.setup_cycles for paper in papers), ',')} cycles to set up, "
         f"where ours takes {span((item.dma['setup_cycles'] for item in items), ',')}. It predicts "
         f"a gain of {span(gain.instruction for gain in gains)} times from dropping that, which is "

@@ -95,6 +95,7 @@ def _grouped_bars(
     axes.set_yticks(range(len(groups)), groups)
     axes.set_ylim(len(groups) - 0.5, -0.5)
     axes.margins(x=0.14)
+    axes.locator_params(axis="x", nbins=5)
     axes.xaxis.set_major_formatter(_THOUSANDS)
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, columnspacing=1, handlelength=1)
 

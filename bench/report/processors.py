@@ -71,7 +71,7 @@ def times(results: Results) -> Table:
         "Microseconds at wide. The soft core's are SI's measured cycles at an assumed "
         f"{ASSUMED_MHZ} MHz. The A53's are modelled with {_origin(results)} parameters, as "
         "nominal (low to high). The faster is named if it beats the other, with the tuned driver, "
-        "over that whole range. The paper's are quoted, from a board.",
+        "over that whole range. The paper's are quoted, from a board and with other software.",
         (
             *("Scheme", "Operation", "Level", "Faster", "Soft core", "A53, tuned driver"),
             *("A53, vendor driver", "A53, no engine", "Paper"),

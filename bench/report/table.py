@@ -23,8 +23,8 @@ _LATEX = {
     "µ": r"$\mu$",
 }
 _HEADING_WIDTH = 12
-# Text that may wrap on the HTML page.
-_LONG_TEXT = 24
+# Longer text may wrap.
+_LONG_IN_HTML, _LONG_IN_LATEX = 24, 60
 
 
 class Table(NamedTuple):
@@ -82,10 +82,13 @@ def latex_text(text: str) -> str:
 
 def as_latex(table: Table, name: str) -> str:
     """It needs the packages booktabs and longtable."""
-    columns = table.sides
+    columns = "".join(
+        r"p{0.35\linewidth}" if max(len(_text(cell)) for cell in cells) > _LONG_IN_LATEX else side
+        for side, *cells in zip(table.sides, ("",) * len(table.sides), *table.rows, strict=True)
+    )
     headings = (
         rf"\shortstack[{side}]{{" + r"\\".join(map(latex_text, _wrapped(heading))) + "}"
-        for side, heading in zip(columns, table.headings, strict=True)
+        for side, heading in zip(table.sides, table.headings, strict=True)
     )
     head = rf"\toprule {' & '.join(headings)} \\ \midrule"
     return "\n".join(
@@ -105,7 +108,7 @@ def as_html(table: Table) -> str:
     """The bare table; the page places its title and note."""
 
     def cell(tag: str, place: int, text: str) -> str:
-        kind = "t long" if len(text) > _LONG_TEXT else "t"
+        kind = "t long" if len(text) > _LONG_IN_HTML else "t"
         style = f' class="{kind}"' if table.sides[place] == "l" else ""
         return f"<{tag}{style}>{html.escape(text)}"
 
