@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+import made_up_results as made_up
 from kemsoc.bench import collect, measure, plan, provenance, runs, store
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.image import Image
@@ -106,6 +107,18 @@ def test_a_run_is_known_by_its_firmware_and_verilog(tmp_path, monkeypatch):
     assert with_verilog("changed", "module other; endmodule\n") != digest
 
 
+def test_comments_and_the_order_of_blocks_change_no_digest(tmp_path):
+    def digest(name, *parts):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.v").write_text("".join(parts))
+        return provenance.sources_digest(tmp_path / name)
+
+    a, b, c = (f"always @(*) begin\n    {name} <= 0;\nend\n" for name in "abc")
+    first = digest("first", "// Monday\n", a, b)
+    assert digest("swapped", "// Friday\n", b, a) == first
+    assert digest("other", "// Monday\n", a, c) != first
+
+
 def test_a_committed_record_stands_in_for_its_run(kept_runs, monkeypatch):
     subject = measure.our_subject(design("si"), SCHEME)
     record = {"scheme": SCHEME.name, "cycles": 1, "digest": runs.digest_of(subject)}
@@ -118,9 +131,8 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
     def perform(run, _known):
         if run.design.label == "dma/hash":
             raise RunError("wrong ct")
-        wanted = {"scheme": SCHEME.name, "coupling": run.design.coupling}
-        wanted["offload"] = run.design.offload
-        return [record for record in store.load("cycles") if wanted.items() <= record.items()]
+        wanted = {"coupling": run.design.coupling, "offload": run.design.offload}
+        return [r for r in made_up.stored([SCHEME])["cycles"] if wanted.items() <= r.items()]
 
     every_step = collect.steps
     monkeypatch.setattr(runs, "perform", perform)
@@ -131,6 +143,7 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
     assert "1 of 10 runs failed" in errors
     assert f"{SCHEME.name} on dma/hash at medium: wrong ct" in errors
     assert len(json.loads((tmp_path / "cycles.json").read_text())["records"]) == 27
+    assert f"| {SCHEME.name} on dma/hash at medium |" in (tmp_path / "report.md").read_text()
 
 
 def test_stored_results_and_imports_need_no_run(tmp_path):
@@ -182,6 +195,8 @@ def test_bad_usage_is_refused_before_any_run(tmp_path):
         (["--output-dir", tmp_path / "file"], "cannot make the folder"),
         (["--jobs", 0], "from 1 to"),
         (["--update", "--output-dir", tmp_path], "not allowed with"),
+        (["--update", "--calibration", tmp_path / "file"], "assumed parameters"),
+        (["--calibration", tmp_path / "file"], "cpu_mhz"),
     ):
         assert complaint in kemsoc("report", *arguments, cwd=tmp_path, status=2).stderr
 
