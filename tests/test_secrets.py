@@ -88,7 +88,15 @@ def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, scheme):
     assert differing == {"TOP.soc.main_ram"}
 
 
-@pytest.mark.parametrize("scheme", SCHEMES.values(), ids=label)
+# Sets that share their sources differ only in constants.
+_ONE_OF_EACH = {(scheme.family, scheme.sources): scheme for scheme in SCHEMES.values()}.values()
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [s if s in _ONE_OF_EACH else pytest.param(s, marks=pytest.mark.slow) for s in SCHEMES.values()],
+    ids=label,
+)
 @pytest.mark.parametrize("chosen", [design("sw"), design("dma", "hash"), design()], ids=label)
 def test_no_division_outside_printf(chosen, scheme, tmp_path):
     (tmp_path / "firmware.elf").write_bytes(job_firmware(chosen, scheme).elf)
