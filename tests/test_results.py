@@ -22,6 +22,8 @@ SAMPLE = [
     ("ntruhps2048509", design("mmio", "hash")),
     ("ntruhrss701-r1", design("si", "mul")),
     ("sntrup761", design("si", "full")),
+    ("ml-kem-768", design("si", "full")),
+    ("ml-kem-768", design("sw")),
     ("ntruhrss701-r1", design("zynq-sw")),
     # The report measures this on an engine without the units that are idle at its level.
     pytest.param("sntrup653", design("dma", "mul"), marks=pytest.mark.slow),
@@ -101,7 +103,8 @@ def test_an_area_synthesised_afresh_is_the_committed_one():
 
 
 def assert_fair_baseline(theirs, ours):
-    factor = 5 if theirs["operation"] == "keygen" and "ntrulpr" not in theirs["scheme"] else 1
+    inverts = theirs["operation"] == "keygen" and theirs["scheme"].startswith(("ntruh", "sntrup"))
+    factor = 5 if inverts else 1
     assert factor * ours["cycles"] <= theirs["cycles"], theirs
 
 
