@@ -95,11 +95,13 @@ def run(
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
     warn: Callable[[str], None] | None = None,
+    until: Callable[[], bool] | None = None,
 ) -> str:
     """Run a program and return its standard output.
 
     `what` starts the error message: "compiling the firmware". `env` adds to the environment.
-    `warn` hears what a program that succeeds writes to standard error.
+    `warn` hears what a program that succeeds writes to standard error. `until` is asked every
+    second, and ends the program early, with no output, once it is true.
     """
     refuse_if_stopped(what)
     program = command[0] if os.sep in str(command[0]) else require(command[0])
@@ -122,6 +124,9 @@ def run(
         try:
             _children.add(process)
             refuse_if_stopped(what)
+            while until and not _ends_within(process, seconds=1):
+                if until():
+                    return ""
             output, errors = process.communicate(timeout=timeout)
         except subprocess.TimeoutExpired:
             raise RunError(f"{what} did not finish in {timeout:g} seconds") from None
@@ -175,6 +180,13 @@ def _find(name: str) -> str | None:
         folders.insert(0, sysconfig.get_path("scripts"))
     path = shutil.which(name, path=os.pathsep.join(folders))
     return path and os.path.abspath(path)
+
+
+def _ends_within(process: subprocess.Popen[str], seconds: float) -> bool:
+    # Unlike wait, communicate drains the pipes, and keeps what it read for the next call.
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        process.communicate(timeout=seconds)
+    return process.returncode is not None
 
 
 def _kill_tree(process: subprocess.Popen[str]) -> None:

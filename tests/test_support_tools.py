@@ -1,6 +1,7 @@
 """Outside programs: finding them, reporting their failures, and leaving none behind."""
 
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -86,3 +87,11 @@ def test_stop_children_ends_a_tree_run_from_another_thread(tmp_path, monkeypatch
     with pytest.raises(RunError, match="interrupted"):
         tools.run(["touch", str(tmp_path / "late")], what="building")
     assert not (tmp_path / "late").exists()
+
+
+def test_until_ends_a_program_early_or_lets_it_finish(tmp_path):
+    script = "import pathlib, time; pathlib.Path('seen').touch(); time.sleep(600)"
+    seen = (tmp_path / "seen").exists
+    assert tools.run([sys.executable, "-c", script], what="", cwd=tmp_path, until=seen) == ""
+    script = "import time; print('a', flush=True); time.sleep(1.5); print('b')"
+    assert tools.run([sys.executable, "-c", script], what="", until=lambda: False) == "a\nb\n"

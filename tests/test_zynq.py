@@ -115,7 +115,8 @@ def test_qemu_boots_the_same_elf_and_counts_the_same_instructions(tmp_path, mach
 
 
 def test_compare_gives_records_from_which_time_can_be_worked_out_again():
-    arguments = ("compare", "--coupling", "zynq", "--offload", "mul", "--driver", "tuned,vendor")
+    arguments = ("compare", HRSS.name, "--coupling", "zynq", "--offload", "mul")
+    arguments += ("--driver", "tuned,vendor")
     records = json.loads(kemsoc(*arguments, "--json").stdout)
     assert [r["driver"] for r in records[::3]] == ["none", "tuned", "vendor"]
     for record, software in zip(records, 3 * records[:3], strict=True):
@@ -133,7 +134,7 @@ def test_compare_gives_records_from_which_time_can_be_worked_out_again():
 
 
 def test_both_cpus_in_one_table_keep_their_own_baselines():
-    arguments = ("compare", "--coupling", "sw,zynq", "--offload", "full")
+    arguments = ("compare", HRSS.name, "--coupling", "sw,zynq", "--offload", "full")
     rows = list(csv.DictReader(io.StringIO(kemsoc(*arguments, "--csv").stdout)))
     assert [(row["kind"], row["driver"]) for row in rows[::3]] == [
         ("measured", ""),

@@ -9,6 +9,12 @@
 #include "schemes/ntru_encrypt/salsa20.h"
 
 #define POOL_DRAWS 511
+
+/* draws / POOL_DRAWS, exact below 2^31. The count of draws follows from secrets, so no divider. */
+static inline uint32_t whole_pools(uint32_t draws) {
+    const uint32_t reciprocal = (UINT64_C(1) << 40) / POOL_DRAWS + 1;
+    return (uint64_t)draws * reciprocal >> 40;
+}
 #define BLOCK_DRAWS 8
 /* What the hook makes ahead. On average, the larger set's keys take 374 draws and padding 190. */
 #define KEYGEN_DRAWS 424
@@ -56,9 +62,9 @@ OUT_OF_LINE void generator_seed(void) {
 OUT_OF_LINE void make_draws(unsigned count) {
     while (generator.end < count) {
         const uint32_t number = generator.state.drawn + generator.end;
-        const uint32_t pool = number / POOL_DRAWS;
+        const uint32_t pool = whole_pools(number);
         const bool follows = generator.state.has_message && pool >= generator.state.message_nonce;
-        uint32_t block[16], place = number % POOL_DRAWS;
+        uint32_t block[16], place = number - pool * POOL_DRAWS;
         salsa20_block(block, generator.state.key, pool + follows, place / BLOCK_DRAWS);
         do {
             /* Draws are big-endian. */
@@ -78,7 +84,8 @@ OUT_OF_LINE void generator_prefetch(unsigned count) {
 
 /* When none is ready: just the rest of a block, so that little is made in vain. */
 OUT_OF_LINE void generator_refill(void) {
-    const uint32_t place = (generator.state.drawn + generator.next) % POOL_DRAWS;
+    const uint32_t number = generator.state.drawn + generator.next;
+    const uint32_t place = number - whole_pools(number) * POOL_DRAWS;
     generator_prefetch(BLOCK_DRAWS - place % BLOCK_DRAWS);
 }
 
@@ -94,7 +101,7 @@ OUT_OF_LINE void make_message(void) {
         generator_seed();
     }
     generator_pause();
-    generator.state.message_nonce = (generator.state.drawn + POOL_DRAWS - 1) / POOL_DRAWS;
+    generator.state.message_nonce = whole_pools(generator.state.drawn + POOL_DRAWS - 1);
     generator.state.has_message = true;
     salsa20_block(generator.state.message, generator.state.key, generator.state.message_nonce, 0);
     wipe_stack(GENERATOR_STACK_BYTES);
