@@ -260,6 +260,7 @@ def test_a_board_that_fails_its_self_test_does_no_work(monkeypatch):
     assert "failed its self-test" in error
 
 
+@pytest.mark.slow
 def test_port_sim_boots_its_own_board():
     text = kemsoc("bench", *NAMES, "--port", "sim", "--config", "small").stdout
     assert "ml-kem-768 (si/full, small, 8 lanes)" in text

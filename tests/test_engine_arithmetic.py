@@ -10,7 +10,11 @@ from kemsoc.isa.table import Modulus
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 63, 64, 65, 255, 257, 509, 701, 768, 769, 821, 1024]
 # Primes for which Phi is irreducible modulo 2 and 3.
 INVERTIBLE_SIZES = [5, 19, 29, 53, 101, 197, 509, 677, 701, 821]
-SPECS = pytest.mark.parametrize("spec", [SMALL, MEDIUM, WIDE], ids=["small", "medium", "wide"])
+SPECS = pytest.mark.parametrize(
+    "spec",
+    [SMALL, MEDIUM, pytest.param(WIDE, marks=pytest.mark.slow)],
+    ids=["small", "medium", "wide"],
+)
 
 
 @SPECS
@@ -30,6 +34,7 @@ def test_products_match_integer_arithmetic(spec):
     twin.check(spec)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [8, 509, 677, 701, 761, 768])
 def test_wide_multiply_phase_takes_at_most_n_plus_32_cycles(n):
     program = Program()

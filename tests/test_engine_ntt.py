@@ -11,7 +11,11 @@ from kemsoc.isa.table import LARGEST_P, SMALLEST_P
 from reference.engine import root_table, word
 from reference.ntru import cyclic_product
 
-SPECS = pytest.mark.parametrize("spec", NTT.values(), ids=lambda spec: spec.butterflies)
+SPECS = pytest.mark.parametrize(
+    "spec",
+    [NTT[2], NTT[4], pytest.param(NTT[8], marks=pytest.mark.slow)],
+    ids=lambda spec: spec.butterflies,
+)
 # n, p, z, pairs: the three families, then the ends of the ranges of n and p.
 RINGS = [
     (256, 3329, 17, 1),

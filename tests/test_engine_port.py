@@ -526,11 +526,18 @@ def _wipe_when_done(program, _data):
     program.wipe()
 
 
+_ENDINGS = (_wipe_when_done, lambda p, _: p.reset())
+_OPTIONAL_ENDINGS = (
+    *(_abandon_optional_work, _invert_low_registers_only),
+    *(_abandon_transforms, _set_roots_beyond_what_was_written),
+)
+
+
 @pytest.mark.parametrize(
     ("spec", "ending"),
-    [(spec, end) for spec in (MEDIUM, FULL) for end in (_wipe_when_done, lambda p, _: p.reset())]
-    + [(MEDIUM, _abandon_work), (FULL, _abandon_optional_work), (FULL, _invert_low_registers_only)]
-    + [(FULL, _abandon_transforms), (FULL, _set_roots_beyond_what_was_written)],
+    [(MEDIUM, end) for end in (*_ENDINGS, _abandon_work)]
+    # An inspectable engine with every unit takes minutes to build.
+    + [pytest.param(FULL, end, marks=pytest.mark.slow) for end in (*_ENDINGS, *_OPTIONAL_ENDINGS)],
 )
 def test_no_flip_flop_or_memory_depends_on_the_data_after_a_wipe_or_reset(spec, ending):
     first, second = (_state_after(spec, seed, ending) for seed in (0, 1))

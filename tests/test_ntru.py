@@ -53,7 +53,16 @@ def test_all_records_at_si_full(scheme):
         assert len({measured(SI, scheme, count)["decaps"].cycles for count in range(5)}) == 1
 
 
-@EVERY_SCHEME
+# The larger HPS sets share all their code with the smallest.
+@pytest.mark.parametrize(
+    "scheme",
+    [SCHEMES["ntruhps2048509"], SCHEMES["ntruhrss701"]]
+    + [
+        pytest.param(SCHEMES[n], marks=pytest.mark.slow)
+        for n in ("ntruhps2048677", "ntruhps4096821")
+    ],
+    ids=label,
+)
 @pytest.mark.parametrize("chosen", DESIGNS, ids=label)
 def test_first_record_on_every_coupling_and_level(chosen, scheme):
     for call in measured(chosen, scheme).values():
