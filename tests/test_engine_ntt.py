@@ -183,7 +183,11 @@ def cycles(spec, n, pairs, name, **fields):
 
 @pytest.mark.parametrize(
     ("butterflies", "long", "short", "product"),
-    [(2, 3620, 800, 420), (4, 1830, 420, 230), (8, 930, 290, 220)],
+    [
+        (2, 3620, 800, 420),
+        (4, 1830, 420, 230),
+        pytest.param(8, 930, 290, 220, marks=pytest.mark.slow),
+    ],
 )
 def test_durations(butterflies, long, short, product):
     """Nguyen et al. take 4,776 cycles for 1,024 points."""

@@ -155,7 +155,11 @@ def test_overlapped_commands_give_the_results_of_running_them_in_order(specs, se
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("spec", [FULL_SMALL, FULL, NTT[8]], ids=lambda spec: spec.butterflies)
+@pytest.mark.parametrize(
+    "spec",
+    [FULL_SMALL, FULL, pytest.param(NTT[8], marks=pytest.mark.slow)],
+    ids=lambda spec: spec.butterflies,
+)
 def test_overlapped_transforms_give_the_results_of_running_them_in_order(spec, seed):
     twin = Twin(seed)
     for n in (64, 128, 256):
