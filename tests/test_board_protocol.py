@@ -301,7 +301,7 @@ def test_schemes_that_retry_reject_or_keep_a_generator():
 
     # NTRUEncrypt's key generation leaves its own generator's key for the next encapsulation.
     with boot(design("dma"), [prime, encrypt]) as running:
-        exchange(running.port, frame(0x02, bytes(32)))
+        assert exchange(running.port, frame(0x02, bytes(32))) == frame(0x80)
         assert exchange(running.port, frame(0x03, scheme=1))[3] == Status.DONE
         key = hashlib.shake_256(bytes(65)).digest(32)
         stream = hashlib.shake_256(b"\1" + key).digest(64)

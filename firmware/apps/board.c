@@ -210,6 +210,8 @@ int main(void) {
     uses_known_answers = true;
     state.healthy = check_first_answers(&drawn);
     forget();
+    /* Last: a host may answer this line at once, and wiping would let the UART overflow. */
+    print_verdict(state.healthy);
     for (;;) {
         serve(&state);
         forget();

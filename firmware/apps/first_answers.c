@@ -50,6 +50,7 @@ bool check_first_answers(const exchange_buffers *buffers) {
     for (unsigned i = 0; i < KEM_SCHEME_COUNT; i++) {
         good &= test(&kem_schemes[i], buffers, self_test_digests[i]);
     }
-    puts(good ? "self-test passed" : "SELF-TEST FAILED");
     return good;
 }
+
+void print_verdict(bool passed) { puts(passed ? "self-test passed" : "SELF-TEST FAILED"); }

@@ -3,6 +3,8 @@
 
 #include "apps/exchange.h"
 
-/* Print the banner, each scheme's cycles and the verdict, which is also returned. randombytes must
+/* Print the banner and each scheme's cycles, and return whether all were right. randombytes must
  * read the known-answer generator. */
 bool check_first_answers(const exchange_buffers *buffers);
+
+void print_verdict(bool passed);

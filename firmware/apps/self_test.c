@@ -12,5 +12,7 @@ BUFFER coins[KEM_MAX_COIN_BYTES];
 
 int main(void) {
     const exchange_buffers buffers = {pk, sk, ct, ss, decapsulated, {coins, coins}, {0}};
-    return !check_first_answers(&buffers);
+    const bool passed = check_first_answers(&buffers);
+    print_verdict(passed);
+    return !passed;
 }
