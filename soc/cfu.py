@@ -21,6 +21,23 @@ def engine_spec(design: Design) -> EngineSpec:
     )
 
 
+def cfu_instance(clock: Value, reset: Value, request: Value, response: Value) -> Instance:
+    """The Verilog module `Cfu`, between two streams."""
+    return Instance(
+        "Cfu",
+        i_clk=clock,
+        i_reset=reset,
+        i_cmd_valid=request.valid,
+        o_cmd_ready=request.ready,
+        i_cmd_payload_function_id=request.function_id,
+        i_cmd_payload_inputs_0=request.rs1,
+        i_cmd_payload_inputs_1=request.rs2,
+        o_rsp_valid=response.valid,
+        i_rsp_ready=response.ready,
+        o_rsp_payload_outputs_0=response.result,
+    )
+
+
 class Cfu(Core):
     """Every coupling gets the same Verilog file, which is written into `folder`."""
 
@@ -31,19 +48,7 @@ class Cfu(Core):
         source = folder / "Cfu.v"
         source.write_text(cfu_verilog(engine_spec(design)))
         platform.add_source(str(source))
-        self.specials += Instance(
-            "Cfu",
-            i_clk=ClockSignal(),
-            i_reset=ResetSignal() | reset,
-            i_cmd_valid=request.valid,
-            o_cmd_ready=request.ready,
-            i_cmd_payload_function_id=request.function_id,
-            i_cmd_payload_inputs_0=request.rs1,
-            i_cmd_payload_inputs_1=request.rs2,
-            o_rsp_valid=response.valid,
-            i_rsp_ready=response.ready,
-            o_rsp_payload_outputs_0=response.result,
-        )
+        self.specials += cfu_instance(ClockSignal(), ResetSignal() | reset, request, response)
 
     def connect_cpu(self, bus: Value) -> list[Value]:
         return [

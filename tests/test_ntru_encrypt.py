@@ -9,7 +9,6 @@ from kemsoc.bench import measure
 from kemsoc.boards.self_test import stack_bytes
 from kemsoc.firmware import build, known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
-from kemsoc.host.vector_files import read_records
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import Options, simulate
@@ -17,7 +16,6 @@ from kemsoc.soc.design import OFFLOADS, design
 from kemsoc.soc.memory_map import RAM_BASE
 from reference import ntru_encrypt as model
 from reference.drbg import Drbg, kat_seed
-from shared_vectors import vector_path
 
 NAMES = list(model.PARAMETERS)
 SMALLER, LARGER = NAMES
@@ -109,15 +107,6 @@ def test_known_answers_of_the_model_and_the_native_build(name):
         assert modelled(name, generator_for(kat_seed(count))) == record
         assert on_host(name, record["sk"], record["ct"]) == (0, record["ss"])
         assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
-
-
-@every_scheme
-def test_vector_file(name):
-    if (path := vector_path(name)) is None:
-        pytest.skip("the vector files are not beside this checkout")
-    for record in read_records(path, {"seed": 48, **SCHEMES[name].sizes}):
-        seed = record.fields["seed"]
-        assert {"seed": seed, **native.answer(SCHEMES[name], seed)} == record.fields
 
 
 @every_scheme

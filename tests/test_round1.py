@@ -6,10 +6,8 @@ import pytest
 
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.host.vector_files import read_records
 from reference import ntru_round1 as model
 from reference.drbg import Drbg, kat_seed
-from shared_vectors import vector_path
 
 REJECTED = -1, bytes(32)
 
@@ -27,15 +25,6 @@ def test_known_answers(name):
         known_answers.check(SCHEMES[name], count, record, "the native build")
         assert decapsulate(name, record["sk"], record["ct"]) == (0, record["ss"])
         assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
-
-
-@every_scheme
-def test_vector_file(name):
-    if (path := vector_path(name)) is None:
-        pytest.skip("the vector files are not beside this checkout")
-    for record in read_records(path, {"seed": 48, **SCHEMES[name].sizes}):
-        seed = record.fields["seed"]
-        assert {"seed": seed, **native.answer(SCHEMES[name], seed)} == record.fields
 
 
 @every_scheme

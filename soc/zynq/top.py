@@ -7,13 +7,13 @@ from litex.build.xilinx.vivado import XilinxVivadoToolchain
 from litex.gen import LiteXContext
 from litex.gen.fhdl import verilog
 from litex.soc.interconnect import axi
-from migen import ClockDomain, ClockDomainsRenamer, If, Instance, Signal
+from migen import ClockDomain, ClockDomainsRenamer, If, Signal
 from migen.genlib.cdc import MultiReg
 
 from kemsoc.cores.base import Core, Value
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.isa import table
-from kemsoc.soc.cfu import engine_spec
+from kemsoc.soc.cfu import cfu_instance, engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq import memory_map
 from kemsoc.soc.zynq.crossing import ORDER_LAYOUT, REPLY_LAYOUT, ClockCrossing, Feeder, Kind
@@ -104,19 +104,7 @@ def zynq_verilog(design: Design) -> dict[str, str]:
     top.cd_sys, top.cd_engine = ClockDomain("sys"), ClockDomain("engine")
     request, response = top.feeder.request, top.feeder.response
     top.specials += MultiReg(top.cd_sys.rst, top.cd_engine.rst, "engine", reset=1)
-    top.specials += Instance(
-        "Cfu",
-        i_clk=top.cd_engine.clk,
-        i_reset=top.cd_engine.rst,
-        i_cmd_valid=request.valid,
-        o_cmd_ready=request.ready,
-        i_cmd_payload_function_id=request.function_id,
-        i_cmd_payload_inputs_0=request.rs1,
-        i_cmd_payload_inputs_1=request.rs2,
-        o_rsp_valid=response.valid,
-        i_rsp_ready=response.ready,
-        o_rsp_payload_outputs_0=response.result,
-    )
+    top.specials += cfu_instance(top.cd_engine.clk, top.cd_engine.rst, request, response)
 
     resetn = Signal()
     # Registered, so that no glitch reaches the other clock's synchroniser.
