@@ -12,10 +12,10 @@ from kemsoc.bench.measure import Record
 from kemsoc.bench.plan import RIVALS
 from kemsoc.boards import area
 from kemsoc.boards.parts import Part
-from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
-from kemsoc.soc.design import CONFIGURATIONS, OFFLOADS, design
+from kemsoc.soc.design import CAPACITIES, CONFIGURATIONS, OFFLOADS, design
 from kemsoc.support import cache
 
 Area = dict[str, float]
@@ -35,10 +35,12 @@ def plan(schemes: Sequence[Scheme]) -> list[Part]:
 def label(part: Part) -> str:
     """It tells one stored part from another."""
     units = ", ".join(unit.name.lower() for unit in sorted(part.design.units))
+    capacity = part.design.capacity
+    longer = f", and registers of {capacity}" * (capacity != CAPACITIES[0])
     return {
         "cpu": "VexRiscv",
         "system": f"system for {part.design.coupling}",
-        "engine": f"engine with {units}",
+        "engine": f"engine with {units}{longer}",
         "lanes": f"{part.design.lanes} lanes" + f" with {units}" * bool(units),
     }[part.kind]
 
@@ -94,7 +96,7 @@ def _system(coupling: str) -> Part:
 
 
 def _engine(scheme: Scheme, level: str) -> Part:
-    return Part("engine", replace(design(), units=units_needed([scheme], level)))
+    return Part("engine", replace(tailored(design(offload=level), [scheme]), offload="full"))
 
 
 def _lanes(scheme: Scheme, count: int) -> Part:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from kemsoc.bench import measure
-from kemsoc.bench.measure import Record, Subject
+from kemsoc.bench.measure import Record
+from kemsoc.bench.subject import Subject
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.sim import model
 from kemsoc.sim.zynq import programs, timing

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from kemsoc.bench import provenance, store
-from kemsoc.bench.measure import OURS, Record
+from kemsoc.bench.measure import Record
+from kemsoc.bench.subject import OURS
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, NO_OFFLOAD, OFFLOADS
 from kemsoc.support import files

@@ -1,61 +1,30 @@
 """Measuring a scheme's operations on one design. A wrong answer gives no cycles."""
 
 import statistics
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
-from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import OPERATIONS
-from kemsoc.firmware.image import Image
+from kemsoc.bench.subject import Subject
+from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.sim.job import Call, Job, job_firmware, run_job
+from kemsoc.sim.job import Call
 from kemsoc.sim.zynq import timing
 from kemsoc.sim.zynq.runner import ZynqProfile
 from kemsoc.soc.design import Design
-from kemsoc.support.errors import RunError
 
 # One row of --json and --csv output; docs/commands.md lists the fields.
 Record = dict[str, Any]
 
-OURS = "kemsoc"
 NO_DRIVER = "none"
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What is measured. `implementation` says whose code `image` holds."""
-
-    design: Design
-    scheme: Scheme
-    image: Image
-    implementation: str = OURS
-    check: Callable[[Scheme, int, Mapping[str, bytes], str], None] = known_answers.check
-
-    @property
-    def label(self) -> str:
-        maker = self.design.label if self.implementation == OURS else self.implementation
-        return f"{self.scheme.name} on {maker}"
-
-
 def our_subject(design: Design, scheme: Scheme) -> Subject:
-    return Subject(design, scheme, job_firmware(design, scheme))
+    return Subject(design, scheme, WORKLOADS[scheme.kind].firmware(design, scheme))
 
 
 def sample(subject: Subject, count: int) -> dict[str, Call]:
-    """Run all three operations on one record of the known-answer sequence, and check them."""
-    outcome = run_job(
-        subject.design, subject.scheme, Job(seed=native.kat_seed(count)), subject.image
-    )
-    answers = dict(outcome.outputs)
-    decapsulated = answers.pop("decapsulated")
-    subject.check(subject.scheme, count, answers, subject.label)
-    if decapsulated != answers["ss"]:
-        name = subject.scheme.name
-        raise RunError(
-            f"wrong answer from decaps of {subject.label}: {name}, count {count}, field ss"
-        )
-    return outcome.calls
+    """Run every operation on one record of the known-answer sequence, and check the answers."""
+    return WORKLOADS[subject.scheme.kind].sample(subject, count)
 
 
 def records(
@@ -63,7 +32,7 @@ def records(
 ) -> list[Record]:
     """One record per operation. All but the spread describe the first sample, count 0."""
     design, rows = subject.design, []
-    for operation in OPERATIONS:
+    for operation in subject.scheme.operations:
         call = samples[0][operation]
         if design.is_zynq:
             counts = [_counts(subject, calls[operation]) for calls in samples]

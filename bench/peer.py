@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from kemsoc.bench import peer_code, store
-from kemsoc.bench.measure import Record, Subject
+from kemsoc.bench.measure import Record
+from kemsoc.bench.subject import Subject
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import job_firmware

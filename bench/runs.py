@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from kemsoc.bench import measure, provenance
-from kemsoc.bench.measure import Record, Subject
+from kemsoc.bench.measure import Record
 from kemsoc.bench.plan import Run
+from kemsoc.bench.subject import Subject
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.image import Image

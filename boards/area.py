@@ -49,7 +49,8 @@ def sources(part: parts.Part) -> Path:
         tools.run(command, what="generating the gateware", cwd=folder)
 
     design = part.design
-    name = f"{part.kind} {design.coupling} {design.config} {design.lanes} {sorted(design.units)}"
+    sizes = f"{design.config} {design.lanes} {design.capacity}"
+    name = f"{part.kind} {design.coupling} {sizes} {sorted(design.units)}"
     key = cache.digest(model.gateware_digest(), Path(parts.__file__), name)
     return cache.cached("parts", key, generate)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from kemsoc.boards import capacity, ecp5, estimate, zynq
 from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.boards.project import write_project
 from kemsoc.boards.self_test import board_firmware
-from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.zynq.top import MODULE
@@ -43,7 +43,7 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     The work is done elsewhere, so a build that fails leaves an earlier one whole.
     """
     board, output = request.board, request.output
-    design = replace(request.design, units=units_needed(request.schemes, request.design.offload))
+    design = tailored(request.design, request.schemes)
     ram_bytes = request.ram_bytes or CONFIGURATIONS[design.config].ram_bytes
     if isinstance(board, ZynqBoard):
         zynq.check_options(request.clock_hz, request.baudrate, request.ram_bytes)

@@ -1,7 +1,6 @@
 """The engine and its C library, as files for somebody else's SoC."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from string import Template
@@ -9,7 +8,7 @@ from string import Template
 from kemsoc.boards.self_test import stack_bytes
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import build, generated, known_answers, native
-from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
@@ -33,7 +32,7 @@ def write(design: Design, schemes: Sequence[Scheme], folder: Path, overwrite: bo
                 f"{folder} is not empty: choose another --output-dir, or give --force to "
                 "overwrite the files of the same names"
             )
-        texts = _texts(replace(design, units=units_needed(schemes, design.offload)), schemes)
+        texts = _texts(tailored(design, schemes), schemes)
         for name in texts:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

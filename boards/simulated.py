@@ -9,13 +9,13 @@ import subprocess
 import termios
 import tty
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from kemsoc.boards.project import write_project
 from kemsoc.boards.radiona_ulx3s import BOARD
 from kemsoc.boards.self_test import board_firmware
-from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import model, verilator
 from kemsoc.soc.design import Design
@@ -51,7 +51,7 @@ def simulated_board(
     """Build and boot it. `announce` hears the steps, and the lines of the self-test."""
     if design.is_zynq:
         raise UsageError(f"a simulated board has the VexRiscv SoC, and not {design.coupling}")
-    design = replace(design, units=units_needed(schemes, design.offload))
+    design = tailored(design, schemes)
     image = board_firmware(design, schemes, CLOCK_HZ, BAUDRATE, simulated=True)
 
     def generate(folder: Path) -> None:

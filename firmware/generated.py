@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa import assembler, c_header
 from kemsoc.soc import memory_map
 
@@ -25,14 +25,15 @@ _DERANDOMISED = {
 
 def files(schemes: Sequence[Scheme]) -> dict[str, str]:
     """Text by relative path. `api.h` in a scheme's folder is NIST's header for it."""
+    kems = [scheme for scheme in schemes if scheme.kind is Kind.KEM]
     return {
         "engine.h": c_header.intrinsics(),
         "engine_constants.h": c_header.constants(),
         "engine.inc": assembler.macros(),
         "memory_map.h": memory_map.c_header(),
-        "kem_sizes.h": _sizes(schemes),
-        "kem_schemes.c": _table(schemes),
-        **{f"{scheme.name}/api.h": _api(scheme) for scheme in schemes},
+        "kem_sizes.h": _sizes(kems),
+        "kem_schemes.c": _table(kems),
+        **{f"{scheme.name}/api.h": _api(scheme) for scheme in kems},
         **{
             f"{scheme.name}/{name}": _text("#pragma once", text)
             for scheme in schemes
@@ -78,15 +79,15 @@ def _api(scheme: Scheme) -> str:
 
 
 def _sizes(schemes: Sequence[Scheme]) -> str:
-    coins = max(sum(draws) for scheme in schemes for draws in scheme.draws.values())
-    spare = max(count for scheme in schemes for count in (0, *scheme.spare_coins.values()))
+    coins = max((sum(draws) for scheme in schemes for draws in scheme.draws.values()), default=0)
+    spare = max((count for scheme in schemes for count in scheme.spare_coins.values()), default=0)
     return _text(
         "#pragma once",
         f"#define KEM_SCHEME_COUNT {len(schemes)}",
         f"#define KEM_MAX_COIN_BYTES {coins}",
         f"#define KEM_MAX_SPARE_COIN_BYTES {spare}",
         *(
-            f"#define KEM_MAX_{field.upper()}_BYTES {max(s.sizes[field] for s in schemes)}"
+            f"#define KEM_MAX_{field.upper()}_BYTES {max([0, *(s.sizes[field] for s in schemes)])}"
             for field in _SIZE_MACROS
         ),
     )

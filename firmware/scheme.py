@@ -15,10 +15,23 @@ class Status(Enum):
     HISTORICAL = "historical, for study only"
 
 
+class Kind(Enum):
+    """What a scheme is for, and the operations that are measured of it."""
+
+    KEM = "a KEM", ("keygen", "encaps", "decaps")
+    ENCRYPTION = "an encryption scheme", ("keygen", "encrypt", "decrypt")
+    EXPONENTIATION = "a modular exponentiation", ("l2r", "r2l", "sliding", "fixed")
+
+    def __init__(self, phrase: str, operations: tuple[str, ...]) -> None:
+        self.phrase = phrase
+        self.operations = operations
+
+
 @dataclass(frozen=True)
 class Scheme:
     """One parameter set.
 
+    n                   the most coefficients that it keeps in one engine register
     draws               each operation's requests to randombytes, whose boundaries matter
     spare_coins         the bytes that an operation may take beyond those: to repeat key
                         generation's first request, or to seed an encapsulation that runs alone
@@ -44,6 +57,7 @@ class Scheme:
     has_prepare_hook: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
     derandomised: bool = False
+    kind: Kind = Kind.KEM
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -51,6 +65,10 @@ class Scheme:
     @property
     def identifier(self) -> str:
         return self.name.replace("-", "_")
+
+    @property
+    def operations(self) -> tuple[str, ...]:
+        return self.kind.operations
 
     def coin_bytes(self, operation: str) -> int:
         """The random bytes to hand an operation that has no generator to turn to."""

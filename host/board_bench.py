@@ -4,7 +4,8 @@ import statistics
 from collections.abc import Sequence
 from functools import partial
 
-from kemsoc.bench.measure import OURS, Record
+from kemsoc.bench.measure import Record
+from kemsoc.bench.subject import OURS
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.firmware.scheme import Scheme

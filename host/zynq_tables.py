@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from kemsoc.bench.measure import NO_DRIVER, Record
-from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.host import output
 
 _COUNTS = {
@@ -45,7 +44,8 @@ def print_comparison(records: Sequence[Record]) -> None:
             output.ratio(record["speedup"]),
         ]
 
-    sections = [[row(r) for r in records if r["operation"] == name] for name in OPERATIONS]
+    operations = dict.fromkeys(record["operation"] for record in records)
+    sections = [[row(r) for r in records if r["operation"] == name] for name in operations]
     last = records[-1]
     lanes = f", {last['lanes']} lanes" if last["lanes"] else ""
     headings = ["", "level", "driver", *_TIME_HEADINGS, "speed\n-up"]

@@ -8,13 +8,13 @@ from migen import ClockSignal, Instance, ResetSignal
 from kemsoc.cores.base import Core, EngineSpec, Value
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
-from kemsoc.soc.design import CAPACITY, CONFIGURATIONS, Design
+from kemsoc.soc.design import CONFIGURATIONS, Design
 
 
 def engine_spec(design: Design) -> EngineSpec:
     return EngineSpec(
         lanes=design.lanes,
-        capacity=CAPACITY,
+        capacity=design.capacity,
         inverter_width=CONFIGURATIONS[design.config].inverter_width,
         units=design.units,
         butterflies=CONFIGURATIONS[design.config].butterflies,

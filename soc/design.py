@@ -34,8 +34,10 @@ DRIVERS = {
     "vendor": "the steps of AMD's polling example, for every transfer",
 }
 
-CAPACITY = 1024
+# Coefficients in a register. A build has the first that holds its schemes.
+CAPACITIES = (1024, 2048)
 LANE_STEP = 8
+MOST_LANES = CAPACITIES[0]
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Design:
     units: frozenset[Unit] = CORE_UNITS
     baseline: str = TUNED
     driver: str = TUNED
+    capacity: int = CAPACITIES[0]
 
     @property
     def has_engine(self) -> bool:
@@ -100,9 +103,9 @@ def design(
     choose("driver", driver, DRIVERS)
     if lanes is None:
         lanes = CONFIGURATIONS[config].lanes
-    elif lanes % LANE_STEP or not LANE_STEP <= lanes <= CAPACITY:
+    elif lanes % LANE_STEP or not LANE_STEP <= lanes <= MOST_LANES:
         raise UsageError(
-            f"lanes must be a multiple of {LANE_STEP} from {LANE_STEP} to {CAPACITY}, not {lanes}"
+            f"lanes must be a multiple of {LANE_STEP} from {LANE_STEP} to {MOST_LANES}, not {lanes}"
         )
     if coupling in _SOFTWARE:
         if offload not in (None, NO_OFFLOAD):

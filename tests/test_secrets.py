@@ -10,7 +10,7 @@ import re
 import pytest
 
 from kemsoc.firmware import build, native
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.catalogue import KEMS, OPERATIONS
 from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import Options
@@ -21,7 +21,7 @@ from on_soc import DESIGNS, FIRMWARE, label
 
 # Between them, these two use every operation of Round 3 NTRU.
 BOTH_KINDS = pytest.mark.parametrize(
-    "scheme", [SCHEMES["ntruhps2048509"], SCHEMES["ntruhrss701"]], ids=label
+    "scheme", [KEMS["ntruhps2048509"], KEMS["ntruhrss701"]], ids=label
 )
 QUICK = {"sw", "si/full", "si/hash", "mmio/mul", "mmio/full", "dma/full"}
 
@@ -61,7 +61,7 @@ def test_same_path_and_same_stack(chosen, operation, scheme):
 
 @pytest.mark.parametrize("offload", ["full", "mul"])
 def test_coins_from_randombytes_are_erased_too(offload):
-    scheme, chosen = SCHEMES["ntruhps2048509"], design("si", offload)
+    scheme, chosen = KEMS["ntruhps2048509"], design("si", offload)
     sources = [FIRMWARE / "own_coins.c", build.app_sources("job")[0]]
     image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES))
     first, second = run_pair(chosen, scheme, "encaps", image)
@@ -70,7 +70,7 @@ def test_coins_from_randombytes_are_erased_too(offload):
 
 
 def test_a_planted_leak_is_caught():
-    scheme, chosen = SCHEMES["ntruhps2048509"], design()
+    scheme, chosen = KEMS["ntruhps2048509"], design()
     sources = [FIRMWARE / "own_coins.c", build.app_sources("job")[0]]
     image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES, ["-DLEAK"]))
     first, second = run_pair(chosen, scheme, "encaps", image)
@@ -89,12 +89,12 @@ def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, scheme):
 
 
 # Sets that share their sources differ only in constants.
-_ONE_OF_EACH = {(scheme.family, scheme.sources): scheme for scheme in SCHEMES.values()}.values()
+_ONE_OF_EACH = {(scheme.family, scheme.sources): scheme for scheme in KEMS.values()}.values()
 
 
 @pytest.mark.parametrize(
     "scheme",
-    [s if s in _ONE_OF_EACH else pytest.param(s, marks=pytest.mark.slow) for s in SCHEMES.values()],
+    [s if s in _ONE_OF_EACH else pytest.param(s, marks=pytest.mark.slow) for s in KEMS.values()],
     ids=label,
 )
 @pytest.mark.parametrize("chosen", [design("sw"), design("dma", "hash"), design()], ids=label)

@@ -11,7 +11,7 @@ import pytest
 from kemsoc.bench import measure
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import native
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.catalogue import KEMS, OPERATIONS
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options
@@ -26,7 +26,7 @@ from on_zynq import HRSS
 # The smallest set of each scheme's source: a family can have several.
 FAMILIES = {
     (scheme.family, tuple(scheme.sources)): scheme
-    for scheme in sorted(SCHEMES.values(), key=lambda scheme: -scheme.n)
+    for scheme in sorted(KEMS.values(), key=lambda scheme: -scheme.n)
 }.values()
 DESIGNS = [
     design("zynq-sw"),
@@ -49,7 +49,7 @@ def test_known_answer_of_each_family(chosen, scheme):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scheme", SCHEMES.values(), ids=label)
+@pytest.mark.parametrize("scheme", KEMS.values(), ids=label)
 @pytest.mark.parametrize("chosen", DESIGNS, ids=label)
 def test_known_answer_of_every_scheme_on_every_design(chosen, scheme):
     check_known_answer(chosen, scheme)

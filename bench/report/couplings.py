@@ -54,7 +54,7 @@ def headline_levels(results: Results) -> Table:
 
 
 def at_medium(results: Results) -> Table:
-    return _comparison(results, "Every scheme at medium", results.cases())
+    return _comparison(results, "Every scheme at medium", results.cases(results.schemes))
 
 
 def at_wide(results: Results) -> Table:
@@ -68,7 +68,7 @@ def at_wide(results: Results) -> Table:
         f"Measured cycles with {CONFIGURATIONS['wide'].lanes} lanes. DMA / SI above 1 favours SI.",
         ("Scheme", "Operation", "Level", "DMA", "SI", "SI's speed-up", "DMA / SI"),
         3,
-        some(row, results.cases()),
+        some(row, results.cases(results.schemes)),
     )
 
 
@@ -85,11 +85,11 @@ def of_every_scheme(results: Results) -> Table:
         return (scheme, *cycles("medium"), " / ".join(speedups), *wide[0])
 
     return Table(
-        "Every scheme on SI",
+        "Every KEM on SI",
         "Measured cycles with everything offloaded, at medium and at wide.",
         ("Scheme", *OPERATIONS, "Speed-ups", *(f"Wide: {name}" for name in OPERATIONS)),
         1,
-        some(row, zip(results.schemes)),
+        some(row, zip(results.kems)),
     )
 
 

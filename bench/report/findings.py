@@ -148,7 +148,7 @@ def the_level(results: Results) -> Finding:
 
 def the_area(results: Results) -> Finding:
     extra = results.host_area("dma")["luts"] - results.host_area("si")["luts"]
-    engines = some(results.engine_area, [(scheme, "full") for scheme in results.schemes])
+    engines = some(results.engine_area, [(scheme, "full") for scheme in results.kems])
     share = max(abs(extra) / engine["luts"] for engine in engines)
     return Finding(
         f"SI is {'smaller' if extra > 0 else 'larger'} than DMA{', by little' * (share < 0.1)}.",

@@ -173,7 +173,7 @@ def _split_of_all(figure: Figure, results: Results) -> None:
             for level in OFFLOADS
         ]
 
-    _stacks(figure, some(row, zip(results.schemes)))
+    _stacks(figure, some(row, zip(results.kems)))
 
 
 def _area(figure: Figure, results: Results) -> None:

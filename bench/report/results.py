@@ -47,7 +47,8 @@ class Results:
         self._parts = {record["part"]: record for record in self.stored["areas"]}
         measured = dict.fromkeys(record["scheme"] for record in self.stored["cycles"])
         self.schemes = [name for name in SCHEMES | measured if name in measured]
-        self.headline = [name for name in _HEADLINE_SCHEMES if name in measured] or self.schemes[:1]
+        self.kems = [name for name in self.schemes if _operations(name) == OPERATIONS]
+        self.headline = [name for name in _HEADLINE_SCHEMES if name in measured] or self.kems[:1]
 
     def call(
         self, scheme: str, operation: str, coupling: str, level: str, config: str = "medium",
@@ -87,9 +88,9 @@ class Results:
     def cases(
         self, schemes: Iterable[str] | None = None, levels: Iterable[str] = OFFLOADS
     ) -> Iterator[tuple[str, str, str]]:
-        """Every scheme, operation and level."""
-        for scheme in self.schemes if schemes is None else schemes:
-            yield from ((scheme, operation, level) for operation in OPERATIONS for level in levels)
+        """Every operation and level of these schemes, by default the KEMs."""
+        for scheme in self.kems if schemes is None else schemes:
+            yield from ((scheme, name, level) for name in _operations(scheme) for level in levels)
 
     def gaps(self) -> list[str]:
         """The runs and parts of these schemes that are planned, and have no record."""
@@ -97,7 +98,10 @@ class Results:
         runs = [
             run.label
             for run in plan.runs(schemes)
-            if _identity(vars(run.design) | {"scheme": run.scheme.name, "operation": OPERATIONS[0]})
+            if _identity(
+                vars(run.design)
+                | {"scheme": run.scheme.name, "operation": run.scheme.operations[0]}
+            )
             not in self._calls
         ]
         parts = map(areas.label, areas.plan(schemes))
@@ -105,6 +109,10 @@ class Results:
 
     def _only(self, kind: str, **fields: str) -> Record:
         return _found(next((r for r in self.stored[kind] if fields.items() <= r.items()), None))
+
+
+def _operations(scheme: str) -> tuple[str, ...]:
+    return SCHEMES[scheme].operations if scheme in SCHEMES else OPERATIONS
 
 
 def _found(record: Any) -> dict[str, Any]:

@@ -73,7 +73,7 @@ def peer(results: Results) -> Table:
         "Measured cycles of portable C on the same core, at the better of -O2 and -O3.",
         ("Scheme", "Build", *OPERATIONS, "Over our software's"),
         2,
-        some(row, zip(results.schemes)),
+        some(row, zip(results.kems)),
     )
 
 

@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Sequence
 from functools import partial
 
-from kemsoc.bench import campaign, comparison, measure, peer
+from kemsoc.bench import campaign, comparison, peer
 from kemsoc.bench.measure import Record
+from kemsoc.bench.subject import OURS
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import board_bench, output, ports, progress, zynq_tables
@@ -53,7 +54,7 @@ def _bench(options: argparse.Namespace) -> None:
     plans = _peer_plans(schemes, design.config) if options.peer else []
     plans += comparison.plans(schemes, [design])
     measured = campaign.measure_all(plans, options.runs, progress.observer(), times)
-    records = [record for record in measured if record["implementation"] == measure.OURS]
+    records = [record for record in measured if record["implementation"] == OURS]
     records += peer.fastest([record for record in measured if record not in records])
     if output.print_for_programs(options, records):
         return
@@ -64,7 +65,7 @@ def _bench(options: argparse.Namespace) -> None:
             [
                 r
                 for r in records
-                if r["scheme"] == scheme.name and (r["implementation"] == measure.OURS) == own
+                if r["scheme"] == scheme.name and (r["implementation"] == OURS) == own
             ]
             for own in (True, False)
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kemsoc.bench import comparison
 from kemsoc.bench.measure import Record
-from kemsoc.firmware.catalogue import OPERATIONS, find_schemes
+from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress, zynq_tables
 from kemsoc.soc.design import (
@@ -95,8 +95,8 @@ def _print_scheme(records: Sequence[Record]) -> None:
             cells.append(f"{found[operation, level, 'si']['si_vs_dma']:.3f}")
         return [level, *cells]
 
-    sections = []
-    for operation in OPERATIONS:
+    sections, operations = [], dict.fromkeys(record["operation"] for record in records)
+    for operation in operations:
         software = f"{found[operation, NO_OFFLOAD, 'sw']['cycles']:,}"
         first, *others = [row(operation, level) for level in levels] or [[]]
         sections.append([[operation, software, *first], *(["", "", *cells] for cells in others)])
@@ -111,5 +111,7 @@ def _print_scheme(records: Sequence[Record]) -> None:
     last = records[-1]
     lanes = f", {last['lanes']} lanes" if last["lanes"] else ""
     output.print_table(f"{last['scheme']} ({last['config']}{lanes})", headings, sections, 1)
-    coins = (f"{op} {found[op, NO_OFFLOAD, 'sw']['random_cycles']:,}" for op in OPERATIONS[:2])
-    print(f"Not counted: making the random bytes in software ({', '.join(coins)} cycles).\n")
+    costs = {name: found[name, NO_OFFLOAD, "sw"]["random_cycles"] for name in operations}
+    if coins := ", ".join(f"{name} {cycles:,}" for name, cycles in costs.items() if cycles):
+        print(f"Not counted: making the random bytes in software ({coins} cycles).")
+    print()

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import acvp, acvp_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.acvp_files import VectorSet
@@ -41,7 +41,7 @@ def register(commands: shared.Commands) -> None:
 
 def _kat(options: argparse.Namespace) -> None:
     if options.scheme != _ALL_ML_KEM:
-        find_scheme(options.scheme)
+        find_scheme(options.scheme, Kind.KEM)
     design = shared.chosen_design(options)
     text = read_vector_text(options.file)
     if acvp_files.is_json(text):
@@ -53,7 +53,7 @@ def _kat(options: argparse.Namespace) -> None:
 
 
 def _run_records(options: argparse.Namespace, design: Design, text: str) -> None:
-    scheme = find_scheme(options.scheme)
+    scheme = find_scheme(options.scheme, Kind.KEM)
     given = read_records(options.file, {"seed": SEED_BYTES, **scheme.sizes}, text)
     is_request = _is_request(options.file, given, scheme)
     _check_output(options.out, [options.file])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kemsoc.firmware.catalogue import find_scheme
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import key_encodings, key_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.key_files import FAILED_CHECKS, NAMES
@@ -64,7 +64,7 @@ def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
 
 def _operate(name: str, options: argparse.Namespace) -> None:
     operation = _OPERATIONS[name]
-    scheme, design = find_scheme(options.scheme), shared.chosen_design(options)
+    scheme, design = find_scheme(options.scheme, Kind.KEM), shared.chosen_design(options)
     sources = {field: getattr(options, field) for field in operation.reads}
     targets = {field: getattr(options, field) for field in operation.writes}
     inputs = {field: key_files.read_input(path, scheme, field) for field, path in sources.items()}

@@ -17,7 +17,7 @@ def register(commands: shared.Commands) -> None:
 def _list(_options: argparse.Namespace) -> None:
     sizes = ("pk", "sk", "ct", "ss")
     schemes = [
-        [s.name, s.description, s.status.value, *(str(s.sizes[f]) for f in sizes)]
+        [s.name, s.description, s.status.value, *(str(s.sizes.get(f, "-")) for f in sizes)]
         for s in SCHEMES.values()
     ]
     print_table("Schemes, with sizes in bytes", ("name", "what", "status", *sizes), [schemes], 3)

@@ -88,8 +88,8 @@ def _run(options: argparse.Namespace) -> None:
             f"--trace and --profile show measured cycles, and {design.coupling} has none: "
             "`kemsoc bench` gives its counts"
         )
-    design = (
-        replace(design, units=frozenset(Unit)) if options.all_units else equipped(design, scheme)
+    design = equipped(
+        replace(design, units=frozenset(Unit)) if options.all_units else design, scheme
     )
     flags = [f"-O{options.O}", *(f"-D{macro}" for macro in options.D)]
     flags += [f"-I{Path(folder).absolute()}" for folder in options.I]

@@ -14,6 +14,7 @@ from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.bench.sweep.journal import Journal
 from kemsoc.boards.catalogue import BOARDS
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_schemes
+from kemsoc.firmware.scheme import Kind
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress
 from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, OFFLOADS, design
@@ -114,7 +115,7 @@ def _grid(options: argparse.Namespace) -> list[Point]:
         for coupling in shared.names(options.couplings) or _DEFAULT_COUPLINGS
         for count in lanes
     ]
-    schemes = find_schemes(shared.names(options.schemes) or [DEFAULT_SCHEME])
+    schemes = find_schemes(shared.names(options.schemes) or [DEFAULT_SCHEME], Kind.KEM)
     target = Target(board.name, options.sys_clk_freq or board.clock_hz, options.route)
     return points.grid(schemes, designs, target)
 

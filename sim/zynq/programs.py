@@ -78,7 +78,7 @@ def is_built(design: Design) -> bool:
 
 @functools.cache
 def _gateware_key(design: Design) -> str:
-    choices = f"{design.config} {design.lanes} {sorted(design.units)}"
+    choices = f"{design.config} {design.lanes} {design.capacity} {sorted(design.units)}"
     return cache.digest(gateware_digest(), Path(__file__), choices)
 
 

@@ -1,0 +1,23 @@
+"""What is run to measure each kind of scheme."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kemsoc.bench.subject import Subject
+from kemsoc.bench.workloads import kem
+from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.sim.job import Call, job_firmware
+from kemsoc.soc.design import Design
+
+
+class Workload(NamedTuple):
+    """`sample` runs every operation on the input of a count, and raises at a wrong answer."""
+
+    firmware: Callable[[Design, Scheme], Image]
+    sample: Callable[[Subject, int], dict[str, Call]]
+
+
+WORKLOADS = {
+    Kind.KEM: Workload(job_firmware, kem.sample),
+}
