@@ -58,7 +58,8 @@ def simulated_board(
         announce("Building the simulated board (once)")
         write_project(BOARD, design, image, CLOCK_HZ, BAUDRATE, folder)
 
-    hardware = f"{design.coupling} {design.config} {design.lanes} {sorted(design.units)}"
+    sizes = f"{design.config} {design.lanes} {design.capacity}"
+    hardware = f"{design.coupling} {sizes} {sorted(design.units)}"
     key = cache.digest(model.gateware_digest(), *(_HERE / name for name in _WRITERS), hardware)
     project = cache.cached("board", key, generate)
     with boot(project, CLOCK_HZ, BAUDRATE, announce, image.memory) as running:

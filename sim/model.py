@@ -77,7 +77,8 @@ def _key(hardware: Design, variant: Variant) -> str:
     return cache.digest(
         gateware_digest(),
         *(_HERE / name for name in ("harness", "top.py", "model.py", "verilator.py")),
-        f"{hardware.coupling} {hardware.config} {hardware.lanes} {sorted(hardware.units)}",
+        f"{hardware.coupling} {hardware.config} {hardware.lanes} {hardware.capacity}",
+        repr(sorted(hardware.units)),
         variant.name,
         verilator.tool_versions(),
     )
