@@ -122,6 +122,9 @@ def compile_sources(
         command += ["-I.", f"-I{SOURCES}", "-isystem", str(SOURCES / "platforms" / "libc")]
         # The profiler knows our sources by their place in the tree, wherever that was.
         command += [f"-fdebug-prefix-map={SOURCES}=firmware", f"-fdebug-prefix-map={folder}=."]
+        # In later versions, a function's length ignores what the linker saves, and GDB then takes
+        # the next function for part of it.
+        command += ["-gdwarf-3"] * (source.suffix.lower() == ".s")
         command += ["-c", str(source), "-o", objects[-1]]
         tools.run(command, what=f"compiling {source.name}", cwd=folder, warn=warn)
     return objects

@@ -46,6 +46,10 @@ def explain(report: Mapping[str, Any], image: Image, design: Design) -> str | No
     }[ending]
 
 
+def at_breakpoint(image: Image, pc: int) -> str:
+    return f"trap: {_TRAP_CAUSES[3]} in {image.describe(pc)}"
+
+
 def _explain_trap(report: Mapping[str, Any], image: Image, design: Design) -> str:
     cause, pc, value = (report["registers"][number] for number in (_A0, _A1, _A2))
     if image.function_at(pc) is None:

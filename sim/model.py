@@ -27,6 +27,7 @@ class Variant(Enum):
     FAST = ()
     TRACING = ("--trace-fst",)
     INSPECTABLE = ("--vpi", "--public-flat-rw")
+    DEBUGGABLE = ("-Wno-PINMISSING",)
 
 
 def gateware_digest() -> str:
@@ -44,16 +45,21 @@ def hardware_of(wanted: Design) -> Design:
     return replace(wanted, offload="full") if wanted.has_engine else design("sw")
 
 
-def sources(wanted: Design) -> Path:
+def sources(wanted: Design, variant: Variant = Variant.FAST) -> Path:
     """A folder with the generated Verilog and the harness."""
-    hardware = hardware_of(wanted)
+    hardware, is_debuggable = hardware_of(wanted), variant is Variant.DEBUGGABLE
 
     def generate(folder: Path) -> None:
         shutil.copytree(_HERE / "harness", folder, dirs_exist_ok=True)
-        command = [sys.executable, "-P", "-m", "kemsoc.sim.top", pickle.dumps(hardware).hex()]
+        if is_debuggable:
+            shutil.copytree(_HERE / "debug/harness", folder, dirs_exist_ok=True)
+        request = pickle.dumps((hardware, is_debuggable))
+        command = [sys.executable, "-P", "-m", "kemsoc.sim.top", request.hex()]
         tools.run(command, what="generating the gateware", cwd=folder)
 
-    return cache.cached("gateware", _key(hardware, Variant.FAST), generate)
+    return cache.cached(
+        "gateware", _key(hardware, variant if is_debuggable else Variant.FAST), generate
+    )
 
 
 def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
@@ -62,7 +68,7 @@ def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
     def build(folder: Path) -> None:
         with cache.plain_workdir() as workdir:
             hidden = shutil.ignore_patterns(".*")
-            shutil.copytree(sources(hardware), workdir, ignore=hidden, dirs_exist_ok=True)
+            shutil.copytree(sources(hardware, variant), workdir, ignore=hidden, dirs_exist_ok=True)
             verilator.compile_program(workdir, "soc", folder / "simulator", variant.value)
 
     return cache.cached("simulator", _key(hardware, variant), build) / "simulator"
@@ -76,7 +82,10 @@ def is_built(wanted: Design, variant: Variant = Variant.FAST) -> bool:
 def _key(hardware: Design, variant: Variant) -> str:
     return cache.digest(
         gateware_digest(),
-        *(_HERE / name for name in ("harness", "top.py", "model.py", "verilator.py")),
+        *(
+            _HERE / name
+            for name in ("harness", "debug/harness", "top.py", "model.py", "verilator.py")
+        ),
         f"{hardware.coupling} {hardware.config} {hardware.lanes} {hardware.capacity}",
         repr(sorted(hardware.units)),
         variant.name,

@@ -78,6 +78,11 @@ class Run:
 
 
 def initial_ram(image: Image, options: Options, ram_bytes: int) -> bytearray:
+    if image.static_bytes >= ram_bytes:
+        raise RunError(
+            f"the firmware needs {image.static_bytes:,} bytes before its stack, "
+            f"and the simulator has {ram_bytes:,}"
+        )
     ram = bytearray(image.memory.ljust(ram_bytes, b"\0"))
     for symbol, data in options.memory.items():
         address, size = image.symbols[symbol]
@@ -89,18 +94,13 @@ def initial_ram(image: Image, options: Options, ram_bytes: int) -> bytearray:
 
 def simulate(design: Design, image: Image, options: Options | None = None) -> Run:
     options = options or Options()
-    if image.static_bytes >= RAM_BYTES:
-        raise RunError(
-            f"the firmware needs {image.static_bytes:,} bytes before its stack, "
-            f"and the simulator has {RAM_BYTES:,}"
-        )
     ram = initial_ram(image, options, RAM_BYTES)
 
     program = simulator(design, options.variant)
     with cache.plain_workdir() as folder:
         (folder / "ram.bin").write_bytes(ram)
         arguments = [
-            f"{name}={value}" for name, value in _arguments(design, image, options).items()
+            f"{name}={value}" for name, value in harness_settings(design, image, options).items()
         ]
         tools.run([str(program), *arguments], what="the simulation", cwd=folder)
         report = json.loads((folder / "report.json").read_text())
@@ -120,7 +120,7 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
         )
 
 
-def _arguments(design: Design, image: Image, options: Options) -> dict[str, object]:
+def harness_settings(design: Design, image: Image, options: Options) -> dict[str, object]:
     mapped = [RAM_BASE, RAM_BYTES, memory_map.CSR_BASE, memory_map.CSR_BYTES]
     if design.coupling in ("mmio", "dma"):
         mapped += [memory_map.ENGINE_BASE, memory_map.ENGINE_BYTES]

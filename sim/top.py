@@ -11,7 +11,7 @@ from pathlib import Path
 
 from litex.build.generic_platform import Pins, Subsignal
 from litex.build.sim import SimPlatform
-from migen import ClockDomain
+from migen import ClockDomain, ResetSignal
 
 from kemsoc.isa.model import FUNCTION_ID_BITS
 from kemsoc.sim.model import RAM_BYTES
@@ -40,9 +40,18 @@ _PORTS = {
         "result": 32,
     },
 }
+# Our name for each pin of the debug port, its width, and the core's name.
+_DEBUG_PORT = (
+    ("valid", 1, "i_debug_bus_cmd_valid"),
+    ("ready", 1, "o_debug_bus_cmd_ready"),
+    ("writes", 1, "i_debug_bus_cmd_payload_wr"),
+    ("address", 8, "i_debug_bus_cmd_payload_address"),
+    ("data", 32, "i_debug_bus_cmd_payload_data"),
+    ("result", 32, "o_debug_bus_rsp_data"),
+)
 
 
-def write_verilog(design: Design, folder: Path) -> None:
+def write_verilog(design: Design, is_debuggable: bool, folder: Path) -> None:
     pins: list[tuple[object, ...]] = [(name, 0, Pins(1)) for name in ("clock", "reset")]
     for name, widths in _PORTS.items():
         pins.append((name, 0, *(Subsignal(part, Pins(bits)) for part, bits in widths.items())))
@@ -69,14 +78,27 @@ def write_verilog(design: Design, folder: Path) -> None:
     else:
         soc.comb += [signal.eq(0) for signal in probe.flatten()]
 
+    if is_debuggable:
+        _add_debug_port(soc)
     top = platform.get_verilog(soc.get_fragment(), name="soc", regular_comb=False)
     # The harness loads the RAM itself.
     (folder / "soc.v").write_text(re.sub(r"\$readmemh\(.*\);", "", top.main_source))
 
     # The core marks signals as writable from C++, which makes Verilator evaluate them twice.
     core = next(Path(path) for path, *_ in platform.sources if "VexRiscv" in Path(path).name)
+    if is_debuggable:
+        core = core.with_stem(f"{core.stem}Debug")
     (folder / "VexRiscv.v").write_text(core.read_text().replace("/* verilator public */", ""))
 
 
+def _add_debug_port(soc: KemSoC) -> None:
+    pins = (Subsignal(name, Pins(bits)) for name, bits, _ in _DEBUG_PORT)
+    soc.platform.add_extension([("debug", 0, *pins)])
+    port = soc.platform.request("debug")
+    soc.cpu.cpu_params |= {pin: getattr(port, name) for name, _, pin in _DEBUG_PORT}
+    soc.cpu.cpu_params["i_debugReset"] = ResetSignal()
+
+
 if __name__ == "__main__":
-    write_verilog(pickle.loads(bytes.fromhex(sys.argv[1])), Path.cwd())
+    wanted, with_debug_port = pickle.loads(bytes.fromhex(sys.argv[1]))
+    write_verilog(wanted, with_debug_port, Path.cwd())

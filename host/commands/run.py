@@ -7,8 +7,8 @@ from pathlib import Path
 
 from kemsoc.bench import campaign
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, equipped, find_scheme
+from kemsoc.host import debugging, output, progress, user_firmware
 from kemsoc.host import options as shared
-from kemsoc.host import output, progress, user_firmware
 from kemsoc.isa.table import Unit
 from kemsoc.sim import command_log, machines, runner
 from kemsoc.support import files
@@ -59,6 +59,13 @@ def register(commands: shared.Commands) -> None:
         metavar="FIRST:END",
         help=f"the cycles to trace (default: 0:{_DEFAULT_TRACE_CYCLES})",
     )
+    parser.add_argument("--gdb", action="store_true", help="wait for GDB, on this computer only")
+    parser.add_argument(
+        "--gdb-port",
+        type=shared.whole_number(0, 65535),
+        metavar="N",
+        help=f"its TCP port; 0 takes a free one (default: {debugging.DEFAULT_PORT})",
+    )
 
 
 def _window(text: str) -> range:
@@ -88,12 +95,21 @@ def _run(options: argparse.Namespace) -> None:
             f"--trace and --profile show measured cycles, and {design.coupling} has none: "
             "`kemsoc bench` gives its counts"
         )
+    debugs = options.gdb or options.gdb_port is not None
+    if debugs and design.is_zynq:
+        raise UsageError(f"--gdb debugs the soft core, and not {design.coupling}")
+    if debugs and (trace or options.profile):
+        raise UsageError("--gdb disturbs the cycles: use --trace and --profile without it")
     design = equipped(
         replace(design, units=frozenset(Unit)) if options.all_units else design, scheme
     )
     flags = [f"-O{options.O}", *(f"-D{macro}" for macro in options.D)]
     flags += [f"-I{Path(folder).absolute()}" for folder in options.I]
     image = user_firmware.build_image(design, scheme, sources, flags, progress.say)
+    if debugs:
+        port = debugging.DEFAULT_PORT if options.gdb_port is None else options.gdb_port
+        debugging.debug(design, image, port, options.max_cycles)
+        return
 
     window = (options.trace_window or range(_DEFAULT_TRACE_CYCLES)) if trace else None
     settings = runner.Options(

@@ -1,0 +1,42 @@
+"""`kemsoc run --gdb`."""
+
+import shlex
+import sys
+
+from kemsoc.bench import campaign
+from kemsoc.firmware import build
+from kemsoc.firmware.image import Image
+from kemsoc.host import progress
+from kemsoc.sim import model
+from kemsoc.sim.debug import port, server
+from kemsoc.sim.debug.cpu import Cpu
+from kemsoc.sim.debug.target import Target
+from kemsoc.soc.design import Design
+from kemsoc.support import cache
+from kemsoc.support.errors import RunError
+
+DEFAULT_PORT = 3333
+
+
+def debug(design: Design, image: Image, tcp_port: int, cycle_limit: int) -> None:
+    """`cycle_limit` holds once GDB has detached."""
+    with server.listen(tcp_port) as listener, cache.plain_workdir() as folder:
+        campaign.build_simulators([design], progress.observer(), model.Variant.DEBUGGABLE)
+        elf = folder / "firmware.elf"
+        elf.write_bytes(image.elf)
+        command = ["gdb-multiarch", str(elf), "-d", str(build.SOURCES.parent)]
+        command += ["-ex", f"target remote {server.HOST}:{listener.getsockname()[1]}"]
+        with port.opened(design, image) as debug_port:
+            target = Target(Cpu(debug_port), design, image, _print_console)
+            progress.say(f"Waiting for GDB. In another terminal:\n  {shlex.join(command)}")
+            is_alive = server.serve(listener, target)
+            if is_alive:
+                target.run_to_end(cycle_limit)
+    if target.stop.failure:
+        raise RunError(f"{target.stop.failure} (cycle {target.cycles:,})")
+    progress.say("The firmware ended." if is_alive else "GDB stopped the firmware.")
+
+
+def _print_console(data: bytes) -> None:
+    sys.stdout.buffer.write(data.replace(b"\r", b""))
+    sys.stdout.buffer.flush()

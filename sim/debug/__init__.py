@@ -1,0 +1,1 @@
+"""Debugging simulated firmware with GDB."""
