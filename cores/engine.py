@@ -1,5 +1,7 @@
 """The engine, and its export as a Verilog module with the stock CFU ports."""
 
+from collections.abc import Iterable
+
 from litex.gen import LiteXContext
 from litex.gen.fhdl import verilog
 from migen import ClockDomain, Signal
@@ -63,11 +65,15 @@ def cfu_verilog(spec: EngineSpec) -> str:
     top.comb += [signal.eq(ports[name]) for name, signal in inputs.items()]
     top.comb += [ports[name].eq(signal) for name, signal in outputs.items()]
 
+    return as_verilog(top, ports.values(), "Cfu")
+
+
+def as_verilog(top: Core, ports: Iterable[Signal], name: str) -> str:
     # LiteX would describe whichever SoC was built last in a comment.
     outer_top, LiteXContext.top = LiteXContext.top, None
     try:
         # One always block per signal: grouped ones look like loops to Verilator.
-        module = verilog.convert(top, set(ports.values()), name="Cfu", regular_comb=False)
+        module = verilog.convert(top, set(ports), name=name, regular_comb=False)
     finally:
         LiteXContext.top = outer_top
     return str(module.main_source)

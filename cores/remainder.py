@@ -16,6 +16,13 @@ def centred(core: Core, value: Value, q: Value, when: Value = None) -> Signal:
     return core.register("centred", COEFFICIENT_BITS, residue - Mux(residue > q[1:], q, 0), when)
 
 
+def division_step(partial: Value, bit: Value, q: Value) -> Value:
+    """2 `partial` + `bit`, moved towards zero by q. Only its low Q_BITS + 1 bits are valid."""
+    # q is odd, so its negative is its complement with the low bit set.
+    towards_zero = Cat(1, Mux(partial[-1], q[1:], ~q[1:])[: Q_BITS - 1], ~partial[-1])
+    return Cat(bit, partial) + towards_zero
+
+
 class Remainder(Core):
     """Reduce one signed 32-bit `value` a cycle by non-restoring division, without a multiplier.
 
@@ -40,9 +47,7 @@ class Remainder(Core):
         (value,) = stage(self.value)
         partial, bits = Replicate(value[-1], Q_BITS + 1), value[:-1]
         for step in range(1, SUM_BITS):
-            # q is odd, so its negative is its complement with the low bit set.
-            towards_zero = Cat(1, Mux(partial[-1], q[1:], ~q[1:])[: Q_BITS - 1], ~partial[-1])
-            partial = self.wire("partial", Q_BITS + 1, Cat(bits[-1], partial) + towards_zero)
+            partial = self.wire("partial", Q_BITS + 1, division_step(partial, bits[-1], q))
             if step == SUM_BITS - 1:
                 (partial,) = stage(partial)
             elif step % _STEPS_A_CYCLE:
