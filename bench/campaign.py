@@ -3,18 +3,27 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from kemsoc.bench import measure
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import Subject
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.sim import model
+from kemsoc.sim.job import Call
 from kemsoc.sim.zynq import programs, timing
 from kemsoc.soc.design import TUNED, Design
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
 # A label, and the function that builds what it names.
 Plan = tuple[str, Callable[[], Subject]]
+
+
+class Sampled(NamedTuple):
+    """`samples` has each operation's call, for every count that was run."""
+
+    subject: Subject
+    samples: list[dict[str, Call]]
 
 
 def build_simulators(
@@ -41,6 +50,11 @@ def build_simulators(
 def measure_all(
     plans: Sequence[Plan], runs: int, observer: Observer, times: timing.Model = timing.ASSUMED
 ) -> list[Record]:
+    sampled = sample_all(plans, runs, observer)
+    return [record for item in sampled for record in measure.records(*item, times)]
+
+
+def sample_all(plans: Sequence[Plan], runs: int, observer: Observer) -> list[Sampled]:
     subjects = run_tasks("Building firmware", [Task(*plan) for plan in plans], observer)
     build_simulators([equipped(item.design, item.scheme) for item in subjects], observer)
 
@@ -50,8 +64,4 @@ def measure_all(
         for count in range(runs)
     ]
     samples = run_tasks("Simulating", tasks, observer)
-    return [
-        record
-        for place, subject in enumerate(subjects)
-        for record in measure.records(subject, samples[place * runs :][:runs], times)
-    ]
+    return [Sampled(item, samples[place * runs :][:runs]) for place, item in enumerate(subjects)]

@@ -7,10 +7,29 @@ from kemsoc.bench import campaign, measure, peer
 from kemsoc.bench.measure import Record
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.zynq import timing
-from kemsoc.soc.design import TUNED, ZYNQ_COUPLINGS, Design
+from kemsoc.soc.design import TUNED, ZYNQ_COUPLINGS, Design, design
 from kemsoc.support.parallel import Observer
 
 DEFAULT_SCHEMES = ("ml-kem-768", "ntruhrss701")
+
+
+def designs(
+    couplings: Sequence[str],
+    offloads: Sequence[str],
+    drivers: Sequence[str],
+    config: str,
+    lanes: int | None,
+    baseline: str,
+) -> list[Design]:
+    """Those that were asked for, after the software of each CPU that they use."""
+    software = ["zynq-sw" if coupling in ZYNQ_COUPLINGS else "sw" for coupling in couplings]
+    every = (
+        design(coupling, offload, config, lanes, baseline, driver)
+        for offload in offloads
+        for coupling in [*software, *couplings]
+        for driver in drivers
+    )
+    return list(dict.fromkeys(every))
 
 
 def plans(schemes: Sequence[Scheme], designs: Sequence[Design]) -> list[campaign.Plan]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from kemsoc.bench.subject import Subject
 from kemsoc.bench.workloads import WORKLOADS
+from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call
 from kemsoc.sim.zynq import timing
@@ -19,6 +20,8 @@ NO_DRIVER = "none"
 
 
 def our_subject(design: Design, scheme: Scheme) -> Subject:
+    if family.is_users(scheme):
+        known_answers.digests(scheme)  # fail before the slow builds
     return Subject(design, scheme, WORKLOADS[scheme.kind].firmware(design, scheme))
 
 

@@ -7,7 +7,7 @@ from string import Template
 
 from kemsoc.boards.self_test import stack_bytes
 from kemsoc.cores.engine import cfu_verilog
-from kemsoc.firmware import build, generated, known_answers, native
+from kemsoc.firmware import build, family, generated, known_answers, native
 from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.cfu import engine_spec
@@ -94,13 +94,12 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
 
 def _scheme_files(scheme: Scheme) -> dict[str, str]:
     """Its family's source with its parameters, in the folder of its own `api.h`."""
-    family = f"schemes/{scheme.family}/"
     head = _CONFIGURED + _definitions(dict(scheme.defines)) + "\n"
-    paths = [*build.scheme_sources(scheme), *sorted((build.SOURCES / family).glob("*.h"))]
+    compiled = {path.name for path in build.scheme_sources(scheme)}
     return {
-        f"{scheme.name}/{path.name}": head * (path.suffix == ".c")
-        + path.read_text().replace(f'#include "{family}', '#include "')
-        for path in paths
+        f"{scheme.name}/{name}": head * (name in compiled) + text
+        for name, text in family.c_texts(scheme.folder).items()
+        if name in compiled or not name.endswith(".c")
     }
 
 

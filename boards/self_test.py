@@ -14,12 +14,8 @@ from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
 
-# Upper bounds by offload level, and some families' own; the tests hold them against measurements.
+# Upper bounds by offload level, unless a scheme has its own; tests hold them against measurements.
 STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34 * 1024}
-_FAMILY_STACK_BYTES = {
-    "ntru_prime": {"hash": 29 * 1024, "mul": 29 * 1024},
-    "kyber": {"full": 2 * 1024},
-}
 # The frames above a scheme's call, and the margin that a wipe leaves below it.
 _SERVER_STACK_BYTES = 768
 # With fewer, the UART's FIFO could overflow while the firmware checks a header.
@@ -27,7 +23,7 @@ _CYCLES_PER_BIT = 16
 
 
 def stack_bytes(scheme: Scheme, offload: str) -> int:
-    return (STACK_BYTES | _FAMILY_STACK_BYTES.get(scheme.family, {}))[offload]
+    return scheme.stack_bytes.get(offload, STACK_BYTES[offload])
 
 
 def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int = 0) -> Image:

@@ -1,12 +1,14 @@
 """Compile and link firmware for the VexRiscv SoC or the Zynq."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kemsoc.cores.base import EngineSpec
-from kemsoc.firmware import generated
+from kemsoc.firmware import family, generated
 from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
@@ -14,6 +16,7 @@ from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq import memory_map as zynq_map
 from kemsoc.support import cache, tools
+from kemsoc.support.errors import ToolError, UsageError
 
 SOURCES = Path(__file__).parent
 
@@ -30,6 +33,10 @@ STRICT = (*WARNINGS, "-Werror")
 
 Warn = Callable[[str], None] | None
 
+# GCC gives these the status of a mistake in its input.
+_MACHINE_FAULT = re.compile(
+    "No space left|quota exceeded|out of memory|memory exhausted|signal terminated|cannot execute"
+)
 _LINK_SOURCES = {"si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
 
 
@@ -87,8 +94,16 @@ def kernel_sources() -> list[Path]:
 
 
 def scheme_sources(scheme: Scheme) -> list[Path]:
-    folder = SOURCES / "schemes" / scheme.family
-    return [folder / name for name in scheme.sources] or sorted(folder.glob("*.c"))
+    folder = _readable(scheme.folder) if family.is_users(scheme) else scheme.folder
+    return [folder / name for name in scheme.sources] or sorted(folder.glob("[!.]*.c"))
+
+
+def _readable(folder: Path) -> Path:
+    """The folder itself, or a copy if it has an encoding that the compiler does not take."""
+    texts = family.c_texts(folder)
+    if not any(b"\0" in (folder / name).read_bytes() for name in texts):
+        return folder
+    return cache.cached("family", cache.digest(repr(texts)), lambda copy: write_files(copy, texts))
 
 
 def scheme_flags(scheme: Scheme) -> list[str]:
@@ -100,10 +115,27 @@ def sources_digest() -> str:
     return cache.digest(SOURCES)
 
 
+def scheme_digest(scheme: Scheme) -> str:
+    """Of what the scheme adds to `sources_digest` and its generated files."""
+    texts = family.c_texts(scheme.folder) if family.is_users(scheme) else scheme.family
+    return cache.digest(repr((scheme_flags(scheme), scheme.sources, texts)))
+
+
+@contextlib.contextmanager
+def blaming_the_user(if_theirs: Callable[[], bool] = lambda: True) -> Iterator[None]:
+    """What GCC refuses in the user's code is bad input, and no failure of ours."""
+    try:
+        yield
+    except ToolError as error:
+        if error.status == 1 and not _MACHINE_FAULT.search(str(error)) and if_theirs():
+            raise UsageError(str(error)) from None
+        raise
+
+
 def write_files(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, "utf-8")
 
 
 def compile_sources(
@@ -147,6 +179,7 @@ def build(recipe: Recipe) -> Image:
         compiler_version(target_of(recipe.design)),
         repr((_design_flags(recipe), recipe.app_flags, recipe.optimisation, recipe.ram_bytes)),
         repr(sorted(_generated_files(recipe).items())),
+        *map(scheme_digest, recipe.schemes),
         *recipe.app,
         *recipe.libraries,
     )
@@ -157,7 +190,7 @@ def build(recipe: Recipe) -> Image:
 def build_afresh(recipe: Recipe, warn: Warn = None) -> Image:
     """Build a user's program, whose headers may be anywhere and so cannot be tracked."""
     with cache.plain_workdir() as folder:
-        _link(recipe, folder, warn)
+        _link(recipe, folder, warn, is_users_app=True)
         return Image((folder / "firmware.elf").read_bytes())
 
 
@@ -201,36 +234,69 @@ def _kernels(target: Target) -> Path:
     return cache.cached("kernels", key, make) / "libkernels.a"
 
 
-def _link(recipe: Recipe, folder: Path, warn: Warn = None) -> None:
-    write_files(folder, _generated_files(recipe))
-    flags = [*recipe.optimisation, *_design_flags(recipe)]
+def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = False) -> None:
     target = target_of(recipe.design)
-    platform = SOURCES / "platforms" / target.name
+    kernels = _kernels(target)
+    objects = _compile_all_but_the_app(recipe, folder)
+    flags = [*recipe.optimisation, *_design_flags(recipe), f"-I{recipe.schemes[0].name}"]
+    with blaming_the_user(lambda: is_users_app):
+        app = compile_sources(folder, recipe.app, [*flags, *recipe.app_flags], "app", warn, target)
+
+    command = [target.tool("gcc"), *target.flags, *recipe.optimisation, "-nostdlib"]
+    command += [*target.link_flags, "-T", str(SOURCES / "platforms" / target.name / "link.ld")]
+    command += [
+        f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
+    ]
+
+    def link(*inputs: str) -> None:
+        libraries = [*map(str, recipe.libraries), str(kernels), "-lgcc"]
+        arguments = ["-o", "firmware.elf", *inputs, *libraries]
+        tools.run([*command, *arguments], what="linking the firmware", cwd=folder)
+
+    def is_theirs() -> bool:
+        if any(map(family.is_users, recipe.schemes)):
+            return True
+        if is_users_app:
+            # This raises if our own part, used or not, is what does not link.
+            link(*objects, "-Wl,--defsym=main=_start")
+        return is_users_app
+
+    with blaming_the_user(is_theirs):
+        link("-Wl,--gc-sections", *objects, *app)
+    for item in (*objects, *app):
+        (folder / item).unlink()
+
+
+def _compile_all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
+    write_files(folder, _generated_files(recipe))
+    flags = [*recipe.optimisation, *_design_flags(recipe), *STRICT]
+    target = target_of(recipe.design)
     compiled = functools.partial(compile_sources, folder, target=target)
 
     objects = []
     if not recipe.libraries:
         for scheme in recipe.schemes:
-            own_flags = [*flags, *STRICT, *scheme_flags(scheme)]
-            objects += compiled(scheme_sources(scheme), own_flags, scheme.name)
+            own_flags = [*flags, *scheme_flags(scheme)]
+            with blaming_the_user(functools.partial(family.is_users, scheme)):
+                objects += compiled(scheme_sources(scheme), own_flags, f"{scheme.name}.")
     support = _link_sources(recipe.design)
-    support += [*sorted(platform.glob("*.[cS]")), Path("kem_schemes.c")]
-    objects += compiled(support, [*flags, *STRICT], "support")
-    app_flags = [*flags, f"-I{recipe.schemes[0].name}", *recipe.app_flags]
-    objects += compiled(recipe.app, app_flags, "app", warn)
+    support += [*sorted(SOURCES.glob(f"platforms/{target.name}/*.[cS]")), Path("kem_schemes.c")]
+    return objects + compiled(support, flags, "support")
 
-    command = [
-        target.tool("gcc"),
-        *target.flags,
-        *recipe.optimisation,
-        "-nostdlib",
-        *target.link_flags,
-    ]
-    command += [
-        f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
-    ]
-    command += ["-Wl,--gc-sections", "-T", str(platform / "link.ld"), "-o", "firmware.elf"]
-    command += [*objects, *map(str, recipe.libraries), str(_kernels(target)), "-lgcc"]
-    tools.run(command, what="linking the firmware", cwd=folder)
-    for item in objects:
-        (folder / item).unlink()
+
+def section_bytes(design: Design, scheme: Scheme) -> dict[str, int]:
+    """The text, data and bss of a KEM's three functions with all they call, but for randombytes.
+
+    Constants count as text.
+    """
+    target = target_of(design)
+    roots = [f"-u{scheme.identifier}_crypto_kem_{name}" for name in ("keypair", "enc", "dec")]
+    with cache.plain_workdir() as folder:
+        objects = _compile_all_but_the_app(Recipe(design, [scheme], [], ram_bytes=0), folder)
+        command = [target.tool("gcc"), *target.flags, *target.link_flags, "-nostdlib", *roots]
+        command += ["-Wl,--gc-sections,--entry=0"]
+        command += ["-Wl,--wrap=randombytes,--unresolved-symbols=ignore-all"]
+        command += ["-o", "kem.elf", *objects, str(_kernels(target)), "-lgcc"]
+        tools.run(command, what=f"linking {scheme.name}", cwd=folder)
+        table = tools.run([target.tool("size"), "kem.elf"], what="sizing", cwd=folder)
+    return dict(zip(("text", "data", "bss"), map(int, table.splitlines()[1].split()), strict=False))

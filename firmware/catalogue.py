@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from kemsoc.firmware.families import kyber, newhope, ntru, ntru_encrypt, ntru_prime
+from kemsoc.firmware import family
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa.table import CORE_UNITS, HASH_UNITS, Unit
 from kemsoc.soc.design import CAPACITIES, Design
@@ -12,14 +12,21 @@ from kemsoc.support.errors import UsageError, choose
 OPERATIONS = Kind.KEM.operations
 SEED_BYTES = 48
 
-_FAMILIES = (
-    ntru,
-    ntru_prime,
-    ntru_encrypt,
-    kyber,
-    newhope,
-)
-SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family.SCHEMES}
+
+def _by_name(earlier: Iterable[Scheme], families: Iterable[family.Family]) -> dict[str, Scheme]:
+    taken = {scheme.identifier: scheme for scheme in earlier}
+    for scheme in (scheme for item in families for scheme in item.schemes):
+        if other := taken.get(scheme.identifier):
+            raise UsageError(
+                f"{scheme.folder / family.DESCRIPTION}: the name {scheme.name} is taken, "
+                f"by {other.name} of {other.folder}"
+            )
+        taken[scheme.identifier] = scheme
+    return {scheme.name: scheme for scheme in taken.values()}
+
+
+# The built-in ones, which the committed results cover.
+SCHEMES = _by_name((), family.built_in())
 KEMS = {name: scheme for name, scheme in SCHEMES.items() if scheme.kind is Kind.KEM}
 DEFAULT_SCHEME = "ntruhrss701"
 
@@ -28,20 +35,26 @@ _PRIME_UNITS = frozenset({Unit.PRIME_RING, Unit.PRIME_INVERTER, Unit.RADIX, Unit
 _ENCRYPT_UNITS = CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
 _PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
 
-# Simulators are slow to build, so related schemes share one. Each takes the first that will do.
+# Simulators are slow to build, so related schemes share one. Each takes the first that will do,
+# and failing that one with just its own units.
 _SIMULATED_UNITS = (
     CORE_UNITS,
     _ENCRYPT_UNITS,
     (_ENCRYPT_UNITS | _PRIME_UNITS) - {Unit.KECCAK},
     _ENCRYPT_UNITS | _PRIME_UNITS | {Unit.SHA256},
     _NTT_UNITS | {Unit.KECCAK, Unit.COMPARATOR},
-    frozenset(Unit),
 )
+
+
+def all_schemes() -> dict[str, Scheme]:
+    """The built-in ones, and then the user's."""
+    return _by_name(SCHEMES.values(), family.users())
 
 
 def find_scheme(name: str, *kinds: Kind) -> Scheme:
     """It must be of one of `kinds`, if any are given."""
-    scheme = SCHEMES[choose("scheme", name, SCHEMES)]
+    known = all_schemes()
+    scheme = known[choose("scheme", name, known)]
     if kinds and scheme.kind not in kinds:
         wanted = " or ".join(kind.phrase for kind in kinds)
         raise UsageError(f"{scheme.name} is {scheme.kind.phrase}, and this needs {wanted}")
@@ -80,4 +93,5 @@ def equipped(design: Design, scheme: Scheme) -> Design:
     design = replace(design, capacity=max(design.capacity, capacity_needed([scheme])))
     if design.units != CORE_UNITS:
         return design
-    return replace(design, units=next(units for units in _SIMULATED_UNITS if scheme.units <= units))
+    shared = (units for units in _SIMULATED_UNITS if scheme.units <= units)
+    return replace(design, units=next(shared, scheme.units))

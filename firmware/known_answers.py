@@ -2,26 +2,25 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
-from pathlib import Path
 
-from kemsoc.firmware import native
+from kemsoc.firmware import family, native
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.support.errors import RunError
+from kemsoc.support import files
+from kemsoc.support.errors import RunError, UsageError
 
-# SHA-256 of each field, by scheme and count, from records that outside implementations made.
-_DIGESTS = json.loads(Path(__file__).with_suffix(".json").read_text())
+FILE = "known_answers.json"
 
 
 def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) -> None:
     """Raise unless `answers` are that record's. Counts with no digest go to the native build."""
-    expected = _DIGESTS[scheme.name].get(str(count))
+    expected = digests(scheme).get(str(count))
     if expected is None:
         verified_answer(scheme)
-        fields = native.answer(scheme, native.kat_seed(count))
-        expected = {field: hashlib.sha256(value).hexdigest() for field, value in fields.items()}
-    for field, value in answers.items():
-        if hashlib.sha256(value).hexdigest() != expected[field]:
+        expected = digests_of(native.answer(scheme, native.kat_seed(count)))
+    for field, digest in digests_of(answers).items():
+        if digest != expected[field].lower():
             raise RunError(
                 f"wrong answer from {maker}: {scheme.name}, count {count}, field {field}"
             )
@@ -32,3 +31,32 @@ def verified_answer(scheme: Scheme) -> dict[str, bytes]:
     answers = native.answer(scheme, native.kat_seed(0))
     check(scheme, 0, answers, "the native build")
     return answers
+
+
+def digests_of(answers: Mapping[str, bytes]) -> dict[str, str]:
+    return {field: hashlib.sha256(value).hexdigest() for field, value in answers.items()}
+
+
+def digests(scheme: Scheme) -> dict[str, dict[str, str]]:
+    """By count and field, from records that outside implementations made. Count 0 is there."""
+    path = scheme.folder / FILE
+    advice = "`kemsoc digests` makes the file from another implementation's .rsp files"
+    try:
+        known = json.loads(files.read_text(path, family.SIZE_LIMIT, "known answers"))
+    except UsageError as error:
+        raise UsageError(f"{error}; {advice}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not JSON: {error}; {advice}") from None
+    records = known.get(scheme.name) if isinstance(known, dict) else None
+    if not (isinstance(records, dict) and "0" in records):
+        raise UsageError(f"{path} has no count 0 of {scheme.name}; {advice}")
+    for count, record in records.items():
+        if not re.fullmatch("0|[1-9][0-9]*", count):
+            raise UsageError(f"{path}, {scheme.name}: {count!r} is not a count")
+        for field in scheme.sizes:
+            digest = record.get(field) if isinstance(record, dict) else None
+            if not (isinstance(digest, str) and re.fullmatch("[0-9a-fA-F]{64}", digest)):
+                raise UsageError(
+                    f"{path}, {scheme.name}, count {count}: {field} needs a SHA-256 digest in hex"
+                )
+    return records

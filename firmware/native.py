@@ -5,31 +5,36 @@ import threading
 from functools import cache as once
 from pathlib import Path
 
-from kemsoc.firmware import build, generated
-from kemsoc.firmware.catalogue import SCHEMES, SEED_BYTES
+from kemsoc.firmware import build, family, generated
+from kemsoc.firmware.catalogue import SEED_BYTES
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache, tools
 
-# The known-answer generator is one global.
+_LIBRARY = "kemsoc.so"
+_SHARED = ("-shared", "-Wl,--no-undefined", "-o", _LIBRARY)
+
+# A library's known-answer generator is one global.
 _lock = threading.Lock()
+# Each comes from the state that the one before it left.
+_seeds: list[bytes] = []
 
 
 def kat_seed(count: int) -> bytes:
     """The seed of a record in NIST's known-answer files."""
-    seed = ctypes.create_string_buffer(SEED_BYTES)
     with _lock:
-        library = _library()
-        library.randombytes_init(bytes(range(SEED_BYTES)))
-        for _ in range(count + 1):
-            library.randombytes(seed, ctypes.c_size_t(SEED_BYTES))
-    return seed.raw
+        while len(_seeds) <= count:
+            library, generator = _seed_generator()
+            seed = ctypes.create_string_buffer(SEED_BYTES)
+            library.drbg_generate(generator, seed, ctypes.c_size_t(SEED_BYTES))
+            _seeds.append(seed.raw)
+        return _seeds[count]
 
 
 def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
     """The pk, sk, ct and ss that a seed leads to."""
     out = {field: ctypes.create_string_buffer(size) for field, size in scheme.sizes.items()}
     with _lock:
-        library = _library()
+        library = _library(scheme)
         library.randombytes_init(seed)
         library[f"{scheme.identifier}_crypto_kem_keypair"](out["pk"], out["sk"])
         library[f"{scheme.identifier}_crypto_kem_enc"](out["ct"], out["ss"], out["pk"])
@@ -39,7 +44,7 @@ def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
 def keypair_from_coins(scheme: Scheme, coins: bytes) -> tuple[bytes, bytes]:
     """The pk and sk of `crypto_kem_keypair_derand`."""
     pk, sk = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("pk", "sk"))
-    _library()[f"{scheme.identifier}_crypto_kem_keypair_derand"](pk, sk, coins)
+    _library(scheme)[f"{scheme.identifier}_crypto_kem_keypair_derand"](pk, sk, coins)
     return pk.raw, sk.raw
 
 
@@ -47,7 +52,7 @@ def encapsulate_with_coins(scheme: Scheme, pk: bytes, coins: bytes) -> tuple[int
     """The status, ct and ss of `crypto_kem_enc_derand`. Both start as all ones."""
     sizes = (scheme.sizes[field] for field in ("ct", "ss"))
     ct, ss = (ctypes.create_string_buffer(b"\xff" * size, size) for size in sizes)
-    status = _library()[f"{scheme.identifier}_crypto_kem_enc_derand"](ct, ss, pk, coins)
+    status = _library(scheme)[f"{scheme.identifier}_crypto_kem_enc_derand"](ct, ss, pk, coins)
     return status, ct.raw, ss.raw
 
 
@@ -55,7 +60,7 @@ def encapsulate(scheme: Scheme, pk: bytes, seed: bytes) -> tuple[bytes, bytes]:
     """The ct and ss for any public key, with the generator at `seed`."""
     ct, ss = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("ct", "ss"))
     with _lock:
-        library = _library()
+        library = _library(scheme)
         library.randombytes_init(seed)
         library[f"{scheme.identifier}_crypto_kem_enc"](ct, ss, pk)
     return ct.raw, ss.raw
@@ -69,25 +74,54 @@ def decapsulate_with_status(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, 
     """The API's status, and its ss, which starts as all ones so that a missing write shows."""
     size = scheme.sizes["ss"]
     ss = ctypes.create_string_buffer(b"\xff" * size, size)
-    status = _library()[f"{scheme.identifier}_crypto_kem_dec"](ss, ct, sk)
+    status = _library(scheme)[f"{scheme.identifier}_crypto_kem_dec"](ss, ct, sk)
     return status, ss.raw
 
 
 @once
-def _library() -> ctypes.CDLL:
+def _seed_generator() -> tuple[ctypes.CDLL, ctypes.Array[ctypes.c_char]]:
+    library = ctypes.CDLL(str(_kernels() / _LIBRARY))
+    generator = ctypes.create_string_buffer(SEED_BYTES)
+    library.drbg_init(generator, bytes(range(SEED_BYTES)))
+    return library, generator
+
+
+def _library(scheme: Scheme) -> ctypes.CDLL:
+    """Each scheme has its own, so that a broken one leaves the others alone."""
+    return _loaded(scheme, build.scheme_digest(scheme))
+
+
+@once
+def _loaded(scheme: Scheme, digest: str) -> ctypes.CDLL:
     def make(folder: Path) -> None:
         build.write_files(folder, files)
-        command = [tools.require("gcc"), "-std=gnu11", "-O2", "-fPIC", *build.STRICT]
-        command += ["-I.", f"-I{build.SOURCES}"]
-        inputs = list(map(str, build.kernel_sources()))
-        for scheme in SCHEMES.values():
-            for source in build.scheme_sources(scheme):
-                inputs.append(f"{scheme.name}-{source.stem}.o")
-                options = [*build.scheme_flags(scheme), "-c", str(source), "-o", inputs[-1]]
-                tools.run(command + options, what=f"compiling {scheme.name}", cwd=folder)
-        options = ["-shared", *inputs, "-o", "kemsoc.so"]
-        tools.run(command + options, what="compiling the reference", cwd=folder)
+        inputs = [*build.scheme_sources(scheme), "kem_schemes.c", *sorted(kernels.glob("*.o"))]
+        options = [*build.scheme_flags(scheme), *map(str, inputs), *_SHARED]
+        with build.blaming_the_user(lambda: family.is_users(scheme)):
+            _gcc(folder, scheme.name, *options)
 
-    files = generated.files(list(SCHEMES.values()))
+    files, kernels = generated.files([scheme]), _kernels()
+    key = cache.digest(kernels.name, digest, repr(files))
+    return ctypes.CDLL(str(cache.cached("native", key, make) / _LIBRARY))
+
+
+def _kernels() -> Path:
+    """Their objects, and a library of them alone."""
+
+    def make(folder: Path) -> None:
+        build.write_files(folder, files)
+        objects = []
+        for number, source in enumerate(build.kernel_sources()):
+            objects.append(f"{number}.o")
+            _gcc(folder, source.name, "-c", str(source), "-o", objects[-1])
+        _gcc(folder, "the reference", *objects, *_SHARED)
+
+    files = generated.files([])
     key = cache.digest(build.sources_digest(), repr(files), tools.version("gcc"))
-    return ctypes.CDLL(str(cache.cached("native", key, make) / "kemsoc.so"))
+    return cache.cached("native", key, make)
+
+
+def _gcc(folder: Path, what: str, *options: str) -> None:
+    command = [tools.require("gcc"), "-std=gnu11", "-O2", "-fPIC", *build.STRICT]
+    command += ["-I.", f"-I{build.SOURCES}", *options]
+    tools.run(command, what=f"compiling {what}", cwd=folder)

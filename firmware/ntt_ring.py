@@ -2,10 +2,18 @@
 
 from collections.abc import Iterable
 
+from kemsoc.isa.table import LARGEST_P, SHORTEST_TRANSFORM, SMALLEST_P
+
 
 def ring_header(n: int, q: int, root: int) -> str:
     """`root` has order 2n, or n for a transform that stops at pairs."""
-    layers = next(k for k in range(n.bit_length()) if pow(root, 1 << k, q) == q - 1)
+    if n < SHORTEST_TRANSFORM or n & (n - 1):
+        raise ValueError(f"n must be a power of two from {SHORTEST_TRANSFORM} on, not {n}")
+    if not SMALLEST_P <= q <= LARGEST_P:
+        raise ValueError(f"q must lie from {SMALLEST_P:,} to {LARGEST_P:,}, not {q}")
+    if q - 1 not in (pow(root, n, q), pow(root, n // 2, q)):
+        raise ValueError(f"the root {root} has neither order {2 * n} nor {n} modulo {q}")
+    layers = n.bit_length() - (1 if pow(root, n, q) == q - 1 else 2)
     roots = [pow(root, int(f"{i:0{layers}b}"[::-1], 2), q) for i in range(1 << layers)]
     bits = q.bit_length()
     packed = sum(value << bits * i for i, value in enumerate(roots))

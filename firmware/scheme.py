@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from pathlib import Path
 
 from kemsoc.isa.table import Unit
 
@@ -27,7 +28,7 @@ class Kind(Enum):
         self.operations = operations
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Scheme:
     """One parameter set.
 
@@ -35,7 +36,9 @@ class Scheme:
     draws               each operation's requests to randombytes, whose boundaries matter
     spare_coins         the bytes that an operation may take beyond those: to repeat key
                         generation's first request, or to seed an encapsulation that runs alone
-    sources             the files of `schemes/<family>/` to compile; by default all
+    sources             the files of its family's folder to compile; by default every .c file
+    stack_bytes         by offload level, the stack that a board must leave it, if not the usual
+    folder              its family's, which the catalogue fills in
     explicit_rejection  decapsulation returns -1 for a bad ciphertext
     headers             the text of its generated headers, by name
     derandomised        it also has `crypto_kem_keypair_derand` and `crypto_kem_enc_derand`
@@ -43,16 +46,17 @@ class Scheme:
     """
 
     name: str
-    family: str
     description: str
     n: int
     sizes: Mapping[str, int]
     draws: Mapping[str, tuple[int, ...]]
-    defines: Mapping[str, int | str]
+    defines: Mapping[str, int | str] = field(default_factory=dict)
     units: frozenset[Unit]
     status: Status = Status.HISTORICAL
     spare_coins: Mapping[str, int] = field(default_factory=dict)
     sources: tuple[str, ...] = ()
+    stack_bytes: Mapping[str, int] = field(default_factory=dict)
+    folder: Path = field(default_factory=Path)
     explicit_rejection: bool = False
     has_prepare_hook: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
@@ -61,6 +65,10 @@ class Scheme:
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    @property
+    def family(self) -> str:
+        return self.folder.name
 
     @property
     def identifier(self) -> str:

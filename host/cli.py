@@ -5,40 +5,27 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from importlib import metadata
+from importlib import import_module, metadata
 from types import FrameType
 
-from kemsoc.host.commands import (
-    bench,
-    build,
-    compare,
-    doctor,
-    export,
-    kat,
-    keys,
-    listing,
-    report,
-    run,
-    serve,
-    sweep,
-    test,
-)
 from kemsoc.support.errors import KemsocError, UsageError, choose
 
+# Imported late, so that a broken folder among the schemes gives a message like any other error.
 _COMMAND_MODULES = (
-    compare,
-    bench,
-    report,
-    kat,
-    keys,
-    run,
-    serve,
-    build,
-    export,
-    sweep,
-    listing,
-    doctor,
-    test,
+    "compare",
+    "bench",
+    "report",
+    "kat",
+    "digests",
+    "keys",
+    "run",
+    "serve",
+    "build",
+    "export",
+    "sweep",
+    "listing",
+    "doctor",
+    "test",
 )
 
 
@@ -85,7 +72,7 @@ def _dispatch(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=metadata.version("kemsoc"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for module in _COMMAND_MODULES:
-        module.register(commands)
+        import_module(f"kemsoc.host.commands.{module}").register(commands)
 
     if not arguments:
         parser.print_help(sys.stderr)

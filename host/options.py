@@ -22,6 +22,7 @@ from kemsoc.soc.design import (
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 MOST_RUNS = 1000
+MOST_CYCLES = 10**12
 
 
 def add_command(
@@ -102,7 +103,8 @@ def chosen_times(options: argparse.Namespace, designs: Iterable[Design]) -> timi
     return times
 
 
-def add_measuring(parser: argparse.ArgumentParser) -> None:
+def add_measuring(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
+    """Return the group of output formats."""
     parser.add_argument(
         "--runs",
         type=whole_number(1, MOST_RUNS),
@@ -119,6 +121,7 @@ def add_measuring(parser: argparse.ArgumentParser) -> None:
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print a list of records")
     formats.add_argument("--csv", action="store_true", help="print the records as CSV")
+    return formats
 
 
 def names(values: list[str] | None) -> list[str]:

@@ -9,10 +9,16 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, files
-from kemsoc.support.errors import RunError, UsageError
+from kemsoc.support.errors import UsageError
 
 SUFFIXES = (".c", ".S", ".s")
 SIZE_LIMIT = 16 * 2**20
+OPTIMISATIONS = tuple("0123sg")
+
+
+def flags(optimisation: str, defines: Sequence[str], folders: Sequence[Path]) -> list[str]:
+    macros = (word for macro in defines for word in ("-D", macro))
+    return [f"-O{optimisation}", *macros, *(f"-I{folder.absolute()}" for folder in folders)]
 
 
 def build_image(
@@ -22,20 +28,16 @@ def build_image(
     flags: Sequence[str],
     warn: Callable[[str], None],
 ) -> Image:
-    build.target_of(design).tool("gcc")
+    if not sources:
+        raise UsageError("name the firmware to run, as in `kemsoc run examples/multiply.c`")
     cache.check_cache()
     with cache.plain_workdir() as folder:
         readable = [_readable(source, folder / str(place)) for place, source in enumerate(sources)]
         beside = [f"-iquote{source.absolute().parent}" for source in sources]
         # Hosted, so that main may end without a return.
         app_flags = ["-fhosted", *build.WARNINGS, *beside, *flags]
-        try:
-            return build.build_afresh(
-                build.Recipe(design, [scheme], readable, machines.ram_bytes(design), app_flags),
-                warn,
-            )
-        except RunError as error:
-            raise UsageError(str(error)) from None
+        recipe = build.Recipe(design, [scheme], readable, machines.ram_bytes(design), app_flags)
+        return build.build_afresh(recipe, warn)
 
 
 def _readable(source: Path, folder: Path) -> Path:

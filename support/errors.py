@@ -23,6 +23,14 @@ class RunError(KemsocError):
     exit_status = 1
 
 
+class ToolError(RunError):
+    """An outside program failed. `status` is its own, and negative for a signal."""
+
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 def choose(kind: str, name: str, known: Iterable[str]) -> str:
     """Return `name` if it is known; otherwise raise an error that lists the near names."""
     names = list(known)

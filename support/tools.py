@@ -12,7 +12,7 @@ import sysconfig
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from kemsoc.support.errors import RunError
+from kemsoc.support.errors import RunError, ToolError
 
 # A toolchain of either width builds RV32 if it has that multilib.
 RISCV_TRIPLES = (
@@ -138,7 +138,7 @@ def run(
     if process.returncode != 0:
         refuse_if_stopped(what)
         summary = f"{what} failed ({Path(program).name}: {_ending(process.returncode)})"
-        raise RunError(f"{summary}\n{_excerpt(output, errors)}".rstrip())
+        raise ToolError(f"{summary}\n{_excerpt(output, errors)}".rstrip(), process.returncode)
     if warn and errors.strip():
         warn(errors.rstrip())
     return output

@@ -1,5 +1,7 @@
 """Test firmware on the simulated SoC, and the command line as a user runs it."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +33,21 @@ def run_firmware(*names, coupling="si", defines=(), **options):
 
 def numbers(run):
     return [[int(word) for word in line.split()] for line in run.console.splitlines()]
+
+
+def copy_of_the_checkout(folder):
+    """Without tests, hidden files and build products."""
+    unwanted = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "tests")
+    return Path(shutil.copytree(CHECKOUT, folder, ignore=unwanted))
+
+
+def scratch_kemsoc(folder):
+    """A copy to edit, and the environment in which `kemsoc` runs from it."""
+    copy, package = copy_of_the_checkout(folder / "copy"), folder / "path" / "kemsoc"
+    package.mkdir(parents=True)
+    for part in copy.glob("*/__init__.py"):
+        (package / part.parent.name.removesuffix("-ext")).symlink_to(part.parent)
+    return copy, os.environ | {"PYTHONPATH": str(package.parent)}
 
 
 def command(*arguments):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-ORDER = ["support", "isa", "cores", "soc", "firmware", "sim", "boards", "bench", "host"]
+ORDER = ["support", "isa", "cores", "soc", "firmware", "sim", "boards", "bench", "host", "api"]
 FOLDERS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
 
 

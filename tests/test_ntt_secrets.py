@@ -11,11 +11,12 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.firmware import build, known_answers
+from kemsoc.firmware import build, family, known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options
 from kemsoc.soc.design import design
+from kemsoc.support import cache
 from on_soc import DESIGNS, label
 from reference import ntt_schemes as model
 from test_secrets import differing_bytes, stack
@@ -32,13 +33,13 @@ QUICK = {
 
 @functools.cache
 def with_a_pinned_matrix(scheme):
-    """A scheme's generated headers come first in the search path, so one can replace pke.h."""
-    path = f"schemes/{scheme.family}/pke.h"
-    original = (build.SOURCES / path).read_text()
+    """The scheme in a copy of its folder, with another pke.h."""
+    texts = family.c_texts(scheme.folder)
     pinned = r"(void)\1; static const public_seed pinned; hash_absorb_seed(ws, &pinned,"
-    text, count = re.subn(r"hash_absorb_seed\(ws, ([^,]+),", pinned, original)
+    texts["pke.h"], count = re.subn(r"hash_absorb_seed\(ws, ([^,]+),", pinned, texts["pke.h"])
     assert count == 1
-    return replace(scheme, headers={**scheme.headers, path: text})
+    copy = cache.cached("family", cache.digest(repr(texts)), lambda f: build.write_files(f, texts))
+    return replace(scheme, folder=copy)
 
 
 def run_pair(chosen, scheme, operation, inspect=False):

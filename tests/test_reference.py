@@ -12,7 +12,9 @@ from reference import ntru
 from reference.drbg import Drbg, kat_seed
 from shared_vectors import vector_path
 
-KNOWN = json.loads((resources.files("kemsoc.firmware") / "known_answers.json").read_text())
+KNOWN = json.loads(
+    (resources.files("kemsoc.firmware") / "schemes/ntru/known_answers.json").read_text()
+)
 
 
 def digests(fields):

@@ -1,10 +1,19 @@
 """`kemsoc run`: users' firmware, good and bad."""
 
+import os
 import re
 import struct
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from kemsoc.firmware import family
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.host import user_firmware
+from kemsoc.soc.design import design
+from kemsoc.support import tools
+from kemsoc.support.errors import RunError
 from on_soc import CHECKOUT, ENGINE_COUPLINGS, kemsoc
 
 MULTIPLY = CHECKOUT / "examples" / "multiply.c"
@@ -122,3 +131,40 @@ def test_compiler_messages_reach_the_user(run):
         in run("volatile char big[2000000]; int main(void) { return big[0]; }", status=1).stderr
     )
     assert "cannot read source file" in kemsoc("run", "absent.c", status=2).stderr
+
+
+def test_a_missing_compiler_is_not_the_users_fault(tmp_path):
+    done = kemsoc("run", MULTIPLY, status=1, env=os.environ | {"PATH": str(tmp_path)})
+    assert "gcc was not found" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "fault", ["exit 4", "kill -KILL $$", "echo 'error: No space left on device' >&2; exit 1"]
+)
+def test_nor_is_a_compiler_that_breaks_down_on_their_file(tmp_path, fault):
+    real = Path(tools.riscv_tool("gcc"))
+    fake = tmp_path / real.name
+    fake.write_text(
+        f'#!/bin/sh\ncase "$*" in *multiply.c*app0.o) {fault};; esac\nexec {real} "$@"\n'
+    )
+    fake.chmod(0o755)
+    env = os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
+    assert "compiling multiply.c failed" in kemsoc("run", MULTIPLY, status=1, env=env).stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("#error ours", "compiling round3.c failed"),
+        ("void absent(void);\nvoid ours(void) { absent(); }", "undefined reference to `absent'"),
+    ],
+    ids=["compiling", "linking"],
+)
+def test_nor_is_a_mistake_in_our_sources(tmp_path, monkeypatch, code, message):
+    (tmp_path / "main.c").write_text("void ours(void);\nint main(void) { ours(); }")
+    (tmp_path / "ntru").mkdir()
+    (tmp_path / "ntru" / "round3.c").write_text(code)
+    monkeypatch.setattr(family, "BUILT_IN", tmp_path)
+    scheme = replace(SCHEMES["ntruhrss701"], folder=tmp_path / "ntru")
+    with pytest.raises(RunError, match=message):
+        user_firmware.build_image(design(), scheme, [tmp_path / "main.c"], [], print)

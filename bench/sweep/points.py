@@ -11,7 +11,7 @@ from kemsoc.bench.measure import Record
 from kemsoc.bench.plan import Run
 from kemsoc.bench.sweep import hardware
 from kemsoc.bench.sweep.hardware import Point, Target
-from kemsoc.firmware import build
+from kemsoc.firmware import build, family
 from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, units_needed
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
@@ -45,7 +45,9 @@ def label(point: Point) -> str:
 
 def digest_of(point: Point) -> str:
     """Changes whenever the point's row may."""
-    return cache.digest(sources_digest(), label(point), point.design.config, repr(point.target))
+    scheme = find_scheme(point.scheme)
+    sources = sources_digest(), build.scheme_digest(scheme), scheme.folder / family.DESCRIPTION
+    return cache.digest(*sources, label(point), point.design.config, repr(point.target))
 
 
 @functools.cache

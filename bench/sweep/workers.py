@@ -46,8 +46,7 @@ def run_on_cluster(
             observer.phase_begins(f"{_TITLE}, once {scheduler} has a worker", len(todo))
         else:
             observer.phase_begins(_TITLE, len(todo))
-        digest = points.sources_digest()
-        futures = {client.submit(_on_worker, point, digest, pure=False): point for point in todo}
+        futures = {client.submit(_on_worker, p, points.digest_of(p), pure=False): p for p in todo}
         try:
             for future in distributed.as_completed(futures, loop=client.loop):
                 point = futures[future]
@@ -64,8 +63,8 @@ def run_on_cluster(
             observer.phase_ends()
 
 
-def _on_worker(point: Point, sources_digest: str) -> Record:
-    if points.sources_digest() != sources_digest:
+def _on_worker(point: Point, digest: str) -> Record:
+    if points.digest_of(point) != digest:
         raise RunError("a worker has other sources of kemsoc than this machine")
     _check_tools([point])
     return points.measure(point)

@@ -2,18 +2,16 @@
 
 import argparse
 from collections.abc import Sequence
-from functools import partial
 
-from kemsoc.bench import campaign, comparison, peer
+from kemsoc.bench import campaign, peer, pqm4, single_build
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import OURS
 from kemsoc.firmware.catalogue import find_schemes
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import board_bench, output, ports, progress, zynq_tables
 from kemsoc.host import options as shared
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.soc.design import Design
-from kemsoc.support import tools
 from kemsoc.support.errors import UsageError
 
 _COLUMNS = {
@@ -35,7 +33,8 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument("schemes", nargs="+", metavar="SCHEME")
     shared.add_design(parser)
     ports.add_port(parser)
-    shared.add_measuring(parser)
+    formats = shared.add_measuring(parser)
+    formats.add_argument("--pqm4", action="store_true", help="print CSV laid out as pqm4's")
     parser.add_argument(
         "--peer",
         action="store_true",
@@ -44,18 +43,19 @@ def register(commands: shared.Commands) -> None:
 
 
 def _bench(options: argparse.Namespace) -> None:
-    schemes, design = find_schemes(options.schemes), shared.chosen_design(options)
+    schemes = find_schemes(options.schemes, *[Kind.KEM] * options.pqm4)
+    design = shared.chosen_design(options)
     if ports.uses_board(options):
         _bench_board(options, design, schemes)
         return
     times = shared.chosen_times(options, [design])
-    if options.peer and design.is_zynq:
-        raise UsageError(f"--peer measures PQClean on the soft core, and not on {design.coupling}")
-    plans = _peer_plans(schemes, design.config) if options.peer else []
-    plans += comparison.plans(schemes, [design])
-    measured = campaign.measure_all(plans, options.runs, progress.observer(), times)
-    records = [record for record in measured if record["implementation"] == OURS]
-    records += peer.fastest([record for record in measured if record not in records])
+    plans = single_build.plans(schemes, design, options.peer)
+    if options.pqm4:
+        print(
+            pqm4.table(campaign.sample_all(plans, options.runs, progress.observer()), times), end=""
+        )
+        return
+    records = single_build.records(plans, options.runs, progress.observer(), times)
     if output.print_for_programs(options, records):
         return
 
@@ -83,7 +83,7 @@ def _bench(options: argparse.Namespace) -> None:
 
 
 def _bench_board(options: argparse.Namespace, design: Design, schemes: Sequence[Scheme]) -> None:
-    for name in ("peer", "calibration"):
+    for name in ("peer", "calibration", "pqm4"):
         if getattr(options, name):
             raise UsageError(f"--{name} needs the simulator, and does not go with --port")
     with ports.open_board(options, design, schemes) as board:
@@ -95,20 +95,6 @@ def _bench_board(options: argparse.Namespace, design: Design, schemes: Sequence[
     if not output.print_for_programs(options, records):
         board_bench.print_tables(board, records)
         print(_FOOTNOTE)
-
-
-def _peer_plans(schemes: Sequence[Scheme], config: str) -> list[campaign.Plan]:
-    for scheme in schemes:
-        peer.check_exists(scheme)
-    tools.require("cargo")
-    return [
-        (
-            f"{scheme.name} of {peer.title(scheme.name)}, {level}",
-            partial(peer.subject, scheme, level, config),
-        )
-        for scheme in schemes
-        for level in peer.OPTIMISATIONS
-    ]
 
 
 def _print_peer(ours: Sequence[Record], theirs: Sequence[Record], label: str) -> None:

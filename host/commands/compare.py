@@ -17,7 +17,6 @@ from kemsoc.soc.design import (
     TUNED,
     ZYNQ_COUPLINGS,
     Design,
-    design,
 )
 
 _LEGEND = """\
@@ -67,18 +66,14 @@ def _compare(options: argparse.Namespace) -> None:
 
 
 def _designs(options: argparse.Namespace) -> list[Design]:
-    """Those that were asked for, after the software of each CPU that they use."""
     couplings = shared.names(options.coupling) or list(COUPLINGS)
-    software = ["zynq-sw" if coupling in ZYNQ_COUPLINGS else "sw" for coupling in couplings]
     if options.driver and "zynq" not in couplings:
         progress.say("--driver changes only --coupling zynq")
-    designs = (
-        design(coupling, offload, options.config, options.lanes, options.baseline, driver)
-        for offload in shared.names(options.offload) or OFFLOADS
-        for coupling in [*software, *couplings]
-        for driver in shared.names(options.driver) or [TUNED]
+    offloads = shared.names(options.offload) or list(OFFLOADS)
+    drivers = shared.names(options.driver) or [TUNED]
+    return comparison.designs(
+        couplings, offloads, drivers, options.config, options.lanes, options.baseline
     )
-    return list(dict.fromkeys(designs))
 
 
 def _print_scheme(records: Sequence[Record]) -> None:

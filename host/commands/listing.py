@@ -3,7 +3,7 @@
 import argparse
 
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS
-from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.catalogue import all_schemes
 from kemsoc.host import options as shared
 from kemsoc.host.output import print_table
 from kemsoc.soc.design import ALL_COUPLINGS, BASELINES, CONFIGURATIONS, DRIVERS, OFFLOADS
@@ -18,7 +18,7 @@ def _list(_options: argparse.Namespace) -> None:
     sizes = ("pk", "sk", "ct", "ss")
     schemes = [
         [s.name, s.description, s.status.value, *(str(s.sizes.get(f, "-")) for f in sizes)]
-        for s in SCHEMES.values()
+        for s in all_schemes().values()
     ]
     print_table("Schemes, with sizes in bytes", ("name", "what", "status", *sizes), [schemes], 3)
     print_table("Couplings", ("name", "how the engine is reached"), [ALL_COUPLINGS.items()], 2)

@@ -15,7 +15,6 @@ from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 from kemsoc.support.parallel import Task, run_tasks
 
-_MOST_CYCLES = 10**12
 _DEFAULT_TRACE = Path("trace.fst")
 _DEFAULT_TRACE_CYCLES = 1_000_000
 
@@ -34,10 +33,12 @@ def register(commands: shared.Commands) -> None:
     )
     for letter, text in (("D", "define a macro"), ("I", "add a folder of headers")):
         parser.add_argument(f"-{letter}", action="append", default=[], help=text)
-    parser.add_argument("-O", choices=list("0123sg"), default="2", help="optimisation (default: 2)")
+    parser.add_argument(
+        "-O", choices=user_firmware.OPTIMISATIONS, default="2", help="optimisation (default: 2)"
+    )
     parser.add_argument(
         "--max-cycles",
-        type=shared.whole_number(1, _MOST_CYCLES),
+        type=shared.whole_number(1, shared.MOST_CYCLES),
         default=runner.DEFAULT_CYCLE_LIMIT,
         metavar="N",
         help=f"give up after this many (default: {runner.DEFAULT_CYCLE_LIMIT:,})",
@@ -70,7 +71,7 @@ def register(commands: shared.Commands) -> None:
 
 def _window(text: str) -> range:
     first_text, colon, end_text = text.partition(":")
-    cycle = shared.whole_number(0, _MOST_CYCLES)
+    cycle = shared.whole_number(0, shared.MOST_CYCLES)
     first = cycle(first_text or "0")
     end = cycle(end_text) if end_text else first + _DEFAULT_TRACE_CYCLES
     if not colon or end <= first:
@@ -85,8 +86,6 @@ def _run(options: argparse.Namespace) -> None:
         sources, trace = [trace, *sources], _DEFAULT_TRACE
     if options.trace_window and not trace:
         trace = _DEFAULT_TRACE
-    if not sources:
-        raise UsageError("name the firmware to run, as in `kemsoc run examples/multiply.c`")
     if trace:
         files.check_writable(trace)
     design, scheme = shared.chosen_design(options), find_scheme(options.scheme)
@@ -103,8 +102,7 @@ def _run(options: argparse.Namespace) -> None:
     design = equipped(
         replace(design, units=frozenset(Unit)) if options.all_units else design, scheme
     )
-    flags = [f"-O{options.O}", *(f"-D{macro}" for macro in options.D)]
-    flags += [f"-I{Path(folder).absolute()}" for folder in options.I]
+    flags = user_firmware.flags(options.O, options.D, [Path(folder) for folder in options.I])
     image = user_firmware.build_image(design, scheme, sources, flags, progress.say)
     if debugs:
         port = debugging.DEFAULT_PORT if options.gdb_port is None else options.gdb_port

@@ -1,6 +1,6 @@
 /* Kyber, Rounds 1 and 2. */
 #define OPS_COINS SEED_BYTES
-#include "schemes/kyber/pke.h"
+#include "pke.h"
 
 OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, secret key, secret ct_hash) {
     hash_begin(ws, KYBER_ROUND == 1 ? ENGINE_HASH_SHA3_256 : ENGINE_HASH_SHAKE256);

@@ -3,7 +3,7 @@
 #include "schemes/kem.h"
 
 #define OPS_COINS (2 * SEED_BYTES)
-#include "schemes/kyber/pke.h"
+#include "pke.h"
 
 OPERATION int refuse(workspace *ws, int status) { return ops_end(ws) ? -1 : status; }
 

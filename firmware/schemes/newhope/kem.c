@@ -9,7 +9,7 @@
 
 #define OPS_SECRETS 4
 #define OPS_COINS SEED_BYTES
-#include "schemes/newhope/pke.h"
+#include "pke.h"
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PK_RHO + SEED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_Z + SEED_BYTES &&

@@ -6,7 +6,7 @@
 #define SEED_BYTES 32
 #define OPS_COINS SEED_BYTES
 #define OPS_SECRETS 3
-#include "schemes/ntru/core.h"
+#include "core.h"
 
 #define SK_PUBLIC_KEY (SK_F_INVERSE + TERNARY_BYTES)
 #define CT_CONFIRMATION PACKED_BYTES

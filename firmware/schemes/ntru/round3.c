@@ -11,7 +11,7 @@
 #define SK_REJECTION_KEY (SK_H_INVERSE + PACKED_BYTES)
 
 #define OPS_COINS SAMPLE_BYTES
-#include "schemes/ntru/core.h"
+#include "core.h"
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PACKED_BYTES && CRYPTO_CIPHERTEXTBYTES == PACKED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_REJECTION_KEY + KEY_BYTES &&

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "schemes/ntru_encrypt/salsa20.h"
+#include "salsa20.h"
 
 #define POOL_DRAWS 511
 

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "api.h"
+#include "params.h"
 #include "schemes/kem.h"
-#include "schemes/ntru_encrypt/params.h"
 
 #include "ops/ops.h"
-#include "schemes/ntru_encrypt/samplers.h"
+#include "samplers.h"
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == 1 + PACKED_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == 1 + PACKED_BYTES &&

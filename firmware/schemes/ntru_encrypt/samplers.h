@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "generator.h"
 #include "ops/hash_chain.h"
-#include "schemes/ntru_encrypt/generator.h"
 
 /* A 64-bit number gives six 10-bit fields, each the index of a coefficient. */
 #define FIELDS 6

@@ -10,7 +10,7 @@
 #define OPS_SECRETS 4
 #define OPS_HASHES (USES_SHA512 | USES_AES)
 
-#include "schemes/ntru_prime/common.h"
+#include "common.h"
 
 #define SEED_BYTES 32
 #define INPUT_BITS 256

@@ -1,5 +1,5 @@
 /* NTRU LPRime, Round 1. A ciphertext is a confirmation hash, then its core. */
-#include "schemes/ntru_prime/ntrulpr.h"
+#include "ntrulpr.h"
 
 #define CT_CORE HASH_BYTES
 

@@ -1,7 +1,7 @@
 /* NTRU LPRime, Round 3. A ciphertext is its core, then a confirmation hash. */
-#include "schemes/ntru_prime/ntrulpr.h"
+#include "ntrulpr.h"
 
-#include "schemes/ntru_prime/round3.h"
+#include "round3.h"
 
 #define SK_REJECTION_KEY SK_CORE_BYTES
 #define SK_KEY_HASH (SK_REJECTION_KEY + INPUT_BYTES)

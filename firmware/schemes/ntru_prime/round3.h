@@ -1,7 +1,7 @@
 /* Round 3's hashes: the first half of SHA-512, with a leading byte that tells their uses apart. */
 #pragma once
 
-#include "schemes/ntru_prime/common.h"
+#include "common.h"
 
 enum { FOR_REJECTION, FOR_SESSION, FOR_CONFIRMATION, FOR_INPUT, FOR_PUBLIC_KEY, FOR_SHORT };
 

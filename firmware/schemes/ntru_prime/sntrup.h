@@ -5,7 +5,7 @@
 #define OPS_SECRETS 3
 #define OPS_HASHES USES_SHA512
 
-#include "schemes/ntru_prime/common.h"
+#include "common.h"
 
 /* The secret key starts with f, 1/g modulo 3, and the public key. */
 #define SK_F 0

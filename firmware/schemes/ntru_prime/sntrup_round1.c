@@ -1,6 +1,6 @@
 /* Streamlined NTRU Prime, Round 1. SHA-512 of r gives a confirmation and then the session key; a
  * ciphertext is that confirmation, then Round(h * r). */
-#include "schemes/ntru_prime/sntrup.h"
+#include "sntrup.h"
 
 #define SIGNED_SORT true
 #define CT_ROUNDED HASH_BYTES

@@ -1,7 +1,7 @@
 /* Streamlined NTRU Prime, Round 3. A ciphertext is Round(h * r), then a confirmation hash. */
-#include "schemes/ntru_prime/sntrup.h"
+#include "sntrup.h"
 
-#include "schemes/ntru_prime/round3.h"
+#include "round3.h"
 
 #define SIGNED_SORT false
 #define SK_REJECTION_KEY SK_CORE_BYTES

@@ -10,6 +10,7 @@ _HASH = _SEED = 32
 _TOP = 128
 # sntrup653 refuses one g in 27, so once in 10^13 keys these are too few and key generation fails.
 _RETRIES = 8
+_STACK_BYTES = {"hash": 29 * 1024, "mul": 29 * 1024}
 _UNITS = frozenset(
     {Unit.MULTIPLIER, Unit.PRIME_RING, Unit.SORTER, Unit.RADIX}
     | {Unit.ROUNDING, Unit.COMPARATOR, Unit.SHA512}
@@ -31,7 +32,6 @@ def _sntrup(p: int, q: int, w: int, round_number: int = 3) -> Scheme:
     small, words, pk = -(-p // 4), 4 * p, radix.length(full)
     return Scheme(
         name=f"sntrup{p}" if is_round3 else f"sntrup{q}{p}",
-        family="ntru_prime",
         description=f"Streamlined NTRU Prime, Round {round_number}",
         n=p,
         sizes={
@@ -47,6 +47,7 @@ def _sntrup(p: int, q: int, w: int, round_number: int = 3) -> Scheme:
         units=_UNITS | {Unit.INVERTER, Unit.PRIME_INVERTER, Unit.EXTRA_FORMATS},
         spare_coins={"keygen": _RETRIES * words},
         sources=(f"sntrup_round{round_number}.c",),
+        stack_bytes=_STACK_BYTES,
         explicit_rejection=not is_round3,
     )
 
@@ -57,7 +58,6 @@ def _ntrulpr(p: int, q: int, w: int, taus: tuple[int, ...], round_number: int = 
     pk = _SEED + radix.length(rounded)
     return Scheme(
         name=f"ntrulpr{p}" if is_round3 else f"ntrulpr{q}{p}",
-        family="ntru_prime",
         description=f"NTRU LPRime, Round {round_number}",
         n=p,
         sizes={
@@ -76,6 +76,7 @@ def _ntrulpr(p: int, q: int, w: int, taus: tuple[int, ...], round_number: int = 
         | _encoding("ROUNDED", rounded),
         units=_UNITS | {Unit.AES},
         sources=(f"ntrulpr_round{round_number}.c",),
+        stack_bytes=_STACK_BYTES,
         explicit_rejection=not is_round3,
     )
 
@@ -90,3 +91,4 @@ SCHEMES = (
     _sntrup(761, 4591, 286, round_number=1),
     _ntrulpr(761, 4591, 250, (2156, 114, 2007, 287), round_number=1),
 )
+PLACE = 20

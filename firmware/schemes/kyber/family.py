@@ -16,7 +16,6 @@ def _kyber(round_: int, k: int, etas: tuple[int, int], d_u: int, d_v: int) -> Sc
     pk = 32 * k * (11 if round_ == 1 else 12) + 32
     return Scheme(
         name=f"kyber{_N * k}-r{round_}",
-        family="kyber",
         description=f"Kyber, Round {round_}",
         n=_N,
         sizes={
@@ -36,6 +35,7 @@ def _kyber(round_: int, k: int, etas: tuple[int, int], d_u: int, d_v: int) -> Sc
         },
         units=_UNITS,
         sources=("kyber.c",),
+        stack_bytes={"full": 2 * 1024},
         headers={"ring.h": ring_header(_N, q, root)},
     )
 
@@ -57,3 +57,4 @@ SCHEMES = (
     *(_kyber(2, k, (2, 2), d_u, d_v) for k, d_u, d_v in ((2, 10, 3), (3, 10, 4), (4, 11, 5))),
     *(_kyber(1, k, (eta, eta), 11, 3) for k, eta in ((2, 5), (3, 4), (4, 3))),
 )
+PLACE = 40

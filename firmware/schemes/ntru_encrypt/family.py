@@ -10,7 +10,6 @@ def _kem(identifier: int, n: int, d: int, message_bytes: int, padded_n: int) -> 
     packed, ternary = 1 + -(-n * 11 // 8), 1 + -(-n // 5)
     return Scheme(
         name=f"ntru-kem-{n}",
-        family="ntru_encrypt",
         description="NTRUEncrypt, Round 1",
         n=n,
         sizes={"pk": packed, "sk": ternary + packed, "ct": packed, "ss": message_bytes},
@@ -32,3 +31,4 @@ def _kem(identifier: int, n: int, d: int, message_bytes: int, padded_n: int) -> 
 
 
 SCHEMES = (_kem(0, 443, 115, 32, 448), _kem(1, 743, 247, 48, 768))
+PLACE = 30

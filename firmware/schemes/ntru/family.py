@@ -12,7 +12,6 @@ def _round3(n: int, log_q: int, hrss: bool = False) -> Scheme:
     coins = count + (count if hrss else -(-count * 30 // 8))
     return Scheme(
         name=f"ntruhrss{n}" if hrss else f"ntruhps{1 << log_q}{n}",
-        family="ntru",
         description=f"NTRU-{'HRSS' if hrss else 'HPS'}, Round 3",
         n=n,
         sizes={"pk": packed, "sk": 2 * ternary + packed + 32, "ct": packed, "ss": 32},
@@ -40,3 +39,4 @@ def _round1(later: Scheme) -> Scheme:
 
 _HRSS = _round3(701, 13, hrss=True)
 SCHEMES = (_round3(509, 11), _round3(677, 11), _round3(821, 12), _HRSS, _round1(_HRSS))
+PLACE = 10

@@ -9,15 +9,14 @@ def _newhope(n: int, root: int) -> Scheme:
     packed = 14 * n // 8
     return Scheme(
         name=f"newhope{n}cca",
-        family="newhope",
         description="NewHope-CCA, Round 2",
         n=n,
         sizes={"pk": packed + 32, "sk": 2 * packed + 96, "ct": packed + 3 * n // 8 + 32, "ss": 32},
         draws={"keygen": (32, 32), "encaps": (32,), "decaps": ()},
-        defines={},
         units=frozenset({Unit.KECCAK, Unit.NTT, Unit.SAMPLER, Unit.REORDER, Unit.COMPARATOR}),
         headers={"ring.h": ring_header(n, 12289, root)},
     )
 
 
 SCHEMES = (_newhope(512, 10968), _newhope(1024, 7))
+PLACE = 50

@@ -1,0 +1,43 @@
+"""kemsoc's public Python interface, which docs/python.md describes. All else is internal.
+
+from kemsoc import api
+
+for record in api.bench("ml-kem-768", coupling="dma"):
+    print(record["operation"], record["cycles"])
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kemsoc.firmware.ntt_ring import ring_header as ntt_ring_header
+from kemsoc.firmware.scheme import Scheme, Status
+from kemsoc.isa.table import Unit
+from kemsoc.support.errors import KemsocError, RunError, UsageError
+
+__all__ = [
+    "KemsocError",
+    "RunError",
+    "RunResult",
+    "Scheme",
+    "Status",
+    "Unit",
+    "UsageError",
+    "bench",
+    "compare",
+    "export",
+    "ntt_ring_header",
+    "run",
+    "schemes",
+]
+
+if TYPE_CHECKING:
+    from kemsoc.api._commands import RunResult, bench, compare, export, run, schemes
+else:
+    # The commands load the families, whose descriptions import this module. So they come late.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module("kemsoc.api._commands"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

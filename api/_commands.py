@@ -1,0 +1,192 @@
+"""The commands as functions. Their keywords are the options of the command line."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kemsoc.api import _arguments as given
+from kemsoc.api._arguments import File, Names
+from kemsoc.bench import campaign, comparison, single_build
+from kemsoc.bench.measure import Record
+from kemsoc.boards import export as exporting
+from kemsoc.firmware.catalogue import (
+    DEFAULT_SCHEME,
+    all_schemes,
+    equipped,
+    find_scheme,
+    find_schemes,
+)
+from kemsoc.host import progress as terminal
+from kemsoc.host import user_firmware
+from kemsoc.host.options import MOST_CYCLES, MOST_RUNS
+from kemsoc.isa.table import Unit
+from kemsoc.sim import machines, runner
+from kemsoc.soc.design import COUPLINGS, OFFLOADS, TUNED, Design, design
+from kemsoc.support.errors import choose
+from kemsoc.support.parallel import Observer
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    """What firmware that ended well left behind.
+
+    stdout      what it printed
+    warnings    what the compiler said of it
+    cycles      measured from reset to its end; None on a Zynq
+    functions   each function's own cycles, the dearest first; empty on a Zynq
+    """
+
+    stdout: str
+    warnings: str
+    cycles: int | None
+    functions: dict[str, int]
+
+
+def schemes() -> list[Record]:
+    """A record for each scheme, with the user's families last, as in `kemsoc list`."""
+    return [
+        {
+            "scheme": scheme.name,
+            "family": scheme.family,
+            "description": scheme.description,
+            "status": scheme.status.name.lower(),
+            "operations": list(scheme.operations),
+            "sizes": dict(scheme.sizes),
+        }
+        for scheme in all_schemes().values()
+    ]
+
+
+def bench(
+    schemes: Names,
+    *,
+    coupling: str = "si",
+    offload: str | None = None,
+    config: str = "medium",
+    lanes: int | None = None,
+    baseline: str = TUNED,
+    driver: str = TUNED,
+    runs: int = 1,
+    peer: bool = False,
+    calibration: File | None = None,
+    progress: bool = False,
+) -> list[Record]:
+    """Measure one build, and return the records of `kemsoc bench --json`."""
+    found = find_schemes(given.names("scheme", schemes))
+    plans = single_build.plans(
+        found, _design(coupling, offload, config, lanes, baseline, driver), peer
+    )
+    runs, times = given.number("runs", runs, MOST_RUNS), given.times(calibration)
+    return single_build.records(plans, runs, _observer(progress), times)
+
+
+def compare(
+    schemes: Names | None = None,
+    *,
+    coupling: Names | None = None,
+    offload: Names | None = None,
+    config: str = "medium",
+    lanes: int | None = None,
+    baseline: str = TUNED,
+    driver: Names | None = None,
+    runs: int = 1,
+    calibration: File | None = None,
+    progress: bool = False,
+) -> list[Record]:
+    """Measure software against the couplings, and return the records of `kemsoc compare --json`."""
+    found = find_schemes(given.names("scheme", schemes, comparison.DEFAULT_SCHEMES))
+    designs = comparison.designs(
+        given.names("coupling", coupling, COUPLINGS),
+        given.names("offload", offload, OFFLOADS),
+        given.names("driver", driver, [TUNED]),
+        given.text("config", config),
+        given.lanes(lanes),
+        given.text("baseline", baseline),
+    )
+    runs, times = given.number("runs", runs, MOST_RUNS), given.times(calibration)
+    return comparison.compare(found, designs, runs, _observer(progress), times)
+
+
+def run(
+    sources: File | Iterable[File],
+    *,
+    scheme: str = DEFAULT_SCHEME,
+    coupling: str = "si",
+    offload: str | None = None,
+    config: str = "medium",
+    lanes: int | None = None,
+    baseline: str = TUNED,
+    driver: str = TUNED,
+    all_units: bool = False,
+    defines: Names = (),
+    include_dirs: File | Iterable[File] = (),
+    optimisation: str | int = 2,
+    max_cycles: int = runner.DEFAULT_CYCLE_LIMIT,
+    progress: bool = False,
+) -> RunResult:
+    """Build and simulate C or assembly files, as `kemsoc run` does.
+
+    `defines`, `include_dirs` and `optimisation` are -D, -I and -O. Firmware that fails raises
+    RunError, with the cause and what it had printed.
+    """
+    found = find_scheme(given.text("scheme", scheme))
+    chosen = _design(coupling, offload, config, lanes, baseline, driver)
+    chosen = equipped(replace(chosen, units=frozenset(Unit)) if all_units else chosen, found)
+    settings = runner.Options(cycle_limit=given.number("max_cycles", max_cycles, MOST_CYCLES))
+    flags = user_firmware.flags(
+        choose("optimisation", str(optimisation), user_firmware.OPTIMISATIONS),
+        [given.text("a define", macro) for macro in given.several(defines)],
+        [given.path("a folder of headers", folder) for folder in given.several(include_dirs)],
+    )
+    paths = [given.path("a source", source) for source in given.several(sources)]
+    warnings: list[str] = []
+    image = user_firmware.build_image(chosen, found, paths, flags, warnings.append)
+    campaign.build_simulators([chosen], _observer(progress))
+    done = machines.simulate(chosen, image, settings).checked()
+    costs = [] if chosen.is_zynq else done.whole.by_function(image)
+    return RunResult(
+        stdout=done.console,
+        warnings="\n".join(warnings),
+        cycles=None if chosen.is_zynq else done.cycles,
+        functions={cost.name: cost.cycles for cost in costs},
+    )
+
+
+def export(
+    schemes: Names,
+    *,
+    output_dir: File,
+    offload: str | None = None,
+    config: str = "medium",
+    lanes: int | None = None,
+    force: bool = False,
+) -> Path:
+    """Write the engine and its C library as `kemsoc export` does, and return the path of Cfu.v."""
+    found, folder = (
+        find_schemes(given.names("scheme", schemes)),
+        given.path("output_dir", output_dir),
+    )
+    exporting.write(_design("si", offload, config, lanes), found, folder, force)
+    return folder.absolute() / "Cfu.v"
+
+
+def _design(
+    coupling: str,
+    offload: str | None,
+    config: str,
+    lanes: int | None,
+    baseline: str = TUNED,
+    driver: str = TUNED,
+) -> Design:
+    return design(
+        given.text("coupling", coupling),
+        None if offload is None else given.text("offload", offload),
+        given.text("config", config),
+        given.lanes(lanes),
+        given.text("baseline", baseline),
+        given.text("driver", driver),
+    )
+
+
+def _observer(progress: bool) -> Observer:
+    return terminal.observer() if progress else Observer()

@@ -1,1 +1,0 @@
-"""One module for each folder of `schemes/`, listing its parameter sets as `SCHEMES`."""

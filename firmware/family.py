@@ -1,0 +1,162 @@
+"""A family of schemes is one folder: its description, its C sources and its known answers."""
+
+import functools
+import os
+import re
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from kemsoc.firmware.scheme import Kind, Scheme, Status
+from kemsoc.isa.table import Unit
+from kemsoc.soc.design import CAPACITIES, NO_OFFLOAD, OFFLOADS
+from kemsoc.support import files
+from kemsoc.support.errors import UsageError
+
+BUILT_IN = Path(__file__).with_name("schemes")
+VARIABLE = "KEMSOC_FAMILIES"
+DESCRIPTION = "family.py"
+SIZE_LIMIT = 16 * 2**20
+
+_C_SUFFIXES = (".c", ".h", ".inc")
+# The table of schemes holds the length of a draw in 16 bits.
+_MOST_BYTES = 65_535
+
+
+class Family(NamedTuple):
+    """Lists show families by `place`, and those without one last."""
+
+    place: float
+    schemes: tuple[Scheme, ...]
+
+
+def built_in() -> list[Family]:
+    # A change of branch can leave a folder with nothing but __pycache__ in it.
+    folders = sorted({path.parent for path in BUILT_IN.glob("[!._]*/[!._]*")})
+    return sorted(map(load, folders), key=lambda family: family.place)
+
+
+def users() -> list[Family]:
+    """Those that the environment names, as they are now."""
+    entries = filter(None, os.environ.get(VARIABLE, "").split(os.pathsep))
+    folders = dict.fromkeys(Path(os.path.realpath(os.path.expanduser(e))) for e in entries)
+    for folder in folders:
+        if not os.path.isdir(folder):
+            raise UsageError(f"${VARIABLE} names {folder}, which is not a folder")
+    return [load(folder) for folder in folders if folder.parent != BUILT_IN.resolve()]
+
+
+def is_users(scheme: Scheme) -> bool:
+    return scheme.folder.parent != BUILT_IN
+
+
+def c_files(folder: Path) -> dict[str, Path]:
+    """Sources and headers, by their path within the folder."""
+    found = (path for path in sorted(folder.rglob("[!.]*")) if path.suffix in _C_SUFFIXES)
+    return {path.relative_to(folder).as_posix(): path for path in found if path.is_file()}
+
+
+def c_texts(folder: Path) -> dict[str, str]:
+    found = c_files(folder).items()
+    return {name: files.read_text(path, SIZE_LIMIT, "source file") for name, path in found}
+
+
+def load(folder: Path) -> Family:
+    path = folder / DESCRIPTION
+    if not os.path.lexists(path):
+        raise UsageError(f"{folder} is not a family of schemes: it has no {DESCRIPTION}")
+    names = _execute(path, files.read_text(path, SIZE_LIMIT, "description"))
+    listed, place = names.get("SCHEMES"), names.get("PLACE", float("inf"))
+    if not (listed and _is_sequence_of(listed, Scheme)):
+        raise UsageError(f"{path} must set SCHEMES to a list of one or more Scheme")
+    if not isinstance(place, int | float):
+        raise UsageError(f"{path}: PLACE must be a number")
+    schemes = [replace(scheme, folder=folder) for scheme in listed]
+    for scheme in schemes:
+        for problem in _problems(scheme):
+            raise UsageError(f"{path}, scheme {scheme.name!r}: {problem}")
+    tidy = (replace(s, units=frozenset(s.units), sources=tuple(s.sources)) for s in schemes)
+    return Family(place, tuple(tidy))
+
+
+@functools.cache
+def _execute(path: Path, text: str) -> dict[str, Any]:
+    """Not an import, which would write bytecode into the folder and miss later edits."""
+    module = ModuleType(f"kemsoc_family_{path.parent.name}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    try:
+        exec(compile(text, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        line, cause = (lines or [1])[-1], str(error)
+        if isinstance(error, SyntaxError) and error.filename == str(path):
+            line, cause = error.lineno, error.msg
+        raise UsageError(f"{path}, line {line}: {type(error).__name__}: {cause}") from None
+    return vars(module)
+
+
+def _problems(scheme: Scheme) -> Iterator[str]:
+    """Each check may rely on those before it."""
+    if not _matches(r"[a-z][a-z0-9_-]{0,47}", scheme.name):
+        yield "name must be a small letter, then up to 47 small letters, digits, - or _"
+    for name, kind in (("description", str), ("status", Status), ("kind", Kind)):
+        if not isinstance(getattr(scheme, name), kind):
+            yield f"{name} must be a {kind.__name__}"
+    if not _is_count(scheme.n, CAPACITIES[-1]):
+        yield f"n must be a whole number from 1 to {CAPACITIES[-1]:,}"
+    for name in ("sizes", "draws", "defines", "headers", "spare_coins", "stack_bytes"):
+        if not isinstance(getattr(scheme, name), Mapping):
+            yield f"{name} must be a dict"
+    yield from _problems_of_lengths(scheme)
+    if not _is_sequence_of(scheme.units, Unit, (set, frozenset)):
+        yield "units must be a set of Unit"
+    for macro, value in scheme.defines.items():
+        if not (_matches(r"[A-Za-z_]\w*", macro) and type(value) in (int, str)):
+            yield f"defines must map macros to numbers or text, not {macro!r} to {value!r}"
+    for name, text in scheme.headers.items():
+        if not (_matches(r"[\w-]+\.h", name) and isinstance(text, str)):
+            yield f"headers must map names such as ring.h to their text, and {name!r} does not"
+    if not _is_sequence_of(scheme.sources, str):
+        yield "sources must be a list of file names"
+    present = [path.name for path in sorted(scheme.folder.glob("[!.]*.c"))]
+    if not present:
+        yield "the folder has no .c file"
+    for name in scheme.sources:
+        if name not in present:
+            yield f"the source {name} is not among the folder's {', '.join(present)}"
+
+
+def _problems_of_lengths(scheme: Scheme) -> Iterator[str]:
+    if scheme.kind is Kind.KEM and set(scheme.sizes) != {"pk", "sk", "ct", "ss"}:
+        yield "sizes must have the keys pk, sk, ct and ss"
+    if not all(_is_count(size) for size in scheme.sizes.values()):
+        yield f"sizes must be whole numbers from 1 to {_MOST_BYTES:,}"
+    if set(scheme.draws) != set(scheme.operations):
+        yield f"draws must have the keys {', '.join(scheme.operations)}"
+    for operation, draws in scheme.draws.items():
+        if not (_is_sequence_of(draws, int) and all(map(_is_count, draws))):
+            yield f"the draws of {operation} must be a list of lengths from 1 to {_MOST_BYTES:,}"
+    if scheme.draws.get("decaps"):
+        yield "decaps cannot draw random bytes"
+    levels = (*OFFLOADS, NO_OFFLOAD)
+    for name, keys in (("spare_coins", scheme.operations), ("stack_bytes", levels)):
+        if not all(k in keys and _is_count(v, 2**31) for k, v in getattr(scheme, name).items()):
+            yield f"{name} must map some of {', '.join(keys)} to numbers of bytes"
+
+
+def _matches(pattern: str, value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(pattern, value, re.ASCII))
+
+
+def _is_count(value: object, most: int = _MOST_BYTES) -> bool:
+    return type(value) is int and 1 <= value <= most
+
+
+def _is_sequence_of(value: Any, kind: type, also: tuple[type, ...] = ()) -> bool:
+    return isinstance(value, (list, tuple, *also)) and all(isinstance(v, kind) for v in value)

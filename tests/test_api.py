@@ -1,0 +1,136 @@
+"""The public Python interface, which is released, and `bench --pqm4`."""
+
+import csv
+import inspect
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from kemsoc import api
+from kemsoc.bench import store
+from on_soc import CHECKOUT, kemsoc
+
+NAME = "ml-kem-512"
+MULTIPLY = CHECKOUT / "examples" / "multiply.c"
+
+
+def test_the_manual_has_every_name_and_keyword():
+    page = (CHECKOUT / "docs" / "python.md").read_text()
+    assert dir(api) == sorted(api.__all__)
+    for name in api.__all__:
+        assert re.search(rf"`{name}[`(]", page), name
+        if inspect.isfunction(value := getattr(api, name)):
+            for keyword in inspect.signature(value).parameters:
+                assert re.search(rf"[`( ]{keyword}[`,)=]", page), keyword
+
+
+def test_records_are_those_of_the_command_line(capfd):
+    records = api.bench(NAME, runs=2), api.compare([NAME], coupling="si", offload=["full"])
+    assert capfd.readouterr() == ("", "")
+    commands = ("bench", "--runs", "2"), ("compare", "--coupling", "si", "--offload", "full")
+    for found, command in zip(records, commands, strict=True):
+        assert found == json.loads(kemsoc(*command, NAME, "--json").stdout)
+
+
+def test_schemes_has_the_sizes_of_fips_203():
+    [record] = [record for record in api.schemes() if record["scheme"] == NAME]
+    assert record["sizes"] == {"pk": 800, "sk": 1632, "ct": 768, "ss": 32}
+    assert (record["status"], record["family"]) == ("standard", "kyber")
+
+
+def test_run_gives_output_cycles_and_warnings(tmp_path):
+    result, done = api.run(str(MULTIPLY)), kemsoc("run", MULTIPLY)
+    assert (result.stdout, result.warnings) == (done.stdout, "")
+    assert f"after {result.cycles:,} cycles" in done.stderr
+    assert sum(result.functions.values()) == result.cycles
+
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "near.h").write_text("#include <stdio.h>\n")
+    source = tmp_path / "main.c"
+    source.write_text('#include "near.h"\nint main(void) { int spare; puts("said"); return X; }')
+    options = {"include_dirs": tmp_path / "own", "optimisation": "s", "max_cycles": 1e6}
+    assert "unused variable" in api.run([source], defines="X=0", **options).warnings
+    with pytest.raises(api.RunError, match="status 3\nsaid"):
+        api.run(source, defines=["X=3"], **options)
+    with pytest.raises(api.UsageError, match="undeclared"):
+        api.run(source, **options)
+
+
+@pytest.mark.parametrize(
+    ("function", "first", "keywords", "message"),
+    [
+        ("bench", "mlkem512", {}, "did you mean ml-kem-512"),
+        ("bench", [], {}, "at least one scheme"),
+        ("bench", None, {}, "at least one scheme"),
+        ("bench", 512, {}, "must be a string"),
+        ("bench", NAME, {"coupling": ["si", "dma"]}, "coupling must be a string"),
+        ("bench", NAME, {"runs": 0}, "from 1 to 1,000"),
+        ("bench", NAME, {"runs": True}, "whole number"),
+        ("bench", NAME, {"lanes": "32"}, "whole number"),
+        ("bench", NAME, {"lanes": 12}, "multiple of 8"),
+        ("bench", NAME, {"calibration": "absent"}, "cannot read"),
+        ("compare", [], {}, "at least one scheme"),
+        ("compare", NAME, {"offload": "ful"}, "did you mean full"),
+        ("run", [], {}, "name the firmware"),
+        ("run", MULTIPLY, {"optimisation": "fast"}, "unknown optimisation"),
+        ("run", MULTIPLY, {"max_cycles": float("inf")}, "whole number"),
+        ("export", NAME, {"output_dir": None}, "must be a string"),
+    ],
+)
+def test_a_bad_argument_is_named(function, first, keywords, message):
+    with pytest.raises(api.UsageError, match=message):
+        getattr(api, function)(first, **keywords)
+
+
+def test_the_example_of_measuring():
+    command = [sys.executable, CHECKOUT / "examples" / "measure.py"]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert [line.split()[1] for line in lines] == ["none:", "mul:", "hash:", "full:"]
+
+
+def pqm4(*options):
+    """Each section's first table of rows, less its headings."""
+    rows = list(csv.reader(kemsoc("bench", *options, "--pqm4").stdout.splitlines()))
+    assert {len(row) for row in rows} == {11}
+    first = [row[0] for row in rows]
+    starts = [place for place, cell in enumerate(first) if cell.endswith(" Evaluation")]
+    return rows, {
+        first[start].split()[0]: [
+            list(filter(None, row))
+            for row in rows[start + 3 : first.index("Signature Schemes", start)]
+        ]
+        for start in starts
+    }
+
+
+def test_pqm4s_layout_holds_the_figures_of_the_records():
+    rows, sections = pqm4(NAME, "--runs", "2")
+    assert list(sections) == ["Speed", "Memory", "Hashing", "Size"]
+    assert rows[1][0] == "Key Encapsulation Schemes"
+    assert rows[2][:3] == ["Scheme", "Implementation", "Key Generation [cycles] (mean)"]
+    assert rows[2][9:] == ["Decapsulation [cycles] (min)", "Decapsulation [cycles] (max)"]
+    assert rows[-1][2:6] == [".text [bytes]", ".data [bytes]", ".bss [bytes]", "Total [bytes]"]
+
+    records = api.bench(NAME, runs=2)
+    ranges = [(record["min_cycles"], record["max_cycles"]) for record in records]
+    speed = [str(n) for low, high in ranges for n in (round((low + high) / 2), low, high)]
+    assert sections["Speed"] == [[f"{NAME} (2 executions)", "si-full-medium", *speed]]
+    assert sections["Memory"][0][2:] == [str(record["stack_bytes"]) for record in records]
+    assert sections["Hashing"] == []
+    text, data, bss, total = map(int, sections["Size"][0][2:])
+    code = [record["code_bytes"] for record in records]
+    assert max(code) < text < sum(code) + 1024 and total == text + data + bss
+
+
+def test_pqm4s_hashing_share_agrees_with_the_profile_by_function():
+    shares = pqm4(NAME, "--coupling", "sw")[1]["Hashing"][0][2:]
+    records = [r for r in store.load("cycles") if (r["scheme"], r["coupling"]) == (NAME, "sw")]
+    for share, record in zip(shares, records, strict=True):
+        keccak = sum(n for name, n in record["functions"].items() if "keccak" in name)
+        assert 0 <= float(share) - 100 * keccak / record["cycles"] < 10
+    assert (
+        "needs the simulator" in kemsoc("bench", NAME, "--pqm4", "--port", "sim", status=2).stderr
+    )
