@@ -3,7 +3,7 @@
     python examples/own_soc.py build/own_soc
     make -C build/own_soc/engine/example BUILD_DIR="$PWD/build/own_soc"
 
-The first line writes the gateware and builds LiteX's BIOS. The second builds a program for that
+The first command writes the gateware and builds LiteX's BIOS. The second builds a program for that
 BIOS to boot, which checks a known answer.
 """
 

@@ -129,8 +129,11 @@ def test_pqm4s_hashing_share_agrees_with_the_profile_by_function():
     shares = pqm4(NAME, "--coupling", "sw")[1]["Hashing"][0][2:]
     records = [r for r in store.load("cycles") if (r["scheme"], r["coupling"]) == (NAME, "sw")]
     for share, record in zip(shares, records, strict=True):
-        keccak = sum(n for name, n in record["functions"].items() if "keccak" in name)
-        assert 0 <= float(share) - 100 * keccak / record["cycles"] < 10
+        # The report keeps only the dearest functions, so the share lies between two bounds.
+        kept = record["functions"]
+        hashing = sum(n for name, n in kept.items() if re.search("keccak|sponge", name))
+        others = sum(kept.values()) - hashing + record["product_cycles"]
+        assert hashing <= float(share) / 100 * record["cycles"] <= record["cycles"] - others
     assert (
         "needs the simulator" in kemsoc("bench", NAME, "--pqm4", "--port", "sim", status=2).stderr
     )

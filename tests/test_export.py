@@ -72,11 +72,18 @@ def test_a_folder_with_files_is_not_overwritten_unasked(tmp_path):
 
 
 @pytest.mark.slow
-def test_known_answers_in_a_stock_litex_soc_under_its_bios():
+@pytest.mark.parametrize("route", ["command line", "own_soc.py"])
+def test_known_answers_in_a_stock_litex_soc_under_its_bios(route):
     with cache.plain_workdir() as work:
-        folder = export(work, "--schemes", "ml-kem-768", "ntru-kem-443")
-        options = ("--cpu-variant", "full+cfu", "--cpu-cfu", folder / "Cfu.v")
-        options += ("--integrated-main-ram-size", "0x20000", "--output-dir", work / "soc")
+        schemes = ("--schemes", "ml-kem-768", "ntru-kem-443")
+        if route == "own_soc.py":
+            folder = work / "engine"
+            options = ("--example", folder, *schemes)
+        else:
+            folder = export(work, *schemes)
+            options = ("--cpu-variant", "full+cfu", "--cpu-cfu", folder / "Cfu.v")
+            options += ("--integrated-main-ram-size", "0x20000")
+        options += ("--output-dir", work / "soc")
         run(sys.executable, HERE / "stock_litex.py", *options, cwd=work)
         run("make", "-C", "example", f"BUILD_DIR={work / 'soc'}", cwd=folder)
 
