@@ -128,7 +128,8 @@ def test_pqm4s_layout_holds_the_figures_of_the_records():
 def test_pqm4s_hashing_share_agrees_with_the_profile_by_function():
     shares = pqm4(NAME, "--coupling", "sw")[1]["Hashing"][0][2:]
     records = [r for r in store.load("cycles") if (r["scheme"], r["coupling"]) == (NAME, "sw")]
-    for share, record in zip(shares, records, strict=True):
+    for share, operation in zip(shares, ("keygen", "encaps", "decaps"), strict=True):
+        [record] = [record for record in records if record["operation"] == operation]
         # The report keeps only the dearest functions, so the share lies between two bounds.
         kept = record["functions"]
         hashing = sum(n for name, n in kept.items() if re.search("keccak|sponge", name))
