@@ -159,4 +159,5 @@ def _is_count(value: object, most: int = _MOST_BYTES) -> bool:
 
 
 def _is_sequence_of(value: Any, kind: type, also: tuple[type, ...] = ()) -> bool:
-    return isinstance(value, (list, tuple, *also)) and all(isinstance(v, kind) for v in value)
+    is_sequence = isinstance(value, (list, tuple, *also))
+    return is_sequence and all(isinstance(item, kind) for item in value)
