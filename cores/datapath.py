@@ -18,6 +18,7 @@ from kemsoc.cores.inverter import Inverter
 from kemsoc.cores.multiplier import Multiplier
 from kemsoc.cores.ntt import NttUnit
 from kemsoc.cores.packer import Packer
+from kemsoc.cores.placer import Placer
 from kemsoc.cores.prime_inverter import PrimeInverter
 from kemsoc.cores.radix import RadixUnit
 from kemsoc.cores.registers import RegisterFile
@@ -119,6 +120,11 @@ class Datapath(Core):
             needs[self.reorder] = head.is_(*table.names_in(table.Unit.REORDER))
             readers.append(self.reorder.read)
             writers.append(self.reorder.write)
+        if table.Unit.PLACER in spec.units:
+            self.placer = Placer(spec, head, wiper)
+            needs[self.placer] = head.is_(*table.names_in(table.Unit.PLACER))
+            readers.append(self.placer.read)
+            writers.append(self.placer.write)
         if table.Unit.COMPARATOR in spec.units:
             self.comparator = comparator = Comparator(head)
             needs[comparator] = (encodes & on_compare) | head.is_("select")

@@ -35,6 +35,7 @@ class Unit(Choice):
     NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
+    PLACER = 18, "sparse polynomials from secret positions"
 
 
 # All that Round 3 NTRU needs.
@@ -198,6 +199,12 @@ WEIGHT = Field("weight", 2, 0, 16, maximum=LARGEST_P)
 PERIOD_BITS = Field("period_bits", 1, 16, 4, minimum=3)
 CENTRE = Field("centre", 2, 0, 14)
 THRESHOLD = Field("threshold", 2, 16, 16)
+SHARE = Field("share", 1, 16, 12, minimum=1)
+MODULO = Field("modulo", 1, 28, 1)
+ALTERNATES = Field("alternates", 1, 29, 1)
+CANDIDATES = Field("candidates", 2, 0, 12, minimum=1, maximum=Limit.CAPACITY)
+PLUS = Field("plus", 2, 12, 10)
+MINUS = Field("minus", 2, 22, 10)
 
 _COMPRESSED_WIDTH = replace(WIDTH, maximum=13)
 _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
@@ -214,7 +221,7 @@ GROUPS = {
     3: "Hashing",
     4: "Ring arithmetic",
     5: "Coefficient-wise operations",
-    6: "Sorting",
+    6: "Sorting and placing",
     7: "Transforms, and arithmetic modulo p",
 }
 
@@ -335,6 +342,16 @@ INSTRUCTIONS = (
     _poly("sort", (6, 2), (D, WIDTH),
           "Sort the keys, ascending. d[i] is the low `width` bits of key i, sign-extended; "
           "the rest of d becomes 0.", Unit.SORTER),
+    _poly("scatter", (6, 32), (D, A, SHARE, MODULO, ALTERNATES, CANDIDATES, PLUS, MINUS),
+          "Make a sparse ternary d. The first `candidates` coefficients of a, which may be more "
+          "than n if a was written under a longer ring, are unsigned numbers w. Each w below "
+          "share * n names a position: w mod n with `modulo`, else floor(w / share). Repeats are "
+          "skipped. The first `plus` positions become 1 and the next `minus` become -1, or with "
+          "`alternates` as many become 1, -1, 1 and so on. The rest of d becomes 0. No address in "
+          "the engine depends on a.", Unit.PLACER),
+    _poly("distinct", (6, 33), (D, A, SHARE, MODULO, CANDIDATES),
+          "d lists the positions that scatter would find, in the order found and without repeats. "
+          "The rest of d becomes 0. No address in the engine depends on a.", Unit.PLACER),
 
     _poly("roots", (7, 0), (A, PAIRS, P),
           "Set the modulus p, and copy the table of roots from a. With m = n, or n / 2 with "

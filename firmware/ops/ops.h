@@ -9,6 +9,7 @@
  *   RING_NTT         1 for the ring Z_q[x]/(x^n + 1) of ntt.h, which also needs OPS_SPECTRA
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
+ *   OPS_SCRATCH      the bytes of scratch space that it needs, if the ring's kernels need fewer
  *
  * Coefficients are signed 16-bit numbers. Results are centred: in [-q/2, q/2) for MOD_Q, and
  * "ternary" (-1, 0 or 1) for MOD_3. A result may replace an operand, except in products and
@@ -46,6 +47,9 @@
 #endif
 #ifndef OPS_HASHES
 #define OPS_HASHES USES_KECCAK
+#endif
+#ifndef OPS_SCRATCH
+#define OPS_SCRATCH 0
 #endif
 #define OPS_LONGEST_SECRET 64
 

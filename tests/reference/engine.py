@@ -303,6 +303,21 @@ class Engine:
         self.keys.sort()
         self._set(d, [centre(key, 1 << width) for key in self.keys])
 
+    def _positions(self, a, share, modulo, candidates):
+        numbers = (x % (1 << 16) for x in self.registers[a][:candidates])
+        named = (w % self.n if modulo else w // share for w in numbers if w < share * self.n)
+        return list(dict.fromkeys(named))
+
+    def scatter(self, d, a, share, modulo, alternates, candidates, plus, minus):
+        signs = (
+            [(-1) ** k for k in range(plus + minus)] if alternates else [1] * plus + [-1] * minus
+        )
+        placed = dict(zip(self._positions(a, share, modulo, candidates), signs, strict=False))
+        self._set(d, [placed.get(i, 0) for i in range(self.n)])
+
+    def distinct(self, d, a, share, modulo, candidates):
+        self._set(d, self._positions(a, share, modulo, candidates))
+
     def roots(self, a, pairs, p):
         self.p, self.pairs, self.table = p, pairs, list(self.registers[a])
 

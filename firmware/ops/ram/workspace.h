@@ -74,7 +74,7 @@ struct workspace {
 #endif
     } state;
     _Alignas(4) int16_t polys[ARRAYS][POLY_ENTRIES];
-    uint32_t scratch[SCRATCH_BYTES / 4];
+    uint32_t scratch[(LARGER(SCRATCH_BYTES, OPS_SCRATCH) + 3) / 4];
     coin_buffer coins;
 };
 

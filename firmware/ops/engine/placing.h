@@ -1,0 +1,55 @@
+/* placing.h at the level `full`. Part of it. */
+#pragma once
+
+/* There may be more candidates than coefficients, so they are loaded under a ring of their own. */
+OPERATION void load_candidates(poly d, unsigned port, placing how) {
+    ring_part(how.candidates < 2 ? 2 : how.candidates);
+    engine_load(d, how.big_endian ? ENGINE_FORMAT_BITS_BE : ENGINE_FORMAT_BITS, how.width, port,
+                how.candidates, PLACING_BYTES(how));
+}
+
+/* These two take candidates that are in a register already, and return to the whole ring. */
+OPERATION void scatter_from(poly d, poly a, placing how) {
+    ring_part(how.positions);
+    engine_scatter(d, a, how.share, how.modulo, how.alternates, how.candidates, how.plus,
+                   how.minus);
+    ring_whole();
+    if (how.positions < RING_N) {
+        engine_pick(d, 0, 0);
+        for (size_t i = how.positions; i < RING_N; i++) {
+            engine_place(d, i);
+        }
+    }
+}
+
+OPERATION void distinct_from(poly d, poly a, placing how) {
+    ring_part(how.positions);
+    engine_distinct(d, a, how.share, how.modulo, how.candidates);
+    ring_whole();
+}
+
+OPERATION void poly_scatter(workspace *ws, poly d, const uint8_t *in, placing how) {
+    (void)ws;
+    load_candidates(SPARE_REGISTER, ENGINE_PORT_CPU, how);
+    link_send(in, PLACING_BYTES(how));
+    scatter_from(d, SPARE_REGISTER, how);
+}
+
+OPERATION void hash_scatter(workspace *ws, poly d, placing how) {
+    (void)ws;
+    load_candidates(SPARE_REGISTER, ENGINE_PORT_HASH, how);
+    scatter_from(d, SPARE_REGISTER, how);
+}
+
+OPERATION void poly_distinct(workspace *ws, poly d, const uint8_t *in, placing how) {
+    (void)ws;
+    load_candidates(SPARE_REGISTER, ENGINE_PORT_CPU, how);
+    link_send(in, PLACING_BYTES(how));
+    distinct_from(d, SPARE_REGISTER, how);
+}
+
+OPERATION void hash_distinct(workspace *ws, poly d, placing how) {
+    (void)ws;
+    load_candidates(SPARE_REGISTER, ENGINE_PORT_HASH, how);
+    distinct_from(d, SPARE_REGISTER, how);
+}

@@ -1,0 +1,46 @@
+"""The software twin of the placer, against the model of its instructions."""
+
+import random
+import struct
+
+import pytest
+
+import soft_library
+from kemsoc.isa.table import Format
+from reference.engine import Engine, decode
+from soft_library import Buffer
+
+# positions, width, candidates, plus, minus
+SHAPES = [
+    *((508, 16, 269, 68, 68), (1170, 16, 418, 111, 111), (401, 11, 590, 134, 133)),
+    *((1499, 13, 2048, 500, 499), (2048, 11, 300, 5, 0), (128, 7, 40, 30, 30), (5, 4, 30, 1, 2)),
+]
+
+
+@pytest.mark.parametrize("flags", range(8))
+@pytest.mark.parametrize(("positions", "width", "count", "plus", "minus"), SHAPES)
+def test_the_kernels_agree_with_the_model(
+    tmp_path_factory, positions, width, count, plus, minus, flags
+):
+    soft = soft_library.load(tmp_path_factory)
+    big_endian, modulo, alternates = (flags >> bit & 1 for bit in range(3))
+    data = random.Random(flags).randbytes(-(-count * width // 8))
+    share, n = (1 << width) // positions, positions + flags
+
+    model = Engine()
+    model.ring(positions, 2)
+    model.registers[0] = decode(data, Format.BITS_BE if big_endian else Format.BITS, width, count)
+    model.scatter(1, 0, share, modulo, alternates, count, plus, minus)
+    model.distinct(2, 0, share, modulo, count)
+
+    fields = (positions, count, share, plus, minus, width, big_endian, modulo, alternates)
+    how = Buffer(struct.pack("<5H4B", *fields))
+    scratch = Buffer(-(-positions // 128) * 32 + -(-count // 8) * 16, offset=4)
+    reciprocal = (1 << 31) // (positions if modulo else share) + 1
+    for kernel, expected in (
+        (soft.soft_scatter, model.registers[1]),
+        (soft.soft_distinct, model.registers[2][: plus + minus]),
+    ):
+        d = soft.output(n)
+        kernel(d, n, Buffer(data, offset=1), how, scratch, reciprocal)
+        assert d.values() == expected + [0] * (n - len(expected))
