@@ -347,8 +347,8 @@ INSTRUCTIONS = (
           "than n if a was written under a longer ring, are unsigned numbers w. Each w below "
           "share * n names a position: w mod n with `modulo`, else floor(w / share). Repeats are "
           "skipped. The first `plus` positions become 1 and the next `minus` become -1, or with "
-          "`alternates` as many become 1, -1, 1 and so on. The rest of d becomes 0. No address in "
-          "the engine depends on a.", Unit.PLACER),
+          "`alternates` as many become 1, -1, 1 and so on. The rest of d becomes 0, to the end "
+          "of its last row. No address in the engine depends on a.", Unit.PLACER),
     _poly("distinct", (6, 33), (D, A, SHARE, MODULO, CANDIDATES),
           "d lists the positions that scatter would find, in the order found and without repeats. "
           "The rest of d becomes 0. No address in the engine depends on a.", Unit.PLACER),

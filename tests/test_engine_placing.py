@@ -72,6 +72,18 @@ def test_edges_of_the_bound_of_the_words_and_of_the_weight(spec):
     twin.check(spec, stall_seed=1)
 
 
+def test_a_scatter_zeroes_the_rest_of_its_last_row():
+    program = Program()
+    program.ring(n=16, q=2)
+    program.write(0, list(range(15, -1, -1)))
+    program.ring(n=11, q=2)
+    program.scatter(d=0, a=0, share=1, candidates=16, plus=16)
+    program.ring(n=16, q=2)
+    result = program.read(0, 16)
+    program.run(LONG)
+    assert result() == [1] * 11 + [0] * 5
+
+
 def test_it_shares_the_register_ports_with_other_units():
     twin = Twin(2)
     twin.ring(n=101, q=2048)
