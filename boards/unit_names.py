@@ -29,7 +29,7 @@ def engine_units(spec: EngineSpec) -> dict[str, str]:
     datapath = top.engine.datapath
     modules = [(CONTROL, top), *_children(datapath)]
     if hasattr(datapath, "hashers"):
-        functions = ("sponge", "sha256", "sha512", "aes")
+        functions = ("sponge", "sha256", "sha512", "aes", "sha1")
         modules += [child for child in _children(datapath.hashers) if child[0] in functions]
     # A fragment includes those of its submodules, so the innermost comes last.
     return {

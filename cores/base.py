@@ -44,6 +44,8 @@ class EngineSpec:
                 raise ValueError(f"{name} must be a power of two from {lowest} to {highest}")
         if self.lanes % ROW_COEFFICIENTS or not ROW_COEFFICIENTS <= self.lanes <= self.capacity:
             raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
+        if self.has(UnitName.MGF1_SHA256) and not self.has(UnitName.SHA256):
+            raise ValueError("the unit MGF1_SHA256 needs the unit SHA256")
 
     def has(self, *units: Choice) -> bool:
         """Whether any of these units is present; true if none is named."""

@@ -17,6 +17,11 @@ def mirrored_bits(value: Value) -> Value:
     return Cat(value[bit] for bit in reversed(range(len(value))))
 
 
+def mirrored_bytes(word: Value) -> Value:
+    """Each byte stays in its place, with its bits in reverse order."""
+    return Cat(map(mirrored_bits, split(word, 8)))
+
+
 class BigEndian:
     """BITS_BE is BITS with the bits of every byte, and of every field, in reverse order."""
 
@@ -28,7 +33,7 @@ class BigEndian:
 
     def word(self, word: Value) -> Value:
         """A word of the stream, mirrored only if this is the command's format."""
-        return Mux(self.chosen, Cat(map(mirrored_bits, split(word, 8))), word)
+        return Mux(self.chosen, mirrored_bytes(word), word)
 
     def field(self, value: Value) -> Signal:
         """The low `width` bits of a coefficient, mirrored."""

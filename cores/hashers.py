@@ -6,10 +6,12 @@ from migen import Constant, If, ResetInserter, Signal
 
 from kemsoc.cores import sha2
 from kemsoc.cores.aes import AesCtr
-from kemsoc.cores.base import EngineSpec, Unit, Value, any_of
+from kemsoc.cores.base import Core, EngineSpec, Unit, Value, any_of
 from kemsoc.cores.command import Command
 from kemsoc.cores.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
 from kemsoc.cores.hash_function import HashFunction
+from kemsoc.cores.mgf1 import Mgf1
+from kemsoc.cores.sha1 import Sha1Compressor
 from kemsoc.cores.sponge import WordSponge
 from kemsoc.isa import table
 from kemsoc.isa.table import Hash
@@ -98,10 +100,26 @@ class Hashers(Unit):
         if table.Unit.SHA512 in spec.units:
             self.sha512 = sha2.Sha2(sha2.SHA512)
             functions[self.sha512] = name == int(Hash.SHA512)
-        if table.Unit.SHA256 in spec.units:
+        if table.Unit.MGF1_SHA256 in spec.units:
+            modes = (Hash.SHA256, Hash.SHA256_MGF1, Hash.SHA256_MGF1_BLOCKS)
+            self.sha256 = self._with_mgf1(sha2.Compressor(sha2.SHA256), modes, name, begins)
+            functions[self.sha256] = any_of([name == int(mode) for mode in modes])
+        elif table.Unit.SHA256 in spec.units:
             self.sha256 = sha2.Sha2(sha2.SHA256)
             functions[self.sha256] = name == int(Hash.SHA256)
         if table.Unit.AES in spec.units:
             self.aes = AesCtr()
             functions[self.aes] = name == int(Hash.AES256_CTR)
+        if table.Unit.SHA1 in spec.units:
+            modes = (Hash.SHA1, Hash.SHA1_MGF1, Hash.SHA1_MGF1_BLOCKS)
+            self.sha1 = self._with_mgf1(Sha1Compressor(), modes, name, begins)
+            functions[self.sha1] = any_of([name == int(mode) for mode in modes])
         return functions
+
+    def _with_mgf1(
+        self, compressor: Core, modes: tuple[Hash, Hash, Hash], name: Value, begins: Value
+    ) -> Mgf1:
+        plain, _, blocks = modes
+        expands = self.register("expands", 1, name != int(plain), when=begins)
+        in_blocks = self.register("in_blocks", 1, name == int(blocks), when=begins)
+        return Mgf1(sha2.Sha2(sha2.SHA256, compressor), expands, in_blocks)

@@ -5,13 +5,16 @@ from migen import Cat, If, Mux, ResetInserter, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, Core, EngineSpec, Unit, Value, split
 from kemsoc.cores.command import Command
-from kemsoc.cores.formats import BigEndian
+from kemsoc.cores.formats import BigEndian, mirrored_bits, mirrored_bytes
 from kemsoc.cores.gearbox import BitWriter, Trimmer
 from kemsoc.cores.reducer import width_mask
 from kemsoc.cores.registers import READ_LATENCY, RowPort
 from kemsoc.cores.unpacker import TRIT_PAIRS
 from kemsoc.isa import table
 from kemsoc.isa.table import Format
+
+# The base-3 digit of a coefficient, by its low two bits.
+_DIGIT = (0, 1, 2, 2)
 
 
 class PairReader(Core):
@@ -68,6 +71,9 @@ class Packer(Unit):
             big_endian = BigEndian(self, command)
             word = big_endian.word(word)
             coefficients = [Mux(big_endian.chosen, big_endian.field(c), c) for c in coefficients]
+        if has_octals := spec.has(table.Unit.TRIT_FORMATS):
+            is_octal = self.latch("is_octal", command.chooses(table.FORMAT, Format.OCTAL_PAIRS))
+            word = Mux(is_octal, mirrored_bytes(writer.source.data), word)
         self.comb += trimmer.sink.data.eq(word)
 
         left = Signal(spec.index_bits + 1)
@@ -110,12 +116,16 @@ class Packer(Unit):
                 writer.sink.valid.eq(0),
             ),
         ]
+        if has_octals:
+            octals = [(3 * _DIGIT[bits & 3] + _DIGIT[bits >> 2]) % 8 for bits in range(16)]
+            octal = mirrored_bits(self.lookup("octal", 4, octals, digits[-4:])[:3])
+            self.comb += If(is_octal, writer.sink.size.eq(3))
+            self.sync += If(is_octal & advances, writer.sink.data.eq(octal))
 
     def _byte(self, five: Value) -> Signal:
         """Five coefficients, given by their low two bits, as a base-3 number. -1 is digit 2."""
-        digit = (0, 1, 2, 2)
-        pairs = [digit[bits & 3] + 3 * digit[bits >> 2] for bits in range(16)]
+        pairs = [_DIGIT[bits & 3] + 3 * _DIGIT[bits >> 2] for bits in range(16)]
         low = self.lookup("low_digits", 8, pairs, five[:4])
         middle = self.lookup("middle_digits", 8, [9 * value for value in pairs], five[4:8])
-        high = self.lookup("high_digit", 8, [81 * value for value in digit], five[8:])
+        high = self.lookup("high_digit", 8, [81 * value for value in _DIGIT], five[8:])
         return self.wire("byte", 8, low + middle + high)

@@ -55,7 +55,7 @@ def _small_sigma(word: Value, places: tuple[int, int, int]) -> Value:
     return _rotate_right(word, places[0]) ^ _rotate_right(word, places[1]) ^ word[places[2] :]
 
 
-def _swap_bytes(word: Value) -> Value:
+def swap_bytes(word: Value) -> Value:
     return Cat(*reversed(split(word, 8)))
 
 
@@ -121,12 +121,15 @@ class Compressor(Core):
 
 
 class Sha2(HashFunction):
-    """A block takes 68 cycles for SHA-256 and 100 for SHA-512. Zeros follow the digest."""
+    """A block takes 68 cycles for SHA-256 and 100 for SHA-512. Zeros follow the digest.
 
-    def __init__(self, variant: Variant) -> None:
+    Another `compression` with the variant's word size gets the same padding, as SHA-1 needs.
+    """
+
+    def __init__(self, variant: Variant, compression: Core | None = None) -> None:
         super().__init__()
         sink, source = self.sink, self.source
-        self.compressor = compressor = ResetInserter()(Compressor(variant))
+        self.compressor = compressor = ResetInserter()(compression or Compressor(variant))
         self.fsm = fsm = ResetInserter()(FSM())
         self.comb += [
             self.padding.eq(0x80),
@@ -155,7 +158,7 @@ class Sha2(HashFunction):
         fsm.act(
             "MESSAGE",
             offered.eq(sink.valid),
-            piece.eq(_swap_bytes(sink.data)),
+            piece.eq(swap_bytes(sink.data)),
             sink.ready.eq(compressor.sink.ready),
             If(
                 taken,
@@ -175,7 +178,7 @@ class Sha2(HashFunction):
         )
         fsm.act("FINISH", If(compressor.idle, NextState("DIGEST")))
 
-        digest = [part for word in compressor.chain for part in split(_swap_bytes(word), 32)]
+        digest = [part for word in compressor.chain for part in split(swap_bytes(word), 32)]
         given = Signal(max=len(digest))
         fsm.act(
             "DIGEST",

@@ -5,11 +5,12 @@ from migen import Array, Case, Cat, If, Mux, ResetInserter, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, Unit, Value, split
 from kemsoc.cores.command import Command
-from kemsoc.cores.formats import BigEndian, FieldDecoder
+from kemsoc.cores.formats import BigEndian, FieldDecoder, mirrored_bits, mirrored_bytes
 from kemsoc.cores.gearbox import BYTES_LAYOUT, WORD_LAYOUT, BitReader
 from kemsoc.cores.reducer import centred_digit, residue_mod_3, width_mask
 from kemsoc.cores.registers import RowPort
 from kemsoc.cores.sampler import Sampler
+from kemsoc.cores.sieve import Sieve
 from kemsoc.isa import table
 from kemsoc.isa.table import Format
 
@@ -33,7 +34,14 @@ class Unpacker(Unit):
 
         loads = command.is_("load")
         to_sorter = self.latch("to_sorter", command.is_("sort_load"))
-        is_trits = self.latch("is_trits", loads & (command[table.FORMAT] == int(Format.TRITS)))
+        takes_trits = loads & (command[table.FORMAT] == int(Format.TRITS))
+        if has_trit_formats := spec.has(table.Unit.TRIT_FORMATS):
+            sifts = loads & command.chooses(table.FORMAT, Format.SIFTED_TRITS)
+            takes_octals = loads & command.chooses(table.FORMAT, Format.OCTAL_PAIRS)
+            is_octal = self.latch("is_octal", takes_octals)
+            takes_trits |= sifts
+            sink = self._sifted(self.latch("is_sifted", sifts))
+        is_trits = self.latch("is_trits", takes_trits)
         is_mod3 = self.latch("is_mod3", loads & (command[table.FORMAT] == int(Format.MOD3)))
         width = self.latch("width", command[table.WIDTH])
         mask = self.latch("mask", width_mask(command[table.WIDTH]))
@@ -54,10 +62,15 @@ class Unpacker(Unit):
         word = sink.data
         if has_extras := spec.has(table.Unit.EXTRA_FORMATS):
             extra = loads & (command[table.FORMAT] > int(Format.MOD3))
+            if has_trit_formats:
+                extra &= ~sifts & ~takes_octals
             is_thirds = command.chooses(table.FORMAT, Format.THIRDS)
             step = Mux(extra, Mux(is_thirds, 32, command[table.WIDTH]), step)
             big_endian = BigEndian(self, command)
             word = big_endian.word(word)
+        if has_trit_formats:
+            step = Mux(takes_octals, 3, step)
+            word = Mux(is_octal, mirrored_bytes(sink.data), word)
         step = Mux(loads, step, command[table.WIDTH])
         if has_sampler:
             step = Mux(samples, Cat(0, command[table.WIDTH]), step)
@@ -104,6 +117,10 @@ class Unpacker(Unit):
             decoded.ready.eq(has_room),
             chunk.ready.eq(Mux(to_sorter, keys.ready, has_room & chunk_ends)),
         ]
+        if has_trit_formats:
+            pairs = [value // 3 | value % 3 << 2 for value in range(8)]
+            octal = self.lookup("octal", 4, pairs, mirrored_bits(chunk.data[:3]))
+            self.comb += If(is_octal, decoded.data.eq(Cat(map(centred_digit, split(octal, 2)))))
         if has_extras:
             self.decoder = decoder = ResetInserter()(FieldDecoder(self, command, mask, big_endian))
             self.comb += [
@@ -158,6 +175,20 @@ class Unpacker(Unit):
             ),
         ]
         self.comb += self.busy.eq(decoding | receiving | write.valid)
+
+    def _sifted(self, is_chosen: Signal) -> stream.Endpoint:
+        """`sink`, without the bytes that hold no five digits if that is the command's format."""
+        self.sieve = sieve = Sieve(3**5)
+        sifted = stream.Endpoint(BYTES_LAYOUT)
+        self.comb += [
+            sieve.sink.data.eq(self.sink.data),
+            If(
+                is_chosen,
+                self.sink.connect(sieve.sink, omit={"data"}),
+                sieve.source.connect(sifted),
+            ).Else(self.sink.connect(sifted)),
+        ]
+        return sifted
 
     def _digits(self, byte: Value) -> Signal:
         """The five lowest base-3 digits of a byte, two bits each."""

@@ -14,6 +14,8 @@ REVISION = 1
 # What the NTT and REORDER units take: the range of p, and the smallest n.
 SMALLEST_P, LARGEST_P = 2049, 16000
 SHORTEST_TRANSFORM = 64
+# The bytes that a load in the format SIFTED_TRITS can drop.
+MOST_SIFTED = 127
 
 
 class Unit(Choice):
@@ -35,11 +37,14 @@ class Unit(Choice):
     NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
+    SHA1 = 20, "SHA-1, and MGF1 with it"
+    MGF1_SHA256 = 28, "MGF1 with SHA-256; only beside the SHA256 unit"
+    TRIT_FORMATS = 29, "the formats OCTAL_PAIRS and SIFTED_TRITS"
 
 
 # All that Round 3 NTRU needs.
 CORE_UNITS = frozenset({Unit.MULTIPLIER, Unit.INVERTER, Unit.SORTER, Unit.KECCAK})
-HASH_UNITS = (Unit.KECCAK, Unit.SHA512, Unit.SHA256, Unit.AES)
+HASH_UNITS = (Unit.KECCAK, Unit.SHA512, Unit.SHA256, Unit.AES, Unit.SHA1)
 
 
 class Property(Choice):
@@ -86,6 +91,16 @@ class Format(Choice):
     BITS_BE = 3, "fields of `width` bits, most significant bit first, zero-extended"
     BINOMIAL = 4, "fields of an even `width`: the ones in the low half less those in the high half"
     THIRDS = 5, "a little-endian 32-bit word w to a coefficient: floor(3 (w mod 2^30) / 2^30) - 1"
+    OCTAL_PAIRS = (
+        8,
+        "3-bit fields, most significant bit first, each of two base-3 digits, highest first; "
+        "digit 2 is -1, and the pair 2, 2 is stored as 0",
+    )
+    SIFTED_TRITS = (
+        9,
+        f"as TRITS, without the first {MOST_SIFTED} bytes that are 243 or more; the duration does "
+        "not show which",
+    )
 
 
 class Port(Choice):
@@ -110,6 +125,19 @@ class Hash(Choice):
     SHA512 = 8, "FIPS 180-4; zeros follow the digest"
     SHA256 = 9, "FIPS 180-4; zeros follow the digest"
     AES256_CTR = 10, "absorb the 32-byte key; squeeze the keystream, counting big-endian from 0"
+    SHA1 = 11, "FIPS 180-4; zeros follow the digest"
+    SHA1_MGF1 = (
+        12,
+        "MGF1 (RFC 8017) of the digest Z: the hashes of Z and a 32-bit big-endian counter from 0",
+    )
+    SHA1_MGF1_BLOCKS = (
+        13,
+        "as SHA1_MGF1, for a message of secret length. Absorb a 32-bit little-endian k and then "
+        "blocks of 64 bytes, the first k of which are the padded message. No duration depends on "
+        "k. If k is 0, Z is zeros",
+    )
+    SHA256_MGF1 = 14, "as SHA1_MGF1, with SHA-256"
+    SHA256_MGF1_BLOCKS = 15, "as SHA1_MGF1_BLOCKS, with SHA-256"
 
 
 CHOICES = (Unit, Property, Cause, Modulus, Format, Port, Hash)
@@ -130,6 +158,12 @@ SPONGES = {
 def units_for(choice: Choice) -> tuple[Unit, ...]:
     """A build takes this choice if it has any of these units, or if there are none."""
     match choice:
+        case Format() if choice in (Format.OCTAL_PAIRS, Format.SIFTED_TRITS):
+            return (Unit.TRIT_FORMATS,)
+        case Hash() if choice.name.startswith("SHA1"):
+            return (Unit.SHA1,)
+        case Hash() if choice.name.startswith("SHA256_MGF1"):
+            return (Unit.MGF1_SHA256,)
         case Format() if choice > Format.MOD3:
             return (Unit.EXTRA_FORMATS,)
         case Port() if choice is not Port.CPU:
@@ -204,7 +238,9 @@ _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
 _LOAD_PORT = replace(PORT, choices=(Port.CPU, Port.HASH))
 _ANY_LENGTH = replace(LENGTH, minimum=0)
 _KEY_WIDTH = replace(WIDTH, minimum=30, maximum=32)
-_STORE_FORMAT = replace(FORMAT, choices=(Format.BITS, Format.TRITS, Format.BITS_BE))
+_STORE_FORMAT = replace(
+    FORMAT, choices=(Format.BITS, Format.TRITS, Format.BITS_BE, Format.OCTAL_PAIRS)
+)
 _FIELD_MODULUS = replace(MODULUS, choices=(Modulus.Q, Modulus.THREE, Modulus.TWO))
 
 GROUPS = {

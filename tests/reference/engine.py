@@ -8,6 +8,7 @@ import operator
 from Crypto.Cipher import AES
 
 from kemsoc.isa.table import Format, Hash, Modulus, Port
+from reference import counter_mode, trit_formats
 from reference.ntru import cyclic_product, invert_mod_phi
 
 
@@ -56,6 +57,10 @@ def decode(data, format, width, count):
     if format == Format.BITS_BE:
         bits = "".join(f"{byte:08b}" for byte in data).ljust(width * count, "0")
         return [word(int(bits[width * i : width * (i + 1)], 2)) for i in range(count)]
+    if format == Format.OCTAL_PAIRS:
+        return trit_formats.from_octals(data, count)
+    if format == Format.SIFTED_TRITS:
+        return decode(trit_formats.sifted(data), Format.TRITS, width, count)
     if format == Format.BINOMIAL:
         ones = [half.bit_count() for half in fields(data, width // 2, 2 * count)]
         return [low - high for low, high in zip(ones[::2], ones[1::2], strict=True)]
@@ -70,6 +75,8 @@ def encode(values, format, width, length):
     if format == Format.TRITS:
         groups = (values[i : i + 5] for i in range(0, len(values), 5))
         data = bytes(sum(v % 3 * 3**k for k, v in enumerate(group)) for group in groups)
+    elif format == Format.OCTAL_PAIRS:
+        data = trit_formats.to_octals(values)
     elif format == Format.BITS_BE:
         bits = "".join(f"{value % (1 << width):0{width}b}" for value in values)
         data = int(bits.ljust(16 * len(values), "0"), 2).to_bytes(2 * len(values), "big")
@@ -205,7 +212,10 @@ class Engine:
 
     def hash_init(self, function):
         name = Hash(function).name.lower().replace("shake", "shake_")
-        self.hash = Keystream() if function == Hash.AES256_CTR else hashlib.new(name)
+        if "mgf1" in name:
+            self.hash = counter_mode.Mgf1(name)
+        else:
+            self.hash = Keystream() if function == Hash.AES256_CTR else hashlib.new(name)
         self.squeezed = 0
 
     def absorb(self, length, payload):
@@ -213,7 +223,7 @@ class Engine:
 
     def squeeze(self, length):
         self.squeezed += length
-        is_endless = self.hash.name.startswith(("shake", "aes"))
+        is_endless = self.hash.name.startswith(("shake", "aes", "mgf1"))
         digest = self.hash.digest(self.squeezed) if is_endless else self.hash.digest()
         return digest.ljust(self.squeezed, b"\0")[self.squeezed - length : self.squeezed]
 
