@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from kemsoc.firmware.families import kyber, newhope, ntru, ntru_encrypt, ntru_prime
+from kemsoc.firmware.families import kyber, newhope, ntru, ntru_encrypt, ntru_prime, sves
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa.table import CORE_UNITS, HASH_UNITS, Unit
 from kemsoc.soc.design import CAPACITIES, Design
@@ -18,6 +18,7 @@ _FAMILIES = (
     ntru_encrypt,
     kyber,
     newhope,
+    sves,
 )
 SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family.SCHEMES}
 KEMS = {name: scheme for name, scheme in SCHEMES.items() if scheme.kind is Kind.KEM}
@@ -35,6 +36,7 @@ _SIMULATED_UNITS = (
     (_ENCRYPT_UNITS | _PRIME_UNITS) - {Unit.KECCAK},
     _ENCRYPT_UNITS | _PRIME_UNITS | {Unit.SHA256},
     _NTT_UNITS | {Unit.KECCAK, Unit.COMPARATOR},
+    sves.UNITS,
     frozenset(Unit),
 )
 
@@ -56,7 +58,7 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
     """The optional units that these schemes use at an offload level."""
     offered = {
         "mul": _PRODUCT_UNITS,
-        "hash": _PRODUCT_UNITS.union(HASH_UNITS),
+        "hash": _PRODUCT_UNITS.union(HASH_UNITS, [Unit.MGF1_SHA256]),
         "full": frozenset(Unit),
     }.get(offload, frozenset())
     return frozenset(unit for scheme in schemes for unit in scheme.units if unit in offered)

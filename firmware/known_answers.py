@@ -18,7 +18,7 @@ def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) 
     expected = _DIGESTS[scheme.name].get(str(count))
     if expected is None:
         verified_answer(scheme)
-        fields = native.answer(scheme, native.kat_seed(count))
+        fields = native.record(scheme, count)
         expected = {field: hashlib.sha256(value).hexdigest() for field, value in fields.items()}
     for field, value in answers.items():
         if hashlib.sha256(value).hexdigest() != expected[field]:
@@ -29,6 +29,6 @@ def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) 
 
 def verified_answer(scheme: Scheme) -> dict[str, bytes]:
     """Record 0 in full."""
-    answers = native.answer(scheme, native.kat_seed(0))
+    answers = native.record(scheme, 0)
     check(scheme, 0, answers, "the native build")
     return answers

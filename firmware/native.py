@@ -2,12 +2,14 @@
 
 import ctypes
 import threading
+from collections.abc import Sequence
 from functools import cache as once
 from pathlib import Path
 
 from kemsoc.firmware import build, generated
 from kemsoc.firmware.catalogue import SCHEMES, SEED_BYTES
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.families import sves
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.support import cache, tools
 
 # The known-answer generator is one global.
@@ -34,6 +36,63 @@ def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
         library[f"{scheme.identifier}_crypto_kem_keypair"](out["pk"], out["sk"])
         library[f"{scheme.identifier}_crypto_kem_enc"](out["ct"], out["ss"], out["pk"])
     return {field: buffer.raw for field, buffer in out.items()}
+
+
+def record(scheme: Scheme, count: int) -> dict[str, bytes]:
+    """The answers of a record in the known-answer sequence."""
+    if scheme.kind is Kind.ENCRYPTION:
+        return encryption_answer(scheme, kat_seed(count), sves.kat_message_bytes(scheme, count))
+    return answer(scheme, kat_seed(count))
+
+
+def encryption_answer(scheme: Scheme, seed: bytes, message_bytes: int) -> dict[str, bytes]:
+    """The pk, sk, msg, b and ct that a seed leads to."""
+    (salt_bytes,) = scheme.draws["encrypt"]
+    pk, sk = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("pk", "sk"))
+    with _lock:
+        library = _library()
+        library.randombytes_init(seed)
+        library[f"{scheme.identifier}_crypto_encrypt_keypair"](pk, sk)
+        message = _draw(message_bytes)
+        salts = [_draw(salt_bytes) for _ in range(sves.ENCRYPT_ATTEMPTS)]
+    _, ct, salt = encrypt(scheme, pk.raw, message, salts)
+    return {"pk": pk.raw, "sk": sk.raw, "msg": message, "b": salt, "ct": ct}
+
+
+def encrypt(
+    scheme: Scheme, pk: bytes, message: bytes, salts: Sequence[bytes]
+) -> tuple[int, bytes, bytes]:
+    """The API's status, its ct, and the last of `salts` that it took, which must be enough."""
+    ct, length = ctypes.create_string_buffer(scheme.sizes["ct"]), ctypes.c_ulonglong(1)
+    coins = b"".join(salts)
+    with _lock:
+        library = _library()
+        library.random_supply(coins, ctypes.c_size_t(len(coins)))
+        status = library[f"{scheme.identifier}_crypto_encrypt"](
+            ct, ctypes.byref(length), message, ctypes.c_ulonglong(len(message)), pk
+        )
+        # The probe that finds none stands for the salt that was taken last.
+        left = 0
+        while not library.random_supply_fell_short() & 1:
+            library.random_take_supplied(ctypes.c_size_t(len(salts[0])))
+            left += 1
+    return status, ct.raw[: length.value], salts[len(salts) - left]
+
+
+def decrypt(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, int, bytes]:
+    """The API's status, length and whole output, which start as all ones."""
+    size, length = scheme.sizes["msg"], ctypes.c_ulonglong(-1)
+    message = ctypes.create_string_buffer(b"\xff" * size, size)
+    status = _library()[f"{scheme.identifier}_crypto_encrypt_open"](
+        message, ctypes.byref(length), ct, ctypes.c_ulonglong(len(ct)), sk
+    )
+    return status, length.value, message.raw
+
+
+def _draw(length: int) -> bytes:
+    out = ctypes.create_string_buffer(length)
+    _library().randombytes(out, ctypes.c_size_t(length))
+    return out.raw
 
 
 def keypair_from_coins(scheme: Scheme, coins: bytes) -> tuple[bytes, bytes]:

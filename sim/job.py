@@ -18,11 +18,11 @@ from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
 
 # Far more than the slowest outside baseline needs for all three operations.
-_CYCLE_LIMIT = 2_000_000_000
-_GUARD = b"\xa5"
+CYCLE_LIMIT = 2_000_000_000
+GUARD = b"\xa5"
 _REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
-_RESULT = struct.Struct("<i3I")
-_REJECTED = -1
+RESULT = struct.Struct("<i3I")
+REJECTED = -1
 # The statuses of schemes/kem.h for a key that fails its check.
 _INVALID_KEYS = {("encaps", -4): "pk", ("decaps", -5): "sk"}
 _OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("decapsulated",)}
@@ -33,13 +33,15 @@ class Job:
     """Operations that run in order, each on what the earlier ones and `inputs` provide.
 
     Inputs are pk, sk, ct, keygen_coins and encaps_coins. With a `seed`, the firmware makes the
-    coins with the known-answer generator. `offset` misaligns every buffer.
+    coins with the known-answer generator. `offset` misaligns every buffer. `message_bytes` is for
+    sim/encryption_job.py.
     """
 
     operations: Sequence[str] = OPERATIONS
     inputs: Mapping[str, bytes] = field(default_factory=dict)
     seed: bytes | None = None
     offset: int = 0
+    message_bytes: int = 0
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def run_job(
     }
 
     def guarded(name: str, data: bytes) -> bytes:
-        return (_GUARD * job.offset + data).ljust(image.symbols[f"job_{name}"].size, _GUARD)
+        return (GUARD * job.offset + data).ljust(image.symbols[f"job_{name}"].size, GUARD)
 
     mask = sum(1 << OPERATIONS.index(name) for name in operations)
     buffers = dict.fromkeys(sizes, b"") | dict(job.inputs)
@@ -101,7 +103,7 @@ def run_job(
         for name in ("keygen", "encaps")
     )
     memory["job"] = _REQUEST.pack(mask, seeded, job.offset, *coin_bytes, job.seed or b"")
-    options = replace(options or Options(), memory=memory, cycle_limit=_CYCLE_LIMIT)
+    options = replace(options or Options(), memory=memory, cycle_limit=CYCLE_LIMIT)
     run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
 
     outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}
@@ -109,7 +111,7 @@ def run_job(
         if run.read(f"job_{name}") != guarded(name, data):
             raise RunError(f"{scheme.name} on {design.label} wrote where it must not, at {name}")
 
-    results = dict(zip(OPERATIONS, _RESULT.iter_unpack(run.read("job_results")), strict=True))
+    results = dict(zip(OPERATIONS, RESULT.iter_unpack(run.read("job_results")), strict=True))
     # A job that made both the key and the ciphertext has no reason to reject.
     may_reject = scheme.explicit_rejection and len(operations) < len(OPERATIONS)
     calls, rejected, profiles = {}, False, iter(run.calls)
@@ -117,7 +119,7 @@ def run_job(
     for name in operations:
         status, cycles, random_cycles, retries = results[name]
         profile = next(islice(profiles, retries, None))
-        if name == "decaps" and may_reject and status == _REJECTED:
+        if name == "decaps" and may_reject and status == REJECTED:
             rejected = True
         elif _INVALID_KEYS.get((name, status)) in job.inputs:
             invalid_key = _INVALID_KEYS[name, status]

@@ -1,7 +1,8 @@
 /* Arithmetic in either ring. Part of ops.h. */
 #pragma once
 
-/* d = a * b. For MOD_3, a and b are ternary. For a prime q, |a[i]| < 2^14 and |b[i]| <= 3. */
+/* d = a * b. For MOD_3, a and b are ternary. For a prime q, |a[i]| < 2^14 and |b[i]| <= 3.
+ * MOD_3 needs n <= 1024. */
 OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m);
 /* d = k * a, and d = k * a + b. For MOD_3 the unreduced result fits 16 bits. */
 OPERATION void poly_scale(poly d, int16_t k, poly a, modulus m);

@@ -34,6 +34,7 @@
 #define USES_SHA512 2
 #define USES_SHA256 4
 #define USES_AES 8
+#define USES_MGF1 64 /* with SHA-1 or SHA-256 */
 
 #ifndef RING_PRIME
 #define RING_PRIME 0

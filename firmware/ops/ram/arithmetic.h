@@ -24,6 +24,15 @@ OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m) {
 
 OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m) {
     void *room = scratch(ws, PRODUCT_SCRATCH);
+#ifndef BASELINE_SCHOOLBOOK
+    if (RING_N > SOFT_MAX_N) {
+        if (m != MOD_Q) {
+            __builtin_trap();
+        }
+        soft_mul_long(d, a, b, RING_N, RING_Q, room);
+        return;
+    }
+#endif
     if (!RING_PRIME) {
         PRODUCT(mul)(d, a, b, RING_N, modulus_value(m), room);
     } else if (m == MOD_3) {

@@ -15,10 +15,27 @@
             soft_sha256_##verb(context, bytes, length);                                            \
         } else if (IS_RUNNING(USES_AES)) {                                                         \
             soft_aes_ctr_##verb(context, bytes, length);                                           \
+        } else if (IS_RUNNING(USES_MGF1)) {                                                        \
+            soft_mgf1_##verb(context, bytes, length);                                              \
         }                                                                                          \
     } while (0)
 
+OPERATION void begin_mgf1(workspace *ws, unsigned function) {
+    const bool is_sha1 = function <= ENGINE_HASH_SHA1_MGF1_BLOCKS;
+    const bool in_blocks =
+        function == (is_sha1 ? ENGINE_HASH_SHA1_MGF1_BLOCKS : ENGINE_HASH_SHA256_MGF1_BLOCKS);
+    ws->running_hash = USES_MGF1;
+    soft_mgf1_init((void *)&ws->state.hash,
+                   is_sha1 ? &soft_sha1_compression : &soft_sha256_compression, in_blocks);
+}
+
 OPERATION void hash_begin(workspace *ws, unsigned function) {
+#if OPS_HASHES & USES_MGF1
+    if (ENGINE_HASH_SHA1_MGF1 <= function && function <= ENGINE_HASH_SHA256_MGF1_BLOCKS) {
+        begin_mgf1(ws, function);
+        return;
+    }
+#endif
     static const uint8_t rates[] = ENGINE_SPONGE_RATES, paddings[] = ENGINE_SPONGE_PADDINGS;
     const unsigned kind = function == ENGINE_HASH_SHA512       ? USES_SHA512
                           : function == ENGINE_HASH_SHA256     ? USES_SHA256

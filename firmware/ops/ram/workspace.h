@@ -4,6 +4,8 @@
 
 #include "ops/coins.h"
 #include "ops/soft/aes_ctr.h"
+#include "ops/soft/mgf1.h"
+#include "ops/soft/multiply_long.h"
 #include "ops/soft/poly.h"
 #include "ops/soft/prime.h"
 #include "ops/soft/sha2.h"
@@ -19,10 +21,11 @@
 #elif RING_PRIME
 #define PRODUCT_SCRATCH SOFT_PRIME_MUL_SCRATCH(RING_N)
 #else
-#define PRODUCT_SCRATCH SOFT_MUL_SCRATCH(RING_N)
+#define PRODUCT_SCRATCH (RING_N > SOFT_MAX_N ? SOFT_LONG_SCRATCH(RING_N) : SOFT_MUL_SCRATCH(RING_N))
 _Static_assert(RING_Q <= SOFT_MUL_MAX_MODULUS, "the software product loses too many bits");
 #endif
-_Static_assert(RING_N <= SOFT_MAX_N, "the ring is too large for the software kernels");
+_Static_assert(RING_N <= (RING_PRIME || RING_NTT ? SOFT_MAX_N : SOFT_LONG_MAX_N),
+               "the ring is too large for the software kernels");
 
 /* The kernels keep large temporaries in the workspace, so their frames fit in this. */
 #define STACK_WIPE_BYTES 1024
@@ -59,6 +62,9 @@ typedef union {
 #endif
 #if OPS_HASHES & USES_AES
     soft_aes_ctr aes;
+#endif
+#if OPS_HASHES & USES_MGF1
+    soft_mgf1 mgf1;
 #endif
 } hash_context;
 

@@ -7,6 +7,7 @@
 #include "ops/soft/sha2.h"
 
 #include "ops/soft/compiler.h"
+#include "ops/soft/mgf1.h"
 
 /* The first 64 fractional bits of the square roots and of the cube roots of the first primes.
  * SHA-256 takes the first 32. */
@@ -229,3 +230,8 @@ void soft_sha256_absorb(soft_sha256 *s, const uint8_t *in, size_t length) {
 void soft_sha256_squeeze(soft_sha256 *s, uint8_t *out, size_t length) {
     squeeze(VIEW(s), out, length);
 }
+
+const soft_compression soft_sha256_compression = {compress256,
+                                                  8,
+                                                  {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+                                                   0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19}};

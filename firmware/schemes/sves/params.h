@@ -1,0 +1,24 @@
+/* NTRUEncrypt SVES in the terms of ops.h. firmware/families/sves.py defines the SVES_ values. */
+#pragma once
+
+#define RING_N SVES_N
+#define RING_Q 2048
+#define LOG_Q 11
+
+#define OPS_POLYS 5
+#define OPS_SECRETS 1
+#define OPS_COINS (2 * SVES_SALT_BYTES)
+#define OPS_HASHES USES_MGF1
+/* The candidates for g, as numbers and as bytes, and two bits a position. */
+#define OPS_SCRATCH (4 * SVES_G_CANDIDATES + RING_N / 4 + 64)
+
+#define PACKED_BYTES ((RING_N * LOG_Q + 7) / 8)
+#define SPARE_BITS (8 * PACKED_BYTES - RING_N * LOG_Q)
+
+/* A key is a tag, the length of the parameter set's OID, that OID, h, and in a secret key F. */
+enum { PUBLIC_KEY_TAG = 1, SECRET_KEY_TAG = 2, OID_BYTES = 3 };
+enum { KEY_OID = 2, KEY_H = KEY_OID + OID_BYTES, KEY_F = KEY_H + PACKED_BYTES };
+
+/* What is embedded: the salt b, the message's length in a byte, the message, and zeros. */
+enum { PADDED_LENGTH = SVES_SALT_BYTES, PADDED_MESSAGE };
+enum { PADDED_BYTES = PADDED_MESSAGE + CRYPTO_MAX_MESSAGEBYTES };
