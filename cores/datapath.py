@@ -8,6 +8,7 @@ from migen import If, Signal
 
 from kemsoc.cores import vector
 from kemsoc.cores.base import Core, EngineSpec, Unit, Value
+from kemsoc.cores.big_multiplier import BigMultiplier
 from kemsoc.cores.command import Command
 from kemsoc.cores.comparator import Comparator
 from kemsoc.cores.dispatcher import Dispatcher
@@ -119,6 +120,11 @@ class Datapath(Core):
             needs[self.reorder] = head.is_(*table.names_in(table.Unit.REORDER))
             readers.append(self.reorder.read)
             writers.append(self.reorder.write)
+        if table.Unit.MONTGOMERY in spec.units:
+            self.big_multiplier = BigMultiplier(spec, head, wiper)
+            needs[self.big_multiplier] = head.is_(*table.names_in(table.Unit.MONTGOMERY))
+            readers.append(self.big_multiplier.read)
+            writers.append(self.big_multiplier.write)
         if table.Unit.COMPARATOR in spec.units:
             self.comparator = comparator = Comparator(head)
             needs[comparator] = (encodes & on_compare) | head.is_("select")
@@ -159,3 +165,6 @@ class Datapath(Core):
             wiper.touch_row.eq(head.last_row),
             wiper.touch_register.eq(head[table.D]),
         ]
+        if table.Unit.MONTGOMERY in spec.units:
+            beyond_n = wiper.touch_row.eq(self.big_multiplier.last_row_written)
+            self.comb += If(head.is_("montgomery_multiply"), beyond_n)

@@ -52,6 +52,16 @@ class Validator(Core):
         if command.spec.has(Unit.REORDER):
             too_long = (n >> command[table.PERIOD_BITS]) == 0
             faults.append(command.having(table.PERIOD_BITS) & too_long)
+        if command.spec.has(Unit.MONTGOMERY):
+            is_ragged = (n & (table.LIMB_STEP - 1)) != 0
+            uses_limbs = command.is_(*table.names_in(Unit.MONTGOMERY))
+            faults.append(uses_limbs & (is_ragged | (n > table.MOST_LIMBS)))
+            parts = command.spec.capacity // table.MOST_LIMBS
+            faults += [
+                command.having(part) & (command[part] >= parts)
+                for part in (table.D_PART, table.B_PART)
+                if parts < 1 << part.bits
+            ]
 
         self.bad_operand = self.wire("bad_operand", 1, any_of(faults))
 

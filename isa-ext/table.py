@@ -14,6 +14,8 @@ REVISION = 1
 # What the NTT and REORDER units take: the range of p, and the smallest n.
 SMALLEST_P, LARGEST_P = 2049, 16000
 SHORTEST_TRANSFORM = 64
+# What the MONTGOMERY unit takes: n is a multiple of the first, and at most the second.
+LIMB_STEP, MOST_LIMBS = 16, 256
 
 
 class Unit(Choice):
@@ -35,6 +37,7 @@ class Unit(Choice):
     NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
+    MONTGOMERY = 19, "Montgomery products of numbers of up to 4,096 bits"
 
 
 # All that Round 3 NTRU needs.
@@ -198,6 +201,8 @@ WEIGHT = Field("weight", 2, 0, 16, maximum=LARGEST_P)
 PERIOD_BITS = Field("period_bits", 1, 16, 4, minimum=3)
 CENTRE = Field("centre", 2, 0, 14)
 THRESHOLD = Field("threshold", 2, 16, 16)
+D_PART = Field("d_part", 2, 0, 2)
+B_PART = Field("b_part", 2, 8, 2)
 
 _COMPRESSED_WIDTH = replace(WIDTH, maximum=13)
 _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
@@ -298,6 +303,15 @@ INSTRUCTIONS = (
           "d[n-1] = 0. Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime "
           "q. If there is no inverse, d is unspecified. Modulo q needs PRIME_INVERTER, and the "
           "others INVERTER.", Unit.INVERTER, Unit.PRIME_INVERTER),
+    _poly("montgomery_modulus", (4, 40), (A,),
+          "Copy the odd modulus m from a. A number is n unsigned 16-bit limbs, lowest first, "
+          f"where n is a multiple of {LIMB_STEP} up to {MOST_LIMBS}. The ring's q plays no part.",
+          Unit.MONTGOMERY),
+    _poly("montgomery_multiply", (4, 41), (D, A, B, D_PART, B_PART),
+          "d = a * b / 2^(16 n) modulo m, from 0 to m - 1. At least one of a and b is below m. "
+          f"A register has room for four numbers: d's starts at coefficient {MOST_LIMBS} d_part "
+          f"and b's at {MOST_LIMBS} b_part, and the rest of d is kept. The result is unspecified "
+          "unless an odd m was set under this n since the last wipe.", Unit.MONTGOMERY),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
