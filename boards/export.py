@@ -5,6 +5,7 @@ from importlib import metadata
 from pathlib import Path
 from string import Template
 
+from kemsoc.boards import kinds
 from kemsoc.boards.self_test import stack_bytes
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import build, generated, known_answers, native
@@ -48,7 +49,14 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         offload=design.offload,
         config=design.config,
         lanes=design.lanes,
-        scheme=schemes[0].name,
+        usage="\n".join(
+            Template(_template(f"{prefix}.md.in")).substitute(scheme=members[0].name)
+            for prefix, members in (
+                ("kem", kinds.kems(schemes)),
+                *((kind.prefix, members) for kind, members in kinds.others(schemes)),
+            )
+            if members
+        ),
         stack_kib=max(stack_bytes(scheme, design.offload) for scheme in schemes) // 1024,
     )
     return library | {
@@ -61,7 +69,8 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         "example/Makefile": _template("example.mk"),
         "example/main.c": _template("example.c"),
         "example/link.ld": _template("example.ld"),
-        "example/answers.h": _answers(schemes),
+        "example/answers.h": _answers(kinds.kems(schemes)),
+        **{f"example/{name}": text for name, text in _other_examples(design, schemes).items()},
         **{f"example/random/{n}": _source(f"random/{n}") for n in ("drbg.c", "drbg.h")},
     }
 
@@ -69,9 +78,10 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
 def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     """It needs one include path and no definitions, so that any build system can compile it."""
     made = generated.files(schemes)
+    patterns = [*_LIBRARY, *(name for kind, _ in kinds.others(schemes) for name in kind.library)]
     texts = {
         path.relative_to(build.SOURCES).as_posix(): path.read_text()
-        for pattern in _LIBRARY
+        for pattern in patterns
         for path in sorted(build.SOURCES.glob(pattern))
     }
     texts |= {name: text for name, text in made.items() if name in _GENERATED or "/" in name}
@@ -120,6 +130,15 @@ def _answers(schemes: Sequence[Scheme]) -> str:
         "static const struct {\n    const uint8_t *pk, *sk, *ct, *ss;\n"
         f"}} answers[] = {{\n{''.join(map(row, schemes))}}};\n"
     )
+
+
+def _other_examples(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
+    prefixes = [kind.prefix for kind, _ in kinds.others(schemes)]
+    texts = {f"{prefix}_example.h": _template(f"{prefix}_example.h") for prefix in prefixes}
+    includes = "".join(f'#include "{name}"\n' for name in texts)
+    calls = "".join(f"    check_{prefix}();\n" for prefix in prefixes)
+    texts["others.h"] = f"{includes}\nstatic void check_others(void) {{\n{calls}}}\n"
+    return texts | kinds.answer_headers(design, schemes)
 
 
 def _licence() -> str:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from kemsoc.boards import kinds
 from kemsoc.boards.board import LED_PAGE
 from kemsoc.firmware import build, known_answers, native
 from kemsoc.firmware.generated import c_bytes
@@ -27,16 +28,16 @@ _CYCLES_PER_BIT = 16
 
 
 def stack_bytes(scheme: Scheme, offload: str) -> int:
+    if scheme.kind in kinds.SUPPORT:
+        return kinds.SUPPORT[scheme.kind].stack_bytes(scheme, offload)
     return (STACK_BYTES | _FAMILY_STACK_BYTES.get(scheme.family, {}))[offload]
 
 
 def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int = 0) -> Image:
     """The self-test alone, which then stops."""
     ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
-    files = {"self_test.h": _self_test_header(design, schemes)}
-    image = build.build(
-        build.Recipe(design, schemes, _sources("self_test"), ram_bytes, files=files)
-    )
+    sources, files = _sources(schemes, "self_test"), _self_test_headers(design, schemes)
+    image = build.build(build.Recipe(design, schemes, sources, ram_bytes, files=files))
     # The Zynq's linker script sets the stack aside.
     if not design.is_zynq:
         _check_fit(design, image.static_bytes + _deepest_stack(design, schemes), ram_bytes)
@@ -59,10 +60,10 @@ def board_firmware(
         )
     ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
     files = {
-        "self_test.h": _self_test_header(design, schemes),
+        **_self_test_headers(design, schemes),
         "board_settings.h": _settings_header(design, schemes, clock_hz, simulated),
     }
-    sources = _sources("board", "frames")
+    sources = _sources(schemes, "board", "frames")
     # Room matters more than speed here: none of this code is in a count.
     flags = (*build.STRICT, "-Os")
     image = build.build(build.Recipe(design, schemes, sources, ram_bytes, flags, files=files))
@@ -71,8 +72,11 @@ def board_firmware(
     return image
 
 
-def _sources(*names: str) -> list[Path]:
-    return [build.SOURCES / "apps" / f"{name}.c" for name in (*names, "first_answers", "exchange")]
+def _sources(schemes: Sequence[Scheme], *names: str) -> list[Path]:
+    names += ("first_answers", "exchange")
+    for kind, _ in kinds.others(schemes):
+        names += (f"{kind.prefix}_board", *kind.apps)
+    return [build.SOURCES / "apps" / f"{name}.c" for name in names]
 
 
 def _deepest_stack(design: Design, schemes: Sequence[Scheme]) -> int:
@@ -85,6 +89,14 @@ def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:
             f"the firmware needs {needed:,} bytes of RAM with its stack, and {design.config} has "
             f"{ram_bytes:,}: choose fewer schemes, a higher offload level or a larger configuration"
         )
+
+
+def _self_test_headers(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
+    return {
+        "self_test.h": _self_test_header(design, kinds.kems(schemes)),
+        "other_kinds.h": kinds.list_header(schemes),
+        **kinds.answer_headers(design, schemes),
+    }
 
 
 def _self_test_header(design: Design, schemes: Sequence[Scheme]) -> str:
@@ -108,11 +120,11 @@ def _settings_header(
         "baseline": design.baseline,
         "clock_hz": clock_hz,
         "simulated": simulated,
-        "schemes": [scheme.name for scheme in schemes],
+        "schemes": [scheme.name for scheme in kinds.board_order(schemes)],
     }
     coins = ", ".join(
         f"{{{s.coin_bytes('keygen')}, {s.coin_bytes('encaps')}}}" if s.derandomised else "{0, 0}"
-        for s in schemes
+        for s in kinds.kems(schemes)
     )
     values = {
         "CLOCK_HZ": f"{clock_hz}u",

@@ -8,7 +8,6 @@ from kemsoc.cores.base import (
     ROW_COEFFICIENTS,
     EngineSpec,
     Unit,
-    Value,
     split,
 )
 from kemsoc.cores.command import Command

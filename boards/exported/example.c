@@ -9,12 +9,17 @@
 
 #include "answers.h"
 
-static uint8_t pk[KEM_MAX_PK_BYTES], sk[KEM_MAX_SK_BYTES], ct[KEM_MAX_CT_BYTES];
-static uint8_t sent[KEM_MAX_SS_BYTES], received[KEM_MAX_SS_BYTES];
 static drbg generator;
 
 /* NIST's test generator, with a public seed. Real firmware needs a source of true randomness. */
 void randombytes(uint8_t *out, size_t length) { drbg_generate(&generator, out, length); }
+
+/* The schemes that are not KEMs. */
+#include "others.h"
+
+#if KEM_SCHEME_COUNT
+static uint8_t pk[KEM_MAX_PK_BYTES], sk[KEM_MAX_SK_BYTES], ct[KEM_MAX_CT_BYTES];
+static uint8_t sent[KEM_MAX_SS_BYTES], received[KEM_MAX_SS_BYTES];
 
 static int is_correct(unsigned index) {
     const kem_scheme *kem = &kem_schemes[index];
@@ -26,6 +31,7 @@ static int is_correct(unsigned index) {
            !memcmp(sent, answers[index].ss, kem->ss_bytes) &&
            !memcmp(received, answers[index].ss, kem->ss_bytes);
 }
+#endif
 
 int main(void) {
     irq_setmask(0);
@@ -36,10 +42,13 @@ int main(void) {
     if (kemsoc_init()) {
         puts("the CFU is not the engine that this library was exported with");
     } else {
+#if KEM_SCHEME_COUNT
         for (unsigned index = 0; index < KEM_SCHEME_COUNT; index++) {
             const char *verdict = is_correct(index) ? "correct" : "WRONG ANSWER";
             printf("%s: %s\n", kem_schemes[index].name, verdict);
         }
+#endif
+        check_others();
     }
     puts("done");
     return 0;

@@ -7,6 +7,7 @@
 
 #include "apps/first_answers.h"
 #include "apps/frames.h"
+#include "apps/kinds.h"
 #include "board_settings.h"
 #include "ops/wipe.h"
 #include "random/known_answer.h"
@@ -24,7 +25,7 @@ enum {
 };
 
 #define HOST_SEED_BYTES 32
-#define LONGEST_REQUEST (KEM_MAX_SK_BYTES + KEM_MAX_CT_BYTES)
+#define LONGEST_REQUEST (KEM_SCHEME_COUNT ? KEM_MAX_SK_BYTES + KEM_MAX_CT_BYTES : HOST_SEED_BYTES)
 #define COIN_BYTES (KEM_MAX_COIN_BYTES + KEM_MAX_SPARE_COIN_BYTES)
 /* The stack that a wipe leaves for its own frames, and the most that it sweeps. */
 #define WIPE_MARGIN_BYTES 128
@@ -46,14 +47,15 @@ BUFFER ss[KEM_MAX_SS_BYTES];
 BUFFER decapsulated[KEM_MAX_SS_BYTES];
 BUFFER coins[COIN_BYTES];
 static uint8_t seed[DRBG_SEED_BYTES];
+#if KEM_SCHEME_COUNT
 static uint32_t counts[OPERATIONS][2];
+#endif
 
 /* A request sets at most one of these. */
 static seeded_generator *real_source;
 static bool uses_known_answers;
 
 static const exchange_buffers drawn = {pk, sk, ct, ss, decapsulated, {coins, coins}, {COIN_BYTES}};
-static const exchange_buffers given = {pk, sk, ct, ss, decapsulated, {coins, coins}, {0}};
 
 void randombytes(uint8_t *out, size_t length) {
     if (uses_known_answers) {
@@ -63,21 +65,37 @@ void randombytes(uint8_t *out, size_t length) {
     }
 }
 
+#if KEM_SCHEME_COUNT
+static const exchange_buffers given = {pk, sk, ct, ss, decapsulated, {coins, coins}, {0}};
+
 /* Zero unless the scheme's standard defines the operation on given coins. */
 static size_t given_coin_bytes(const frame_header *request, unsigned operation) {
     static const uint8_t lengths[KEM_SCHEME_COUNT][2] = BOARD_GIVEN_COIN_BYTES;
     return lengths[request->scheme][operation];
 }
+#endif
+
+/* Whether this is a command for one of `count` schemes from `first`, and not for the board. */
+#define IS_FOR(request, first, count)                                                              \
+    ((request)->code != COMMAND_IDENTIFY && (request)->code != COMMAND_SEED &&                     \
+     (unsigned)((request)->scheme - (first)) < (count))
 
 /* Say where the request's payload goes, or why it is not wanted. */
 static frame_status expect(const frame_header *request, frame_payload *in) {
+#define EXPECT(prefix, first, count)                                                               \
+    if (IS_FOR(request, first, count)) {                                                           \
+        return prefix##_expect(request, request->scheme - first, in);                              \
+    }
+    OTHER_KINDS(EXPECT)
     if (request->length > LONGEST_REQUEST) {
         return STATUS_TOO_LONG;
     }
-    if (request->scheme >= KEM_SCHEME_COUNT) {
+    if (request->scheme >= SCHEME_COUNT) {
         return STATUS_UNKNOWN_SCHEME;
     }
+#if KEM_SCHEME_COUNT
     const kem_scheme *scheme = &kem_schemes[request->scheme];
+#endif
     switch (request->code) {
     case COMMAND_IDENTIFY:
     case COMMAND_KEYGEN:
@@ -85,6 +103,7 @@ static frame_status expect(const frame_header *request, frame_payload *in) {
     case COMMAND_SEED:
         frame_add_field(in, seed, HOST_SEED_BYTES);
         break;
+#if KEM_SCHEME_COUNT
     case COMMAND_ENCAPS:
         frame_add_field(in, pk, scheme->pk_bytes);
         break;
@@ -105,12 +124,14 @@ static frame_status expect(const frame_header *request, frame_payload *in) {
         frame_add_field(in, coins, given_coin_bytes(request, operation));
         break;
     }
+#endif
     default:
         return STATUS_UNKNOWN_COMMAND;
     }
     return in->length == request->length ? STATUS_DONE : STATUS_WRONG_LENGTH;
 }
 
+#if KEM_SCHEME_COUNT
 /* Run the operations from `first` to `last`, and list their counts and outputs. */
 static frame_status run(const kem_scheme *scheme, unsigned first, unsigned last, bool draw,
                         frame_payload *out) {
@@ -137,9 +158,12 @@ static frame_status run(const kem_scheme *scheme, unsigned first, unsigned last,
     }
     return STATUS_DONE;
 }
+#endif
 
 static frame_status perform(lasting_state *state, const frame_header *request, frame_payload *out) {
+#if KEM_SCHEME_COUNT
     const kem_scheme *scheme = &kem_schemes[request->scheme];
+#endif
     if (request->code == COMMAND_IDENTIFY) {
         frame_add_field(out, &state->healthy, 1);
         frame_add_field(out, BOARD_IDENTITY, sizeof BOARD_IDENTITY - 1);
@@ -148,6 +172,16 @@ static frame_status perform(lasting_state *state, const frame_header *request, f
     if (!state->healthy) {
         return STATUS_SELF_TEST_FAILED;
     }
+#define PERFORM(prefix, first, count)                                                              \
+    if (IS_FOR(request, first, count)) {                                                           \
+        real_source = &state->generator;                                                           \
+        return prefix##_perform(request, request->scheme - first, real_source, out);               \
+    }
+    OTHER_KINDS(PERFORM)
+#if KEM_SCHEME_COUNT == 0
+    seeded_mix(&state->generator, seed, HOST_SEED_BYTES); /* the one command that is left */
+    return STATUS_DONE;
+#else
     switch (request->code) {
     case COMMAND_SEED:
         seeded_mix(&state->generator, seed, HOST_SEED_BYTES);
@@ -174,6 +208,7 @@ static frame_status perform(lasting_state *state, const frame_header *request, f
     const frame_status status = run(scheme, KEYGEN, KEYGEN, true, out);
     frame_add_field(out, coins, given_coin_bytes(request, KEYGEN));
     return status;
+#endif
 }
 
 /* Not inlined, so that its frame is among those wiped. */

@@ -3,11 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "apps/kinds.h"
 #include "engine_constants.h"
 #include "ops/soft/sponge.h"
 #include "random/known_answer.h"
 #include "self_test.h"
 
+#if KEM_SCHEME_COUNT
 /* SHA3-256(pk, sk, ct, ss, ss again), in software so that a faulty engine cannot hide itself. */
 static bool is_expected(const kem_scheme *scheme, const exchange_buffers *b,
                         const uint8_t *expected) {
@@ -43,13 +45,20 @@ static bool test(const kem_scheme *scheme, const exchange_buffers *buffers,
            (unsigned long)cycles[DECAPS]);
     return true;
 }
+#endif
 
 bool check_first_answers(const exchange_buffers *buffers) {
     bool good = true;
     puts("kemsoc " SELF_TEST_BUILD);
+#if KEM_SCHEME_COUNT
     for (unsigned i = 0; i < KEM_SCHEME_COUNT; i++) {
         good &= test(&kem_schemes[i], buffers, self_test_digests[i]);
     }
+#else
+    (void)buffers;
+#endif
+#define CHECK(prefix, first, count) good &= prefix##_check_first_answers();
+    OTHER_KINDS(CHECK)
     return good;
 }
 

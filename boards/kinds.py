@@ -1,0 +1,60 @@
+"""What a board's firmware and an export need for the schemes that are not KEMs."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.soc.design import Design
+
+
+class Support(NamedTuple):
+    """`prefix` names a kind's files and their functions.
+
+    apps/PREFIX_board.c         its self-test and serial commands, as in apps/kinds.h
+    exported/PREFIX_example.h   `check_PREFIX`, its part of the exported example
+    exported/PREFIX.md.in       its part of the exported README
+    answers                     the text of PREFIX_answers.h, which both C files include
+    apps                        further files of apps/ that the board's file needs
+    library                     further files that an export needs, as patterns under firmware/
+    stack_bytes                 an upper bound, by offload level
+    """
+
+    prefix: str
+    answers: Callable[[Design, Sequence[Scheme]], str]
+    stack_bytes: Callable[[Scheme, str], int]
+    apps: tuple[str, ...] = ()
+    library: tuple[str, ...] = ()
+
+
+SUPPORT: dict[Kind, Support] = {}
+
+
+def kems(schemes: Sequence[Scheme]) -> list[Scheme]:
+    return [scheme for scheme in schemes if scheme.kind is Kind.KEM]
+
+
+def others(schemes: Sequence[Scheme]) -> list[tuple[Support, list[Scheme]]]:
+    groups = ((item, [s for s in schemes if s.kind is kind]) for kind, item in SUPPORT.items())
+    return [(item, members) for item, members in groups if members]
+
+
+def board_order(schemes: Sequence[Scheme]) -> list[Scheme]:
+    """As a board numbers them."""
+    return kems(schemes) + [scheme for _, members in others(schemes) for scheme in members]
+
+
+def answer_headers(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
+    return {
+        f"{item.prefix}_answers.h": item.answers(design, members)
+        for item, members in others(schemes)
+    }
+
+
+def list_header(schemes: Sequence[Scheme]) -> str:
+    """other_kinds.h"""
+    order = board_order(schemes)
+    calls = "".join(
+        f" X({item.prefix}, {order.index(members[0])}, {len(members)})"
+        for item, members in others(schemes)
+    )
+    return f"#pragma once\n#define SCHEME_COUNT {len(order)}\n#define OTHER_KINDS(X){calls}\n"
