@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from kemsoc.cores.big_multiplier import dsps_of
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import KemsocError, RunError, UsageError
@@ -71,4 +72,6 @@ def check_before_synthesis(design: Design, ram_bytes: int, part: str) -> None:
     needs = {"block_rams": -(-ram_bytes // (2048 if is_ecp5 else 4096))}
     if is_ecp5 and design.has_engine and Unit.MULTIPLIER in design.units:
         needs["dsps"] = design.lanes + _ECP5_CPU_DSPS
+    if is_ecp5 and design.has_engine and Unit.MONTGOMERY in design.units:
+        needs["dsps"] = needs.get("dsps", _ECP5_CPU_DSPS) + dsps_of(design.lanes)
     check(needs, part, "at least ", UsageError)

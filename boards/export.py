@@ -85,7 +85,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         for path in sorted(build.SOURCES.glob(pattern))
     }
     texts |= {name: text for name, text in made.items() if name in _GENERATED or "/" in name}
-    for name in ("ops/ops.h", "links/link.h"):
+    for name in ("ops/ops.h", "ops/numbers.h", "links/link.h"):
         texts[name] = _CONFIGURED + texts[name]
     texts |= {name: _template(name) for name in ("kemsoc.c", "kemsoc.h", "byte_swap.c")}
     texts["kemsoc_config.h"] = "#pragma once\n" + _definitions(
@@ -97,7 +97,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
             "ENGINE_CAPACITY_NEEDED": max(scheme.n for scheme in schemes),
         }
     )
-    for scheme in schemes:
+    for scheme in build.compiled_schemes(schemes):
         texts |= _scheme_files(scheme)
     return texts
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from kemsoc.boards import modexp
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.soc.design import Design
 
@@ -26,7 +27,11 @@ class Support(NamedTuple):
     library: tuple[str, ...] = ()
 
 
-SUPPORT: dict[Kind, Support] = {}
+SUPPORT: dict[Kind, Support] = {
+    Kind.EXPONENTIATION: Support(
+        "modexp", modexp.answers, modexp.stack_bytes, ("powers",), ("schemes/modexp.h",)
+    ),
+}
 
 
 def kems(schemes: Sequence[Scheme]) -> list[Scheme]:

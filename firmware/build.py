@@ -9,7 +9,7 @@ from kemsoc.cores.base import EngineSpec
 from kemsoc.firmware import generated
 from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.image import Image
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq import memory_map as zynq_map
@@ -89,6 +89,12 @@ def kernel_sources() -> list[Path]:
 def scheme_sources(scheme: Scheme) -> list[Path]:
     folder = SOURCES / "schemes" / scheme.family
     return [folder / name for name in scheme.sources] or sorted(folder.glob("*.c"))
+
+
+def compiled_schemes(schemes: Sequence[Scheme]) -> list[Scheme]:
+    """Exponentiation takes its size at run time, so its first scheme stands for all."""
+    repeats = [scheme for scheme in schemes if scheme.kind is Kind.EXPONENTIATION][1:]
+    return [scheme for scheme in schemes if scheme not in repeats]
 
 
 def scheme_flags(scheme: Scheme) -> list[str]:
@@ -207,7 +213,7 @@ def _link(recipe: Recipe, folder: Path, warn: Warn = None) -> None:
 
     objects = []
     if not recipe.libraries:
-        for scheme in recipe.schemes:
+        for scheme in compiled_schemes(recipe.schemes):
             own_flags = [*flags, *STRICT, *scheme_flags(scheme)]
             objects += compiled(scheme_sources(scheme), own_flags, scheme.name)
     support = _link_sources(recipe.design)

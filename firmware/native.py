@@ -80,7 +80,7 @@ def _library() -> ctypes.CDLL:
         command = [tools.require("gcc"), "-std=gnu11", "-O2", "-fPIC", *build.STRICT]
         command += ["-I.", f"-I{build.SOURCES}"]
         inputs = list(map(str, build.kernel_sources()))
-        for scheme in SCHEMES.values():
+        for scheme in build.compiled_schemes(list(SCHEMES.values())):
             for source in build.scheme_sources(scheme):
                 inputs.append(f"{scheme.name}-{source.stem}.o")
                 options = [*build.scheme_flags(scheme), "-c", str(source), "-o", inputs[-1]]

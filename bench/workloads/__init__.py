@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kemsoc.bench.subject import Subject
-from kemsoc.bench.workloads import kem
+from kemsoc.bench.workloads import kem, modexp
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.sim import modexp_job
 from kemsoc.sim.job import Call, job_firmware
 from kemsoc.soc.design import Design
 
@@ -20,4 +21,5 @@ class Workload(NamedTuple):
 
 WORKLOADS = {
     Kind.KEM: Workload(job_firmware, kem.sample),
+    Kind.EXPONENTIATION: Workload(modexp_job.firmware, modexp.sample),
 }

@@ -1,0 +1,36 @@
+"""The known answers and the stack of a board that exponentiates."""
+
+from collections.abc import Sequence
+
+from kemsoc.firmware.generated import c_bytes
+from kemsoc.firmware.powers import known_power
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.soc.design import NO_OFFLOAD, Design
+
+# An engine's exponent is long enough for the largest table. Software's keeps the boot short.
+_ENGINE_EXPONENT_BYTES, _SOFTWARE_EXPONENT_BYTES = 40, 8
+
+
+def stack_bytes(_scheme: Scheme, offload: str) -> int:
+    """For 4,096 bits, which every build takes."""
+    return (20 if offload == NO_OFFLOAD else 2) * 1024
+
+
+def answers(design: Design, schemes: Sequence[Scheme]) -> str:
+    exponent_length = _ENGINE_EXPONENT_BYTES if design.has_engine else _SOFTWARE_EXPONENT_BYTES
+
+    def row(scheme: Scheme) -> str:
+        power = known_power(scheme, 0, exponent_length)
+        numbers = (power.modulus, power.base, power.exponent, power.expected())
+        members = "".join(f",\n     (const uint8_t[]){c_bytes(number)}" for number in numbers)
+        return f'    {{"{scheme.name}", {len(power.modulus)}, {exponent_length}{members}}},\n'
+
+    return (
+        "/* An exponentiation of each size, with the result of Python's integers. */\n"
+        "typedef struct {\n"
+        "    const char *name;\n"
+        "    size_t length, exponent_length;\n"
+        "    const uint8_t *modulus, *base, *exponent, *power;\n"
+        "} modexp_answer;\n"
+        f"static const modexp_answer modexp_answers[] = {{\n{''.join(map(row, schemes))}}};\n"
+    )

@@ -1,0 +1,22 @@
+"""RSA's modular exponentiation, at the sizes of Sharif's thesis."""
+
+from kemsoc.firmware.scheme import Kind, Scheme, Status
+from kemsoc.isa.table import MOST_LIMBS, Unit
+
+
+def _rsa(bits: int) -> Scheme:
+    return Scheme(
+        name=f"rsa-{bits}",
+        family="modexp",
+        description="raw RSA exponentiation",
+        n=4 * MOST_LIMBS,  # a table of powers takes all four parts of its registers
+        sizes={"modulus": bits // 8},
+        draws=dict.fromkeys(Kind.EXPONENTIATION.operations, ()),
+        defines={},
+        units=frozenset({Unit.MONTGOMERY}),
+        status=Status.DEPLOYED if bits >= 2048 else Status.HISTORICAL,
+        kind=Kind.EXPONENTIATION,
+    )
+
+
+SCHEMES = tuple(map(_rsa, (512, 1024, 1536, 2048)))

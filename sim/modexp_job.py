@@ -1,0 +1,90 @@
+"""Exponentiations in the simulator, through the mailbox of firmware/apps/modexp_job.c."""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.image import Image
+from kemsoc.firmware.powers import Power, Refusal
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.sim import machines
+from kemsoc.sim.job import Call
+from kemsoc.sim.runner import Options, Run
+from kemsoc.soc.design import Design
+from kemsoc.support.errors import RunError
+
+METHODS = Kind.EXPONENTIATION.operations
+PREPARATION = "prepare"
+
+# Over twice what software needs for one method at 4,096 bits.
+_CYCLES_PER_METHOD = 4_000_000_000
+_GUARD = b"\xa5"
+_REQUEST = struct.Struct("<4I")
+_RESULT = struct.Struct("<iI")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`powers` and `calls` are by method, and the latter also has PREPARATION."""
+
+    run: Run
+    powers: dict[str, bytes] = field(default_factory=dict)
+    calls: dict[str, Call] = field(default_factory=dict)
+    refusal: Refusal | None = None
+
+
+def firmware(design: Design, scheme: Scheme) -> Image:
+    sources = [build.SOURCES / "apps" / name for name in ("modexp_job.c", "powers.c")]
+    return build.build(build.Recipe(design, [scheme], sources, machines.ram_bytes(design)))
+
+
+def run_power(
+    design: Design,
+    scheme: Scheme,
+    power: Power,
+    methods: Sequence[str] = METHODS,
+    image: Image | None = None,
+    offset: int = 0,
+    options: Options | None = None,
+) -> Outcome:
+    """`offset` misaligns every buffer."""
+    image = image or firmware(design, scheme)
+    methods = [name for name in METHODS if name in methods]
+    room, length = image.symbols["job_base"].size, len(power.modulus)
+
+    def guarded(data: bytes) -> bytes:
+        return (_GUARD * offset + data).ljust(room, _GUARD)
+
+    mask = sum(1 << METHODS.index(name) for name in methods)
+    inputs = {f"job_{name}": guarded(data) for name, data in vars(power).items()}
+    memory = inputs | {
+        "job": _REQUEST.pack(mask, length, len(power.exponent), offset),
+        "job_powers": guarded(b"") * len(METHODS),
+    }
+    limit = _CYCLES_PER_METHOD * max(len(methods), 1)
+    options = replace(options or Options(), memory=memory, cycle_limit=limit)
+    run = machines.simulate(equipped(design, scheme), image, options).checked()
+
+    records = _RESULT.iter_unpack(run.read("job_preparation") + run.read("job_results"))
+    results = dict(zip((PREPARATION, *METHODS), records, strict=True))
+    powers = {
+        name: run.read("job_powers")[METHODS.index(name) * room + offset :][:length]
+        for name in methods
+        if results[name][0] == 0
+    }
+    written = inputs | {"job_powers": b"".join(guarded(powers.get(name, b"")) for name in METHODS)}
+    for name, data in written.items():
+        if run.read(name) != data:
+            raise RunError(f"{scheme.name} on {design.label} wrote where it must not, at {name}")
+
+    calls = {}
+    for name, profile in zip((PREPARATION, *methods), run.calls, strict=True):
+        status, cycles = results[name]
+        if status in (refusal.value for refusal in Refusal):
+            return Outcome(run, refusal=Refusal(status))
+        if status != 0:
+            raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
+        calls[name] = Call(cycles, 0, profile)
+    return Outcome(run, powers, calls)
