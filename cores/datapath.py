@@ -8,6 +8,7 @@ from migen import If, Signal
 
 from kemsoc.cores import vector
 from kemsoc.cores.base import Core, EngineSpec, Unit, Value
+from kemsoc.cores.big_multiplier import BigMultiplier
 from kemsoc.cores.command import Command
 from kemsoc.cores.comparator import Comparator
 from kemsoc.cores.dispatcher import Dispatcher
@@ -125,6 +126,11 @@ class Datapath(Core):
             needs[self.placer] = head.is_(*table.names_in(table.Unit.PLACER))
             readers.append(self.placer.read)
             writers.append(self.placer.write)
+        if table.Unit.MONTGOMERY in spec.units:
+            self.big_multiplier = BigMultiplier(spec, head, wiper)
+            needs[self.big_multiplier] = head.is_(*table.names_in(table.Unit.MONTGOMERY))
+            readers.append(self.big_multiplier.read)
+            writers.append(self.big_multiplier.write)
         if table.Unit.COMPARATOR in spec.units:
             self.comparator = comparator = Comparator(head)
             needs[comparator] = (encodes & on_compare) | head.is_("select")
@@ -165,3 +171,6 @@ class Datapath(Core):
             wiper.touch_row.eq(head.last_row),
             wiper.touch_register.eq(head[table.D]),
         ]
+        if table.Unit.MONTGOMERY in spec.units:
+            beyond_n = wiper.touch_row.eq(self.big_multiplier.last_row_written)
+            self.comb += If(head.is_("montgomery_multiply"), beyond_n)

@@ -16,6 +16,8 @@ SMALLEST_P, LARGEST_P = 2049, 16000
 SHORTEST_TRANSFORM = 64
 # The bytes that a load in the format SIFTED_TRITS can drop.
 MOST_SIFTED = 127
+# What the MONTGOMERY unit takes: n is a multiple of the first, and at most the second.
+LIMB_STEP, MOST_LIMBS = 16, 256
 
 
 class Unit(Choice):
@@ -38,6 +40,7 @@ class Unit(Choice):
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
     PLACER = 18, "sparse polynomials from secret positions"
+    MONTGOMERY = 19, "Montgomery products of numbers of up to 4,096 bits"
     SHA1 = 20, "SHA-1, and MGF1 with it"
     MGF1_SHA256 = 28, "MGF1 with SHA-256; only beside the SHA256 unit"
     TRIT_FORMATS = 29, "the formats OCTAL_PAIRS and SIFTED_TRITS"
@@ -239,6 +242,8 @@ ALTERNATES = Field("alternates", 1, 29, 1)
 CANDIDATES = Field("candidates", 2, 0, 12, minimum=1, maximum=Limit.CAPACITY)
 PLUS = Field("plus", 2, 12, 10)
 MINUS = Field("minus", 2, 22, 10)
+D_PART = Field("d_part", 2, 0, 2)
+B_PART = Field("b_part", 2, 8, 2)
 
 _COMPRESSED_WIDTH = replace(WIDTH, maximum=13)
 _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
@@ -341,6 +346,15 @@ INSTRUCTIONS = (
           "d[n-1] = 0. Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime "
           "q. If there is no inverse, d is unspecified. Modulo q needs PRIME_INVERTER, and the "
           "others INVERTER.", Unit.INVERTER, Unit.PRIME_INVERTER),
+    _poly("montgomery_modulus", (4, 40), (A,),
+          "Copy the odd modulus m from a. A number is n unsigned 16-bit limbs, lowest first, "
+          f"where n is a multiple of {LIMB_STEP} up to {MOST_LIMBS}. The ring's q plays no part.",
+          Unit.MONTGOMERY),
+    _poly("montgomery_multiply", (4, 41), (D, A, B, D_PART, B_PART),
+          "d = a * b / 2^(16 n) modulo m, from 0 to m - 1. At least one of a and b is below m. "
+          f"A register has room for four numbers: d's starts at coefficient {MOST_LIMBS} d_part "
+          f"and b's at {MOST_LIMBS} b_part, and the rest of d is kept. The result is unspecified "
+          "unless an odd m was set under this n since the last wipe.", Unit.MONTGOMERY),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
