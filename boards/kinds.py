@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from kemsoc.boards import modexp
+from kemsoc.boards import encryption, modexp
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.soc.design import Design
 
@@ -30,6 +30,13 @@ class Support(NamedTuple):
 SUPPORT: dict[Kind, Support] = {
     Kind.EXPONENTIATION: Support(
         "modexp", modexp.answers, modexp.stack_bytes, ("powers",), ("schemes/modexp.h",)
+    ),
+    Kind.ENCRYPTION: Support(
+        "encryption",
+        encryption.answers,
+        encryption.stack_bytes,
+        ("encryption",),
+        ("schemes/encrypt.h",),
     ),
 }
 

@@ -6,9 +6,9 @@ from functools import partial
 
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import OURS
+from kemsoc.bench.workloads import encryption
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import OPERATIONS
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import output
 from kemsoc.host.board_client import BoardClient
 from kemsoc.host.target import Result
@@ -23,7 +23,7 @@ def measure(board: BoardClient, scheme: Scheme, runs: int, observer: Observer) -
     tasks = [Task(f"count {n}", partial(_sample, board, scheme, n)) for n in range(runs)]
     samples = run_tasks(f"Running {scheme.name} on {board.label}", tasks, observer, board.jobs)
     identity, records = board.identity, []
-    for operation in OPERATIONS:
+    for operation in scheme.operations:
         cycles = [sample.cycles[operation] for sample in samples]
         records.append(
             {
@@ -69,6 +69,10 @@ def print_tables(board: BoardClient, records: Sequence[Record]) -> None:
 
 
 def _sample(board: BoardClient, scheme: Scheme, count: int) -> Result:
+    if scheme.kind is Kind.ENCRYPTION:
+        result = board.test(scheme, encryption.record_job(scheme, count))
+        encryption.check(scheme, count, result.outputs, board.label)
+        return result
     result = board.test(scheme, Job(seed=native.kat_seed(count)))
     answers = dict(result.outputs)
     decapsulated = answers.pop("decapsulated")

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from kemsoc.firmware.catalogue import OPERATIONS
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host.frames import Command, Status
 from kemsoc.host.serial_line import PATIENCE_SECONDS, LineError, SerialLine
 from kemsoc.host.target import Result
@@ -26,7 +26,11 @@ _FULL_OFFLOAD_CYCLE_LIMIT = 200_000_000
 _SIMULATION_SLOWDOWN = 10
 
 _INPUTS = {"keygen": (), "encaps": ("pk",), "decaps": ("sk", "ct")}
+_INPUTS |= {"encrypt": ("pk", "msg"), "decrypt": ("sk", "ct")}
 _OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("decapsulated",)}
+_OUTPUTS |= {"encrypt": ("ct",), "decrypt": ("decrypted",)}
+_REJECTING = (Command.DECAPS, Command.DECRYPT)
+_RECORDS = (Command.TEST_KNOWN_ANSWER, Command.TEST_ENCRYPTION)
 _TESTS = {"keygen": Command.TEST_KEYGEN, "encaps": Command.TEST_ENCAPS, "decaps": Command.DECAPS}
 _INVALID_KEYS: dict[int, str] = {Status.INVALID_PUBLIC_KEY: "pk", Status.INVALID_SECRET_KEY: "sk"}
 _REFUSALS: dict[int, str] = {
@@ -78,12 +82,15 @@ class BoardClient:
             )
 
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:
-        if operation != "decaps":
+        if operation not in ("decaps", "decrypt"):
             self.call(Command.SEED, secrets.token_bytes(_SEED_BYTES))
         payload = b"".join(inputs[name] for name in _INPUTS[operation])
         return self._run(Command[operation.upper()], scheme, [operation], payload)
 
     def test(self, scheme: Scheme, job: Job) -> Result:
+        if job.seed is not None and scheme.kind is Kind.ENCRYPTION:
+            payload = job.seed + bytes([job.message_bytes])
+            return self._run(Command.TEST_ENCRYPTION, scheme, scheme.operations, payload)
         if job.seed is not None:
             return self._run(Command.TEST_KNOWN_ANSWER, scheme, OPERATIONS, job.seed)
         (operation,) = job.operations
@@ -131,17 +138,17 @@ class BoardClient:
         self.require([scheme])
         number = self.identity.schemes.index(scheme.name)
         status, reply = self._line.request(command, number, payload, self._work_seconds)
-        if status in _INVALID_KEYS and command != Command.TEST_KNOWN_ANSWER:
+        if status in _INVALID_KEYS and command not in _RECORDS:
             return Result(invalid_key=_INVALID_KEYS[status])
-        if status == Status.FAILED and command == Command.DECAPS and scheme.explicit_rejection:
+        if status == Status.FAILED and command in _REJECTING and scheme.explicit_rejection:
             return Result(rejected=True)
         self._check(status)
 
-        sizes = {
-            name: scheme.sizes["ss" if name == "decapsulated" else name]
-            for operation in operations
-            for name in _OUTPUTS[operation]
-        }
+        names = [name for operation in operations for name in _OUTPUTS[operation]]
+        sizes = {name: _reply_bytes(scheme, name) for name in names}
+        if command == Command.TEST_ENCRYPTION:
+            drawn = {"msg": payload[-1], "b": sum(scheme.draws["encrypt"])}
+            sizes = {name: sizes[name] for name in _OUTPUTS["keygen"]} | drawn | sizes
         has_seed = command == Command.KEYGEN and scheme.derandomised
         seed_bytes = scheme.coin_bytes("keygen") if has_seed else 0
         expected = _COUNTS.size * len(operations) + sum(sizes.values()) + seed_bytes
@@ -149,9 +156,19 @@ class BoardClient:
             raise RunError(f"{self.place} answered with {len(reply)} bytes, and not {expected}")
         stream = io.BytesIO(reply)
         counts = {name: _COUNTS.unpack(stream.read(_COUNTS.size)) for name in operations}
+        outputs = {name: stream.read(size) for name, size in sizes.items()}
+        if padded := outputs.get("decrypted"):
+            outputs["decrypted"] = padded[:-1][: padded[-1]]
         return Result(
-            {name: stream.read(size) for name, size in sizes.items()},
+            outputs,
             {name: cycles for name, (cycles, _) in counts.items()},
             {name: cycles for name, (_, cycles) in counts.items()},
             key_seed=stream.read() or None,
         )
+
+
+def _reply_bytes(scheme: Scheme, name: str) -> int:
+    """What was decrypted comes padded to the longest message, and then its length."""
+    if name == "decrypted":
+        return scheme.sizes["msg"] + 1
+    return scheme.sizes["ss" if name == "decapsulated" else name]

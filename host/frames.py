@@ -23,6 +23,9 @@ class Command(IntEnum):
     TEST_KNOWN_ANSWER = 0x10
     TEST_KEYGEN = 0x11
     TEST_ENCAPS = 0x12
+    ENCRYPT = 0x30
+    DECRYPT = 0x31
+    TEST_ENCRYPTION = 0x32
 
 
 class Status(IntEnum):

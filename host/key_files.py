@@ -1,18 +1,25 @@
-"""Keys and ciphertexts in files: raw bytes, and for ML-KEM's keys also PEM and DER."""
+"""Keys, ciphertexts and messages in files: raw bytes, and for ML-KEM's keys also PEM and DER."""
 
 import contextlib
 import os
 import re
 from pathlib import Path
 
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.families import sves
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import key_encodings
 from kemsoc.support.errors import UsageError
 from kemsoc.support.files import decode_text, read_limited
 
 SIZE_LIMIT = 2**20
 FORMATS = ("raw", "pem", "der")
-NAMES = {"pk": "public key", "sk": "secret key", "ct": "ciphertext", "ss": "shared secret"}
+NAMES = {
+    "pk": "public key",
+    "sk": "secret key",
+    "ct": "ciphertext",
+    "ss": "shared secret",
+    "msg": "message",
+}
 
 # Why ML-KEM refuses a key of the right length.
 FAILED_CHECKS = {
@@ -22,8 +29,10 @@ FAILED_CHECKS = {
 
 
 def read_input(path: Path, scheme: Scheme, field: str) -> bytes:
-    """The raw pk, sk or ct. A key's format is told from its contents, never from its name."""
+    """The raw pk, sk, ct or msg. A key's format is told from its contents, never from its name."""
     what, length = NAMES[field], scheme.sizes[field]
+    if field == "msg":
+        return _read_message(path, scheme)
     if field == "ct" or _is_too_large(path):
         return read_key(path, what, scheme.name, length)
     data = read_limited(path, SIZE_LIMIT, what)
@@ -38,6 +47,16 @@ def read_input(path: Path, scheme: Scheme, field: str) -> bytes:
     except key_encodings.EncodingError as error:
         raise UsageError(f"{what} {path} {error}") from None
     return _raw(data, path, what, scheme.name, length)
+
+
+def failed_check(scheme: Scheme, field: str, key: bytes) -> str:
+    """Why the scheme refused this key of the right length."""
+    if scheme.kind is Kind.KEM:
+        return FAILED_CHECKS[field]
+    header = sves.key_header(scheme, field)
+    if key.startswith(header):
+        return f"no ciphertext under it passed the weight test in {sves.ENCRYPT_ATTEMPTS} attempts"
+    return f"it begins with {key[: len(header)].hex(' ')}, and not with {header.hex(' ')}"
 
 
 def read_key(path: Path, what: str, scheme: str, length: int) -> bytes:
@@ -65,6 +84,18 @@ def format_key(
     else:
         der = key_encodings.secret_der(scheme, key, seed, secret_form)
     return der if file_format == "der" else key_encodings.to_pem(field, der)
+
+
+def _read_message(path: Path, scheme: Scheme) -> bytes:
+    longest = scheme.sizes["msg"]
+    message = b"" if _is_too_large(path) else read_limited(path, SIZE_LIMIT, "message")
+    size = path.stat().st_size if _is_too_large(path) else len(message)
+    if size > longest:
+        raise UsageError(
+            f"message {path} is too long: it has {size} bytes, and {scheme.name} encrypts at most "
+            f"{longest}"
+        )
+    return message
 
 
 def _is_too_large(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Where KEM operations run: the simulator, or a board."""
+"""Where the operations of KEMs and encryption schemes run: the simulator, or a board."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from kemsoc.bench import campaign
+from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.firmware.catalogue import equipped
-from kemsoc.firmware.scheme import Scheme
-from kemsoc.sim import machines
-from kemsoc.sim.job import Job, job_firmware, run_job
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.sim import encryption_job, machines
+from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import Design
 from kemsoc.support.parallel import Observer
 
@@ -48,7 +49,7 @@ class Simulator:
         self.label, self.unit = design.label, machines.unit(design)
         self.jobs: int | None = None
         self._design = design
-        self._images = {scheme: job_firmware(design, scheme) for scheme in schemes}
+        self._images = {s: WORKLOADS[s.kind].firmware(design, s) for s in schemes}
         campaign.build_simulators([equipped(design, scheme) for scheme in schemes], observer)
 
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:
@@ -59,7 +60,8 @@ class Simulator:
         return replace(result, key_seed=coins) if has_seed else result
 
     def test(self, scheme: Scheme, job: Job) -> Result:
-        outcome = run_job(self._design, scheme, job, self._images[scheme])
+        run = encryption_job.run_job if scheme.kind is Kind.ENCRYPTION else run_job
+        outcome = run(self._design, scheme, job, self._images[scheme])
         return Result(
             outcome.outputs,
             {name: call.cycles for name, call in outcome.calls.items()},

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kemsoc.support.errors import UsageError, choose
@@ -11,18 +11,23 @@ from kemsoc.support.files import read_text
 # The largest of NIST's files, 100 records of FrodoKEM-1344, takes 35 MB as UTF-16.
 SIZE_LIMIT = 64 * 2**20
 
-_FIELD_ORDER = ("seed", "pk", "sk", "ct", "ss")
+_FIELD_ORDER = ("seed", "pk", "sk", "msg", "b", "ct", "ss")
+_NUMBERS = ("count", "mlen")
 _COMMENT = re.compile(r"#|//|;")
 _ASSIGNMENT = re.compile(r"(\w{1,32})\s*=(.*)")
 
 
 @dataclass(frozen=True)
 class Record:
-    """`line` is where the record starts. `fields` has the seed and each answer that is given."""
+    """`line` is where the record starts. `fields` has the seed and each answer that is given.
+
+    A message is given even when it is blank. `mlen` is its length, if the record states that.
+    """
 
     count: int
     line: int
     fields: dict[str, bytes]
+    mlen: int | None = None
 
 
 @dataclass
@@ -45,6 +50,8 @@ def read_vector_text(path: Path) -> str:
 def read_records(path: Path, sizes: Mapping[str, int], text: str | None = None) -> list[Record]:
     """Read every record. `sizes` gives the name and length in bytes of each field but `count`.
 
+    The length of `msg` is the greatest, and with it a record may also have `mlen`.
+
     `text` is the file's, if it has been read already: a pipe gives it only once.
     """
     records: list[Record] = []
@@ -63,7 +70,7 @@ def read_records(path: Path, sizes: Mapping[str, int], text: str | None = None) 
         record = records[-1]
         where += f", record {record.count}"
         try:
-            choose("field", name, ["count", *sizes])
+            choose("field", name, ["count", *sizes, *["mlen"] * ("msg" in sizes)])
         except UsageError as error:
             raise UsageError(f"{where}: {error}") from None
         if name in seen:
@@ -72,7 +79,9 @@ def read_records(path: Path, sizes: Mapping[str, int], text: str | None = None) 
                 "each record starts with its own `count = ...`"
             )
         seen[name] = assignment.line
-        if assignment.value:
+        if name == "mlen":
+            records[-1] = replace(record, mlen=_message_length(where, assignment, sizes["msg"]))
+        elif assignment.value or name == "msg":
             record.fields[name] = _decode(path, record, assignment, sizes[name])
 
     if not records:
@@ -106,15 +115,29 @@ def _assignments(path: Path, text: str) -> Iterator[_Assignment]:
             if current:
                 yield current
             current, line = _Assignment(match[1].lower(), number), match[2]
-        elif current is None or current.name == "count":
+        elif current is None or current.name in _NUMBERS:
             raise UsageError(
                 f"{path}, line {number}: expected `name = value` or a `#` comment, "
                 f"found {line[:24]!r}"
             )
         piece = "".join(line.split()).strip("\"'")
-        current.pieces[number] = piece.removeprefix("0x").removeprefix("0X")
+        is_hex = current.name != "mlen"
+        current.pieces[number] = piece.removeprefix("0x").removeprefix("0X") if is_hex else piece
     if current:
         yield current
+
+
+def _message_length(where: str, assignment: _Assignment, longest: int) -> int | None:
+    if not assignment.value:
+        return None
+    if not re.fullmatch(r"[0-9]{1,9}", assignment.value):
+        raise UsageError(f"{where}: mlen must be a whole number of bytes, from 0 to {longest}")
+    if (length := int(assignment.value)) > longest:
+        raise UsageError(
+            f"{where}: the message is too long: mlen is {length}, and this scheme encrypts at most "
+            f"{longest} bytes"
+        )
+    return length
 
 
 def _decode(path: Path, record: Record, assignment: _Assignment, size: int) -> bytes:
@@ -126,8 +149,14 @@ def _decode(path: Path, record: Record, assignment: _Assignment, size: int) -> b
         if bad := re.search(r"[^0-9A-Fa-f]", piece):
             raise error(line, f"holds {bad[0]!r}, which is not a hex digit")
     digits = len(assignment.value)
-    if digits % 2:
+    if assignment.name == "msg":
+        if digits % 2:
+            raise error(assignment.line, f"has an odd number of hex digits, {digits}")
+        if digits > 2 * size:
+            problem = f"is too long: it has {digits // 2} bytes, and this scheme encrypts at most"
+            raise error(assignment.line, f"{problem} {size}")
+    elif digits % 2:
         raise error(assignment.line, f"has {digits} hex digits, but needs {2 * size}")
-    if digits != 2 * size:
+    elif digits != 2 * size:
         raise error(assignment.line, f"has {digits // 2} bytes, but this scheme's has {size}")
     return bytes.fromhex(assignment.value)

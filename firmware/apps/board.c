@@ -65,6 +65,13 @@ void randombytes(uint8_t *out, size_t length) {
     }
 }
 
+#if SCHEME_COUNT > KEM_SCHEME_COUNT
+void board_use_known_answers(const uint8_t *known_seed) {
+    randombytes_init(known_seed);
+    uses_known_answers = true;
+}
+#endif
+
 #if KEM_SCHEME_COUNT
 static const exchange_buffers given = {pk, sk, ct, ss, decapsulated, {coins, coins}, {0}};
 

@@ -8,6 +8,9 @@
  * schemes are `count` from place `first` in the board's list; and that list's SCHEME_COUNT. */
 #include "other_kinds.h"
 
+/* Has randombytes read the known-answer generator from this seed, until the request ends. */
+void board_use_known_answers(const uint8_t *known_seed);
+
 /* check_first_answers  prints a line for each scheme, and returns whether all were right
  * expect               says where the payload of a request goes, or why it is not wanted
  * perform              runs it; randombytes reads `generator`, and aborts if that has no seed

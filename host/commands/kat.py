@@ -2,12 +2,13 @@
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
+from kemsoc.firmware.families.sves import DEFAULT_MESSAGE_BYTES
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import acvp, acvp_files, ports, progress
 from kemsoc.host import options as shared
@@ -21,6 +22,7 @@ from kemsoc.support.errors import RunError, UsageError
 from kemsoc.support.parallel import Task, run_tasks
 
 _ALL_ML_KEM = "ml-kem"
+_KINDS = (Kind.KEM, Kind.ENCRYPTION)
 
 
 def register(commands: shared.Commands) -> None:
@@ -41,7 +43,7 @@ def register(commands: shared.Commands) -> None:
 
 def _kat(options: argparse.Namespace) -> None:
     if options.scheme != _ALL_ML_KEM:
-        find_scheme(options.scheme, Kind.KEM)
+        find_scheme(options.scheme, *_KINDS)
     design = shared.chosen_design(options)
     text = read_vector_text(options.file)
     if acvp_files.is_json(text):
@@ -53,9 +55,14 @@ def _kat(options: argparse.Namespace) -> None:
 
 
 def _run_records(options: argparse.Namespace, design: Design, text: str) -> None:
-    scheme = find_scheme(options.scheme, Kind.KEM)
-    given = read_records(options.file, {"seed": SEED_BYTES, **scheme.sizes}, text)
-    is_request = _is_request(options.file, given, scheme)
+    scheme = find_scheme(options.scheme, *_KINDS)
+    sizes = dict(scheme.sizes)
+    if scheme.kind is Kind.ENCRYPTION:
+        sizes["b"] = sum(scheme.draws["encrypt"])
+    given = read_records(options.file, {"seed": SEED_BYTES, **sizes}, text)
+    if is_request := _is_request(options.file, given, sizes):
+        given = [replace(record, fields={"seed": record.fields["seed"]}) for record in given]
+    _check_lengths(options.file, given)
     _check_output(options.out, [options.file])
 
     with ports.open_target(options, design, [scheme]) as target:
@@ -144,13 +151,15 @@ def _conclude(out: Path | None, answers: str, what: str, target: Target, is_requ
         print(answers, end="")
 
 
-def _is_request(path: Path, records: Sequence[Record], scheme: Scheme) -> bool:
+def _is_request(path: Path, records: Sequence[Record], answers: Collection[str]) -> bool:
     """A file must give every answer or none: one that was cut short must not pass for checked."""
     named_rsp = path.suffix.lower() == ".rsp"
-    if not named_rsp and all(record.fields.keys() == {"seed"} for record in records):
+    if not named_rsp and not any(
+        value for record in records for name, value in record.fields.items() if name != "seed"
+    ):
         return True
     for record in records:
-        for name in scheme.sizes:
+        for name in answers:
             if name not in record.fields:
                 raise UsageError(
                     f"{path}, line {record.line}, record {record.count}: field {name} is missing; "
@@ -159,7 +168,31 @@ def _is_request(path: Path, records: Sequence[Record], scheme: Scheme) -> bool:
     return False
 
 
+def _check_lengths(path: Path, records: Sequence[Record]) -> None:
+    for record in records:
+        message = record.fields.get("msg")
+        if message is not None and record.mlen not in (None, len(message)):
+            raise UsageError(
+                f"{path}, line {record.line}, record {record.count}: mlen is {record.mlen}, but "
+                f"field msg has {len(message)} bytes"
+            )
+
+
+def _answer_encryption(target: Target, scheme: Scheme, record: Record) -> Record:
+    seed = record.fields["seed"]
+    length = len(record.fields["msg"]) if "msg" in record.fields else record.mlen
+    length = DEFAULT_MESSAGE_BYTES if length is None else length
+    outputs = target.test(scheme, Job(scheme.operations, seed=seed, message_bytes=length)).outputs
+    if outputs.pop("decrypted") != outputs["msg"]:
+        raise RunError(
+            f"wrong answer: record {record.count}, field msg: decryption gives another message"
+        )
+    return replace(record, fields={"seed": seed, **outputs})
+
+
 def _answer(target: Target, scheme: Scheme, record: Record) -> Record:
+    if scheme.kind is Kind.ENCRYPTION:
+        return _answer_encryption(target, scheme, record)
     seed = record.fields["seed"]
     outputs = target.test(scheme, Job(seed=seed)).outputs
     if outputs.pop("decapsulated") != outputs["ss"]:

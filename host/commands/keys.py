@@ -1,4 +1,4 @@
-"""`kemsoc keygen`, `encaps` and `decaps`."""
+"""`kemsoc keygen`, `encaps`, `decaps`, `encrypt` and `decrypt`."""
 
 import argparse
 from functools import partial
@@ -9,24 +9,34 @@ from kemsoc.firmware.catalogue import find_scheme
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import key_encodings, key_files, ports, progress
 from kemsoc.host import options as shared
-from kemsoc.host.key_files import FAILED_CHECKS, NAMES
+from kemsoc.host.key_files import NAMES
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 
 _KEYS = ("pk", "sk")
-_SECRET = ("sk", "ss")
+_SECRET = ("sk", "ss", "msg")
+# What a target calls the outputs that recover a secret.
+_RECOVERED = {"decapsulated": "ss", "decrypted": "msg"}
 
 
 class _Operation(NamedTuple):
     summary: str
     reads: tuple[str, ...]
     writes: tuple[str, ...]
+    kinds: tuple[Kind, ...] = (Kind.KEM,)
+
+    def option(self, field: str) -> str:
+        if field in _KEYS or Kind.KEM in self.kinds:
+            return f"--{field}"
+        return "--in" if field in self.reads else "--out"
 
 
 _OPERATIONS = {
-    "keygen": _Operation("make a key pair", (), ("pk", "sk")),
+    "keygen": _Operation("make a key pair", (), ("pk", "sk"), (Kind.KEM, Kind.ENCRYPTION)),
     "encaps": _Operation("make a ciphertext and its shared secret", ("pk",), ("ct", "ss")),
     "decaps": _Operation("recover the shared secret of a ciphertext", ("sk", "ct"), ("ss",)),
+    "encrypt": _Operation("encrypt a short message", ("pk", "msg"), ("ct",), (Kind.ENCRYPTION,)),
+    "decrypt": _Operation("decrypt a message", ("sk", "ct"), ("msg",), (Kind.ENCRYPTION,)),
 }
 
 
@@ -37,10 +47,17 @@ def register(commands: shared.Commands) -> None:
         parser.add_argument("scheme", metavar="SCHEME")
         for verb, fields in (("read", operation.reads), ("write", operation.writes)):
             for field in fields:
-                others = "; for ML-KEM also as PEM or DER" * (field in _KEYS)
+                others = "; for ML-KEM also as PEM or DER" * (
+                    field in _KEYS and Kind.KEM in operation.kinds
+                )
                 text = f"the {NAMES[field]} to {verb}, as raw bytes{others}"
                 parser.add_argument(
-                    f"--{field}", type=Path, required=True, metavar="FILE", help=text
+                    operation.option(field),
+                    dest=field,
+                    type=Path,
+                    required=True,
+                    metavar="FILE",
+                    help=text,
                 )
         if name == "keygen":
             _add_keygen_options(parser)
@@ -64,7 +81,7 @@ def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
 
 def _operate(name: str, options: argparse.Namespace) -> None:
     operation = _OPERATIONS[name]
-    scheme, design = find_scheme(options.scheme, Kind.KEM), shared.chosen_design(options)
+    scheme, design = find_scheme(options.scheme, *operation.kinds), shared.chosen_design(options)
     sources = {field: getattr(options, field) for field in operation.reads}
     targets = {field: getattr(options, field) for field in operation.writes}
     inputs = {field: key_files.read_input(path, scheme, field) for field, path in sources.items()}
@@ -78,13 +95,13 @@ def _operate(name: str, options: argparse.Namespace) -> None:
     with ports.open_target(options, design, [scheme]) as target:
         outcome = target.operate(scheme, name, inputs)
     if key := outcome.invalid_key:
-        raise UsageError(
-            f"{NAMES[key]} {sources[key]} is not valid for {scheme.name}: {FAILED_CHECKS[key]}"
-        )
+        cause = key_files.failed_check(scheme, key, inputs[key])
+        raise UsageError(f"{NAMES[key]} {sources[key]} is not valid for {scheme.name}: {cause}")
     if outcome.rejected:
         # Which check failed would say something about the key.
-        raise RunError(f"{scheme.name} rejected the ciphertext; no shared secret was written")
-    made = outcome.outputs | ({"ss": outcome.outputs["decapsulated"]} if name == "decaps" else {})
+        what = NAMES[operation.writes[0]]
+        raise RunError(f"{scheme.name} rejected the ciphertext; no {what} was written")
+    made = {_RECOVERED.get(field, field): data for field, data in outcome.outputs.items()}
     for field, file_format in formats.items():
         seed, form = outcome.key_seed or b"", options.sk_form or "both"
         made[field] = key_files.format_key(scheme, field, made[field], file_format, seed, form)
