@@ -52,6 +52,16 @@ class Validator(Core):
         if command.spec.has(Unit.REORDER):
             too_long = (n >> command[table.PERIOD_BITS]) == 0
             faults.append(command.having(table.PERIOD_BITS) & too_long)
+        if command.spec.has(Unit.MONTGOMERY):
+            is_ragged = (n & (table.LIMB_STEP - 1)) != 0
+            uses_limbs = command.is_(*table.names_in(Unit.MONTGOMERY))
+            faults.append(uses_limbs & (is_ragged | (n > table.MOST_LIMBS)))
+            parts = command.spec.capacity // table.MOST_LIMBS
+            faults += [
+                command.having(part) & (command[part] >= parts)
+                for part in (table.D_PART, table.B_PART)
+                if parts < 1 << part.bits
+            ]
 
         self.bad_operand = self.wire("bad_operand", 1, any_of(faults))
 
@@ -70,7 +80,14 @@ class Validator(Core):
     def _out_of_range(self, field: Field) -> Value:
         spec, value = self._command.spec, self._command.raw(field)
         if field.choices:
-            return any_of([self._command.chooses(field, choice) for choice in field.choices]) == 0
+            # A choice of a later unit leaves no trace in a build without it, not even a constant:
+            # results and routes are kept under a digest of the Verilog.
+            choices = [
+                choice
+                for choice in field.choices
+                if spec.has(*(units := table.units_for(choice))) or min(units) <= Unit.REORDER
+            ]
+            return any_of([self._command.chooses(field, choice) for choice in choices]) == 0
         faults = [value < field.minimum] if field.minimum else []
         if field.maximum is Limit.LAST_INDEX:
             faults.append(value >= self._n)

@@ -3,7 +3,16 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from kemsoc.firmware.families import kyber, newhope, ntru, ntru_encrypt, ntru_prime, round5
+from kemsoc.firmware.families import (
+    kyber,
+    newhope,
+    ntru,
+    ntru_encrypt,
+    ntru_prime,
+    round5,
+    rsa,
+    sves,
+)
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa.table import CORE_UNITS, HASH_UNITS, Unit
 from kemsoc.soc.design import CAPACITIES, Design
@@ -19,6 +28,8 @@ _FAMILIES = (
     kyber,
     newhope,
     round5,
+    sves,
+    rsa,
 )
 SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family.SCHEMES}
 KEMS = {name: scheme for name, scheme in SCHEMES.items() if scheme.kind is Kind.KEM}
@@ -28,6 +39,7 @@ _NTT_UNITS = frozenset({Unit.NTT, Unit.SAMPLER, Unit.REORDER})
 _PRIME_UNITS = frozenset({Unit.PRIME_RING, Unit.PRIME_INVERTER, Unit.RADIX, Unit.AES})
 _ENCRYPT_UNITS = CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
 _PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
+_PRODUCT_UNITS |= {Unit.MONTGOMERY}
 
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do.
 _SIMULATED_UNITS = (
@@ -37,6 +49,8 @@ _SIMULATED_UNITS = (
     _ENCRYPT_UNITS | _PRIME_UNITS | {Unit.SHA256},
     _NTT_UNITS | {Unit.KECCAK, Unit.COMPARATOR},
     round5.SCHEMES[0].units,
+    sves.UNITS,
+    frozenset({Unit.MONTGOMERY}),
     frozenset(Unit),
 )
 
@@ -58,7 +72,7 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
     """The optional units that these schemes use at an offload level."""
     offered = {
         "mul": _PRODUCT_UNITS,
-        "hash": _PRODUCT_UNITS.union(HASH_UNITS),
+        "hash": _PRODUCT_UNITS.union(HASH_UNITS, [Unit.MGF1_SHA256]),
         "full": frozenset(Unit),
     }.get(offload, frozenset())
     return frozenset(unit for scheme in schemes for unit in scheme.units if unit in offered)
