@@ -44,6 +44,8 @@ class EngineSpec:
                 raise ValueError(f"{name} must be a power of two from {lowest} to {highest}")
         if self.lanes % ROW_COEFFICIENTS or not ROW_COEFFICIENTS <= self.lanes <= self.capacity:
             raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
+        if self.has(UnitName.NEGACYCLIC) and not self.has(UnitName.MULTIPLIER):
+            raise ValueError("the NEGACYCLIC unit is a part of the multiplier, and needs it")
 
     def has(self, *units: Choice) -> bool:
         """Whether any of these units is present; true if none is named."""

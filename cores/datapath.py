@@ -76,7 +76,7 @@ class Datapath(Core):
 
         if table.Unit.MULTIPLIER in spec.units:
             self.multiplier = Multiplier(spec, head)
-            needs[self.multiplier] = head.is_("multiply")
+            needs[self.multiplier] = head.is_("multiply", "convolve")
             readers.insert(0, self.multiplier.read)
             writers.insert(1, self.multiplier.write)
         if table.Unit.INVERTER in spec.units:

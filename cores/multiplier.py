@@ -29,6 +29,9 @@ class Multiplier(Unit):
     Modulo x^n - x - 1, what wraps around lands twice. So for i <= 0, a[i] + a[i - 1] takes the
     place of a[i], except in the sum for coefficient 0. Sums modulo an odd q drain one a cycle.
 
+    Modulo x^n + 1, what wraps around changes its sign. To accumulate, a block first preloads its
+    rows of d and takes one step that broadcasts 1, which costs a cycle a row and no adder.
+
     `read` must never be kept waiting; `write` may be.
     """
 
@@ -37,6 +40,7 @@ class Multiplier(Unit):
         self.read = read = RowPort(spec, "multiplier_read")
         self.write = write = RowPort(spec, "multiplier_write")
         has_prime_ring = spec.has(table.Unit.PRIME_RING)
+        has_negacyclic = spec.has(table.Unit.NEGACYCLIC)
         self.lanes = lanes = Lanes(spec.lanes, exact=has_prime_ring)
 
         a, b = self.latch("a", command[table.A]), self.latch("b", command[table.B])
@@ -59,6 +63,11 @@ class Multiplier(Unit):
         fetch_a_next = Signal()
         b_wanted = Signal()
         in_flight, row_leaves, finished = Signal(), Signal(), Signal()
+        begins_block = NextState("PRELOAD")
+        if has_negacyclic:
+            convolves = command.is_("convolve")
+            adds = self.latch("adds", convolves & command[table.PRODUCT_ADDS])
+            begins_block = If(adds, NextState("ADDEND")).Else(begins_block)
         self.fsm = fsm = FSM()
         fsm.act("IDLE", If(self.start, NextValue(block_row, 0), NextState("BLOCK")))
         fsm.act(
@@ -70,8 +79,19 @@ class Multiplier(Unit):
             NextValue(a_index, Mux(block_row == 0, last_index, Cat([1] * 3, block_row - 1))),
             NextValue(b_index, 0),
             NextValue(fetch_a_next, 1),
-            NextState("PRELOAD"),
+            begins_block,
         )
+        if has_negacyclic:
+            fetch_d, d_ends = Signal(name="fetch_d"), Signal(name="d_ends")
+            fsm.act(
+                "ADDEND",
+                preloading.eq(1),
+                fetch_d.eq(1),
+                d_ends.eq(row == block_row),
+                If(d_ends, NextValue(row, top_row), NextState("PRELOAD")).Else(
+                    NextValue(row, row - 1)
+                ),
+            )
         fsm.act(
             "PRELOAD",
             preloading.eq(1),
@@ -117,6 +137,8 @@ class Multiplier(Unit):
             lanes.preload.eq(self.delay("preloading", preloading, READ_LATENCY)),
             lanes.row.eq(read.data),
         ]
+        if has_negacyclic:
+            self.comb += If(fetch_d, read.register.eq(write.register))
         a_arrives = self.delay("fetch_a", fetch_a, READ_LATENCY)
         b_arrives = self.delay("fetch_b", fetch_b, READ_LATENCY)
         a_row = self.register("a_row", ROW_BITS, read.data, when=a_arrives)
@@ -129,9 +151,11 @@ class Multiplier(Unit):
         self.sync += b_row.eq(Mux(b_reloads, b_ahead, b_row[COEFFICIENT_BITS:]))
         upcoming = self.wire("upcoming", COEFFICIENT_BITS, Array(split(a_row))[a_column])
         entering = self.register("entering", COEFFICIENT_BITS, upcoming)
+        plain, broadcast = entering, b_row[:COEFFICIENT_BITS]
         if has_prime_ring:
             # The first block folds behind lane 0, which must see a itself.
-            is_prime = self.latch("is_prime", command.is_prime)
+            in_prime_ring = command.is_prime & ~convolves if has_negacyclic else command.is_prime
+            is_prime = self.latch("is_prime", in_prime_ring)
             self.sync += lanes.fold.eq(is_prime & (block_row == 0))
             wrapped = Signal()
             self.sync += wrapped.eq(stepping & (wrapped | (a_index == 0)))
@@ -139,9 +163,22 @@ class Multiplier(Unit):
             entering = self.wire("folded", COEFFICIENT_BITS, entering + Mux(folds, upcoming, 0))
         steps = Signal(READ_LATENCY + 3)
         self.sync += steps.eq(Cat(stepping, steps))
+        if has_negacyclic:
+            is_negacyclic = self.latch("is_negacyclic", convolves & command[table.NEGACYCLIC])
+            below_zero = self.register(
+                "below_zero",
+                1,
+                Mux(stepping, a_index == 0, block_row == 0),
+                when=~stepping | (a_index == 0),
+            )
+            negates = self.delay("negates", below_zero & is_negacyclic, READ_LATENCY + 2)
+            entering = Mux(negates, self.wire("negated", COEFFICIENT_BITS, ~plain + 1), entering)
+            # The step that adds d meets the lanes together with the first row of a.
+            self.sync += If(d_ends, steps[-1 - READ_LATENCY].eq(1))
+            broadcast = Mux(self.delay("d_ends", d_ends, READ_LATENCY), 1, broadcast)
         self.comb += [
             lanes.entering.eq(self.delay("entering", entering)),
-            lanes.broadcast.eq(self.delay("broadcast", b_row[:COEFFICIENT_BITS])),
+            lanes.broadcast.eq(self.delay("broadcast", broadcast)),
             lanes.step.eq(steps[-1]),
             in_flight.eq(steps != 0),
         ]

@@ -35,6 +35,7 @@ class Unit(Choice):
     NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
+    NEGACYCLIC = 16, "the multiplier's products modulo x^n + 1, and its accumulation"
 
 
 # All that Round 3 NTRU needs.
@@ -194,6 +195,8 @@ LARGEST = Field("largest", 2, 0, 16)
 P = Field("p", 2, 0, 16, minimum=SMALLEST_P, maximum=LARGEST_P)
 PAIRS = Field("pairs", 1, 24, 1)
 ADDS = Field("adds", 1, 24, 1)
+PRODUCT_ADDS = replace(ADDS, lsb=26)
+NEGACYCLIC = Field("negacyclic", 1, 27, 1)
 WEIGHT = Field("weight", 2, 0, 16, maximum=LARGEST_P)
 PERIOD_BITS = Field("period_bits", 1, 16, 4, minimum=3)
 CENTRE = Field("centre", 2, 0, 14)
@@ -298,6 +301,10 @@ INSTRUCTIONS = (
           "d[n-1] = 0. Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime "
           "q. If there is no inverse, d is unspecified. Modulo q needs PRIME_INVERTER, and the "
           "others INVERTER.", Unit.INVERTER, Unit.PRIME_INVERTER),
+    _poly("convolve", (4, 20), (D, A, B, MODULUS, PRODUCT_ADDS, NEGACYCLIC),
+          "d = a * b, plus d with `adds`, modulo x^n + 1 with `negacyclic` and else x^n - 1, "
+          "whatever the ring's polynomial. d differs from a and b. Modulo 3, sums must fit 16 "
+          "bits.", Unit.NEGACYCLIC),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),

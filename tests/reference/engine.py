@@ -221,6 +221,12 @@ class Engine:
         product = prime_product if self.is_prime else cyclic_product
         self._set(d, product(self.registers[a], self.registers[b]), modulus)
 
+    def convolve(self, d, a, b, modulus, adds, negacyclic):
+        n, sign = self.n, -1 if negacyclic else 1
+        whole = cyclic_product(*([*self.registers[factor], *[0] * n] for factor in (a, b)))
+        addends = self.registers[d] if adds else [0] * n
+        self._set(d, [addends[k] + whole[k] + sign * whole[n + k] for k in range(n)], modulus)
+
     def invert(self, d, a, modulus):
         if self.is_prime:
             prime = 3 if modulus == Modulus.THREE else self.q
