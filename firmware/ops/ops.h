@@ -7,6 +7,7 @@
  * and, where the default does not suit it:
  *   RING_PRIME       1 for the ring Z_q[x]/(x^n - x - 1), with q an odd prime
  *   RING_NTT         1 for the ring Z_q[x]/(x^n + 1) of ntt.h, which also needs OPS_SPECTRA
+ *   RING_NEGACYCLIC  1 for the ring Z_q[x]/(x^n + 1) of negacyclic.h, with q a power of two
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
  *
@@ -36,6 +37,9 @@
 
 #ifndef RING_PRIME
 #define RING_PRIME 0
+#endif
+#ifndef RING_NEGACYCLIC
+#define RING_NEGACYCLIC 0
 #endif
 #ifndef RING_NTT
 #define RING_NTT 0
@@ -103,6 +107,8 @@ OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
 #include "ops/prime.h"
 #elif RING_NTT
 #include "ops/ntt.h"
+#elif RING_NEGACYCLIC
+#include "ops/negacyclic.h"
 #else
 #include "ops/cyclic.h"
 #endif

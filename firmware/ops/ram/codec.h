@@ -1,8 +1,14 @@
 /* codec.h on arrays in the workspace. Part of ops.h. */
 #pragma once
 
+#include "ops/soft/whole_codec.h"
+
 OPERATION void poly_unpack(poly d, const uint8_t *in, size_t length, unsigned width, size_t count) {
-    soft_unpack(d, RING_N, in, length, width, count);
+    if (RING_NEGACYCLIC && count == RING_N && length >= FIELD_BYTES(count, width)) {
+        soft_unpack_whole(d, in, width, RING_N);
+    } else {
+        soft_unpack(d, RING_N, in, length, width, count);
+    }
 }
 
 OPERATION void poly_unpack_be(poly d, const uint8_t *in, size_t length, unsigned width,
@@ -24,7 +30,11 @@ OPERATION void poly_sample_fixed(workspace *ws, poly d, const uint8_t *in, size_
 }
 
 OPERATION void poly_pack(uint8_t *out, poly a, unsigned width, size_t count) {
-    soft_pack(out, a, width, count);
+    if (RING_NEGACYCLIC && count == RING_N) {
+        soft_pack_whole(out, a, width, RING_N);
+    } else {
+        soft_pack(out, a, width, count);
+    }
 }
 
 OPERATION void poly_pack_be(uint8_t *out, poly a, unsigned width, size_t count) {

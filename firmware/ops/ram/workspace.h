@@ -36,6 +36,13 @@ _Static_assert(RING_N <= SOFT_MAX_N, "the ring is too large for the software ker
 /* A polynomial with the room that a sampler may overrun, and its bytes. */
 #define POLY_ENTRIES (RING_N + 8)
 #define SCRATCH_BYTES (2 * POLY_ENTRIES + 2 * RING_N)
+#elif RING_NEGACYCLIC && defined(ENGINE_MULTIPLIES)
+#define POLY_ENTRIES RING_N
+#define SCRATCH_BYTES (2 * RING_N)
+#elif RING_NEGACYCLIC
+/* A polynomial with its transform of 32-bit entries, and room for a schoolbook product. */
+#define POLY_ENTRIES (3 * RING_N)
+#define SCRATCH_BYTES (8 * RING_N)
 #else
 #define POLY_ENTRIES SOFT_PADDED(RING_N)
 #define SCRATCH_BYTES LARGER(PRODUCT_SCRATCH, LARGER(SAMPLE_SCRATCH, INVERT_SCRATCH))
@@ -105,7 +112,7 @@ OPERATION int ops_end(workspace *ws) {
     wipe_words(ws->scratch, ws->scratch_used);
     coins_wipe(&ws->coins);
     wipe_stack(STACK_WIPE_BYTES);
-    if (RING_NTT) {
+    if (RING_NTT || RING_NEGACYCLIC) {
         wipe_stack_top();
     }
     return result;

@@ -6,22 +6,10 @@
 #include <stdbool.h>
 
 #include "ops/soft/centre.h"
-#include "ops/soft/fields.h"
+#include "ops/soft/field_groups.h"
 #include "ops/soft/poly.h"
 
-enum { GROUP = 8, TRITS = 5, BE_WIDTH = 11 };
-
-/* Returns the number of groups decoded: as many as both `length` and `groups` allow. */
-INLINE size_t unpack_groups(int16_t *restrict d, const uint8_t *restrict in, size_t length,
-                            unsigned width, size_t groups) {
-    size_t done = 0;
-    for (; done < groups && length >= width; done++, length -= width, in += width, d += GROUP) {
-        UNROLL for (unsigned i = 0; i < GROUP; i++) {
-            d[i] = (int16_t)(field_at(in, width, i) & ((1u << width) - 1));
-        }
-    }
-    return done;
-}
+enum { TRITS = 5, BE_WIDTH = 11 };
 
 void soft_unpack(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigned width,
                  size_t count) {
@@ -44,24 +32,6 @@ void soft_unpack(int16_t *d, size_t n, const uint8_t *in, size_t length, unsigne
         held -= width;
     }
     zero_from(d, count, n);
-}
-
-INLINE size_t pack_groups(uint8_t *out, const int16_t *a, unsigned width, size_t groups) {
-    uint32_t mask = opaque((1u << width) - 1);
-    for (const int16_t *end = a + groups * GROUP; a != end; a += GROUP, out += width) {
-        uint32_t x[GROUP];
-        UNROLL for (unsigned i = 0; i < GROUP; i++) x[i] = (uint32_t)a[i] & mask;
-        UNROLL for (unsigned i = 0; i < width; i++) {
-            unsigned field = 8 * i / width, skip = 8 * i % width;
-            uint32_t byte = x[field] >> skip;
-            UNROLL for (unsigned k = 1; k < GROUP; k++) {
-                if (skip + 8 > k * width)
-                    byte |= x[field + k] << (k * width - skip);
-            }
-            out[i] = (uint8_t)byte;
-        }
-    }
-    return groups;
 }
 
 void soft_pack(uint8_t *out, const int16_t *a, unsigned width, size_t count) {

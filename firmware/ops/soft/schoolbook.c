@@ -43,3 +43,11 @@ void soft_schoolbook_prime_mul3(int16_t *d, const int16_t *a, const int16_t *b, 
     for (size_t i = 0; i < n; i++)
         d[i] = (int16_t)centre(c, folded(scratch, i, n));
 }
+
+void soft_schoolbook_negacyclic(int16_t *d, const int16_t *a, const int16_t *b, bool accumulate,
+                                size_t n, void *scratch) {
+    any_u32 *product = scratch;
+    convolve(product, a, b, n);
+    for (size_t i = 0; i < n; i++)
+        d[i] = (int16_t)(product[i] - product[n + i] + (accumulate ? d[i] : 0));
+}

@@ -1,0 +1,34 @@
+/* What only the ring x^n + 1 has, modulo a power of two. Part of ops.h.
+ *
+ * The scheme's generated "ring.h" describes the ring. Products are formed on *twins*: each
+ * polynomial has one, in the form and the place in which its back end multiplies. So a factor
+ * crosses or is transformed once however many products it is in, and so is a sum of products. At
+ * the level `full` a polynomial is its own twin: writing either leaves the other unspecified.
+ */
+#pragma once
+
+/* The first of `count` new polynomials. */
+OPERATION poly polys_new(workspace *ws, size_t count);
+OPERATION poly poly_at(poly first, size_t index);
+
+/* Make a's twin from its coefficients, each of which may count as its low `bits` bits, signed. */
+OPERATION void twin_from_poly(workspace *ws, poly a, unsigned bits);
+/* d's twin = the product of the twins of a and b, plus itself if `accumulate`. d differs from both.
+ * A sum has at most 6 terms, and over the integers no coefficient beyond 15,000,000. */
+OPERATION void twin_mul(workspace *ws, poly d, poly a, poly b, bool accumulate);
+/* Set d from the sum in its twin, which is then unspecified. It is right modulo 2^bits. */
+OPERATION void poly_from_twin(workspace *ws, poly d);
+
+/* Squeeze 2 eta bits for each coefficient: the ones among the first eta less those among the rest.
+ * eta is 2, 3, 4, 5 or 8. */
+OPERATION void hash_sample_centred(workspace *ws, poly d, unsigned eta);
+
+/* Copy or absorb the n fields of a that lie at `packed`, from whichever is nearer. */
+OPERATION void poly_copy_fields(uint8_t *out, poly a, unsigned width, const uint8_t *packed);
+OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed);
+
+#ifdef OFFLOAD_FULL
+#include "ops/engine/negacyclic.h"
+#else
+#include "ops/ram/negacyclic.h"
+#endif
