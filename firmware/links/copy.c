@@ -95,3 +95,25 @@ void copy_from_engine(uint8_t *bytes, size_t length) {
         }
     }
 }
+
+void copy_from_engine_twice(uint8_t *bytes, uint8_t *copy, size_t length) {
+    uint8_t *const end = bytes + length;
+    if (((uintptr_t)bytes | (uintptr_t)copy) % 4 == 0) {
+        for (uint8_t *last = end - length % 32; bytes != last; bytes += 32, copy += 32) {
+            uint32_t w[8];
+#pragma GCC unroll 8
+            for (unsigned i = 0; i < 8; i++) {
+                w[i] = engine_get();
+            }
+            END_OF_BATCH();
+#pragma GCC unroll 8
+            for (unsigned i = 0; i < 8; i++) {
+                ((word *)bytes)[i] = ((word *)copy)[i] = w[i];
+            }
+        }
+    }
+    if (bytes != end) {
+        copy_from_engine(bytes, end - bytes);
+        __builtin_memcpy(copy, bytes, end - bytes);
+    }
+}

@@ -16,15 +16,17 @@ OPERATION void twin_from_poly(workspace *ws, poly a, unsigned bits);
 /* d's twin = the product of the twins of a and b, plus itself if `accumulate`. d differs from both.
  * A sum has at most 6 terms, and over the integers no coefficient beyond 15,000,000. */
 OPERATION void twin_mul(workspace *ws, poly d, poly a, poly b, bool accumulate);
-/* Set d from the sum in its twin, which is then unspecified. It is right modulo 2^bits. */
+/* Set d from the sum in its twin, which is then unspecified. It is right modulo q and
+ * modulo 2^bits, for the fewest `bits` of any factor. */
 OPERATION void poly_from_twin(workspace *ws, poly d);
 
 /* Squeeze 2 eta bits for each coefficient: the ones among the first eta less those among the rest.
  * eta is 2, 3, 4, 5 or 8. */
 OPERATION void hash_sample_centred(workspace *ws, poly d, unsigned eta);
 
-/* Copy or absorb the n fields of a that lie at `packed`, from whichever is nearer. */
-OPERATION void poly_copy_fields(uint8_t *out, poly a, unsigned width, const uint8_t *packed);
+/* poly_pack of all n coefficients, into two buffers. */
+OPERATION void poly_pack_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width);
+/* Absorb the n fields of a, which also lie at `packed`, from whichever is nearer. */
 OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed);
 
 #ifdef OFFLOAD_FULL

@@ -23,9 +23,9 @@ OPERATION void hash_sample_centred(workspace *ws, poly d, unsigned eta) {
     soft_sample_noise(d, squeezed(ws, FIELD_BYTES(RING_N, 2 * eta)), eta, RING_N, 0);
 }
 
-OPERATION void poly_copy_fields(uint8_t *out, poly a, unsigned width, const uint8_t *packed) {
-    (void)a;
-    __builtin_memcpy(out, packed, FIELD_BYTES(RING_N, width));
+OPERATION void poly_pack_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width) {
+    poly_pack(out, a, width, RING_N);
+    __builtin_memcpy(copy, out, FIELD_BYTES(RING_N, width));
 }
 
 OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed) {

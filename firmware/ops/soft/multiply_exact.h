@@ -1,7 +1,7 @@
 /* Sums of products in Z[x]/(x^256 + 1), by a transform modulo a prime that exceeds them.
  *
  * Polynomials are as in poly.h, and a transform is 256 words. A sum is exact if it has at most 6
- * terms and no coefficient beyond SOFT_EXACT_BOUND. Nothing overflows for larger coefficients.
+ * terms and no coefficient beyond SOFT_EXACT_BOUND. Larger ones only make it wrong.
  */
 #pragma once
 

@@ -44,12 +44,8 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     derive(&ws, key, r, m);
 
     encrypt(&ws, x, v, written, pk, r);
-    hash_begin(&ws, ENGINE_HASH_SHA3_256);
-    for (unsigned i = 0; i < L; i++) {
-        hash_absorb_fields(&ws, poly_at(x.b, i), P_BITS, ct + i * P_BYTES);
-    }
     finish_ciphertext(&ws, v, written, m);
-    hash_absorb(&ws, ct + CT_C, T_BYTES);
+    hash_absorb_fields(&ws, v, T_BITS, ct + CT_C);
     hash_squeeze_into(&ws, r, SEED_BYTES);
     write_shared_secret(&ws, ss, key, r);
     return ops_end(&ws);

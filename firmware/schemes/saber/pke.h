@@ -87,8 +87,7 @@ OPERATION void round_sum(workspace *ws, poly sum) {
 }
 
 OPERATION void write_key_part(uint8_t *pk, uint8_t *sk, vectors x, unsigned j) {
-    poly_pack(pk + j * P_BYTES, poly_at(x.b, j), P_BITS, RING_N);
-    poly_copy_fields(sk + SK_PK + j * P_BYTES, poly_at(x.b, j), P_BITS, pk + j * P_BYTES);
+    poly_pack_twice(pk + j * P_BYTES, sk + SK_PK + j * P_BYTES, poly_at(x.b, j), P_BITS);
 }
 
 /* b = R(A^T s). Row i of A meets s[i], so no part of b is whole before the last row. */
@@ -146,13 +145,20 @@ OPERATION void emit(workspace *ws, ciphertext ct, size_t offset, poly a, unsigne
     }
 }
 
+OPERATION void absorb_written(workspace *ws, ciphertext ct, vectors x, unsigned i) {
+    if (!ct.compared) {
+        hash_absorb_fields(ws, poly_at(x.b, i), P_BITS, ct.out + i * P_BYTES);
+    }
+}
+
 /* Before encrypt, wherever the CPU has time for it. */
 OPERATION void read_first_key_part(workspace *ws, vectors x, const uint8_t *pk) {
     read_factor(ws, factor(x, 0), pk, P_BITS);
 }
 
-/* Emit b' = R(A s'), and start v = b^T s', with s' from the coins r. The terms of v need no hash:
- * the first runs while s' is sampled, and the last while the caller hashes. */
+/* Emit b' = R(A s'), and start v = b^T s', with s' from the coins r. The terms of v need no hash,
+ * so the first runs while s' is sampled, and the others while b' is hashed: if the ciphertext is
+ * written, the running hash is then H, and has absorbed b'. */
 OPERATION void encrypt(workspace *ws, vectors x, poly v, ciphertext ct, const uint8_t *pk,
                        secret r) {
     hash_begin(ws, ENGINE_HASH_SHAKE128);
@@ -171,28 +177,29 @@ OPERATION void encrypt(workspace *ws, vectors x, poly v, ciphertext ct, const ui
             twin_mul(ws, poly_at(x.b, i), factor(x, turn), poly_at(x.s, j), j > 0);
             if (++turn <= L * L) {
                 expand_entry(ws, factor(x, turn));
-            } else {
-                read_factor(ws, factor(x, turn), pk + P_BYTES, P_BITS);
             }
             if (i > 0 && j == 0) {
                 round_sum(ws, poly_at(x.b, i - 1));
             }
-            /* In the last row, the last product has the key to read. */
+            /* Not beside the very last product, where the CPU has the key to read. */
             if (i > 0 && j == L - 2) {
                 emit(ws, ct, (i - 1) * P_BYTES, poly_at(x.b, i - 1), P_BITS);
             }
         }
     }
-    for (unsigned j = 1; j < L; j++) {
-        twin_mul(ws, v, factor(x, turn++), poly_at(x.s, j), true);
+    if (!ct.compared) {
+        hash_begin(ws, ENGINE_HASH_SHA3_256);
+    }
+    for (unsigned j = 1; j < L; j++, turn++) {
+        absorb_written(ws, ct, x, j - 1);
+        read_factor(ws, factor(x, turn), pk + j * P_BYTES, P_BITS);
+        twin_mul(ws, v, factor(x, turn), poly_at(x.s, j), true);
         if (j == 1) {
             round_sum(ws, poly_at(x.b, L - 1));
         }
-        if (j < L - 1) {
-            read_factor(ws, factor(x, turn), pk + (j + 1) * P_BYTES, P_BITS);
-        }
     }
     emit(ws, ct, (L - 1) * P_BYTES, poly_at(x.b, L - 1), P_BITS);
+    absorb_written(ws, ct, x, L - 1);
 }
 
 /* Emit c, which then is in v. Only the lowest bit of each coefficient of m counts. */
