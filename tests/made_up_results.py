@@ -37,6 +37,7 @@ def _call(run, operation, splits):
     if design.offload == "full":
         split[-1] = 1000
     record |= {f"{name}_cycles": cycles for name, cycles in zip(ACTIVITIES, split, strict=True)}
+    record["random_cycles"] = 0 if operation == "decaps" else 25_000
     functions = {"hash_<b>&": 50_000, "sort": 30_000, "pack": 10_000, "wipe": 5000}
     products = sum(split) - sum(functions.values())
     return record | {"cycles": sum(split), "product_cycles": products, "functions": functions}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals
+from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals, round2
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import Table
 
@@ -68,6 +68,9 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "farahmand-6": farahmand.timings,
     "farahmand-7": farahmand.overheads,
     "farahmand-8": farahmand.speedups,
+    "round2": round2.speedups,
+    "round2-randombytes": round2.randomness,
+    "round2-ranking": round2.ranking,
     "nguyen-4": nguyen.circuits,
     "nguyen-5": nguyen.transfers,
     "nguyen-6": nguyen.speedups,
@@ -119,6 +122,11 @@ SECTIONS = (
         "Beside Farahmand et al.",
         f"{quoted.FARAHMAND_TITLE}, on a ZCU102.",
         tuple(f"farahmand-{number}" for number in (3, 4, 6, 7, 8)),
+    ),
+    Section(
+        "Beside the Round 2 study",
+        round2.INTRODUCTION,
+        ("round2", "round2-randombytes", "round2-ranking"),
     ),
     Section(
         "Beside Nguyen et al.",
