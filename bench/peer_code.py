@@ -71,6 +71,9 @@ PEERS = {
         _pqclean("pqcrypto-ntru", "0.5.8", "sha2.c", "aes.c"),
     ),
     **dict.fromkeys(
+        ("lightsaber", "saber", "firesaber"), _pqclean("pqcrypto-ntru", "0.5.8", "fips202.c")
+    ),
+    **dict.fromkeys(
         ("ml-kem-512", "ml-kem-768", "ml-kem-1024"),
         Peer(
             *("mlkem-native", "mlkem-native", "aws-lc-sys", "0.48.0"),

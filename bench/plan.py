@@ -15,7 +15,7 @@ RIVALS = ("mmio", "dma", "si")
 # Wide simulators are slow to build, and MMIO is only the control.
 WIDE_RIVALS = ("dma", "si")
 # Those with a cycle ceiling at `wide`, beside the KEMs of Farahmand et al.
-_ALSO_WIDE = ("ntruhps2048677", "ntruhrss701", "sntrup761")
+_ALSO_WIDE = ("ntruhps2048677", "ntruhrss701", "sntrup761", "saber")
 
 
 class Run(NamedTuple):

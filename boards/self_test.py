@@ -19,6 +19,7 @@ STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34
 _FAMILY_STACK_BYTES = {
     "ntru_prime": {"hash": 29 * 1024, "mul": 29 * 1024},
     "kyber": {"full": 2 * 1024},
+    "saber": {"full": 2 * 1024, "hash": 10 * 1024, "mul": 10 * 1024, "none": 24 * 1024},
 }
 # The frames above a scheme's call, and the margin that a wipe leaves below it.
 _SERVER_STACK_BYTES = 768

@@ -2,8 +2,9 @@
  *
  * The scheme's generated "ring.h" describes the ring. Products are formed on *twins*: each
  * polynomial has one, in the form and the place in which its back end multiplies. So a factor
- * crosses or is transformed once however many products it is in, and so is a sum of products. At
- * the level `full` a polynomial is its own twin: writing either leaves the other unspecified.
+ * crosses or is transformed once however many products it is in, and so is a sum of products. A
+ * polynomial may be its own twin, so a product leaves d's coefficients unspecified, and writing
+ * those does the same to its twin.
  */
 #pragma once
 
