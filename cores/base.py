@@ -46,6 +46,8 @@ class EngineSpec:
             raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
         if self.has(UnitName.MGF1_SHA256) and not self.has(UnitName.SHA256):
             raise ValueError("the unit MGF1_SHA256 needs the unit SHA256")
+        if self.has(UnitName.NEGACYCLIC) and not self.has(UnitName.MULTIPLIER):
+            raise ValueError("the NEGACYCLIC unit is a part of the multiplier, and needs it")
 
     def has(self, *units: Choice) -> bool:
         """Whether any of these units is present; true if none is named."""

@@ -11,6 +11,7 @@ from kemsoc.firmware.families import (
     ntru_prime,
     round5,
     rsa,
+    saber,
     sves,
 )
 from kemsoc.firmware.scheme import Kind, Scheme
@@ -27,6 +28,7 @@ _FAMILIES = (
     ntru_encrypt,
     kyber,
     newhope,
+    saber,
     round5,
     sves,
     rsa,
@@ -39,7 +41,7 @@ _NTT_UNITS = frozenset({Unit.NTT, Unit.SAMPLER, Unit.REORDER})
 _PRIME_UNITS = frozenset({Unit.PRIME_RING, Unit.PRIME_INVERTER, Unit.RADIX, Unit.AES})
 _ENCRYPT_UNITS = CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
 _PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
-_PRODUCT_UNITS |= {Unit.MONTGOMERY}
+_PRODUCT_UNITS |= {Unit.MONTGOMERY, Unit.NEGACYCLIC}
 
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do.
 _SIMULATED_UNITS = (
@@ -51,6 +53,7 @@ _SIMULATED_UNITS = (
     round5.SCHEMES[0].units,
     sves.UNITS,
     frozenset({Unit.MONTGOMERY}),
+    saber.UNITS,
     frozenset(Unit),
 )
 

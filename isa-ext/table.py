@@ -39,6 +39,7 @@ class Unit(Choice):
     NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
+    NEGACYCLIC = 16, "the multiplier's products modulo x^n + 1, and its accumulation"
     PLACER = 18, "sparse polynomials from secret positions"
     MONTGOMERY = 19, "Montgomery products of numbers of up to 4,096 bits"
     SHA1 = 20, "SHA-1, and MGF1 with it"
@@ -232,6 +233,8 @@ LARGEST = Field("largest", 2, 0, 16)
 P = Field("p", 2, 0, 16, minimum=SMALLEST_P, maximum=LARGEST_P)
 PAIRS = Field("pairs", 1, 24, 1)
 ADDS = Field("adds", 1, 24, 1)
+PRODUCT_ADDS = replace(ADDS, lsb=26)
+NEGACYCLIC = Field("negacyclic", 1, 27, 1)
 WEIGHT = Field("weight", 2, 0, 16, maximum=LARGEST_P)
 PERIOD_BITS = Field("period_bits", 1, 16, 4, minimum=3)
 CENTRE = Field("centre", 2, 0, 14)
@@ -355,6 +358,10 @@ INSTRUCTIONS = (
           f"A register has room for four numbers: d's starts at coefficient {MOST_LIMBS} d_part "
           f"and b's at {MOST_LIMBS} b_part, and the rest of d is kept. The result is unspecified "
           "unless an odd m was set under this n since the last wipe.", Unit.MONTGOMERY),
+    _poly("convolve", (4, 20), (D, A, B, MODULUS, PRODUCT_ADDS, NEGACYCLIC),
+          "d = a * b, plus d with `adds`, modulo x^n + 1 with `negacyclic` and else x^n - 1, "
+          "whatever the ring's polynomial. d differs from a and b. Modulo 3, sums must fit 16 "
+          "bits.", Unit.NEGACYCLIC),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
