@@ -22,7 +22,7 @@ Known = Mapping[str, list[Record]]
 
 # Raise it when the same simulation would give other records.
 _ANALYSIS = "1"
-_PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\.h)$")
+_PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\w*\.h)$")
 _FUNCTIONS_KEPT = 4
 
 

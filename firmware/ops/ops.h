@@ -10,6 +10,7 @@
  *   RING_NEGACYCLIC  1 for the ring Z_q[x]/(x^n + 1) of negacyclic.h, with q a power of two
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
+ *   OPS_FITTED       1 for software codecs that are compiled for each of its widths
  *   OPS_SCRATCH      the bytes of scratch space that it needs, if the ring's kernels need fewer
  *
  * Coefficients are signed 16-bit numbers. Results are centred: in [-q/2, q/2) for MOD_Q, and
@@ -52,6 +53,9 @@
 #endif
 #ifndef OPS_HASHES
 #define OPS_HASHES USES_KECCAK
+#endif
+#ifndef OPS_FITTED
+#define OPS_FITTED 0
 #endif
 #ifndef OPS_SCRATCH
 #define OPS_SCRATCH 0

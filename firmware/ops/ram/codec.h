@@ -1,11 +1,14 @@
 /* codec.h on arrays in the workspace. Part of ops.h. */
 #pragma once
 
+#include "ops/soft/fitted_codec.h"
 #include "ops/soft/whole_codec.h"
 
 OPERATION void poly_unpack(poly d, const uint8_t *in, size_t length, unsigned width, size_t count) {
     if (RING_NEGACYCLIC && count == RING_N && length >= FIELD_BYTES(count, width)) {
         soft_unpack_whole(d, in, width, RING_N);
+    } else if (OPS_FITTED) {
+        soft_unpack_fitted(d, RING_N, in, length, width, count);
     } else {
         soft_unpack(d, RING_N, in, length, width, count);
     }
@@ -32,6 +35,8 @@ OPERATION void poly_sample_fixed(workspace *ws, poly d, const uint8_t *in, size_
 OPERATION void poly_pack(uint8_t *out, poly a, unsigned width, size_t count) {
     if (RING_NEGACYCLIC && count == RING_N) {
         soft_pack_whole(out, a, width, RING_N);
+    } else if (OPS_FITTED) {
+        soft_pack_fitted(out, a, width, count);
     } else {
         soft_pack(out, a, width, count);
     }

@@ -39,6 +39,12 @@ OPERATION void write_shared_secret(workspace *ws, uint8_t *ss) {
     hash_squeeze(ws, ss, KAPPA);
 }
 
+OPERATION int finish(workspace *ws) {
+    const int status = ops_end(ws);
+    wipe_stack_top();
+    return status;
+}
+
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
@@ -48,13 +54,13 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     memcpy(sk, coins_take(&ws, KAPPA), KAPPA);
     expand_secret_key(&ws, s, sk);
     expand_a(&ws, a, pk);
-    poly_mul(&ws, b, a, s, MOD_Q);
+    poly_mul_part(&ws, b, a, s, RING_N);
     memcpy(sk + SK_Y, coins_take(&ws, KAPPA), KAPPA);
 
     round_to_p(b);
     poly_pack(pk + PK_B, b, R5_P_BITS, R5_N);
     memcpy(sk + SK_PK, pk, CRYPTO_PUBLICKEYBYTES);
-    return ops_end(&ws);
+    return finish(&ws);
 }
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
@@ -79,7 +85,7 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     poly_pack(ct + CT_V, finish_v(v), R5_T_BITS, R5_MU);
     hash_absorb(&ws, ct + CT_V, CRYPTO_CIPHERTEXTBYTES - CT_V);
     write_shared_secret(&ws, ss);
-    return ops_end(&ws);
+    return finish(&ws);
 }
 
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
@@ -112,5 +118,5 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     start_shared_secret(&ws, key);
     hash_absorb(&ws, ct, CRYPTO_CIPHERTEXTBYTES);
     write_shared_secret(&ws, ss);
-    return ops_end(&ws);
+    return finish(&ws);
 }

@@ -12,7 +12,9 @@
 #define RING_Q (1 << R5_Q_BITS)
 #define OPS_POLYS 5
 #define OPS_COINS KAPPA
+#define OPS_FITTED 1
 #include "ops/ops.h"
+#include "ops/partial_product.h"
 #include "ops/placing.h"
 #include "ops/soft/xe5.h"
 #include "ops/staging.h"
@@ -111,6 +113,10 @@ OPERATION void unpack_share(poly b, const uint8_t *in) {
     }
 }
 
+OPERATION void start_mask(workspace *ws, poly w, poly b, poly s) {
+    poly_mul_part(ws, w, b, s, R5_MU);
+}
+
 OPERATION void finish_mask(poly w) {
     if (!CORRECTS_ERRORS) {
         poly_mod_phi(w, w, MOD_Q);
@@ -160,11 +166,11 @@ OPERATION void sample_blinding(workspace *ws, variables v, secret r) {
     sample_secret(ws, v.s);
 }
 
-OPERATION void start_u(workspace *ws, variables v) { poly_mul(ws, v.u, v.a, v.s, MOD_Q); }
+OPERATION void start_u(workspace *ws, variables v) { poly_mul_part(ws, v.u, v.a, v.s, RING_N); }
 
 OPERATION void start_v(workspace *ws, variables v, const uint8_t *pk) {
     unpack_share(v.b, pk + PK_B);
-    poly_mul(ws, v.a, v.b, v.s, MOD_Q);
+    start_mask(ws, v.a, v.b, v.s);
     round_to_p(v.u);
 }
 
@@ -181,7 +187,7 @@ OPERATION void start_decrypt(workspace *ws, variables v, const uint8_t *ct, cons
     expand_secret_key(ws, v.s, sigma);
     unpack_share(v.b, ct);
     poly_unpack(v.code, ct + CT_V, FIELD_BYTES(R5_MU, R5_T_BITS), R5_T_BITS, R5_MU);
-    poly_mul(ws, v.u, v.b, v.s, MOD_Q);
+    start_mask(ws, v.u, v.b, v.s);
 }
 
 OPERATION void finish_decrypt(variables v) {
