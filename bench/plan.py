@@ -16,6 +16,8 @@ RIVALS = ("mmio", "dma", "si")
 WIDE_RIVALS = ("dma", "si")
 # Those with a cycle ceiling at `wide`, beside the KEMs of Farahmand et al.
 _ALSO_WIDE = ("ntruhps2048677", "ntruhrss701", "sntrup761", "saber")
+# Below `full`, these take the coupling `si` alone. Round5's other two sets show what it changes.
+_SI_BELOW_FULL = ("r5nd-3cca-0d", "r5nd-5cca-0d", "r5nd-1cca-5d", "r5nd-5cca-5d")
 
 
 class Run(NamedTuple):
@@ -46,7 +48,9 @@ def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
 def _designs(scheme: Scheme) -> Iterator[Design]:
     name = scheme.name
     yield design("sw")
-    yield from (_at_medium(scheme, coupling, level) for level in OFFLOADS for coupling in RIVALS)
+    for level in OFFLOADS:
+        couplings = ("si",) if name in _SI_BELOW_FULL and level != "full" else RIVALS
+        yield from (_at_medium(scheme, coupling, level) for coupling in couplings)
     if name in (*quoted.FARAHMAND_CIRCUITS, *_ALSO_WIDE):
         yield from (design(coupling, "full", "wide") for coupling in WIDE_RIVALS)
     if name in quoted.FARAHMAND_CIRCUITS:

@@ -104,7 +104,7 @@ OPERATION void round_to_p(poly u) {
 }
 
 /* The message is masked by coefficients 0 to mu - 1 of a product modulo Phi. With error correction
- * it is coefficients 1 to mu before that reduction, whose errors are independent of each other. */
+ * it is coefficients 1 to mu before that reduction, which would give them all one more error. */
 OPERATION void unpack_share(poly b, const uint8_t *in) {
     if (CORRECTS_ERRORS) {
         poly_unpack_rotated(b, in, R5_P_BITS);
