@@ -18,6 +18,7 @@ from on_soc import CHECKOUT, kemsoc
 
 HERE = Path(__file__).parent
 ONE_OF_EACH_FAMILY = ("ml-kem-512", "newhope512cca", "ntruhrss701", "sntrup761", "ntru-kem-443")
+ONE_OF_EACH_FAMILY += ("lightsaber",)
 PROGRAM = """
 #include "kemsoc.h"
 #include "ml-kem-512/api.h"
