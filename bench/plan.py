@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from kemsoc.bench import quoted
 from kemsoc.firmware.catalogue import units_needed
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa.table import Unit
-from kemsoc.soc.design import BASELINES, DRIVERS, OFFLOADS, Design, design
+from kemsoc.soc.design import BASELINES, CAPACITIES, DRIVERS, OFFLOADS, Design, design
 
 # The three ways in which one VexRiscv reaches one engine.
 RIVALS = ("mmio", "dma", "si")
@@ -34,8 +34,15 @@ def runs(schemes: Sequence[Scheme]) -> list[Run]:
     return [Run(scheme, item) for scheme in ordered for item in _designs(scheme)]
 
 
+def for_encryption(chosen: Design) -> Design:
+    """With the longest registers, so that all sets share a simulator. That changes no cycle."""
+    return replace(chosen, capacity=CAPACITIES[-1]) if chosen.has_engine else chosen
+
+
 def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
     chosen = design(coupling, level)
+    if scheme.kind is Kind.ENCRYPTION:
+        return for_encryption(chosen)
     if level == "full" or Unit.PRIME_INVERTER not in scheme.units:
         return chosen
     # Inverting in software takes so long that a simulator without the idle units pays for its
@@ -55,5 +62,8 @@ def _designs(scheme: Scheme) -> Iterator[Design]:
         yield from (design("zynq-sw", baseline=baseline) for baseline in BASELINES)
         for level in ("mul", "full"):
             yield from (design("zynq", level, "wide", driver=driver) for driver in DRIVERS)
+    if scheme.kind is Kind.ENCRYPTION:
+        # The ceilings are for SI, and the couplings are compared at medium.
+        yield for_encryption(design("si", "full", "wide"))
     if name in quoted.NGUYEN_CIRCUITS:
         yield from (design("zynq-sw"), design("zynq", "mul"))

@@ -22,7 +22,7 @@ Known = Mapping[str, list[Record]]
 
 # Raise it when the same simulation would give other records.
 _ANALYSIS = "1"
-_PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\.h)$")
+_PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\w*\.h)$")
 _FUNCTIONS_KEPT = 4
 
 
@@ -88,7 +88,10 @@ def _condensed(record: Record) -> Record:
         for name, cycles, sources in functions
         if not any(map(_PRODUCT_SOURCE.search, sources))
     }
-    dearest = sorted(others.items(), key=lambda item: -item[1])[:_FUNCTIONS_KEPT]
+    dearest = sorted(others.items(), key=lambda item: -item[1])
+    # Sharif's profile of encryption has every function.
+    if record["operation"] != "encrypt":
+        dearest = dearest[:_FUNCTIONS_KEPT]
     return record | {
         "product_cycles": record["cycles"] - sum(others.values()),
         "functions": dict(dearest),

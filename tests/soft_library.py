@@ -23,10 +23,13 @@ PRIME_RINGS = [(653, 4621), (761, 4591), (857, 5167)]
 # Macros and sizeof do not reach a shared library by themselves.
 SIZES_SOURCE = """
 #include "ops/soft/aes_ctr.h"
+#include "ops/soft/mgf1.h"
+#include "ops/soft/multiply_long.h"
 #include "ops/soft/prime.h"
 #include "ops/soft/radix.h"
 #include "ops/soft/sha2.h"
 #include "ops/soft/sponge.h"
+#include "ops/soft/trits.h"
 #include "random/drbg.h"
 int padded(size_t n) { return SOFT_PADDED(n); }
 int mul_scratch(size_t n) { return SOFT_MUL_SCRATCH(n); }
@@ -36,6 +39,12 @@ int prime_mul_scratch(size_t n) { return SOFT_PRIME_MUL_SCRATCH(n); }
 int prime_invert_scratch(size_t n) { return SOFT_PRIME_INVERT_SCRATCH(n); }
 int prime_invert3_scratch(size_t n) { return SOFT_PRIME_INVERT3_SCRATCH(n); }
 int tree_scratch(size_t n) { return SOFT_TREE_SCRATCH(n); }
+int long_scratch(size_t n) { return SOFT_LONG_SCRATCH(n); }
+int sift_scratch(size_t length) { return SOFT_SIFT_SCRATCH(length); }
+int mgf1_size(void) { return sizeof(soft_mgf1); }
+void start_mgf1(soft_mgf1 *s, size_t sha256, size_t in_blocks) {
+    soft_mgf1_init(s, sha256 ? &soft_sha256_compression : &soft_sha1_compression, in_blocks);
+}
 int prime_size(void) { return sizeof(soft_prime); }
 void set_prime(soft_prime *out, uint32_t q) { *out = (soft_prime)SOFT_PRIME(q); }
 int sha512_size(void) { return sizeof(soft_sha512); }

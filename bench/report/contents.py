@@ -4,7 +4,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals
+from kemsoc.bench.report import (
+    couplings,
+    estimate,
+    farahmand,
+    nguyen,
+    processors,
+    rivals,
+    sharif_sves,
+)
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import Table
 
@@ -72,6 +80,10 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "nguyen-5": nguyen.transfers,
     "nguyen-6": nguyen.speedups,
     "lee-3": rivals.lee,
+    "sves": sharif_sves.levels,
+    "sharif-18": sharif_sves.circuit,
+    "sharif-24": sharif_sves.software_profile,
+    "sharif-25": sharif_sves.codesign_profile,
     "rivals": rivals.others,
     "peer": rivals.peer,
     "medium": couplings.at_medium,
@@ -126,6 +138,11 @@ SECTIONS = (
         ("nguyen-4", "nguyen-5", "nguyen-6"),
     ),
     Section("Beside Lee et al.", f"{quoted.LEE_TITLE}.", ("lee-3",)),
+    Section(
+        "Beside Sharif's NTRUEncrypt",
+        "Hardware/Software Codesign Approaches to Public Key Cryptosystems, on a Zynq 7020.",
+        ("sves", "sharif-18", "sharif-24", "sharif-25"),
+    ),
     Section("Beside other designs", "", ("rivals", "peer")),
     Section("Every scheme", "", ("medium", "wide", "all-areas", "split", "split-all.svg")),
     Section("How it was made", "", ("provenance", "gaps")),

@@ -1,0 +1,226 @@
+"""NTRUEncrypt SVES on the simulated SoC: answers, ceilings, rejections and secrets."""
+
+import functools
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+import sves_forgeries as forgeries
+from kemsoc.bench import measure, plan, store
+from kemsoc.boards.self_test import stack_bytes
+from kemsoc.firmware import native
+from kemsoc.firmware.catalogue import SCHEMES, tailored
+from kemsoc.sim.encryption_job import job_firmware, run_job
+from kemsoc.sim.job import Job
+from kemsoc.sim.runner import Options
+from kemsoc.soc.design import design
+from kemsoc.support import tools
+from kemsoc.support.errors import RunError
+from on_soc import DESIGNS, label
+from reference import sves as model
+from reference.drbg import Drbg, kat_seed
+from test_secrets import differing_bytes, stack
+
+SMALLEST = "ees401ep1"
+# For encrypt and decrypt, at wide on si/full.
+CEILINGS = {SMALLEST: (10000, 14000), "ees1087ep1": (20000, 28000), "ees1499ep1": (25000, 35000)}
+SI = plan.for_encryption(design())
+slow = functools.partial(pytest.param, marks=pytest.mark.slow)
+
+
+def builds(*quick):
+    """Each design with each set. `quick` are labels for the smallest; si/full takes all."""
+    return pytest.mark.parametrize(
+        ("chosen", "name"),
+        [
+            (pytest.param if is_quick else slow)(plan.for_encryption(chosen), name)
+            for chosen in DESIGNS
+            for name in model.SETS
+            for is_quick in [
+                chosen.label == SI.label or (chosen.label in quick and name == SMALLEST)
+            ]
+        ],
+        ids=label,
+    )
+
+
+@functools.cache
+def measured(chosen, name, count=0):
+    return measure.sample(measure.our_subject(chosen, SCHEMES[name]), count)
+
+
+def run(chosen, name, operation, inputs, inspect=False, offset=0):
+    job = Job([operation], inputs, offset=offset)
+    return run_job(chosen, SCHEMES[name], job, options=Options(inspect=inspect))
+
+
+@builds("sw", "si/mul", "si/hash")
+def test_the_first_known_answer_within_the_stack_of_a_board(chosen, name):
+    deepest = max(call.profile.stack_bytes for call in measured(chosen, name).values())
+    assert deepest <= stack_bytes(SCHEMES[name], chosen.offload)
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [(SMALLEST, count) for count in (1, 2, 3, 4, 22)]
+    + [slow(name, count) for name in list(model.SETS)[1:] for count in (1, 2, 3, 4)],
+)
+def test_the_other_known_answers(name, count):
+    """Count 22 refuses its first salt, and so takes two attempts' time."""
+    first, this = (measured(SI, name, number)["encrypt"].cycles for number in (0, count))
+    assert round(this / first) == (2 if count == 22 else 1)
+
+
+@pytest.mark.parametrize("name", [SMALLEST, slow("ees1087ep1"), slow("ees1499ep1")])
+def test_an_empty_message_and_buffers_at_any_offset(name):
+    p = model.SETS[name]
+    for offset, length in ((1, 0), (2, p.longest), (3, 7)):
+        job = Job(SCHEMES[name].operations, seed=kat_seed(9), offset=offset, message_bytes=length)
+        outputs = run_job(SI, SCHEMES[name], job).outputs
+        assert outputs["decrypted"] == outputs["msg"] and len(outputs["msg"]) == length
+        assert model.is_record(p, kat_seed(9), outputs)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", model.SETS)
+def test_ceilings_even_for_the_longest_message(name):
+    for count in (0, 4):
+        calls = measured(plan.for_encryption(design(config="wide")), name, count)
+        assert calls["encrypt"].cycles <= CEILINGS[name][0]
+        assert calls["decrypt"].cycles <= CEILINGS[name][1]
+
+
+@pytest.mark.parametrize("name", model.SETS)
+def test_the_committed_results_are_current_and_meet_the_ceilings(name):
+    cycles = {
+        (record["operation"], record["coupling"], record["config"]): record["cycles"]
+        for record in store.load("cycles")
+        if (record["scheme"], record["offload"]) == (name, "full")
+    }
+    for operation, ceiling in zip(("encrypt", "decrypt"), CEILINGS[name], strict=True):
+        assert cycles[operation, "si", "wide"] <= ceiling
+    for operation, call in measured(SI, name).items():
+        ours = cycles[operation, "si", "medium"]
+        assert call.cycles == pytest.approx(ours, rel=0.02)  # another compiler may differ a little
+        assert cycles[operation, "mmio", "medium"] <= 1.5 * ours
+        assert cycles[operation, "dma", "medium"] <= 1.2 * ours
+
+
+@pytest.mark.slow
+def test_a_build_with_only_the_units_and_registers_of_a_level():
+    for level in ("mul", "hash", "full"):
+        own = tailored(design(offload=level), [SCHEMES[SMALLEST]])
+        shared = plan.for_encryption(design(offload=level))
+        for operation, call in measured(own, SMALLEST).items():
+            assert call.cycles == measured(shared, SMALLEST)[operation].cycles
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chosen", [design("zynq-sw"), design("zynq")], ids=label)
+def test_on_the_a53(chosen):
+    assert list(measured(chosen, SMALLEST, 22)) == ["keygen", "encrypt", "decrypt"]
+
+
+def test_key_generation_starts_again_when_g_is_short_and_gives_up_in_the_end():
+    p, scheme = model.SETS[SMALLEST], SCHEMES[SMALLEST]
+
+    def keys(candidates):
+        stingy = replace(scheme, defines={**scheme.defines, "SVES_G_CANDIDATES": candidates})
+        # A header of its own tells its firmware from the real one's in the cache.
+        stingy = replace(stingy, headers={**scheme.headers, f"g{candidates}.h": ""})
+        return run_job(SI, stingy, Job(["keygen"], seed=kat_seed(0))).outputs
+
+    draw = Drbg(kat_seed(0)).generate
+    attempts = [(draw(2 * p.s), draw(2 * p.s)) for _ in range(8)]
+    needs = [model.indices(p, g_seed, 2 * p.d_g + 1)[1] for _, g_seed in attempts]
+    assert needs[0] > min(needs)
+    made = keys(min(needs))
+    assert model.is_key_pair(p, made["pk"], made["sk"], *attempts[needs.index(min(needs))])
+    with pytest.raises(RunError, match="returned -1"):
+        keys(min(needs) - 1)
+
+
+def decryptions(name):
+    """Inputs that differ in the key, the length and every check, and what they decrypt to."""
+    p, (pk, sk) = model.SETS[name], forgeries.keys(name)
+    for message in (b"", bytes(range(p.longest))):
+        yield (
+            {"sk": sk, "ct": model.encrypt(p, pk, message, random.Random(0).randbytes)[0]},
+            message,
+        )
+    other = native.record(SCHEMES[name], 1)
+    yield {"sk": other["sk"], "ct": other["ct"]}, other["msg"]
+    yield {"sk": sk, "ct": other["ct"]}, None
+    yield from (({"sk": sk, "ct": ct}, None) for ct in dict(forgeries.malformed(name)).values())
+    if name == SMALLEST:
+        for (_, surplus), (_, ct) in forgeries.at_the_edge_of_the_weight_test().items():
+            yield {"sk": sk, "ct": ct}, None if surplus else b"edge"
+
+
+def other_secrets(name, operation):
+    """Two inputs of one public shape, whose first attempts succeed."""
+    for count in (0, 1):
+        rng, record = random.Random(count), native.record(SCHEMES[name], count)
+        inputs = {f"{operation}_coins": rng.randbytes(sum(SCHEMES[name].draws[operation]))}
+        if operation == "decrypt":
+            yield {"sk": record["sk"], "ct": record["ct"]}
+        else:
+            yield (
+                inputs | {"pk": record["pk"], "msg": rng.randbytes(32)}
+                if operation == "encrypt"
+                else inputs
+            )
+
+
+def assert_indistinguishable(outcomes, operation):
+    first, *others = outcomes
+    for other in others:
+        assert (
+            other.calls[operation].profile.fingerprint == first.calls[operation].profile.fingerprint
+        )
+        assert differing_bytes(stack(first), stack(other)) == []
+
+
+@builds("sw")
+def test_decryption_takes_one_path_whatever_the_key_the_length_or_the_fault(chosen, name):
+    outcomes = []
+    for inputs, message in decryptions(name):
+        outcomes.append(outcome := run(chosen, name, "decrypt", inputs))
+        assert (outcome.rejected, outcome.outputs["decrypted"]) == (message is None, message or b"")
+    assert_indistinguishable(outcomes, "decrypt")
+
+
+@pytest.mark.parametrize("operation", ["keygen", "encrypt"])
+@builds("sw", "si/hash")
+def test_same_path_and_same_stack(chosen, name, operation):
+    first, second = (run(chosen, name, operation, each) for each in other_secrets(name, operation))
+    assert first.outputs != second.outputs
+    assert_indistinguishable([first, second], operation)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [SMALLEST, "ees1499ep1"])
+@pytest.mark.parametrize("operation", ["keygen", "encrypt", "decrypt"])
+def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, name):
+    chosen = plan.for_encryption(design("dma"))
+    first, second = (
+        run(chosen, name, operation, inputs, inspect=True).run.state
+        for inputs in other_secrets(name, operation)
+    )
+    assert any(name.endswith("Cfu.bank0") for name in first)
+    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
+    assert differing == {"TOP.soc.main_ram"}
+
+
+@pytest.mark.parametrize("chosen", [design("sw"), SI], ids=label)
+@pytest.mark.parametrize("name", [SMALLEST, "ees1499ep1"])
+def test_no_division_outside_printf(chosen, name, tmp_path):
+    (tmp_path / "firmware.elf").write_bytes(job_firmware(chosen, SCHEMES[name]).elf)
+    listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
+    bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
+    divides = r"\t(div|rem)u?\t|<__u(div|mod)di3>"
+    dividing = {name.partition(".")[0] for name, body in bodies.items() if re.search(divides, body)}
+    assert f"{name}_crypto_encrypt_open" in bodies
+    assert dividing <= {"printf", "put_number", "__udivdi3", "__umoddi3"}
