@@ -11,6 +11,8 @@ typedef union {
 OPERATION void hash_begin(workspace *ws, unsigned function);
 
 OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length);
+/* The same for a few bytes of a constant length, for which the link's loops cost too much. */
+OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length);
 /* Absorb a public number as one or two little-endian bytes. */
 OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length);
 /* The same, after the seed. */

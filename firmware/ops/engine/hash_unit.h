@@ -14,6 +14,20 @@ OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length) {
     link_send(in, length);
 }
 
+OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length) {
+    (void)ws;
+    engine_absorb(length);
+#pragma GCC unroll 4
+    for (size_t at = 0; at < length; at += 8) {
+        uint32_t words[2] = {0, 0};
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++) {
+            words[i / 4] |= at + i < length ? (uint32_t)in[at + i] << i % 4 * 8 : 0;
+        }
+        engine_put(words[0], words[1]);
+    }
+}
+
 /* One put serves on every coupling, and needs no buffer. */
 OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length) {
     (void)ws;

@@ -65,6 +65,10 @@ OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length) {
     CALL_KERNEL(absorb, in, length);
 }
 
+OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length) {
+    hash_absorb(ws, in, length);
+}
+
 OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length) {
     const uint8_t bytes[2] = {(uint8_t)number, (uint8_t)(number >> 8)};
     hash_absorb(ws, bytes, length);

@@ -58,10 +58,9 @@ OPERATION void begin_random_stream(workspace *ws) {
     hash_absorb(ws, coins_take(ws, OPS_COINS), OPS_COINS);
 }
 
-OPERATION void make_mask(workspace *ws, poly d, poly t) {
+OPERATION void begin_mask(workspace *ws, poly t) {
     hash_begin(ws, SVES_STREAM);
     hash_absorb_packed_be(ws, t, 2, RING_N);
-    hash_sample_sifted(ws, d, SVES_MASK_BYTES);
 }
 
 /* 1 if each of -1, 0 and 1 occurs at least d times, else 0. */
@@ -170,17 +169,17 @@ int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, unsig
     workspace ws;
     _Alignas(4) uint8_t padded[(PADDED_BYTES + 3) / 4 * 4];
     ops_begin(&ws);
-    const poly r = poly_new(&ws), h = poly_new(&ws), t = poly_new(&ws), masked = poly_new(&ws);
+    const poly r = poly_new(&ws), h = poly_new(&ws), t = poly_new(&ws);
 
     for (unsigned attempt = 0; attempt < SVES_ENCRYPT_ATTEMPTS; attempt++) {
         const uint8_t *salt = coins_take(&ws, SVES_SALT_BYTES);
         hash_begin(&ws, SVES_STREAM);
-        hash_absorb(&ws, pk + KEY_OID, OID_BYTES);
+        hash_absorb_short(&ws, oid, OID_BYTES);
         if (length > 0) {
             hash_absorb(&ws, m, length);
         }
-        hash_absorb(&ws, salt, SVES_SALT_BYTES);
-        hash_absorb(&ws, pk + KEY_H, SVES_SALT_BYTES);
+        hash_absorb_short(&ws, salt, SVES_SALT_BYTES);
+        hash_absorb_short(&ws, pk + KEY_H, SVES_SALT_BYTES);
         hash_scatter(&ws, r, F_OR_R);
 
         wipe_words(padded, sizeof padded);
@@ -191,10 +190,11 @@ int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, unsig
         }
         decode(h, pk + KEY_H);
         poly_mul(&ws, t, h, r, MOD_Q);
-        embed(masked, padded);
 
-        const poly mask = r;
-        make_mask(&ws, mask, t);
+        const poly mask = r, masked = h;
+        begin_mask(&ws, t);
+        embed(masked, padded);
+        hash_sample_sifted(&ws, mask, SVES_MASK_BYTES);
         poly_scale_add(masked, 1, mask, masked, MOD_3);
         poly_scale_add(t, 1, masked, t, MOD_Q);
         wipe_words(padded, sizeof padded);
@@ -222,8 +222,8 @@ int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c,
     padded_seed seed;
     _Alignas(4) uint8_t padded[(PADDED_BYTES + 3) / 4 * 4];
     ops_begin(&ws);
-    const poly r = poly_new(&ws), h = poly_new(&ws), t = poly_new(&ws), masked = poly_new(&ws);
-    const poly message = poly_new(&ws);
+    const poly r = poly_new(&ws), t = poly_new(&ws), masked = poly_new(&ws);
+    const poly message = poly_new(&ws), h = poly_new(&ws);
 
     /* The masked message is c(1 + 3F), centred. */
     const poly secret_key = r, mask = r;
@@ -234,11 +234,12 @@ int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c,
     }
     decode(t, c);
     poly_mul(&ws, masked, t, secret_key, MOD_Q);
-    decode(h, sk + KEY_H);
     poly_scale_add(masked, 3, masked, t, MOD_Q);
     poly_scale(masked, 1, masked, MOD_3);
     poly_scale_add(t, -1, masked, t, MOD_Q);
-    make_mask(&ws, mask, t);
+    begin_mask(&ws, t);
+    hash_sample_sifted(&ws, mask, SVES_MASK_BYTES);
+    uint32_t accepted = is_balanced(masked); /* check 1 */
     poly_scale_add(message, -1, mask, masked, MOD_3);
     seed_begin(&seed, sk);
     poly_pack_octals(padded, PADDED_BYTES, message);
@@ -249,12 +250,15 @@ int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c,
     hash_scatter(&ws, r, F_OR_R);
     wipe_words(&seed, sizeof seed);
 
-    /* Check 1 is the weight test. Check 2 is on the padding: only a message with no pair 2, 2, a
-     * length in range and zeros behind it embeds as it came. Check 3 is that r gives t. */
-    uint32_t accepted = is_balanced(masked);
+    /* Check 2: only a message with no pair 2, 2, a length in range and zeros behind it embeds as
+     * it came. require_equal would wait for the spare register, which holds the candidates. */
     const poly again = masked;
     embed(again, padded);
-    require_equal(&ws, again, message, MOD_3);
+    poly_scale_add(message, -1, again, message, MOD_3);
+    require_bounded(&ws, message, 0);
+
+    /* Check 3: r gives t. */
+    decode(h, sk + KEY_H);
     poly_mul(&ws, again, h, r, MOD_Q);
     require_equal(&ws, again, t, MOD_Q);
     accepted &= reveal_verdict(&ws);
