@@ -47,7 +47,7 @@ _OUR_FUNCTIONS = dict(
     zip(
         STEPS,
         (
-            r"compress|mgf1|take_block|finish_message|copy_digest|^pad|sift|scatter|place|candidate",
+            r"compress|mgf1|take_block|finish_message|copy_digest|^pad|sift|scatter|^prepare",
             r"^soft_(un)?pack",
             r"^soft_(scale|count_signs)|^affine",
         ),
