@@ -14,9 +14,10 @@ OPERATION void scatter_from(poly d, poly a, placing how) {
     engine_scatter(d, a, how.share, how.modulo, how.alternates, how.candidates, how.plus,
                    how.minus);
     ring_whole();
-    if (how.positions < RING_N) {
+    const size_t written = (how.positions + 7) / 8 * 8;
+    if (written < RING_N) {
         engine_pick(d, 0, 0);
-        for (size_t i = how.positions; i < RING_N; i++) {
+        for (size_t i = written; i < RING_N; i++) {
             engine_place(d, i);
         }
     }

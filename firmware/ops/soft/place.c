@@ -1,10 +1,10 @@
 #include "ops/soft/place.h"
 
-#include "ops/soft/compiler.h"
+#include "ops/soft/fields.h"
 #include "ops/soft/poly.h"
 
-/* Every candidate visits every word of two bitmaps: positions that are taken, and those of them
- * that are negative. A block holds WORDS words of each. */
+/* There are two bitmaps: positions that are taken, and those of them that are negative. Setting a
+ * bit rewrites every word of one, a block at a time. */
 enum { WORDS = 4, BLOCK_POSITIONS = 32 * WORDS };
 
 typedef struct {
@@ -15,17 +15,21 @@ typedef struct {
 INLINE uint32_t below(uint32_t a, uint32_t b) { return opaque((uint32_t)((int32_t)(a - b) >> 31)); }
 
 /* Clears the bitmaps at the start of the scratch space, and decodes the candidates behind them. */
-static any_u16 *prepare(const uint8_t *in, const placing *how, block *blocks) {
+static const any_u16 *prepare(const uint8_t *in, const placing *how, block *blocks) {
     block *const end = blocks + (how->positions + BLOCK_POSITIONS - 1) / BLOCK_POSITIONS;
     for (block *at = blocks; at != end; at++) {
         UNROLL for (int i = 0; i < WORDS; i++) at->taken[i] = at->negative[i] = 0;
     }
     const size_t count = how->candidates, length = (count * how->width + 7) / 8;
-    if (how->big_endian)
+    if (how->big_endian) {
         soft_unpack_be((int16_t *)end, count, in, length, how->width, count);
-    else
+    } else if (how->width == 16) {
+        for (size_t i = 0; i < count; i++)
+            ((any_u16 *)end)[i] = (uint16_t)field_at(in + 2 * i, 16, 0);
+    } else {
         soft_unpack((int16_t *)end, count, in, length, how->width, count);
-    return (any_u16 *)end;
+    }
+    return (const any_u16 *)end;
 }
 
 /* The reciprocal exceeds 2^31 / divisor by at most 1, so the quotient is exact for 16-bit w. */
@@ -34,25 +38,50 @@ INLINE uint32_t position_of(uint32_t w, const placing *how, uint32_t reciprocal)
     return how->modulo ? w - quotient * how->positions : quotient;
 }
 
-/* Takes `position` if the mask `wanted` is set and it is free; returns 1 if so, else 0. */
-INLINE uint32_t take(block *at, const block *end, uint32_t position, uint32_t wanted,
-                     uint32_t negative) {
+/* Sets the bit at `position` if the mask `wanted` is set. Returns the XOR of the bitmap's words,
+ * which changes exactly if that bit was clear. */
+INLINE uint32_t mark(block *at, const void *end, bool is_sign, uint32_t position, uint32_t wanted) {
     const uint32_t bit = (1u << (position & 31)) & wanted;
-    const uint32_t word = 1u << (position >> 5 & (WORDS - 1));
-    uint32_t bits[WORDS], blocks = 1u << (position / BLOCK_POSITIONS & 31), raised = 0;
-    UNROLL for (int i = 0; i < WORDS; i++) bits[i] = bit & mask_of(word >> i);
+    const uint32_t is_odd = mask_of(position >> 5), high = bit & mask_of(position >> 6);
+    const uint32_t low = bit ^ high;
+    const uint32_t bits[WORDS] = {opaque(low & ~is_odd), opaque(low & is_odd),
+                                  opaque(high & ~is_odd), opaque(high & is_odd)};
+    uint32_t blocks = 1u << 31 >> (position / BLOCK_POSITIONS & 31), sum = 0;
     do {
-        const uint32_t is_meant = mask_of(blocks);
-        blocks >>= 1;
+        any_u32 *const words = is_sign ? at->negative : at->taken;
+        const uint32_t is_meant = pinned(opaque((uint32_t)((int32_t)blocks >> 31)));
+        uint32_t x[WORDS];
+        UNROLL for (int i = 0; i < WORDS; i++) x[i] = words[i];
+        blocks <<= 1;
+        /* A store right behind another would wait for the bus. */
         UNROLL for (int i = 0; i < WORDS; i++) {
-            const uint32_t before = at->taken[i], after = before | (bits[i] & is_meant);
-            const uint32_t added = opaque(after) ^ before;
-            at->taken[i] = after;
-            at->negative[i] |= added & negative;
-            raised |= added;
+            words[i] = x[i] = pinned(x[i] | (bits[i] & is_meant));
+            sum ^= x[i];
         }
     } while (++at != end);
-    return raised >> (position & 31);
+    return sum;
+}
+
+/* Takes `position` if the mask `wanted` is set and it is free; returns 1 if so, else 0. */
+INLINE uint32_t take(block *blocks, const void *end, uint32_t *sum, uint32_t position,
+                     uint32_t wanted) {
+    const uint32_t before = *sum;
+    *sum = mark(blocks, end, false, position, wanted);
+    return (before ^ *sum) >> (position & 31);
+}
+
+NOINLINE void write_signs(int16_t *d, size_t n, const block *blocks, size_t positions) {
+    size_t i = 0;
+    for (; i < positions; i += 8) {
+        const block *const at = blocks + i / BLOCK_POSITIONS;
+        const uint32_t taken = at->taken[i / 32 % WORDS] >> i % 32;
+        const uint32_t negative = at->negative[i / 32 % WORDS] >> i % 32;
+        UNROLL for (int k = 0; k < 8; k++) {
+            d[i + k] =
+                (int16_t)((taken >> k & 1) | (uint32_t)((int32_t)(negative << (31 - k)) >> 31));
+        }
+    }
+    zero_from(d, i, n);
 }
 
 void soft_scatter(int16_t *d, size_t n, const uint8_t *in, const placing *shape, void *scratch,
@@ -60,24 +89,23 @@ void soft_scatter(int16_t *d, size_t n, const uint8_t *in, const placing *shape,
     const placing how = *shape;
     const any_u16 *const candidates = prepare(in, shape, scratch);
     const uint32_t bound = (uint32_t)how.share * how.positions, weight = how.plus + how.minus;
-    uint32_t hits = 0;
-    for (size_t i = 0; i < how.candidates; i++) {
-        const uint32_t w = candidates[i], wanted = below(w, bound) & below(hits, weight);
-        const uint32_t negative = how.alternates ? mask_of(hits) : ~below(hits, how.plus);
-        hits += take(scratch, (const block *)candidates, position_of(w, &how, reciprocal), wanted,
-                     negative);
+    uint32_t hits = 0, sum = 0, waiting = 0, is_waiting = 0;
+    for (size_t left = how.candidates, i = 0; left--; i++) {
+        const uint32_t w = candidates[i], position = position_of(w, &how, reciprocal);
+        const uint32_t wanted = below(w, bound) & below(hits, weight);
+        const uint32_t hit = take(scratch, candidates, &sum, position, wanted);
+        const uint32_t is_negative =
+            mask_of(hit & (how.alternates ? hits : ~below(hits, how.plus)));
+        hits += hit;
+        waiting |= position & is_negative;
+        is_waiting |= is_negative;
+        /* If signs alternate, at most one of two candidates in a row is negative. */
+        if (!how.alternates || left % 2 == 0) {
+            mark(scratch, candidates, true, waiting, is_waiting);
+            waiting = is_waiting = 0;
+        }
     }
-
-    size_t i = 0;
-    for (; i < how.positions; i += 32) {
-        const block *const at = (const block *)scratch + i / BLOCK_POSITIONS;
-        uint32_t taken = at->taken[i / 32 % WORDS], negative = at->negative[i / 32 % WORDS];
-        const int16_t *const end = d + (i + 32 < n ? i + 32 : n);
-        for (int16_t *out = d + i; out != end; taken >>= 1, negative >>= 1)
-            *out++ = (int16_t)((taken & 1) | -(negative & 1));
-    }
-    for (; i < n; i++)
-        d[i] = 0;
+    write_signs(d, n, scratch, how.positions);
 }
 
 void soft_distinct(int16_t *d, size_t n, const uint8_t *in, const placing *shape, void *scratch,
@@ -85,12 +113,11 @@ void soft_distinct(int16_t *d, size_t n, const uint8_t *in, const placing *shape
     const placing how = *shape;
     const any_u16 *const candidates = prepare(in, shape, scratch);
     const uint32_t bound = (uint32_t)how.share * how.positions, weight = how.plus + how.minus;
-    for (size_t j = 0; j < n; j++)
-        d[j] = 0;
-    uint32_t hits = 0;
+    zero_from(d, 0, n);
+    uint32_t hits = 0, sum = 0;
     for (size_t i = 0; i < how.candidates; i++) {
         const uint32_t w = candidates[i], position = position_of(w, &how, reciprocal);
-        const uint32_t hit = take(scratch, (const block *)candidates, position, below(w, bound), 0);
+        const uint32_t hit = take(scratch, candidates, &sum, position, below(w, bound));
         const uint32_t entry = position & mask_of(hit);
         for (size_t j = 0; j < weight && j <= i; j++)
             d[j] |= (int16_t)(entry & below(opaque(j) ^ hits, 1));
