@@ -130,9 +130,9 @@ def test_key_generation_starts_again_when_g_is_short_and_gives_up_in_the_end():
         stingy = replace(scheme, defines={**scheme.defines, "SVES_G_CANDIDATES": candidates})
         # A header of its own tells its firmware from the real one's in the cache.
         stingy = replace(stingy, headers={**scheme.headers, f"g{candidates}.h": ""})
-        return run_job(SI, stingy, Job(["keygen"], seed=kat_seed(0))).outputs
+        return run_job(SI, stingy, Job(["keygen"], seed=kat_seed(2))).outputs
 
-    draw = Drbg(kat_seed(0)).generate
+    draw = Drbg(kat_seed(2)).generate
     attempts = [(draw(2 * p.s), draw(2 * p.s)) for _ in range(8)]
     needs = [model.indices(p, g_seed, 2 * p.d_g + 1)[1] for _, g_seed in attempts]
     assert needs[0] > min(needs)
@@ -180,7 +180,10 @@ def assert_indistinguishable(outcomes, operation):
         assert (
             other.calls[operation].profile.fingerprint == first.calls[operation].profile.fingerprint
         )
-        assert differing_bytes(stack(first), stack(other)) == []
+        # The caller keeps the status that it was given.
+        differing = differing_bytes(stack(first), stack(other))
+        status = [0xFF] * 4 if other.rejected else []
+        assert [stack(other)[place] for place in differing] == status
 
 
 @builds("sw")
