@@ -66,6 +66,12 @@ class EngineSpec:
         return self.butterflies.bit_length() - 1
 
     @property
+    def matrix_width(self) -> int:
+        """Columns of the panel a cycle. Keccak gives four entries a cycle, so more would idle."""
+        fitting = (width for width in (4, 2, 1) if width * ROW_COEFFICIENTS <= self.lanes)
+        return next(fitting) if self.has(UnitName.MATRIX) else 0
+
+    @property
     def register_bits(self) -> int:
         return self.registers.bit_length() - 1
 

@@ -59,6 +59,7 @@ class Command:
         bits = {
             Limit.LAST_REGISTER: self.spec.register_bits,
             Limit.LAST_INDEX: self.spec.index_bits,
+            Limit.LAST_ROW: self.spec.row_bits,
             Limit.N: self.spec.index_bits + 1,
             Limit.CAPACITY: self.spec.index_bits + 1,
         }

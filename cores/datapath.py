@@ -7,7 +7,7 @@ from litex.soc.interconnect import stream
 from migen import If, Signal
 
 from kemsoc.cores import vector
-from kemsoc.cores.base import Core, EngineSpec, Unit, Value
+from kemsoc.cores.base import ROW_COEFFICIENTS, Core, EngineSpec, Unit, Value
 from kemsoc.cores.command import Command
 from kemsoc.cores.comparator import Comparator
 from kemsoc.cores.dispatcher import Dispatcher
@@ -15,6 +15,8 @@ from kemsoc.cores.gearbox import BYTES_LAYOUT
 from kemsoc.cores.hashers import Hashers
 from kemsoc.cores.inlet import Inlet
 from kemsoc.cores.inverter import Inverter
+from kemsoc.cores.lanes import Lanes
+from kemsoc.cores.matrix import MatrixUnit
 from kemsoc.cores.multiplier import Multiplier
 from kemsoc.cores.ntt import NttUnit
 from kemsoc.cores.packer import Packer
@@ -23,6 +25,7 @@ from kemsoc.cores.radix import RadixUnit
 from kemsoc.cores.registers import RegisterFile
 from kemsoc.cores.reorder import ReorderUnit
 from kemsoc.cores.sorter import Sorter
+from kemsoc.cores.table_sampler import TableSampler
 from kemsoc.cores.unpacker import Unpacker
 from kemsoc.cores.wiper import Wiper
 from kemsoc.isa import table
@@ -112,6 +115,23 @@ class Datapath(Core):
             readers.append(ntt.read)
             writers.insert(0, ntt.write)
             deep_writers.append(ntt)
+        if table.Unit.MATRIX in spec.units:
+            if shares_lanes := table.Unit.MULTIPLIER in spec.units:
+                lanes = self.multiplier.lanes
+            else:
+                width = spec.matrix_width
+                self.matrix_lanes = lanes = Lanes(ROW_COEFFICIENTS * width, False, width)
+            self.matrix = MatrixUnit(spec, head, lanes, wiper)
+            rivals += [(self.matrix, self.multiplier)] if shares_lanes else []
+            needs[self.matrix] = head.is_(*table.names_in(table.Unit.MATRIX))
+            readers.append(self.matrix.read)
+            writers.append(self.matrix.write)
+            deep_writers.append(self.matrix)
+        if table.Unit.TABLE_SAMPLER in spec.units:
+            self.table_sampler = TableSampler(spec, head)
+            needs[self.table_sampler] = head.is_("sample_table")
+            readers.append(self.table_sampler.read)
+            writers.append(self.table_sampler.write)
         if deep_writers:
             self.comb += wiper.touch_deep.eq(reduce(or_, (unit.start for unit in deep_writers)))
         if table.Unit.REORDER in spec.units:
@@ -137,6 +157,12 @@ class Datapath(Core):
             ]
             if table.Unit.SAMPLER in spec.units:
                 self.comb += hashers.trimmer.reset.eq(unpacker.satisfied)
+            if table.Unit.MATRIX in spec.units and table.Unit.KECCAK in spec.units:
+                needs[hashers] |= head.having(table.SQUEEZES) & head[table.SQUEEZES]
+                self.comb += [
+                    hashers.sponge.lanes.connect(self.matrix.feed.sink),
+                    hashers.satisfied.eq(self.matrix.feed.satisfied),
+                ]
         routes += [(origin, *decoder) for origin in origins for decoder in decoders]
         routes += [(encoder, *destination) for encoder in encoders for destination in destinations]
 
@@ -159,3 +185,6 @@ class Datapath(Core):
             wiper.touch_row.eq(head.last_row),
             wiper.touch_register.eq(head[table.D]),
         ]
+        if table.Unit.MATRIX in spec.units:
+            # Its commands name rows and columns beyond n.
+            self.comb += If(self.matrix.start, wiper.touch.eq(1), wiper.touch_row.eq(spec.rows - 1))

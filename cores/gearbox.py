@@ -7,6 +7,7 @@ from kemsoc.cores.base import Core, Value, split
 from kemsoc.isa import table
 
 WORD_LAYOUT = [("data", 32)]
+DOUBLE_WORD_LAYOUT = [("data", 64)]
 # `size` bytes of `data` count: 4, except in the last word, whose other bytes are zero.
 BYTES_LAYOUT = [("data", 32), ("size", 3)]
 

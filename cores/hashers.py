@@ -19,7 +19,7 @@ class Hashers(Unit):
     """Absorb `sink` or squeeze into `source`, a word a cycle while the function keeps up.
 
     A message may be cut at any byte across commands, and so may the output. Both ports may be
-    kept waiting.
+    kept waiting. The matrix unit takes its vector from the sponge's `lanes`, until `satisfied`.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -42,9 +42,16 @@ class Hashers(Unit):
         self.sync += If(self.start & command.is_("absorb", "store", "merge"), receiving.eq(1)).Elif(
             sink.valid & sink.ready & sink.last, receiving.eq(0)
         )
+        wants_output = trimmer.busy
+        if feeds_matrix := spec.has(table.Unit.MATRIX) and spec.has(table.Unit.KECCAK):
+            self.satisfied, feeding = Signal(), Signal(name="feeding")
+            self.sync += If(self.start, feeding.eq(command.having(table.SQUEEZES))).Elif(
+                self.satisfied, feeding.eq(0)
+            )
+            wants_output |= feeding
         self.comb += [
             [part.reset.eq(restart) for part in (writer, reader, fsm)],
-            self.busy.eq(restart | receiving | trimmer.busy),
+            self.busy.eq(restart | receiving | wants_output),
             trimmer.start.eq(self.start & command.is_(*squeezers)),
             trimmer.length.eq(command[table.LENGTH]),
             reader.step.eq(trimmer.size),
@@ -53,6 +60,8 @@ class Hashers(Unit):
 
         padding, tail = Signal(8), Signal(2)
         functions = self._add_functions(spec, command[table.FUNCTION], begins)
+        if feeds_matrix:
+            self.comb += self.sponge.by_lanes.eq(feeding)
         for function, named in functions.items():
             chosen = Constant(1)
             if len(functions) > 1:
@@ -74,7 +83,7 @@ class Hashers(Unit):
             "ABSORB",
             sink.connect(writer.sink, omit={"last"}),
             If(sink.valid & sink.ready, NextValue(tail, tail + sink.size)),
-            If(trimmer.busy & ~writer.source.valid, NextState("PAD")),
+            If(wants_output & ~writer.source.valid, NextState("PAD")),
         )
         # A whole word pushes out the bytes that the writer still holds, with the padding behind.
         fsm.act(
@@ -93,7 +102,7 @@ class Hashers(Unit):
         """Each function of the build, and whether `name` selects it."""
         functions: dict[HashFunction, Value] = {}
         if table.Unit.KECCAK in spec.units:
-            self.sponge = WordSponge(name, begins)
+            self.sponge = WordSponge(name, begins, spec.has(table.Unit.MATRIX))
             functions[self.sponge] = any_of([name == int(member) for member in table.SPONGES])
         if table.Unit.SHA512 in spec.units:
             self.sha512 = sha2.Sha2(sha2.SHA512)

@@ -42,9 +42,10 @@ class Keccak(Core):
     permute     start; `running` is high for the next 24 cycles
     mix         XOR `data_in` into word `position`, unless running
     data_out    word `position`, combinational
+    lane_out    with `shows_lanes`, the 64-bit lane that holds it
     """
 
-    def __init__(self, words: int) -> None:
+    def __init__(self, words: int, shows_lanes: bool = False) -> None:
         self.clear = Signal()
         self.permute = Signal()
         self.running = Signal()
@@ -77,7 +78,12 @@ class Keccak(Core):
         after[0, 0] ^= constant
 
         reachable = [word for lane in state.values() for word in split(lane, 32)][:words]
-        self.comb += self.data_out.eq(Array(reachable)[self.position])
+        if shows_lanes:
+            lanes = Array(list(state.values())[: words // 2])
+            self.lane_out = self.wire("lane_out", 64, lanes[self.position[1:]])
+            self.comb += self.data_out.eq(Array(split(self.lane_out, 32))[self.position[0]])
+        else:
+            self.comb += self.data_out.eq(Array(reachable)[self.position])
         self.sync += [
             If(
                 self.running,

@@ -1,9 +1,37 @@
 """The multiplier's lanes."""
 
-from migen import If, Mux, Signal
+from migen import Cat, If, Mux, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, ROW_COEFFICIENTS, Core, split
+from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, ROW_COEFFICIENTS, Core, Value, split
 from kemsoc.cores.remainder import SUM_BITS
+
+
+class MatrixMode:
+    """The lowest lanes as `width` groups of 8, each of which has a factor of its own.
+
+    preload, row, drain, clear    as in `Lanes`
+    load           the window takes `columns`
+    step           add window * `factors` to the sums; the window stays
+    replaces       a step's products replace the sums
+    adds_columns   and are added to what `columns` holds in the cycle after the step
+    sums           each group's, modulo 2^16
+    """
+
+    def __init__(self, width: int, sums: list[Signal]) -> None:
+        self.preload = Signal()
+        self.row = Signal(ROW_BITS)
+        self.load = Signal()
+        self.columns = Signal(width * ROW_BITS)
+        self.step = Signal()
+        self.factors = Signal(width * COEFFICIENT_BITS)
+        self.replaces = Signal()
+        self.adds_columns = Signal()
+        self.drain = Signal()
+        self.clear = Signal()
+        self.sums = [
+            Cat(total[:COEFFICIENT_BITS] for total in sums[first : first + ROW_COEFFICIENTS])
+            for first in range(0, width * ROW_COEFFICIENTS, ROW_COEFFICIENTS)
+        ]
 
 
 class Lanes(Core):
@@ -17,9 +45,10 @@ class Lanes(Core):
 
     The sums hold a step two cycles after it. They are reduced only on their way out.
     `exact` makes them signed 32-bit numbers; otherwise they wrap modulo 2^16.
+    A `matrix_width` adds `matrix`, a second set of controls for use while these are idle.
     """
 
-    def __init__(self, count: int, exact: bool) -> None:
+    def __init__(self, count: int, exact: bool, matrix_width: int = 0) -> None:
         self.preload = Signal()
         self.row = Signal(ROW_BITS)
         self.step = Signal()
@@ -41,14 +70,40 @@ class Lanes(Core):
         def assign(targets: list[Signal], values: list[Signal]) -> list[Signal]:
             return [target.eq(value) for target, value in zip(targets, values, strict=False)]
 
-        self.adding = self.delay("adding", self.step)
+        preload, row, step, drain, clear = self.preload, self.row, self.step, self.drain, self.clear
+        factors, addends = [self.broadcast] * count, list(sums)
+        if matrix_width:
+            self.matrix = matrix = MatrixMode(matrix_width, sums)
+            preload, row = preload | matrix.preload, Mux(matrix.preload, matrix.row, row)
+            row = self.wire("preloaded", ROW_BITS, row)
+            step, drain, clear = step | matrix.step, drain | matrix.drain, clear | matrix.clear
+            grouped = matrix_width * ROW_COEFFICIENTS
+            factors[:grouped], addends[:grouped] = self._grouped_operands(sums)
+
+        self.adding = self.delay("adding", step)
         self.sync += [
-            If(self.preload, assign(window, split(self.row) + window)).Elif(
+            If(preload, assign(window, split(row) + window)).Elif(
                 self.step, assign(window, [self.entering, folded, *window[1:]])
             ),
-            If(self.step, assign(products, [entry * self.broadcast for entry in window])),
-            If(self.clear, [total.eq(0) for total in sums])
-            .Elif(self.adding, assign(sums, [s + p for s, p in zip(sums, products, strict=True)]))
-            .Elif(self.drain, assign(sums, sums[ROW_COEFFICIENTS:])),
+            If(step, assign(products, [w * f for w, f in zip(window, factors, strict=True)])),
+            If(clear, [total.eq(0) for total in sums])
+            .Elif(
+                self.adding, assign(sums, [s + p for s, p in zip(addends, products, strict=True)])
+            )
+            .Elif(drain, assign(sums, sums[ROW_COEFFICIENTS:])),
         ]
+        if matrix_width:
+            self.sync += If(matrix.load, assign(window, split(matrix.columns)))
         self.lowest_sums = sums[:ROW_COEFFICIENTS]
+
+    def _grouped_operands(self, sums: list[Signal]) -> tuple[list[Value], list[Value]]:
+        """The factor and the addend of each lane that has a matrix mode."""
+        matrix, factors, addends = self.matrix, [], []
+        for own in split(matrix.factors):
+            factor = Signal((COEFFICIENT_BITS, self.broadcast.signed), name="group_factor")
+            self.comb += factor.eq(Mux(matrix.step, own, self.broadcast))
+            factors += [factor] * ROW_COEFFICIENTS
+        for entry, total in zip(split(matrix.columns), sums, strict=False):
+            low = Mux(matrix.replaces, Mux(matrix.adds_columns, entry, 0), total[: len(entry)])
+            addends.append(self.wire("addend", len(total), Cat(low, *split(total)[1:])))
+        return factors, addends

@@ -37,7 +37,7 @@ class Multiplier(Unit):
         self.read = read = RowPort(spec, "multiplier_read")
         self.write = write = RowPort(spec, "multiplier_write")
         has_prime_ring = spec.has(table.Unit.PRIME_RING)
-        self.lanes = lanes = Lanes(spec.lanes, exact=has_prime_ring)
+        self.lanes = lanes = Lanes(spec.lanes, has_prime_ring, spec.matrix_width)
 
         a, b = self.latch("a", command[table.A]), self.latch("b", command[table.B])
         self.comb += write.register.eq(self.latch("d", command[table.D]))

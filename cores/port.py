@@ -181,7 +181,16 @@ class CommandPort(Core):
         ]
         if slot.spec.has(table.Unit.SAMPLER):
             self.sync += If(self._accepted & slot.is_("sample_uniform"), started.eq(0))
-        return self.wire("hash_fault", 1, (absorbs & ~absorbing) | (squeezes & ~started))
+        fault = (absorbs & ~absorbing) | (squeezes & ~started)
+        if slot.spec.has(table.Unit.MATRIX):
+            streams = slot.having(table.SQUEEZES) & slot[table.SQUEEZES]
+            is_sponge = any_of([slot[table.FUNCTION] == int(member) for member in table.SPONGES])
+            is_sponge = self.register(
+                "is_sponge", 1, is_sponge, when=self._accepted & slot.is_("hash_init")
+            )
+            self.sync += If(self._accepted & streams, started.eq(0), absorbing.eq(0))
+            fault |= streams & ~(absorbing & is_sponge)
+        return self.wire("hash_fault", 1, fault)
 
     def _track_roots(self) -> Value:
         """Return whether this instruction needs roots and there are none."""

@@ -52,6 +52,11 @@ class Validator(Core):
         if command.spec.has(Unit.REORDER):
             too_long = (n >> command[table.PERIOD_BITS]) == 0
             faults.append(command.having(table.PERIOD_BITS) & too_long)
+        if command.spec.has(Unit.MATRIX):
+            faults.append(command.is_(*table.names_in(Unit.MATRIX)) & (n[:3] != 0))
+            faults.append(command.having(table.TILE) & (n[3:6] != 0))
+        if command.spec.has(Unit.TABLE_SAMPLER):
+            faults.append(command.is_("sample_table") & (d == command[table.B]))
 
         self.bad_operand = self.wire("bad_operand", 1, any_of(faults))
 
@@ -78,6 +83,7 @@ class Validator(Core):
             limits: dict[int | Limit, Value] = {
                 Limit.LAST_REGISTER: Constant(spec.registers - 1),
                 Limit.CAPACITY: Constant(spec.capacity),
+                Limit.LAST_ROW: Constant(spec.rows - 1),
                 Limit.N: self._n,
             }
             faults.append(value > limits.get(field.maximum, field.maximum))

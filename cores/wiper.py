@@ -27,7 +27,7 @@ class Wiper(Core):
     """
 
     def __init__(self, spec: EngineSpec) -> None:
-        is_deep = spec.has(Unit.PRIME_INVERTER, Unit.NTT)
+        is_deep = spec.has(Unit.PRIME_INVERTER, Unit.NTT, Unit.MATRIX)
         groups = max(spec.registers // BANKS, DEEP_GROUPS if is_deep else 0)
         self.start = Signal()
         self.busy = Signal(reset=1)

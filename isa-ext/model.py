@@ -26,6 +26,7 @@ class Limit(Enum):
     CAPACITY = "capacity"
     N = "n"
     LAST_INDEX = "n - 1"
+    LAST_ROW = "capacity / 8 - 1"
 
 
 class Flow(Enum):

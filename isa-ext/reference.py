@@ -31,6 +31,9 @@ takes constants and overwrites t0 and t1.
   takes any signed coefficients unless a range is given; outside that range, d is unspecified.
 - The NTT and REORDER units need an n that is a power of two, from {table.SHORTEST_TRANSFORM}.
 - A *row* is 8 coefficients. `first_row` is at most `last_row`, which starts below n.
+- **M**, the *panel*, is a matrix of 8 rows and as many columns as a register has coefficients. A
+  wipe zeroes it. Its commands work modulo 2^16, need an n that is a multiple of 8, and keep the
+  columns that they do not name.
 
 ## Order and errors
 

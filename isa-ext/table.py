@@ -35,6 +35,8 @@ class Unit(Choice):
     NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
+    MATRIX = 17, "matrix products with a panel of 8 rows, on the multiplier's lanes"
+    TABLE_SAMPLER = 23, "sampling by a table of cumulative probabilities"
 
 
 # All that Round 3 NTRU needs.
@@ -198,6 +200,11 @@ WEIGHT = Field("weight", 2, 0, 16, maximum=LARGEST_P)
 PERIOD_BITS = Field("period_bits", 1, 16, 4, minimum=3)
 CENTRE = Field("centre", 2, 0, 14)
 THRESHOLD = Field("threshold", 2, 16, 16)
+SQUEEZES = Field("squeezes", 1, 25, 1)
+ROW = Field("row", 2, 0, 16, maximum=Limit.LAST_ROW)
+TILE = replace(ROW, name="tile")
+LINE = Field("line", 2, 0, 3)
+ENTRIES = Field("entries", 2, 0, 8, minimum=1)
 
 _COMPRESSED_WIDTH = replace(WIDTH, maximum=13)
 _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
@@ -325,6 +332,26 @@ INSTRUCTIONS = (
           "For i below the period 2^period_bits, d[i] = 1 if the sum of abs(a[j] - centre) over "
           "j = i, i + period, ... is below `threshold`, else 0. The rest of d is unspecified. a is "
           "read as unsigned. The period is at most n, and d differs from a.", Unit.REORDER),
+
+    _poly("sample_table", (5, 24), (D, A, B, ENTRIES),
+          "abs(d[i]) counts those of b[0] to b[entries-1] that are below floor(a[i] / 2), and d[i] "
+          "is negative if a[i] is odd. a and b are read as unsigned, and `entries` may exceed n. "
+          "d differs from b.", Unit.TABLE_SAMPLER),
+
+    _poly("panel_dot", (4, 24), (D, A, SQUEEZES, ROW),
+          "For each k below 8, add M[k][0] * v[0] + ... + M[k][n-1] * v[n-1] to d[8 row + k], and "
+          "keep the rest of d, even beyond n. v is a, or with `squeezes` the hash's little-endian "
+          "16-bit words. That takes a Keccak hash that has given no output yet, and ends it: "
+          "hash_init comes next.", Unit.MATRIX),
+    _poly("panel_outer", (4, 25), (A, B, ADDS, SQUEEZES, ROW),
+          "M[k][j] = b[8 row + k] * v[j], plus M[k][j] with `adds`, for k below 8 and j below n. "
+          "v is as in panel_dot.", Unit.MATRIX),
+    _poly("panel_load", (4, 26), (A, TILE),
+          "M[k][8 tile + j] = a[8j + k], for j below n / 8. n is a multiple of 64, and columns "
+          "wrap at the capacity.", Unit.MATRIX),
+    _poly("panel_store", (4, 27), (D, TILE),
+          "The reverse of panel_load: d[8j + k] = M[k][8 tile + j].", Unit.MATRIX),
+    _poly("panel_row", (4, 28), (D, LINE), "d[j] = M[line][j]", Unit.MATRIX),
 
     _poly("sort_load", (6, 0), (_KEY_WIDTH, SIGNED, _LOAD_PORT, COUNT, LENGTH),
           "Take `length` bytes as `count` little-endian fields of `width` bits. "

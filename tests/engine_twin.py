@@ -63,8 +63,8 @@ class Twin:
         self.program.wipe()
         self.model = Engine()
 
-    def check(self, spec=MEDIUM, stall_seed=0):
-        self.program.run(spec, stall_seed)
+    def check(self, spec=MEDIUM, stall_seed=0, inspect=False):
+        self.program.run(spec, stall_seed, inspect)
         assert self._expected
         for label, received, expected in self._expected:
             assert received().hex() == expected.hex(), label

@@ -8,6 +8,7 @@ import operator
 from Crypto.Cipher import AES
 
 from kemsoc.isa.table import Format, Hash, Modulus, Port
+from reference.matrix import MatrixCommands
 from reference.ntru import cyclic_product, invert_mod_phi
 
 
@@ -118,7 +119,7 @@ class Keystream:
         return AES.new(self.key, AES.MODE_CTR, nonce=b"").encrypt(bytes(length))
 
 
-class Engine:
+class Engine(MatrixCommands):
     """Each method takes an instruction's fields, and `payload` where the CPU sends some."""
 
     def __init__(self):
