@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from kemsoc.firmware.families import kyber, newhope, ntru, ntru_encrypt, ntru_prime
+from kemsoc.firmware.families import frodo, kyber, newhope, ntru, ntru_encrypt, ntru_prime
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa.table import CORE_UNITS, HASH_UNITS, Unit
 from kemsoc.soc.design import CAPACITIES, Design
@@ -18,6 +18,7 @@ _FAMILIES = (
     ntru_encrypt,
     kyber,
     newhope,
+    frodo,
 )
 SCHEMES = {scheme.name: scheme for family in _FAMILIES for scheme in family.SCHEMES}
 KEMS = {name: scheme for name, scheme in SCHEMES.items() if scheme.kind is Kind.KEM}
@@ -27,6 +28,7 @@ _NTT_UNITS = frozenset({Unit.NTT, Unit.SAMPLER, Unit.REORDER})
 _PRIME_UNITS = frozenset({Unit.PRIME_RING, Unit.PRIME_INVERTER, Unit.RADIX, Unit.AES})
 _ENCRYPT_UNITS = CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
 _PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
+_PRODUCT_UNITS |= {Unit.MATRIX}
 
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do.
 _SIMULATED_UNITS = (
@@ -35,6 +37,7 @@ _SIMULATED_UNITS = (
     (_ENCRYPT_UNITS | _PRIME_UNITS) - {Unit.KECCAK},
     _ENCRYPT_UNITS | _PRIME_UNITS | {Unit.SHA256},
     _NTT_UNITS | {Unit.KECCAK, Unit.COMPARATOR},
+    frodo.UNITS,
     frozenset(Unit),
 )
 

@@ -17,8 +17,10 @@ from kemsoc.sim.zynq.runner import Conditions
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
 
-# Far more than the slowest outside baseline needs for all three operations.
+# Far more than the slowest outside baseline needs for all three operations. FrodoKEM's is the
+# larger, and its calls still fit the 32 bits of a count.
 _CYCLE_LIMIT = 2_000_000_000
+_FAMILY_CYCLE_LIMITS = {"frodo": 3 << 32}
 _GUARD = b"\xa5"
 _REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
 _RESULT = struct.Struct("<i3I")
@@ -101,7 +103,8 @@ def run_job(
         for name in ("keygen", "encaps")
     )
     memory["job"] = _REQUEST.pack(mask, seeded, job.offset, *coin_bytes, job.seed or b"")
-    options = replace(options or Options(), memory=memory, cycle_limit=_CYCLE_LIMIT)
+    limit = _FAMILY_CYCLE_LIMITS.get(scheme.family, _CYCLE_LIMIT)
+    options = replace(options or Options(), memory=memory, cycle_limit=limit)
     run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
 
     outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}

@@ -7,6 +7,7 @@
  * and, where the default does not suit it:
  *   RING_PRIME       1 for the ring Z_q[x]/(x^n - x - 1), with q an odd prime
  *   RING_NTT         1 for the ring Z_q[x]/(x^n + 1) of ntt.h, which also needs OPS_SPECTRA
+ *   RING_MATRIX      the side of the plain matrices of matrix.h, which take the place of a ring
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
  *
@@ -40,6 +41,9 @@
 #ifndef RING_NTT
 #define RING_NTT 0
 #define OPS_SPECTRA 0
+#endif
+#ifndef RING_MATRIX
+#define RING_MATRIX 0
 #endif
 #ifndef OPS_SECRETS
 #define OPS_SECRETS 2
@@ -103,6 +107,8 @@ OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
 #include "ops/prime.h"
 #elif RING_NTT
 #include "ops/ntt.h"
+#elif RING_MATRIX
+#include "ops/matrix.h"
 #else
 #include "ops/cyclic.h"
 #endif

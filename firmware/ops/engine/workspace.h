@@ -29,7 +29,7 @@ OPERATION int ops_end(workspace *ws) {
     const uint32_t status = engine_wipe();
     coins_wipe(&ws->coins);
     wipe_stack(STACK_WIPE_BYTES);
-    if (RING_NTT) {
+    if (RING_NTT || RING_MATRIX) {
         wipe_stack_top();
     }
     return -(ENGINE_STATUS_CAUSE(status) != ENGINE_CAUSE_NONE);

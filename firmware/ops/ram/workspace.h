@@ -14,7 +14,7 @@
 #include "ops/engine/ring.h"
 #define ENGINE_MULTIPLIES
 #define PRODUCT_SCRATCH 0
-#elif RING_NTT
+#elif RING_NTT || RING_MATRIX
 #define PRODUCT_SCRATCH 0
 #elif RING_PRIME
 #define PRODUCT_SCRATCH SOFT_PRIME_MUL_SCRATCH(RING_N)
@@ -22,7 +22,7 @@
 #define PRODUCT_SCRATCH SOFT_MUL_SCRATCH(RING_N)
 _Static_assert(RING_Q <= SOFT_MUL_MAX_MODULUS, "the software product loses too many bits");
 #endif
-_Static_assert(RING_N <= SOFT_MAX_N, "the ring is too large for the software kernels");
+_Static_assert(RING_MATRIX || RING_N <= SOFT_MAX_N, "the ring is too large for the kernels");
 
 /* The kernels keep large temporaries in the workspace, so their frames fit in this. */
 #define STACK_WIPE_BYTES 1024
@@ -36,6 +36,10 @@ _Static_assert(RING_N <= SOFT_MAX_N, "the ring is too large for the software ker
 /* A polynomial with the room that a sampler may overrun, and its bytes. */
 #define POLY_ENTRIES (RING_N + 8)
 #define SCRATCH_BYTES (2 * POLY_ENTRIES + 2 * RING_N)
+#elif RING_MATRIX
+/* Two rows. */
+#define POLY_ENTRIES RING_N
+#define SCRATCH_BYTES (4 * RING_MATRIX)
 #else
 #define POLY_ENTRIES SOFT_PADDED(RING_N)
 #define SCRATCH_BYTES LARGER(PRODUCT_SCRATCH, LARGER(SAMPLE_SCRATCH, INVERT_SCRATCH))
@@ -72,6 +76,9 @@ struct workspace {
 #ifndef OFFLOAD_HASH
         hash_context hash;
 #endif
+#if RING_MATRIX && !defined(ENGINE_MULTIPLIES)
+        _Alignas(4) int16_t panel[8 * RING_MATRIX], tall[8 * RING_N];
+#endif
     } state;
     _Alignas(4) int16_t polys[ARRAYS][POLY_ENTRIES];
     uint32_t scratch[SCRATCH_BYTES / 4];
@@ -105,7 +112,7 @@ OPERATION int ops_end(workspace *ws) {
     wipe_words(ws->scratch, ws->scratch_used);
     coins_wipe(&ws->coins);
     wipe_stack(STACK_WIPE_BYTES);
-    if (RING_NTT) {
+    if (RING_NTT || RING_MATRIX) {
         wipe_stack_top();
     }
     return result;

@@ -1,0 +1,39 @@
+"""FrodoKEM with SHAKE, Round 3."""
+
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.isa.table import Unit
+
+UNITS = frozenset(
+    {Unit.KECCAK, Unit.MATRIX, Unit.TABLE_SAMPLER}
+    | {Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
+)
+
+
+def frodo(n: int, d: int, b: int, table: tuple[int, ...]) -> Scheme:
+    """Modulo 2^d, with b message bits in an entry. The table lacks its last entry, 32,767."""
+    key, pk = 8 * b, 16 + n * d
+    return Scheme(
+        name=f"frodokem{n}shake",
+        family="frodo",
+        description="FrodoKEM-SHAKE, Round 3",
+        n=-(-n // 64) * 64,
+        sizes={"pk": pk, "sk": 2 * key + pk + 16 * n, "ct": (n + 8) * d, "ss": key},
+        draws={"keygen": (2 * key + 16,), "encaps": (key,), "decaps": ()},
+        defines={
+            "FRODO_N": n,
+            "FRODO_D": d,
+            "FRODO_B": b,
+            "FRODO_TABLE": ",".join(map(str, table)),
+        },
+        units=UNITS,
+    )
+
+
+_TABLES = {
+    640: (4643, 13363, 20579, 25843, 29227, 31145, 32103, 32525, 32689, 32745, 32762, 32766),
+    976: (5638, 15915, 23689, 28571, 31116, 32217, 32613, 32731, 32760, 32766),
+    1344: (9142, 23462, 30338, 32361, 32725, 32765),
+}
+SCHEMES = tuple(
+    frodo(n, d, b, _TABLES[n]) for n, d, b in ((640, 15, 2), (976, 16, 3), (1344, 16, 4))
+)

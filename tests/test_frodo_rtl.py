@@ -1,0 +1,148 @@
+"""FrodoKEM on the simulated SoC.
+
+A real set takes minutes wherever software hashes, so two tiny sets cover the couplings and levels.
+"""
+
+import functools
+import random
+from dataclasses import replace
+
+import pytest
+
+from kemsoc.bench import measure
+from kemsoc.firmware import known_answers
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped
+from kemsoc.firmware.families.frodo import UNITS, frodo
+from kemsoc.isa.table import Unit
+from kemsoc.sim.job import Job, run_job
+from kemsoc.sim.runner import Options
+from kemsoc.soc.design import design
+from on_soc import DESIGNS, kemsoc, label
+from reference import frodo as model
+from shared_vectors import vector_path
+from test_frodo import LARGER, SMALLEST, flipped
+from test_secrets import differing_bytes, stack
+
+TINY = {name: frodo(p.n, p.d, p.b, p.table[:-1]) for name, p in model.TINY.items()}
+RAGGED, EVEN = TINY
+CEILINGS = {"keygen": 350_000, "encaps": 400_000, "decaps": 420_000}
+slow = functools.partial(pytest.param, marks=pytest.mark.slow)
+# One simulator with an engine serves the default tests.
+EVERY_DESIGN = [d if d.coupling in ("sw", "si") else slow(d) for d in DESIGNS]
+
+
+@functools.cache
+def tiny_record(name, seed):
+    p, generator = model.TINY[name], random.Random(seed)
+    coins = {f"{op}_coins": generator.randbytes(TINY[name].coin_bytes(op)) for op in OPERATIONS[:2]}
+    pk, sk = model.keypair(p, coins["keygen_coins"])
+    ct, ss = model.encaps(p, pk, coins["encaps_coins"])
+    return coins, {"pk": pk, "sk": sk, "ct": ct, "ss": ss, "decapsulated": ss}
+
+
+def check_tiny(chosen, name, offset=0):
+    coins, expected = tiny_record(name, 0)
+    assert run_job(chosen, TINY[name], Job(inputs=coins, offset=offset)).outputs == expected
+
+
+@functools.cache
+def measured(chosen, name):
+    return measure.sample(measure.our_subject(chosen, SCHEMES[name]), 0)
+
+
+@pytest.mark.parametrize("chosen", EVERY_DESIGN, ids=label)
+@pytest.mark.parametrize(("name", "offset"), [(RAGGED, 1), (EVEN, 0)])
+def test_a_tiny_set_matches_the_model(chosen, name, offset):
+    check_tiny(chosen, name, offset)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        design(config="small"),
+        replace(design(lanes=48), units=UNITS | {Unit.MULTIPLIER}),
+        design("zynq-sw"),
+        design("zynq", "hash"),
+        design("zynq"),
+    ],
+    ids=lambda chosen: f"{chosen.label}-{chosen.lanes}",
+)
+def test_other_lanes_and_the_a53(chosen):
+    check_tiny(chosen, RAGGED)
+
+
+@pytest.mark.parametrize("chosen", [design(), design("si", "hash")], ids=label)
+def test_a_change_in_any_row_gives_the_exact_rejection_key(chosen):
+    p, record = model.TINY[RAGGED], tiny_record(RAGGED, 0)[1]
+    row = p.n * p.d // 8
+    for place in (*range(row - 1, 8 * row, row), 0, 8 * row, -1):
+        ct = flipped(record["ct"], place)
+        outcome = run_job(chosen, TINY[RAGGED], Job(["decaps"], {"sk": record["sk"], "ct": ct}))
+        assert outcome.outputs["decapsulated"] == model.decaps(p, record["sk"], ct)
+        assert outcome.outputs["decapsulated"] == model.rejection_key(p, record["sk"], ct)
+
+
+def run_pair(chosen, operation, inspect=False):
+    """Different keys and coins. The second ciphertext is rejected."""
+    for seed in (0, 1):
+        coins, record = tiny_record(RAGGED, seed)
+        ct = flipped(record["ct"], -1) if seed else record["ct"]
+        inputs = coins | {"pk": record["pk"], "sk": record["sk"], "ct": ct}
+        yield run_job(
+            chosen, TINY[RAGGED], Job([operation], inputs), None, Options(inspect=inspect)
+        )
+
+
+@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize("chosen", EVERY_DESIGN, ids=label)
+def test_same_path_and_same_stack(chosen, operation):
+    first, second = run_pair(chosen, operation)
+    assert first.outputs != second.outputs
+    assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
+    assert differing_bytes(stack(first), stack(second)) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation):
+    first, second = (o.run.state for o in run_pair(design("dma"), operation, inspect=True))
+    assert any(name.endswith("Cfu.panel0") for name in first)
+    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
+    assert differing == {"TOP.soc.main_ram"}
+
+
+def test_the_ceilings_are_met():
+    cycles = {name: call.cycles for name, call in measured(design(), SMALLEST).items()}
+    assert all(cycles[name] <= CEILINGS[name] for name in OPERATIONS), cycles
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("coupling", "factor"), [("mmio", 1.5), ("dma", 1.2)])
+def test_the_other_couplings_keep_up(coupling, factor):
+    for name, call in measured(design(coupling), SMALLEST).items():
+        assert call.cycles <= factor * measured(design(), SMALLEST)[name].cycles
+
+
+@pytest.mark.parametrize("name", [SMALLEST, *map(slow, LARGER)])
+def test_a_real_set_rejects_with_the_exact_key_in_the_same_time(name):
+    record = known_answers.verified_answer(SCHEMES[name])
+    ct = flipped(record["ct"], len(record["ct"]) // 2 + 1)
+    outcome = run_job(design(), SCHEMES[name], Job(["decaps"], {"sk": record["sk"], "ct": ct}))
+    assert outcome.outputs["decapsulated"] == model.decaps(model.PARAMETERS[name], record["sk"], ct)
+    assert outcome.outputs["decapsulated"] != record["ss"]
+    accepted = measured(design(), name)["decaps"]
+    assert outcome.calls["decaps"].cycles == accepted.cycles
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", model.PARAMETERS)
+def test_the_vector_files_are_reproduced(name):
+    if (path := vector_path(name)) is None:
+        pytest.skip("the vector files are not beside this checkout")
+    kemsoc("kat", name, path)
+
+
+def test_only_the_largest_set_needs_longer_registers():
+    designs = [equipped(design(), SCHEMES[name]) for name in model.PARAMETERS]
+    assert [(d.units, d.capacity) for d in designs] == [(UNITS, n) for n in (1024, 1024, 2048)]
