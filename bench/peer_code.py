@@ -38,15 +38,15 @@ class Peer:
     recipe: Callable[[Path, Scheme], tuple[list[Path], list[str]]]
 
 
-def _pqclean(crate: str, version: str, *common: str) -> Peer:
+def _pqclean(crate: str, version: str, *common: str, variant: str = "clean") -> Peer:
     def recipe(root: Path, scheme: Scheme) -> tuple[list[Path], list[str]]:
-        prefix = f"PQCLEAN_{scheme.identifier.upper()}_CLEAN"
+        prefix = f"PQCLEAN_{scheme.identifier.upper()}_{variant.upper()}"
         flags = ["-include", "unistd.h", f"-I{root / 'common'}"]
         flags += [
             f"-D{prefix}_crypto_kem_{name}={scheme.identifier}_crypto_kem_{name}"
             for name in ("keypair", "enc", "dec")
         ]
-        sources = sorted((root / "crypto_kem" / scheme.name / "clean").glob("*.c"))
+        sources = sorted((root / "crypto_kem" / scheme.name / variant).glob("*.c"))
         return [*sources, *(root / "common" / name for name in common), _GLUE / "heap.c"], flags
 
     return Peer("pqclean", "PQClean", crate, version, "pqclean", recipe)
@@ -69,6 +69,11 @@ PEERS = {
     **dict.fromkeys(
         (f"{name}{p}" for name in ("sntrup", "ntrulpr") for p in (653, 761, 857)),
         _pqclean("pqcrypto-ntru", "0.5.8", "sha2.c", "aes.c"),
+    ),
+    # Both variants are portable C, but "clean" keeps the whole matrix, up to 3.6 MB, on the stack.
+    **dict.fromkeys(
+        (f"frodokem{n}shake" for n in (640, 976, 1344)),
+        _pqclean("pqcrypto-ntru", "0.5.8", "fips202.c", variant="opt"),
     ),
     **dict.fromkeys(
         ("ml-kem-512", "ml-kem-768", "ml-kem-1024"),

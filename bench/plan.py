@@ -43,9 +43,20 @@ def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
     return replace(chosen, units=units_needed([scheme], "hash"))
 
 
+def _frodo_designs(scheme: Scheme) -> Iterator[Design]:
+    """At `mul`, software still hashes the whole matrix, which takes up to 40 minutes to simulate.
+    The coupling makes next to no difference there, so one run stands for all."""
+    if scheme.name == "frodokem640shake":
+        yield replace(design("si", "mul"), units=units_needed([scheme], "mul"))
+    yield from (design(coupling, level) for level in ("hash", "full") for coupling in RIVALS)
+
+
 def _designs(scheme: Scheme) -> Iterator[Design]:
     name = scheme.name
     yield design("sw")
+    if scheme.family == "frodo":
+        yield from _frodo_designs(scheme)
+        return
     yield from (_at_medium(scheme, coupling, level) for level in OFFLOADS for coupling in RIVALS)
     if name in (*quoted.FARAHMAND_CIRCUITS, *_ALSO_WIDE):
         yield from (design(coupling, "full", "wide") for coupling in WIDE_RIVALS)

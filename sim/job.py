@@ -17,10 +17,10 @@ from kemsoc.sim.zynq.runner import Conditions
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
 
-# Far more than the slowest outside baseline needs for all three operations. FrodoKEM's is the
-# larger, and its calls still fit the 32 bits of a count.
+# Far more than the slowest outside baseline needs for all three operations.
 _CYCLE_LIMIT = 2_000_000_000
-_FAMILY_CYCLE_LIMITS = {"frodo": 3 << 32}
+# FrodoKEM-1344's takes about a billion cycles for each. A call's count holds up to 2^32.
+_FAMILY_CYCLE_LIMITS = {"frodo": 6_000_000_000}
 _GUARD = b"\xa5"
 _REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
 _RESULT = struct.Struct("<i3I")
@@ -68,6 +68,10 @@ class Outcome:
     invalid_key: str | None = None
 
 
+def cycle_limit(scheme: Scheme) -> int:
+    return _FAMILY_CYCLE_LIMITS.get(scheme.family, _CYCLE_LIMIT)
+
+
 def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
     recipe = build.Recipe(
         design, [scheme], build.app_sources("job"), machines.ram_bytes(design), libraries=libraries
@@ -103,8 +107,7 @@ def run_job(
         for name in ("keygen", "encaps")
     )
     memory["job"] = _REQUEST.pack(mask, seeded, job.offset, *coin_bytes, job.seed or b"")
-    limit = _FAMILY_CYCLE_LIMITS.get(scheme.family, _CYCLE_LIMIT)
-    options = replace(options or Options(), memory=memory, cycle_limit=limit)
+    options = replace(options or Options(), memory=memory, cycle_limit=cycle_limit(scheme))
     run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
 
     outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}

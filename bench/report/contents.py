@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals
+from kemsoc.bench.report import couplings, estimate, farahmand, frodo, nguyen, processors, rivals
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import Table
 
@@ -56,6 +56,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "estimate-by-level": estimate.at_every_level,
     "levels": couplings.headline_levels,
     "schemes": couplings.of_every_scheme,
+    "frodo": frodo.levels,
     "areas": couplings.headline_areas,
     "host-areas": couplings.host_areas,
     "routes": couplings.routes,
@@ -127,7 +128,7 @@ SECTIONS = (
     ),
     Section("Beside Lee et al.", f"{quoted.LEE_TITLE}.", ("lee-3",)),
     Section("Beside other designs", "", ("rivals", "peer")),
-    Section("Every scheme", "", ("medium", "wide", "all-areas", "split", "split-all.svg")),
+    Section("Every scheme", "", ("medium", "frodo", "wide", "all-areas", "split", "split-all.svg")),
     Section("How it was made", "", ("provenance", "gaps")),
 )
 
