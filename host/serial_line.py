@@ -17,7 +17,10 @@ from kemsoc.support.errors import RunError, UsageError
 # The longest silence in a reply, and before one that takes no work.
 PATIENCE_SECONDS = 1.5
 _POLL_SECONDS = 0.05
-_LONGEST_REPLY = 1 << 16
+# A known answer of FrodoKEM-1344 takes 86,328 bytes.
+LONGEST_REPLY = 1 << 17
+# A long frame is written in pieces, each of which may wait for a driver's full buffer to drain.
+_PIECE_BYTES, _DRIVER_BUFFER_BYTES = 1024, 8192
 _BITS_PER_BYTE = 10
 
 _LINE_FAULTS = {
@@ -52,7 +55,7 @@ class SerialLine:
         sending = len(frame) * _BITS_PER_BYTE / self._port.baudrate
         try:
             self._port.reset_input_buffer()
-            self._port.write(frame)
+            self._write(frame)
             deadline = time.monotonic() + sending + work_seconds + self.patience
             header, reply = self._read_frame(deadline)
             while header.tag not in (tag, 0):
@@ -66,6 +69,13 @@ class SerialLine:
             raise LineError(f"the board on {self.name} {fault}; check the cable, and try again")
         return header.code, reply
 
+    def _write(self, frame: bytes) -> None:
+        timeout = self.patience + _DRIVER_BUFFER_BYTES * _BITS_PER_BYTE / self._port.baudrate
+        if self._port.write_timeout != timeout:
+            self._port.write_timeout = timeout
+        for first in range(0, len(frame), _PIECE_BYTES):
+            self._port.write(frame[first : first + _PIECE_BYTES])
+
     def _read_frame(self, deadline: float) -> tuple[frames.Header, bytes]:
         header = self._find_header(deadline)
         if header.version != frames.VERSION:
@@ -75,7 +85,7 @@ class SerialLine:
             )
         if header.code < Status.DONE:
             raise RunError(f"{self.name} echoes what it is sent, so no board is listening there")
-        if header.length > _LONGEST_REPLY:
+        if header.length > LONGEST_REPLY:
             raise LineError(f"the reply on {self.name} is too long: {header.length:,} bytes")
         rest = b""
         while missing := header.length + frames.TRAILER_BYTES - len(rest):
@@ -117,11 +127,8 @@ class SerialLine:
 @contextlib.contextmanager
 def open_line(name: str, baudrate: int, patience: float = PATIENCE_SECONDS) -> Iterator[SerialLine]:
     """The port is locked while it is open."""
-    longest_write = patience + _LONGEST_REPLY / baudrate
     try:
-        port = serial.Serial(
-            name, baudrate, timeout=_POLL_SECONDS, write_timeout=longest_write, exclusive=True
-        )
+        port = serial.Serial(name, baudrate, timeout=_POLL_SECONDS, exclusive=True)
     except (OSError, termios.error) as error:
         number = getattr(error, "errno", None)
         cause = _OPEN_FAULTS.get(number, os.strerror(number)) if number else "it is no serial port"

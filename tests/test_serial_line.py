@@ -49,7 +49,7 @@ FAULTS = {
     "gives bytes but no reply": lambda tag: b"litex> \xcb\x53" * 9,
     "is damaged": lambda tag: good(tag).replace(b"payload", b"paiload"),
     "broke off": lambda tag: good(tag)[:20],
-    "too long": lambda tag: frames.encode(0x80, 0, tag, bytes(70_000))[:16],
+    "too long": lambda tag: frames.encode(0x80, 0, tag, bytes(140_000))[:16],
     "echoes what it is sent": lambda tag: frames.encode(1, 0, tag, b""),
     "received a damaged request": lambda tag: frames.encode(0x82, 0, 0, b""),
 }
