@@ -6,6 +6,7 @@ from typing import Any
 
 from kemsoc.bench.subject import Subject
 from kemsoc.bench.workloads import WORKLOADS
+from kemsoc.boards import memory
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call
 from kemsoc.sim.zynq import timing
@@ -19,7 +20,9 @@ NO_DRIVER = "none"
 
 
 def our_subject(design: Design, scheme: Scheme) -> Subject:
-    return Subject(design, scheme, WORKLOADS[scheme.kind].firmware(design, scheme))
+    image = WORKLOADS[scheme.kind].firmware(design, scheme)
+    memory.check_simulated(design, scheme, image)
+    return Subject(design, scheme, image)
 
 
 def sample(subject: Subject, count: int) -> dict[str, Call]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from kemsoc.boards.memory import engine_bits
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import KemsocError, RunError, UsageError
@@ -40,6 +41,7 @@ _WAYS_OUT = {
     "block_rams": "choose a smaller --config or --integrated-main-ram-size, or fewer --schemes",
 }
 _ECP5_CPU_DSPS = 4
+_ECP5_BLOCK_BITS = 18 * 1024
 
 
 def available(part: str) -> dict[str, int]:
@@ -62,13 +64,15 @@ def check(
 
 
 def check_before_synthesis(design: Design, ram_bytes: int, part: str) -> None:
-    """Only what is certain: the main RAM's blocks and, on an ECP5, a multiplier for each lane.
+    """Only what is certain: the main RAM's blocks and, on an ECP5, the engine's and its DSPs.
 
-    Vivado can move products into LUTs, and Yosys does not.
+    Vivado can move products and memories into LUTs, and Yosys does not.
     """
     is_ecp5 = part.startswith("LFE5")
     # Without the parity bits, which a memory of whole bytes cannot use.
     needs = {"block_rams": -(-ram_bytes // (2048 if is_ecp5 else 4096))}
+    if is_ecp5:
+        needs["block_rams"] += -(-engine_bits(design) // _ECP5_BLOCK_BITS)
     if is_ecp5 and design.has_engine and Unit.MULTIPLIER in design.units:
         needs["dsps"] = design.lanes + _ECP5_CPU_DSPS
     check(needs, part, "at least ", UsageError)

@@ -22,6 +22,8 @@ _LIBRARY = (
     *("random/random.h", "random/supply.c", "schemes/kem.h"),
 )
 _GENERATED = ("engine.h", "engine_constants.h", "engine.inc", "kem_sizes.h", "kem_schemes.c")
+# The example's own frames, and an interrupt's.
+_EXAMPLE_STACK_BYTES = 2048
 _CONFIGURED = '#include "kemsoc_config.h"\n\n'
 
 
@@ -60,7 +62,7 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         **{f"freestanding/{n}": _source(f"platforms/libc/{n}") for n in ("stdint.h", "string.h")},
         "example/Makefile": _template("example.mk"),
         "example/main.c": _template("example.c"),
-        "example/link.ld": _template("example.ld"),
+        "example/link.ld": _linker_script(design, schemes),
         "example/answers.h": _answers(schemes),
         **{f"example/random/{n}": _source(f"random/{n}") for n in ("drbg.c", "drbg.h")},
     }
@@ -83,6 +85,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
             "LINK_SI": 1,
             f"OFFLOAD_{design.offload.upper()}": 1,
             "ENGINE_UNITS_NEEDED": sum(1 << unit for unit in design.units),
+            "ENGINE_UNIT_NAMES": f'"{", ".join(u.name.lower() for u in sorted(design.units))}"',
             "ENGINE_REGISTERS_NEEDED": engine_spec(design).registers,
             "ENGINE_CAPACITY_NEEDED": max(scheme.n for scheme in schemes),
         }
@@ -102,6 +105,12 @@ def _scheme_files(scheme: Scheme) -> dict[str, str]:
         + path.read_text().replace(f'#include "{family}', '#include "')
         for path in paths
     }
+
+
+def _linker_script(design: Design, schemes: Sequence[Scheme]) -> str:
+    deepest = max(stack_bytes(scheme, design.offload) for scheme in schemes)
+    stack_kib = (deepest + _EXAMPLE_STACK_BYTES) // 1024
+    return Template(_template("example.ld")).substitute(stack_kib=stack_kib)
 
 
 def _definitions(values: dict[str, int | str]) -> str:

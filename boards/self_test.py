@@ -27,7 +27,8 @@ _CYCLES_PER_BIT = 16
 
 
 def stack_bytes(scheme: Scheme, offload: str) -> int:
-    return (STACK_BYTES | _FAMILY_STACK_BYTES.get(scheme.family, {}))[offload]
+    family = _FAMILY_STACK_BYTES.get(scheme.family, {})
+    return {**STACK_BYTES, **family, **scheme.stack_bytes}[offload]
 
 
 def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int = 0) -> Image:
@@ -81,9 +82,12 @@ def _deepest_stack(design: Design, schemes: Sequence[Scheme]) -> int:
 
 def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:
     if needed > ram_bytes:
+        is_usual = ram_bytes == CONFIGURATIONS[design.config].ram_bytes
         raise UsageError(
-            f"the firmware needs {needed:,} bytes of RAM with its stack, and {design.config} has "
-            f"{ram_bytes:,}: choose fewer schemes, a higher offload level or a larger configuration"
+            f"the firmware needs {needed:,} bytes of RAM with its stack, and "
+            f"{design.config if is_usual else 'this build'} has {ram_bytes:,}: choose fewer "
+            "schemes, a higher offload level or a larger configuration, or build with "
+            f"--integrated-main-ram-size {-(-needed // 1024) * 1024:#x}"
         )
 
 

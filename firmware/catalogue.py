@@ -66,8 +66,13 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
 
 
 def capacity_needed(schemes: Iterable[Scheme]) -> int:
-    longest = max(scheme.n for scheme in schemes)
-    return next(capacity for capacity in CAPACITIES if longest <= capacity)
+    longest = max(schemes, key=lambda scheme: scheme.n)
+    if longest.n > CAPACITIES[-1]:
+        raise UsageError(
+            f"{longest.name} needs engine registers of {longest.n:,} coefficients, and the "
+            f"longest that a build can have hold {CAPACITIES[-1]:,}"
+        )
+    return next(capacity for capacity in CAPACITIES if longest.n <= capacity)
 
 
 def tailored(design: Design, schemes: Collection[Scheme]) -> Design:

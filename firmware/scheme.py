@@ -40,6 +40,7 @@ class Scheme:
     headers             the text of its generated headers, by name
     derandomised        it also has `crypto_kem_keypair_derand` and `crypto_kem_enc_derand`
     has_prepare_hook    it defines `crypto_kem_prepare`, for `prepare` in schemes/kem.h
+    stack_bytes         upper bounds by offload level, where its family has no common ones
     """
 
     name: str
@@ -56,6 +57,7 @@ class Scheme:
     explicit_rejection: bool = False
     has_prepare_hook: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
+    stack_bytes: Mapping[str, int] = field(default_factory=dict)
     derandomised: bool = False
     kind: Kind = Kind.KEM
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from kemsoc.bench import campaign
+from kemsoc.bench import campaign, measure
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines
-from kemsoc.sim.job import Job, job_firmware, run_job
+from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import Design
 from kemsoc.support.parallel import Observer
 
@@ -48,7 +48,7 @@ class Simulator:
         self.label, self.unit = design.label, machines.unit(design)
         self.jobs: int | None = None
         self._design = design
-        self._images = {scheme: job_firmware(design, scheme) for scheme in schemes}
+        self._images = {scheme: measure.our_subject(design, scheme).image for scheme in schemes}
         campaign.build_simulators([equipped(design, scheme) for scheme in schemes], observer)
 
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:

@@ -137,7 +137,7 @@ def test_too_many_luts_are_named_before_the_route(ecp5_tools, tmp_path, capsys):
     ("options", "message"),
     [
         (("colorlight_i5", *SMALL, "--lanes", "32"), "36 DSPs and the FPGA has 28; choose fewer"),
-        (("colorlight_i5", "--lanes", "8"), "96 block RAMs and the FPGA has 56; choose a smaller"),
+        (("colorlight_i5", "--lanes", "8"), "111 block RAMs and the FPGA has 56; choose a smaller"),
         (("digilent_arty", "--integrated-main-ram-size", "0x100000"), "256 block RAMs"),
     ],
 )

@@ -42,7 +42,8 @@ def check_known_answer(chosen, scheme):
     assert list(measure.sample(subject, 0)) == list(OPERATIONS)
 
 
-@pytest.mark.parametrize("scheme", FAMILIES, ids=label)
+# FrodoKEM streams megabytes, and is left to the next test.
+@pytest.mark.parametrize("scheme", [s for s in FAMILIES if s.family != "frodo"], ids=label)
 @pytest.mark.parametrize("chosen", SOME_DESIGNS, ids=label)
 def test_known_answer_of_each_family(chosen, scheme):
     check_known_answer(chosen, scheme)

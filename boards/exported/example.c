@@ -34,7 +34,8 @@ int main(void) {
 
     /* After irq_setmask, which turns the custom instructions off. */
     if (kemsoc_init()) {
-        puts("the CFU is not the engine that this library was exported with");
+        puts("the CFU is not the engine that this library was exported with:");
+        puts(kemsoc_shortage());
     } else {
         for (unsigned index = 0; index < KEM_SCHEME_COUNT; index++) {
             const char *verdict = is_correct(index) ? "correct" : "WRONG ANSWER";

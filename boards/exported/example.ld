@@ -29,4 +29,5 @@ SECTIONS {
 
 _fdata_rom = _fdata;
 _fstack = ORIGIN(main_ram) + LENGTH(main_ram);
-ASSERT(_fstack - _ebss >= 32K, "main RAM leaves under 32 KiB for the stack")
+ASSERT(_fstack - _ebss >= ${stack_kib}K,
+       "main RAM must leave $stack_kib KiB for the stack, beyond the code and data")

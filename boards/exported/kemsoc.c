@@ -3,16 +3,30 @@
 #include "engine.h"
 #include "kemsoc_config.h"
 
-int kemsoc_init(void) {
+#define TEXT(value) #value
+#define NUMBER(macro) TEXT(macro)
+
+const char *kemsoc_shortage(void) {
     /* csrs 0xBC0, spelt so that -march needs no zicsr. An instruction that is already in the
      * pipeline would still trap, hence the nops. */
     __asm__ volatile(".insn i 0x73, 2, x0, %0, 0xBC0 - 0x1000\n nop\n nop\n nop\n nop"
                      :
                      : "r"(0x80000000u));
-    const int fits = engine_identify(ENGINE_PROPERTY_MAGIC) == ENGINE_MAGIC &&
-                     (~engine_identify(ENGINE_PROPERTY_UNITS) & ENGINE_UNITS_NEEDED) == 0 &&
-                     engine_identify(ENGINE_PROPERTY_REVISION) >= ENGINE_REVISION &&
-                     engine_identify(ENGINE_PROPERTY_REGISTERS) >= ENGINE_REGISTERS_NEEDED &&
-                     engine_identify(ENGINE_PROPERTY_CAPACITY) >= ENGINE_CAPACITY_NEEDED;
-    return fits ? 0 : -1;
+    if (engine_identify(ENGINE_PROPERTY_MAGIC) != ENGINE_MAGIC) {
+        return "the library needs a kemsoc engine";
+    }
+    if (engine_identify(ENGINE_PROPERTY_REVISION) < ENGINE_REVISION) {
+        return "the library needs an engine of revision " NUMBER(ENGINE_REVISION);
+    }
+    if (engine_identify(ENGINE_PROPERTY_REGISTERS) < ENGINE_REGISTERS_NEEDED ||
+        engine_identify(ENGINE_PROPERTY_CAPACITY) < ENGINE_CAPACITY_NEEDED) {
+        return "the library needs " NUMBER(ENGINE_REGISTERS_NEEDED) " registers of " NUMBER(
+            ENGINE_CAPACITY_NEEDED) " coefficients";
+    }
+    if (~engine_identify(ENGINE_PROPERTY_UNITS) & ENGINE_UNITS_NEEDED) {
+        return "the library needs the units " ENGINE_UNIT_NAMES;
+    }
+    return NULL;
 }
+
+int kemsoc_init(void) { return kemsoc_shortage() ? -1 : 0; }

@@ -13,6 +13,10 @@ extern "C" {
  * irq_setmask that leaves the bit out. */
 int kemsoc_init(void);
 
+/* The same, but it returns NULL, or a sentence that says what the library needs and the CFU lacks,
+ * with the amount. */
+const char *kemsoc_shortage(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,16 +7,25 @@ UNITS = frozenset(
     {Unit.KECCAK, Unit.MATRIX, Unit.TABLE_SAMPLER}
     | {Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
 )
+# The rest of the workspace, the frames around it and the part of the stack that is wiped.
+_FRAME_BYTES = 3 * 1024
+
+
+def _whole_kib(size: int) -> int:
+    return -(-size // 1024) * 1024
 
 
 def frodo(n: int, d: int, b: int, table: tuple[int, ...]) -> Scheme:
     """Modulo 2^d, with b message bits in an entry. The table lacks its last entry, 32,767."""
     key, pk = 8 * b, 16 + n * d
+    padded = -(-n // 64) * 64
+    # Four polynomials and two rows; in software also the panel and the tall matrix.
+    arrays, matrices = 8 * padded + 4 * n + _FRAME_BYTES, 16 * (n + padded)
     return Scheme(
         name=f"frodokem{n}shake",
         family="frodo",
         description="FrodoKEM-SHAKE, Round 3",
-        n=-(-n // 64) * 64,
+        n=padded,
         sizes={"pk": pk, "sk": 2 * key + pk + 16 * n, "ct": (n + 8) * d, "ss": key},
         draws={"keygen": (2 * key + 16,), "encaps": (key,), "decaps": ()},
         defines={
@@ -26,6 +35,11 @@ def frodo(n: int, d: int, b: int, table: tuple[int, ...]) -> Scheme:
             "FRODO_TABLE": ",".join(map(str, table)),
         },
         units=UNITS,
+        stack_bytes={
+            "full": _FRAME_BYTES,
+            **dict.fromkeys(("hash", "mul"), _whole_kib(arrays)),
+            "none": _whole_kib(arrays + matrices),
+        },
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kemsoc.bench import campaign
+from kemsoc.boards import memory
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, equipped, find_scheme
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress, user_firmware
@@ -94,6 +95,7 @@ def _run(options: argparse.Namespace) -> None:
     flags = [f"-O{options.O}", *(f"-D{macro}" for macro in options.D)]
     flags += [f"-I{Path(folder).absolute()}" for folder in options.I]
     image = user_firmware.build_image(design, scheme, sources, flags, progress.say)
+    memory.check_simulated(design, scheme, image)
 
     window = (options.trace_window or range(_DEFAULT_TRACE_CYCLES)) if trace else None
     settings = runner.Options(
