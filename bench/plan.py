@@ -52,9 +52,20 @@ def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
     return replace(chosen, units=units_needed([scheme], "hash"))
 
 
+def _frodo_designs(scheme: Scheme) -> Iterator[Design]:
+    """At `mul`, software still hashes the whole matrix, which takes up to 40 minutes to simulate.
+    The coupling makes next to no difference there, so one run stands for all."""
+    if scheme.name == "frodokem640shake":
+        yield replace(design("si", "mul"), units=units_needed([scheme], "mul"))
+    yield from (design(coupling, level) for level in ("hash", "full") for coupling in RIVALS)
+
+
 def _designs(scheme: Scheme) -> Iterator[Design]:
     name = scheme.name
     yield design("sw")
+    if scheme.family == "frodo":
+        yield from _frodo_designs(scheme)
+        return
     for level in OFFLOADS:
         couplings = ("si",) if name in _SI_BELOW_FULL and level != "full" else RIVALS
         yield from (_at_medium(scheme, coupling, level) for coupling in couplings)

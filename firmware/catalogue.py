@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from kemsoc.firmware.families import (
+    frodo,
     kyber,
     newhope,
     ntru,
@@ -30,6 +31,7 @@ _FAMILIES = (
     newhope,
     saber,
     round5,
+    frodo,
     sves,
     rsa,
 )
@@ -41,7 +43,7 @@ _NTT_UNITS = frozenset({Unit.NTT, Unit.SAMPLER, Unit.REORDER})
 _PRIME_UNITS = frozenset({Unit.PRIME_RING, Unit.PRIME_INVERTER, Unit.RADIX, Unit.AES})
 _ENCRYPT_UNITS = CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
 _PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
-_PRODUCT_UNITS |= {Unit.MONTGOMERY, Unit.NEGACYCLIC}
+_PRODUCT_UNITS |= {Unit.MONTGOMERY, Unit.NEGACYCLIC, Unit.MATRIX}
 
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do.
 _SIMULATED_UNITS = (
@@ -54,6 +56,7 @@ _SIMULATED_UNITS = (
     sves.UNITS,
     frozenset({Unit.MONTGOMERY}),
     saber.UNITS,
+    frodo.UNITS,
     frozenset(Unit),
 )
 
@@ -82,8 +85,13 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
 
 
 def capacity_needed(schemes: Iterable[Scheme]) -> int:
-    longest = max(scheme.n for scheme in schemes)
-    return next(capacity for capacity in CAPACITIES if longest <= capacity)
+    longest = max(schemes, key=lambda scheme: scheme.n)
+    if longest.n > CAPACITIES[-1]:
+        raise UsageError(
+            f"{longest.name} needs engine registers of {longest.n:,} coefficients, and the "
+            f"longest that a build can have hold {CAPACITIES[-1]:,}"
+        )
+    return next(capacity for capacity in CAPACITIES if longest.n <= capacity)
 
 
 def tailored(design: Design, schemes: Collection[Scheme]) -> Design:

@@ -19,6 +19,8 @@ from kemsoc.support.errors import RunError
 
 # Far more than the slowest outside baseline needs for all three operations.
 CYCLE_LIMIT = 2_000_000_000
+# FrodoKEM-1344's takes about a billion cycles for each. A call's count holds up to 2^32.
+_FAMILY_CYCLE_LIMITS = {"frodo": 6_000_000_000}
 GUARD = b"\xa5"
 _REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
 RESULT = struct.Struct("<i3I")
@@ -68,6 +70,10 @@ class Outcome:
     invalid_key: str | None = None
 
 
+def cycle_limit(scheme: Scheme) -> int:
+    return _FAMILY_CYCLE_LIMITS.get(scheme.family, CYCLE_LIMIT)
+
+
 def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
     recipe = build.Recipe(
         design, [scheme], build.app_sources("job"), machines.ram_bytes(design), libraries=libraries
@@ -103,7 +109,7 @@ def run_job(
         for name in ("keygen", "encaps")
     )
     memory["job"] = _REQUEST.pack(mask, seeded, job.offset, *coin_bytes, job.seed or b"")
-    options = replace(options or Options(), memory=memory, cycle_limit=CYCLE_LIMIT)
+    options = replace(options or Options(), memory=memory, cycle_limit=cycle_limit(scheme))
     run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
 
     outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}

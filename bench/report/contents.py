@@ -8,6 +8,7 @@ from kemsoc.bench.report import (
     couplings,
     estimate,
     farahmand,
+    frodo,
     nguyen,
     processors,
     rivals,
@@ -65,6 +66,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "estimate-by-level": estimate.at_every_level,
     "levels": couplings.headline_levels,
     "schemes": couplings.of_every_scheme,
+    "frodo": frodo.levels,
     "areas": couplings.headline_areas,
     "host-areas": couplings.host_areas,
     "routes": couplings.routes,
@@ -153,7 +155,7 @@ SECTIONS = (
         ("sves", "sharif-18", "sharif-24", "sharif-25"),
     ),
     Section("Beside other designs", "", ("rivals", "peer")),
-    Section("Every scheme", "", ("medium", "wide", "all-areas", "split", "split-all.svg")),
+    Section("Every scheme", "", ("medium", "frodo", "wide", "all-areas", "split", "split-all.svg")),
     Section("How it was made", "", ("provenance", "gaps")),
 )
 

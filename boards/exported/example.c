@@ -40,7 +40,8 @@ int main(void) {
 
     /* After irq_setmask, which turns the custom instructions off. */
     if (kemsoc_init()) {
-        puts("the CFU is not the engine that this library was exported with");
+        puts("the CFU is not the engine that this library was exported with:");
+        puts(kemsoc_shortage());
     } else {
 #if KEM_SCHEME_COUNT
         for (unsigned index = 0; index < KEM_SCHEME_COUNT; index++) {

@@ -8,6 +8,7 @@
  *   RING_PRIME       1 for the ring Z_q[x]/(x^n - x - 1), with q an odd prime
  *   RING_NTT         1 for the ring Z_q[x]/(x^n + 1) of ntt.h, which also needs OPS_SPECTRA
  *   RING_NEGACYCLIC  1 for the ring Z_q[x]/(x^n + 1) of negacyclic.h, with q a power of two
+ *   RING_MATRIX      the side of the plain matrices of matrix.h, which take the place of a ring
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
  *   OPS_FITTED       1 for software codecs that are compiled for each of its widths
@@ -47,6 +48,9 @@
 #ifndef RING_NTT
 #define RING_NTT 0
 #define OPS_SPECTRA 0
+#endif
+#ifndef RING_MATRIX
+#define RING_MATRIX 0
 #endif
 #ifndef OPS_SECRETS
 #define OPS_SECRETS 2
@@ -118,6 +122,8 @@ OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
 #include "ops/ntt.h"
 #elif RING_NEGACYCLIC
 #include "ops/negacyclic.h"
+#elif RING_MATRIX
+#include "ops/matrix.h"
 #else
 #include "ops/cyclic.h"
 #endif

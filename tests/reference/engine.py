@@ -9,6 +9,7 @@ from Crypto.Cipher import AES
 
 from kemsoc.isa.table import Format, Hash, Modulus, Port
 from reference import counter_mode, trit_formats
+from reference.matrix import MatrixCommands
 from reference.ntru import cyclic_product, invert_mod_phi
 
 
@@ -125,7 +126,7 @@ class Keystream:
         return AES.new(self.key, AES.MODE_CTR, nonce=b"").encrypt(bytes(length))
 
 
-class Engine:
+class Engine(MatrixCommands):
     """Each method takes an instruction's fields, and `payload` where the CPU sends some."""
 
     def __init__(self):

@@ -16,7 +16,7 @@
 #include "ops/engine/ring.h"
 #define ENGINE_MULTIPLIES
 #define PRODUCT_SCRATCH 0
-#elif RING_NTT
+#elif RING_NTT || RING_MATRIX
 #define PRODUCT_SCRATCH 0
 #elif RING_PRIME
 #define PRODUCT_SCRATCH SOFT_PRIME_MUL_SCRATCH(RING_N)
@@ -24,7 +24,7 @@
 #define PRODUCT_SCRATCH (RING_N > SOFT_MAX_N ? SOFT_LONG_SCRATCH(RING_N) : SOFT_MUL_SCRATCH(RING_N))
 _Static_assert(RING_Q <= SOFT_MUL_MAX_MODULUS, "the software product loses too many bits");
 #endif
-_Static_assert(RING_N <= (RING_PRIME || RING_NTT ? SOFT_MAX_N : SOFT_LONG_MAX_N),
+_Static_assert(RING_MATRIX || RING_N <= (RING_PRIME || RING_NTT ? SOFT_MAX_N : SOFT_LONG_MAX_N),
                "the ring is too large for the software kernels");
 
 /* The kernels keep large temporaries in the workspace, so their frames fit in this. */
@@ -46,6 +46,10 @@ _Static_assert(RING_N <= (RING_PRIME || RING_NTT ? SOFT_MAX_N : SOFT_LONG_MAX_N)
 /* A polynomial with its transform of 32-bit entries, and room for a schoolbook product. */
 #define POLY_ENTRIES (3 * RING_N)
 #define SCRATCH_BYTES (8 * RING_N)
+#elif RING_MATRIX
+/* Two rows. */
+#define POLY_ENTRIES RING_N
+#define SCRATCH_BYTES (4 * RING_MATRIX)
 #else
 #define POLY_ENTRIES SOFT_PADDED(RING_N)
 #define SCRATCH_BYTES LARGER(PRODUCT_SCRATCH, LARGER(SAMPLE_SCRATCH, INVERT_SCRATCH))
@@ -85,6 +89,9 @@ struct workspace {
 #ifndef OFFLOAD_HASH
         hash_context hash;
 #endif
+#if RING_MATRIX && !defined(ENGINE_MULTIPLIES)
+        _Alignas(4) int16_t panel[8 * RING_MATRIX], tall[8 * RING_N];
+#endif
     } state;
     _Alignas(4) int16_t polys[ARRAYS][POLY_ENTRIES];
     uint32_t scratch[(LARGER(SCRATCH_BYTES, OPS_SCRATCH) + 3) / 4];
@@ -118,7 +125,7 @@ OPERATION int ops_end(workspace *ws) {
     wipe_words(ws->scratch, ws->scratch_used);
     coins_wipe(&ws->coins);
     wipe_stack(STACK_WIPE_BYTES);
-    if (RING_NTT || RING_NEGACYCLIC) {
+    if (RING_NTT || RING_NEGACYCLIC || RING_MATRIX) {
         wipe_stack_top();
     }
     return result;
