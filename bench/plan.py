@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import quoted
 from kemsoc.firmware.catalogue import units_needed
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import BASELINES, DRIVERS, OFFLOADS, Design, design
 
@@ -46,6 +46,10 @@ def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
 def _designs(scheme: Scheme) -> Iterator[Design]:
     name = scheme.name
     yield design("sw")
+    if scheme.kind is Kind.EXPONENTIATION:
+        # Its three levels are one program on one engine.
+        yield from (design(coupling) for coupling in RIVALS)
+        return
     yield from (_at_medium(scheme, coupling, level) for level in OFFLOADS for coupling in RIVALS)
     if name in (*quoted.FARAHMAND_CIRCUITS, *_ALSO_WIDE):
         yield from (design(coupling, "full", "wide") for coupling in WIDE_RIVALS)

@@ -1,0 +1,203 @@
+"""Exponentiation on the simulated SoC: answers, cycles and secrets."""
+
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from kemsoc.bench import measure, store
+from kemsoc.boards.self_test import stack_bytes
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.powers import Power, Refusal, known_power
+from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power
+from kemsoc.sim.runner import Options
+from kemsoc.soc.design import OFFLOADS, design
+from kemsoc.soc.memory_map import RAM_BASE
+from kemsoc.support import tools
+from on_soc import label
+
+RSA = SCHEMES["rsa-512"]
+# Sharif's totals where the thesis is the target, and otherwise the project's budget.
+CEILINGS = {
+    "rsa-512": {"l2r": 100_000, "r2l": 100_000, "sliding": 100_000},
+    "rsa-1024": {"l2r": 639_504, "r2l": 640_470, "sliding": 625_609},
+    "rsa-1536": {"l2r": 1_706_589, "r2l": 1_708_994, "sliding": 1_653_603},
+    "rsa-2048": {"l2r": 4_400_000, "r2l": 4_400_000, "sliding": 3_507_324, "fixed": 4_000_000},
+}
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+QUICK = pytest.mark.parametrize("chosen", [design("sw"), design()], ids=label)
+EVERY = pytest.mark.parametrize(
+    "chosen",
+    [
+        design("sw"),
+        design(),
+        design("zynq-sw"),
+        *(slow(design(c)) for c in ("mmio", "dma", "zynq")),
+    ],
+    ids=label,
+)
+
+
+def seeded(length, exponent_length, seed=0):
+    generator = random.Random(seed)
+    modulus = generator.getrandbits(8 * length) | 1 << (8 * length - 1) | 1
+    base = generator.randrange(modulus).to_bytes(length)
+    return Power(modulus.to_bytes(length), base, generator.randbytes(exponent_length))
+
+
+def check(chosen, power, methods=METHODS, **options):
+    outcome = run_power(chosen, RSA, power, methods, **options)
+    assert outcome.powers == dict.fromkeys(methods, power.expected()), vars(power)
+    return outcome
+
+
+@EVERY
+@pytest.mark.parametrize("offset", range(4))
+def test_buffers_may_have_any_alignment(chosen, offset):
+    check(chosen, seeded(32 * (1 + offset), 5), offset=offset)
+
+
+@pytest.mark.parametrize("length", range(32, 513, 32))
+def test_every_size_on_the_engine(length):
+    check(design(), seeded(length, 1, length), ["fixed"])
+
+
+@pytest.mark.parametrize("config", [slow("small"), slow("wide")])
+def test_the_other_configurations(config):
+    for length in (32, 96, 288):
+        check(design(config=config), seeded(length, min(length, 33)))
+
+
+@QUICK
+def test_edge_operands(chosen):
+    top = 2**256
+    for modulus, base, exponent in (
+        (1, 0, 0),
+        (3, 2, 255),
+        (9, 3, 2),
+        (top - 1, 0, 0),
+        (top - 1, 0, 7),
+        (top - 1, top - 2, 255),
+        (top // 2 + 1, 1, 129),
+        (top // 2 + 1, top // 2 - 1, 1),
+    ):
+        check(chosen, Power.of(modulus, base, exponent, 32, 1))
+    check(chosen, replace(seeded(32, 0), exponent=b""))
+
+
+@QUICK
+@pytest.mark.parametrize(
+    ("power", "refusal"),
+    [
+        (seeded(48, 1), Refusal.UNSUPPORTED_SIZE),
+        (seeded(544, 1), Refusal.UNSUPPORTED_SIZE),
+        (Power.of(10, 3, 3, 32, 1), Refusal.EVEN_MODULUS),
+        (Power.of(11, 11, 3, 32, 1), Refusal.BASE_OUT_OF_RANGE),
+        (seeded(32, 33), Refusal.EXPONENT_OUT_OF_RANGE),
+    ],
+    ids=label,
+)
+def test_bad_input_is_refused_and_writes_nothing(chosen, power, refusal):
+    assert run_power(chosen, RSA, power).refusal is refusal
+
+
+def test_the_levels_are_one_program():
+    assert len({firmware(design("si", level), RSA).memory for level in OFFLOADS}) == 1
+
+
+def committed(name, coupling):
+    wanted = {"scheme": name, "coupling": coupling, "offload": "full", "config": "medium"}.items()
+    return {r["operation"]: r["cycles"] for r in store.load("cycles") if wanted <= r.items()}
+
+
+@pytest.mark.parametrize("name", [name if name == RSA.name else slow(name) for name in CEILINGS])
+def test_cycles_are_under_their_ceilings(name):
+    calls = measure.sample(measure.our_subject(design(), SCHEMES[name]), 0)
+    assert [m for m, ceiling in CEILINGS[name].items() if calls[m].cycles > ceiling] == []
+
+
+@pytest.mark.parametrize("name", CEILINGS)
+def test_the_committed_cycles_meet_their_targets(name):
+    si, mmio, dma = (committed(name, coupling) for coupling in ("si", "mmio", "dma"))
+    assert all(si[method] <= ceiling for method, ceiling in CEILINGS[name].items())
+    assert all(mmio[m] <= 1.5 * si[m] and dma[m] <= 1.2 * si[m] for m in METHODS)
+
+
+def stack(outcome):
+    return outcome.run.ram[outcome.run.image.address("stack_limit") - RAM_BASE :]
+
+
+@EVERY
+@pytest.mark.parametrize("shape", [(32, 4), (64, 9), slow((96, 65))], ids=str)
+def test_the_fixed_window_takes_one_path_and_leaves_one_stack(chosen, shape):
+    """The modulus is a secret too, as a prime of a key is."""
+    zeros = replace(seeded(*shape, 2), base=bytes(shape[0]), exponent=bytes(shape[1]))
+    first, *others = (
+        check(chosen, p, ["fixed"]) for p in (seeded(*shape), seeded(*shape, 1), zeros)
+    )
+    for other in others:
+        for name in (PREPARATION, "fixed"):
+            assert first.calls[name].profile.fingerprint == other.calls[name].profile.fingerprint
+        assert stack(first) == stack(other)
+
+
+@QUICK
+@pytest.mark.parametrize("methods", [[], ["l2r"], ["r2l"], ["sliding"]], ids=str)
+def test_the_other_methods_show_the_exponent_but_not_the_base(chosen, methods):
+    power = seeded(64, 5)
+    first, second = (
+        check(chosen, replace(seeded(64, 5, seed), exponent=power.exponent), methods)
+        for seed in (0, 1)
+    )
+    assert stack(first) == stack(second)
+    for method in methods:
+        third = check(chosen, replace(power, exponent=b"\xff" * 5), methods)
+        paths = [outcome.calls[method].profile.fingerprint for outcome in (first, second, third)]
+        assert paths[0] == paths[1] != paths[2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["fixed", "sliding"])
+def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(method):
+    powers = [seeded(64, 40, seed) for seed in (0, 1)]
+    if method == "sliding":
+        # The same number of products, so that the cycle counters agree.
+        powers[1] = replace(powers[1], exponent=powers[0].exponent)
+    first, second = (
+        check(design("dma"), power, [method], options=Options(inspect=True)).run.state
+        for power in powers
+    )
+    assert any(name.endswith("Cfu.total_limbs0") for name in first)
+    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
+    assert differing == {"TOP.soc.main_ram"}
+
+
+@QUICK
+def test_no_division_outside_printf(chosen, tmp_path):
+    (tmp_path / "firmware.elf").write_bytes(firmware(chosen, RSA).elf)
+    listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
+    bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
+    assert "fixed_window" in bodies
+    dividing = {name for name, body in bodies.items() if re.search(r"\t(div|rem)u?\t", body)}
+    assert dividing - {"printf"} == {"__udivdi3", "__umoddi3"}
+    callers = {name for name, body in bodies.items() if re.search(r"<__u(div|mod)di3>", body)}
+    assert {name.partition(".")[0] for name in callers} <= {"printf", "put_number"}
+
+
+@QUICK
+def test_the_stack_that_a_board_sets_aside_suffices_for_the_largest_size(chosen):
+    """A stack is a fixed part and a multiple of the size."""
+    smaller, larger = (
+        check(chosen, known_power(RSA, 0) if length == 64 else seeded(length, 65), ["sliding"])
+        .calls["sliding"]
+        .profile.stack_bytes
+        for length in (64, 96)
+    )
+    needed = smaller + (larger - smaller) * (512 - 64) // 32
+    assert 0.5 < needed / stack_bytes(RSA, chosen.offload) <= 1
