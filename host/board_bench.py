@@ -7,9 +7,8 @@ from functools import partial
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import OURS
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import OPERATIONS
-from kemsoc.firmware.scheme import Scheme
-from kemsoc.host import output
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.host import exponentiation, output
 from kemsoc.host.board_client import BoardClient
 from kemsoc.host.target import Result
 from kemsoc.sim.job import Job
@@ -20,10 +19,11 @@ _UNPROFILED = (*(f"{activity}_cycles" for activity in ACTIVITIES), "stack_bytes"
 
 
 def measure(board: BoardClient, scheme: Scheme, runs: int, observer: Observer) -> list[Record]:
-    tasks = [Task(f"count {n}", partial(_sample, board, scheme, n)) for n in range(runs)]
+    take = exponentiation.board_sample if scheme.kind is Kind.EXPONENTIATION else _sample
+    tasks = [Task(f"count {n}", partial(take, board, scheme, n)) for n in range(runs)]
     samples = run_tasks(f"Running {scheme.name} on {board.label}", tasks, observer, board.jobs)
     identity, records = board.identity, []
-    for operation in OPERATIONS:
+    for operation in scheme.operations:
         cycles = [sample.cycles[operation] for sample in samples]
         records.append(
             {

@@ -9,7 +9,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from kemsoc.firmware.catalogue import OPERATIONS
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.families import rsa
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host.frames import Command, Status
 from kemsoc.host.serial_line import PATIENCE_SECONDS, LineError, SerialLine
 from kemsoc.host.target import Result
@@ -37,6 +38,10 @@ _REFUSALS: dict[int, str] = {
     Status.NOT_SEEDED: "its generator has no seed; was it reset?",
     Status.SELF_TEST_FAILED: "it failed its self-test",
     Status.FAILED: "the operation failed",
+    Status.UNSUPPORTED_SIZE: "the size of the modulus is not supported",
+    Status.EVEN_MODULUS: "the modulus is even",
+    Status.BASE_OUT_OF_RANGE: "the base is out of range",
+    Status.EXPONENT_OUT_OF_RANGE: "the exponent is out of range",
 }
 
 
@@ -71,7 +76,7 @@ class BoardClient:
         line.patience = max(line.patience, slowdown * PATIENCE_SECONDS)
 
     def require(self, schemes: Sequence[Scheme]) -> None:
-        if lacking := [item.name for item in schemes if item.name not in self.identity.schemes]:
+        if lacking := [item.name for item in schemes if self._place_of(item) is None]:
             raise UsageError(
                 f"the board on {self._line.name} lacks {', '.join(lacking)}: it was built with "
                 f"{', '.join(self.identity.schemes)}"
@@ -96,6 +101,20 @@ class BoardClient:
         status, reply = self._line.request(command, 0, payload)
         self._check(status)
         return reply
+
+    def compute(self, command: int, scheme: Scheme, payload: bytes) -> bytes:
+        """A command of a scheme, whose reply the caller reads."""
+        self.require([scheme])
+        number = self._place_of(scheme) or 0
+        # Software takes longer for 4,096 bits than for any key exchange.
+        status, reply = self._line.request(command, number, payload, 2 * self._work_seconds)
+        self._check(status)
+        return reply
+
+    def _place_of(self, scheme: Scheme) -> int | None:
+        """Each exponentiation scheme takes the sizes of all."""
+        names = rsa.NAMES if scheme.kind is Kind.EXPONENTIATION else [scheme.name]
+        return next((i for i, name in enumerate(self.identity.schemes) if name in names), None)
 
     def _check(self, status: int) -> None:
         if status != Status.DONE:

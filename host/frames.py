@@ -20,6 +20,7 @@ class Command(IntEnum):
     KEYGEN = 0x03
     ENCAPS = 0x04
     DECAPS = 0x05
+    MODEXP = 0x20
     TEST_KNOWN_ANSWER = 0x10
     TEST_KEYGEN = 0x11
     TEST_ENCAPS = 0x12
@@ -40,6 +41,10 @@ class Status(IntEnum):
     INVALID_PUBLIC_KEY = 0x8B
     INVALID_SECRET_KEY = 0x8C
     FAILED = 0x8D
+    UNSUPPORTED_SIZE = 0x90
+    EVEN_MODULUS = 0x91
+    BASE_OUT_OF_RANGE = 0x92
+    EXPONENT_OUT_OF_RANGE = 0x93
 
 
 class Header(NamedTuple):

@@ -1,4 +1,7 @@
-"""ML-KEM keys as DER and PEM: SubjectPublicKeyInfo and PKCS#8, as in OpenSSL 3.5 and later."""
+"""ML-KEM keys as DER and PEM: SubjectPublicKeyInfo and PKCS#8, as in OpenSSL 3.5 and later.
+
+The wrappers are the same for RSA, so rsa_keys.py shares their readers.
+"""
 
 import base64
 import binascii
@@ -35,7 +38,7 @@ _ALGORITHMS = {identifier: name for name, identifier in IDENTIFIERS.items()} | {
 }
 _LABELS = {"pk": "PUBLIC KEY", "sk": "PRIVATE KEY"}
 _ENCRYPTED_LABEL = "ENCRYPTED PRIVATE KEY"
-_ENCRYPTED = "is encrypted; `openssl pkey -in FILE -out PLAIN` decrypts it"
+ENCRYPTED = "is encrypted; `openssl pkey -in FILE -out PLAIN` decrypts it"
 _NOT_PUBLIC = "holds a secret key; `openssl pkey -in FILE -pubout` gives its public key"
 _NOT_SECRET = "holds a public key"
 _SEED_BYTES = 64
@@ -105,15 +108,23 @@ def to_pem(field: str, der: bytes) -> bytes:
     return f"-----BEGIN {_LABELS[field]}-----\n{body}\n-----END {_LABELS[field]}-----\n".encode()
 
 
+def pem_labels(text: str) -> list[str]:
+    return re.findall(r"-----BEGIN ([A-Z0-9 ]{1,60})-----", text)
+
+
+def is_encrypted(pem: str) -> bool:
+    return _ENCRYPTED_LABEL in pem_labels(pem) or "Proc-Type: 4,ENCRYPTED" in pem
+
+
 def from_pem(field: str, text: str) -> bytes:
     """The DER of the one block that holds the wanted kind of key. Other text is skipped."""
-    labels = re.findall(r"-----BEGIN ([A-Z0-9 ]{1,60})-----", text)
+    labels = pem_labels(text)
     label = _LABELS[field]
     if labels.count(label) > 1:
         raise EncodingError(f"holds {labels.count(label)} keys, and must hold one")
     if label not in labels:
-        if field == "sk" and (_ENCRYPTED_LABEL in labels or "Proc-Type: 4,ENCRYPTED" in text):
-            raise EncodingError(_ENCRYPTED)
+        if field == "sk" and is_encrypted(text):
+            raise EncodingError(ENCRYPTED)
         if _LABELS["sk"] in labels or _ENCRYPTED_LABEL in labels:
             raise EncodingError(_NOT_PUBLIC)
         if _LABELS["pk"] in labels:
@@ -121,6 +132,10 @@ def from_pem(field: str, text: str) -> bytes:
         if not labels:
             raise EncodingError("is damaged PEM: its BEGIN line is not whole")
         raise EncodingError(f"holds a PEM block of {labels[0]}, and none of {label}")
+    return pem_body(text, label)
+
+
+def pem_body(text: str, label: str) -> bytes:
     body, end, _ = text.partition(f"-----BEGIN {label}-----")[2].partition(f"-----END {label}-----")
     if not end:
         raise EncodingError("is PEM that was cut short: it has no END line")
@@ -133,24 +148,37 @@ def from_pem(field: str, text: str) -> bytes:
 def is_der(data: bytes) -> bool:
     """Whether it is a key of any algorithm."""
     return any(
-        _decode(data, kind) is not None for kind in (_PUBLIC_KEY, _PRIVATE_KEY, _ENCRYPTED_KEY)
+        decode(data, kind) is not None for kind in (_PUBLIC_KEY, _PRIVATE_KEY, _ENCRYPTED_KEY)
     )
+
+
+def unwrap(der: bytes) -> tuple[str, bytes] | None:
+    """The algorithm's name and the inner key, if this is a SubjectPublicKeyInfo or PKCS#8."""
+    if decode(der, _ENCRYPTED_KEY) is not None:
+        raise EncodingError(ENCRYPTED)
+    for kind in (_PUBLIC_KEY, _PRIVATE_KEY):
+        if (info := decode(der, kind)) is not None:
+            return _algorithm_name(info), info["key"].asOctets()
+    return None
+
+
+def _algorithm_name(info: Any) -> str:
+    identifier = str(info["algorithm"]["identifier"])
+    return _ALGORITHMS.get(identifier, f"the algorithm {identifier}")
 
 
 def from_der(scheme: Scheme, field: str, der: bytes) -> bytes:
     """The raw pk or sk."""
-    public, private = _decode(der, _PUBLIC_KEY), _decode(der, _PRIVATE_KEY)
-    if _decode(der, _ENCRYPTED_KEY) is not None:
-        raise EncodingError(_ENCRYPTED if field == "sk" else _NOT_PUBLIC)
+    public, private = decode(der, _PUBLIC_KEY), decode(der, _PRIVATE_KEY)
+    if decode(der, _ENCRYPTED_KEY) is not None:
+        raise EncodingError(ENCRYPTED if field == "sk" else _NOT_PUBLIC)
     if public is None and private is None:
         raise EncodingError("is damaged: it is neither a SubjectPublicKeyInfo nor PKCS#8")
     info = public if field == "pk" else private
     if info is None:
         raise EncodingError(_NOT_PUBLIC if field == "pk" else _NOT_SECRET)
 
-    identifier = str(info["algorithm"]["identifier"])
-    if identifier != IDENTIFIERS.get(scheme.name):
-        name = _ALGORITHMS.get(identifier, f"the algorithm {identifier}")
+    if (name := _algorithm_name(info)) != scheme.name:
         raise EncodingError(f"is a key for {name}, and not for {scheme.name}")
     if info["algorithm"]["parameters"].isValue:
         raise EncodingError("has algorithm parameters, and ML-KEM takes none")
@@ -164,7 +192,7 @@ def from_der(scheme: Scheme, field: str, der: bytes) -> bytes:
 def _secret_key(scheme: Scheme, info: Any) -> bytes:
     if info["version"] not in (0, 1):
         raise EncodingError("is of an unknown version of PKCS#8")
-    secret = _decode(bytes(info["key"]), _SECRET)
+    secret = decode(bytes(info["key"]), _SECRET)
     if secret is None:
         raise EncodingError("holds neither a seed, nor an expanded key, nor both")
     parts = (
@@ -187,7 +215,7 @@ def _sized(data: bytes, length: int, what: str) -> bytes:
     return data
 
 
-def _decode(data: bytes, kind: Any) -> Any:
+def decode(data: bytes, kind: Any) -> Any:
     """None unless all of `data` is one such value."""
     try:
         value, rest = decoder.decode(data, asn1Spec=kind)

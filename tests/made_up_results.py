@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from kemsoc.bench import areas, plan, quoted, transfers
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
 
@@ -51,7 +51,9 @@ def _part(part):
 def stored(schemes, splits=SPLITS):
     costs = {"mmio": (40, 1.25), "dma": (100, 0.25), "si": (40, 1)}
     return {
-        "cycles": [_call(run, op, splits) for run in plan.runs(schemes) for op in OPERATIONS],
+        "cycles": [
+            _call(run, op, splits) for run in plan.runs(schemes) for op in run.scheme.operations
+        ],
         "areas": [_part(part) for part in areas.plan(schemes)],
         "transfers": [
             {"coupling": name, "direction": direction, "caches": caches, "bytes": LENGTHS}

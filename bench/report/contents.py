@@ -4,7 +4,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals
+from kemsoc.bench.report import (
+    couplings,
+    estimate,
+    farahmand,
+    nguyen,
+    processors,
+    rivals,
+    sharif_rsa,
+)
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import Table
 
@@ -68,6 +76,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "farahmand-6": farahmand.timings,
     "farahmand-7": farahmand.overheads,
     "farahmand-8": farahmand.speedups,
+    "sharif-11": sharif_rsa.exponentiations,
     "nguyen-4": nguyen.circuits,
     "nguyen-5": nguyen.transfers,
     "nguyen-6": nguyen.speedups,
@@ -126,6 +135,7 @@ SECTIONS = (
         ("nguyen-4", "nguyen-5", "nguyen-6"),
     ),
     Section("Beside Lee et al.", f"{quoted.LEE_TITLE}.", ("lee-3",)),
+    Section("Beside Sharif's RSA", sharif_rsa.INTRODUCTION, ("sharif-11",)),
     Section("Beside other designs", "", ("rivals", "peer")),
     Section("Every scheme", "", ("medium", "wide", "all-areas", "split", "split-all.svg")),
     Section("How it was made", "", ("provenance", "gaps")),

@@ -20,3 +20,4 @@ def _rsa(bits: int) -> Scheme:
 
 
 SCHEMES = tuple(map(_rsa, (512, 1024, 1536, 2048)))
+NAMES = [scheme.name for scheme in SCHEMES]

@@ -24,7 +24,9 @@ def register(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "run", "build and simulate your own firmware", _run)
     parser.add_argument("sources", nargs="*", type=Path, metavar="FILE.c", help="C or assembly")
     parser.add_argument(
-        "--scheme", default=DEFAULT_SCHEME, help=f"the KEM behind api.h (default: {DEFAULT_SCHEME})"
+        "--scheme",
+        default=DEFAULT_SCHEME,
+        help=f"the scheme behind api.h, or for RSA schemes/modexp.h (default: {DEFAULT_SCHEME})",
     )
     shared.add_design(parser)
     parser.add_argument(
