@@ -63,6 +63,10 @@ def _frodo_designs(scheme: Scheme) -> Iterator[Design]:
 def _designs(scheme: Scheme) -> Iterator[Design]:
     name = scheme.name
     yield design("sw")
+    if scheme.kind is Kind.EXPONENTIATION:
+        # Its three levels are one program on one engine.
+        yield from (design(coupling) for coupling in RIVALS)
+        return
     if scheme.family == "frodo":
         yield from _frodo_designs(scheme)
         return

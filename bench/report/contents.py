@@ -13,6 +13,7 @@ from kemsoc.bench.report import (
     processors,
     rivals,
     round2,
+    sharif_rsa,
     sharif_sves,
 )
 from kemsoc.bench.report.results import Results, each, some
@@ -82,6 +83,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "round2": round2.speedups,
     "round2-randombytes": round2.randomness,
     "round2-ranking": round2.ranking,
+    "sharif-11": sharif_rsa.exponentiations,
     "nguyen-4": nguyen.circuits,
     "nguyen-5": nguyen.transfers,
     "nguyen-6": nguyen.speedups,
@@ -149,6 +151,7 @@ SECTIONS = (
         ("nguyen-4", "nguyen-5", "nguyen-6"),
     ),
     Section("Beside Lee et al.", f"{quoted.LEE_TITLE}.", ("lee-3",)),
+    Section("Beside Sharif's RSA", sharif_rsa.INTRODUCTION, ("sharif-11",)),
     Section(
         "Beside Sharif's NTRUEncrypt",
         "Hardware/Software Codesign Approaches to Public Key Cryptosystems, on a Zynq 7020.",
