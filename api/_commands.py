@@ -9,6 +9,7 @@ from kemsoc.api._arguments import File, Names
 from kemsoc.bench import campaign, comparison, single_build
 from kemsoc.bench.measure import Record
 from kemsoc.boards import export as exporting
+from kemsoc.boards import memory
 from kemsoc.firmware.catalogue import (
     DEFAULT_SCHEME,
     all_schemes,
@@ -141,6 +142,7 @@ def run(
     paths = [given.path("a source", source) for source in given.several(sources)]
     warnings: list[str] = []
     image = user_firmware.build_image(chosen, found, paths, flags, warnings.append)
+    memory.check_simulated(chosen, found, image)
     campaign.build_simulators([chosen], _observer(progress))
     done = machines.simulate(chosen, image, settings).checked()
     costs = [] if chosen.is_zynq else done.whole.by_function(image)

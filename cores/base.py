@@ -44,6 +44,10 @@ class EngineSpec:
                 raise ValueError(f"{name} must be a power of two from {lowest} to {highest}")
         if self.lanes % ROW_COEFFICIENTS or not ROW_COEFFICIENTS <= self.lanes <= self.capacity:
             raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
+        if self.has(UnitName.MGF1_SHA256) and not self.has(UnitName.SHA256):
+            raise ValueError("the unit MGF1_SHA256 needs the unit SHA256")
+        if self.has(UnitName.NEGACYCLIC) and not self.has(UnitName.MULTIPLIER):
+            raise ValueError("the NEGACYCLIC unit is a part of the multiplier, and needs it")
 
     def has(self, *units: Choice) -> bool:
         """Whether any of these units is present; true if none is named."""
@@ -64,6 +68,12 @@ class EngineSpec:
     @property
     def butterfly_bits(self) -> int:
         return self.butterflies.bit_length() - 1
+
+    @property
+    def matrix_width(self) -> int:
+        """Columns of the panel a cycle. Keccak gives four entries a cycle, so more would idle."""
+        fitting = (width for width in (4, 2, 1) if width * ROW_COEFFICIENTS <= self.lanes)
+        return next(fitting) if self.has(UnitName.MATRIX) else 0
 
     @property
     def register_bits(self) -> int:

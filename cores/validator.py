@@ -34,9 +34,9 @@ class Validator(Core):
         below_q = self.wire("below_q", len(q), q - 1)
         faults.append(command.is_("ring") & ((q & below_q) != 0))
         faults.append(command.is_("ring_prime") & ~q[0])
-        out_of_place = ("multiply", "split", "merge", *table.names_in(Unit.REORDER))
+        out_of_place = ("multiply", "convolve", "split", "merge", *table.names_in(Unit.REORDER))
         faults.append(command.is_(*out_of_place) & (d == command[table.A]))
-        faults.append(command.is_("multiply") & (d == command[table.B]))
+        faults.append(command.is_("multiply", "convolve") & (d == command[table.B]))
         is_binomial = command.is_("load") & command.chooses(table.FORMAT, Format.BINOMIAL)
         faults.append(is_binomial & command[table.WIDTH][0])
         faults.append(command.having(table.MODULUS) & ~self._modulus_suits())
@@ -52,6 +52,21 @@ class Validator(Core):
         if command.spec.has(Unit.REORDER):
             too_long = (n >> command[table.PERIOD_BITS]) == 0
             faults.append(command.having(table.PERIOD_BITS) & too_long)
+        if command.spec.has(Unit.MONTGOMERY):
+            is_ragged = (n & (table.LIMB_STEP - 1)) != 0
+            uses_limbs = command.is_(*table.names_in(Unit.MONTGOMERY))
+            faults.append(uses_limbs & (is_ragged | (n > table.MOST_LIMBS)))
+            parts = command.spec.capacity // table.MOST_LIMBS
+            faults += [
+                command.having(part) & (command[part] >= parts)
+                for part in (table.D_PART, table.B_PART)
+                if parts < 1 << part.bits
+            ]
+        if command.spec.has(Unit.MATRIX):
+            faults.append(command.is_(*table.names_in(Unit.MATRIX)) & (n[:3] != 0))
+            faults.append(command.having(table.TILE) & (n[3:6] != 0))
+        if command.spec.has(Unit.TABLE_SAMPLER):
+            faults.append(command.is_("sample_table") & (d == command[table.B]))
 
         self.bad_operand = self.wire("bad_operand", 1, any_of(faults))
 
@@ -70,7 +85,14 @@ class Validator(Core):
     def _out_of_range(self, field: Field) -> Value:
         spec, value = self._command.spec, self._command.raw(field)
         if field.choices:
-            return any_of([self._command.chooses(field, choice) for choice in field.choices]) == 0
+            # A choice of a later unit leaves no trace in a build without it, not even a constant:
+            # results and routes are kept under a digest of the Verilog.
+            choices = [
+                choice
+                for choice in field.choices
+                if spec.has(*(units := table.units_for(choice))) or min(units) <= Unit.REORDER
+            ]
+            return any_of([self._command.chooses(field, choice) for choice in choices]) == 0
         faults = [value < field.minimum] if field.minimum else []
         if field.maximum is Limit.LAST_INDEX:
             faults.append(value >= self._n)
@@ -78,6 +100,7 @@ class Validator(Core):
             limits: dict[int | Limit, Value] = {
                 Limit.LAST_REGISTER: Constant(spec.registers - 1),
                 Limit.CAPACITY: Constant(spec.capacity),
+                Limit.LAST_ROW: Constant(spec.rows - 1),
                 Limit.N: self._n,
             }
             faults.append(value > limits.get(field.maximum, field.maximum))

@@ -11,7 +11,7 @@ from kemsoc.cores.base import EngineSpec
 from kemsoc.firmware import family, generated
 from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.image import Image
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq import memory_map as zynq_map
@@ -104,6 +104,12 @@ def _readable(folder: Path) -> Path:
     if not any(b"\0" in (folder / name).read_bytes() for name in texts):
         return folder
     return cache.cached("family", cache.digest(repr(texts)), lambda copy: write_files(copy, texts))
+
+
+def compiled_schemes(schemes: Sequence[Scheme]) -> list[Scheme]:
+    """Exponentiation takes its size at run time, so its first scheme stands for all."""
+    repeats = [scheme for scheme in schemes if scheme.kind is Kind.EXPONENTIATION][1:]
+    return [scheme for scheme in schemes if scheme not in repeats]
 
 
 def scheme_flags(scheme: Scheme) -> list[str]:
@@ -275,7 +281,7 @@ def _compile_all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
 
     objects = []
     if not recipe.libraries:
-        for scheme in recipe.schemes:
+        for scheme in compiled_schemes(recipe.schemes):
             own_flags = [*flags, *scheme_flags(scheme)]
             with blaming_the_user(functools.partial(family.is_users, scheme)):
                 objects += compiled(scheme_sources(scheme), own_flags, f"{scheme.name}.")

@@ -34,9 +34,10 @@ _NTT_UNITS = frozenset({Unit.NTT, Unit.SAMPLER, Unit.REORDER})
 _PRIME_UNITS = frozenset({Unit.PRIME_RING, Unit.PRIME_INVERTER, Unit.RADIX, Unit.AES})
 _ENCRYPT_UNITS = CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS, Unit.ROUNDING}
 _PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
+_PRODUCT_UNITS |= {Unit.MONTGOMERY, Unit.NEGACYCLIC, Unit.MATRIX}
 
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do,
-# and failing that one with just its own units.
+# and failing that one with just the units of its family.
 _SIMULATED_UNITS = (
     CORE_UNITS,
     _ENCRYPT_UNITS,
@@ -69,15 +70,20 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
     """The optional units that these schemes use at an offload level."""
     offered = {
         "mul": _PRODUCT_UNITS,
-        "hash": _PRODUCT_UNITS.union(HASH_UNITS),
+        "hash": _PRODUCT_UNITS.union(HASH_UNITS, [Unit.MGF1_SHA256]),
         "full": frozenset(Unit),
     }.get(offload, frozenset())
     return frozenset(unit for scheme in schemes for unit in scheme.units if unit in offered)
 
 
 def capacity_needed(schemes: Iterable[Scheme]) -> int:
-    longest = max(scheme.n for scheme in schemes)
-    return next(capacity for capacity in CAPACITIES if longest <= capacity)
+    longest = max(schemes, key=lambda scheme: scheme.n)
+    if longest.n > CAPACITIES[-1]:
+        raise UsageError(
+            f"{longest.name} needs engine registers of {longest.n:,} coefficients, and the "
+            f"longest that a build can have hold {CAPACITIES[-1]:,}"
+        )
+    return next(capacity for capacity in CAPACITIES if longest.n <= capacity)
 
 
 def tailored(design: Design, schemes: Collection[Scheme]) -> Design:
@@ -94,4 +100,5 @@ def equipped(design: Design, scheme: Scheme) -> Design:
     if design.units != CORE_UNITS:
         return design
     shared = (units for units in _SIMULATED_UNITS if scheme.units <= units)
-    return replace(design, units=next(shared, scheme.units))
+    kin = (other.units for other in all_schemes().values() if other.folder == scheme.folder)
+    return replace(design, units=next(shared, scheme.units.union(*kin)))

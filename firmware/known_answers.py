@@ -18,7 +18,7 @@ def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) 
     expected = digests(scheme).get(str(count))
     if expected is None:
         verified_answer(scheme)
-        expected = digests_of(native.answer(scheme, native.kat_seed(count)))
+        expected = digests_of(native.record(scheme, count))
     for field, digest in digests_of(answers).items():
         if digest != expected[field].lower():
             raise RunError(
@@ -28,7 +28,7 @@ def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) 
 
 def verified_answer(scheme: Scheme) -> dict[str, bytes]:
     """Record 0 in full."""
-    answers = native.answer(scheme, native.kat_seed(0))
+    answers = native.record(scheme, 0)
     check(scheme, 0, answers, "the native build")
     return answers
 

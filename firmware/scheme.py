@@ -1,5 +1,6 @@
 """What the build and the host need to know of a scheme."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
@@ -56,7 +57,7 @@ class Scheme:
     spare_coins: Mapping[str, int] = field(default_factory=dict)
     sources: tuple[str, ...] = ()
     stack_bytes: Mapping[str, int] = field(default_factory=dict)
-    folder: Path = field(default_factory=Path)
+    folder: Path = Path(os.devnull)
     explicit_rejection: bool = False
     has_prepare_hook: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)

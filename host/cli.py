@@ -18,6 +18,7 @@ _COMMAND_MODULES = (
     "kat",
     "digests",
     "keys",
+    "modexp",
     "run",
     "serve",
     "build",

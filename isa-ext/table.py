@@ -14,6 +14,10 @@ REVISION = 1
 # What the NTT and REORDER units take: the range of p, and the smallest n.
 SMALLEST_P, LARGEST_P = 2049, 16000
 SHORTEST_TRANSFORM = 64
+# The bytes that a load in the format SIFTED_TRITS can drop.
+MOST_SIFTED = 127
+# What the MONTGOMERY unit takes: n is a multiple of the first, and at most the second.
+LIMB_STEP, MOST_LIMBS = 16, 256
 
 
 class Unit(Choice):
@@ -35,11 +39,19 @@ class Unit(Choice):
     NTT = 13, "number-theoretic transforms, and arithmetic and compression modulo their prime"
     SAMPLER = 14, "rejection and binomial sampling from the hash"
     REORDER = 15, "bit reversal, and repetition codes"
+    NEGACYCLIC = 16, "the multiplier's products modulo x^n + 1, and its accumulation"
+    MATRIX = 17, "matrix products with a panel of 8 rows, on the multiplier's lanes"
+    PLACER = 18, "sparse polynomials from secret positions"
+    MONTGOMERY = 19, "Montgomery products of numbers of up to 4,096 bits"
+    SHA1 = 20, "SHA-1, and MGF1 with it"
+    TABLE_SAMPLER = 23, "sampling by a table of cumulative probabilities"
+    MGF1_SHA256 = 28, "MGF1 with SHA-256; only beside the SHA256 unit"
+    TRIT_FORMATS = 29, "the formats OCTAL_PAIRS and SIFTED_TRITS"
 
 
 # All that Round 3 NTRU needs.
 CORE_UNITS = frozenset({Unit.MULTIPLIER, Unit.INVERTER, Unit.SORTER, Unit.KECCAK})
-HASH_UNITS = (Unit.KECCAK, Unit.SHA512, Unit.SHA256, Unit.AES)
+HASH_UNITS = (Unit.KECCAK, Unit.SHA512, Unit.SHA256, Unit.AES, Unit.SHA1)
 
 
 class Property(Choice):
@@ -86,6 +98,16 @@ class Format(Choice):
     BITS_BE = 3, "fields of `width` bits, most significant bit first, zero-extended"
     BINOMIAL = 4, "fields of an even `width`: the ones in the low half less those in the high half"
     THIRDS = 5, "a little-endian 32-bit word w to a coefficient: floor(3 (w mod 2^30) / 2^30) - 1"
+    OCTAL_PAIRS = (
+        8,
+        "3-bit fields, most significant bit first, each of two base-3 digits, highest first; "
+        "digit 2 is -1, and the pair 2, 2 is stored as 0",
+    )
+    SIFTED_TRITS = (
+        9,
+        f"as TRITS, without the first {MOST_SIFTED} bytes that are 243 or more; the duration does "
+        "not show which",
+    )
 
 
 class Port(Choice):
@@ -110,6 +132,19 @@ class Hash(Choice):
     SHA512 = 8, "FIPS 180-4; zeros follow the digest"
     SHA256 = 9, "FIPS 180-4; zeros follow the digest"
     AES256_CTR = 10, "absorb the 32-byte key; squeeze the keystream, counting big-endian from 0"
+    SHA1 = 11, "FIPS 180-4; zeros follow the digest"
+    SHA1_MGF1 = (
+        12,
+        "MGF1 (RFC 8017) of the digest Z: the hashes of Z and a 32-bit big-endian counter from 0",
+    )
+    SHA1_MGF1_BLOCKS = (
+        13,
+        "as SHA1_MGF1, for a message of secret length. Absorb a 32-bit little-endian k and then "
+        "blocks of 64 bytes, the first k of which are the padded message. No duration depends on "
+        "k. If k is 0, Z is zeros",
+    )
+    SHA256_MGF1 = 14, "as SHA1_MGF1, with SHA-256"
+    SHA256_MGF1_BLOCKS = 15, "as SHA1_MGF1_BLOCKS, with SHA-256"
 
 
 CHOICES = (Unit, Property, Cause, Modulus, Format, Port, Hash)
@@ -130,6 +165,12 @@ SPONGES = {
 def units_for(choice: Choice) -> tuple[Unit, ...]:
     """A build takes this choice if it has any of these units, or if there are none."""
     match choice:
+        case Format() if choice in (Format.OCTAL_PAIRS, Format.SIFTED_TRITS):
+            return (Unit.TRIT_FORMATS,)
+        case Hash() if choice.name.startswith("SHA1"):
+            return (Unit.SHA1,)
+        case Hash() if choice.name.startswith("SHA256_MGF1"):
+            return (Unit.MGF1_SHA256,)
         case Format() if choice > Format.MOD3:
             return (Unit.EXTRA_FORMATS,)
         case Port() if choice is not Port.CPU:
@@ -194,17 +235,34 @@ LARGEST = Field("largest", 2, 0, 16)
 P = Field("p", 2, 0, 16, minimum=SMALLEST_P, maximum=LARGEST_P)
 PAIRS = Field("pairs", 1, 24, 1)
 ADDS = Field("adds", 1, 24, 1)
+PRODUCT_ADDS = replace(ADDS, lsb=26)
+NEGACYCLIC = Field("negacyclic", 1, 27, 1)
 WEIGHT = Field("weight", 2, 0, 16, maximum=LARGEST_P)
 PERIOD_BITS = Field("period_bits", 1, 16, 4, minimum=3)
 CENTRE = Field("centre", 2, 0, 14)
 THRESHOLD = Field("threshold", 2, 16, 16)
+SHARE = Field("share", 1, 16, 12, minimum=1)
+MODULO = Field("modulo", 1, 28, 1)
+ALTERNATES = Field("alternates", 1, 29, 1)
+CANDIDATES = Field("candidates", 2, 0, 12, minimum=1, maximum=Limit.CAPACITY)
+PLUS = Field("plus", 2, 12, 10)
+MINUS = Field("minus", 2, 22, 10)
+D_PART = Field("d_part", 2, 0, 2)
+B_PART = Field("b_part", 2, 8, 2)
+SQUEEZES = Field("squeezes", 1, 25, 1)
+ROW = Field("row", 2, 0, 16, maximum=Limit.LAST_ROW)
+TILE = replace(ROW, name="tile")
+LINE = Field("line", 2, 0, 3)
+ENTRIES = Field("entries", 2, 0, 8, minimum=1)
 
 _COMPRESSED_WIDTH = replace(WIDTH, maximum=13)
 _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
 _LOAD_PORT = replace(PORT, choices=(Port.CPU, Port.HASH))
 _ANY_LENGTH = replace(LENGTH, minimum=0)
 _KEY_WIDTH = replace(WIDTH, minimum=30, maximum=32)
-_STORE_FORMAT = replace(FORMAT, choices=(Format.BITS, Format.TRITS, Format.BITS_BE))
+_STORE_FORMAT = replace(
+    FORMAT, choices=(Format.BITS, Format.TRITS, Format.BITS_BE, Format.OCTAL_PAIRS)
+)
 _FIELD_MODULUS = replace(MODULUS, choices=(Modulus.Q, Modulus.THREE, Modulus.TWO))
 
 GROUPS = {
@@ -214,7 +272,7 @@ GROUPS = {
     3: "Hashing",
     4: "Ring arithmetic",
     5: "Coefficient-wise operations",
-    6: "Sorting",
+    6: "Sorting and placing",
     7: "Transforms, and arithmetic modulo p",
 }
 
@@ -298,6 +356,19 @@ INSTRUCTIONS = (
           "d[n-1] = 0. Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime "
           "q. If there is no inverse, d is unspecified. Modulo q needs PRIME_INVERTER, and the "
           "others INVERTER.", Unit.INVERTER, Unit.PRIME_INVERTER),
+    _poly("montgomery_modulus", (4, 40), (A,),
+          "Copy the odd modulus m from a. A number is n unsigned 16-bit limbs, lowest first, "
+          f"where n is a multiple of {LIMB_STEP} up to {MOST_LIMBS}. The ring's q plays no part.",
+          Unit.MONTGOMERY),
+    _poly("montgomery_multiply", (4, 41), (D, A, B, D_PART, B_PART),
+          "d = a * b / 2^(16 n) modulo m, from 0 to m - 1. At least one of a and b is below m. "
+          f"A register has room for four numbers: d's starts at coefficient {MOST_LIMBS} d_part "
+          f"and b's at {MOST_LIMBS} b_part, and the rest of d is kept. The result is unspecified "
+          "unless an odd m was set under this n since the last wipe.", Unit.MONTGOMERY),
+    _poly("convolve", (4, 20), (D, A, B, MODULUS, PRODUCT_ADDS, NEGACYCLIC),
+          "d = a * b, plus d with `adds`, modulo x^n + 1 with `negacyclic` and else x^n - 1, "
+          "whatever the ring's polynomial. d differs from a and b. Modulo 3, sums must fit 16 "
+          "bits.", Unit.NEGACYCLIC),
 
     _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
     _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
@@ -326,6 +397,26 @@ INSTRUCTIONS = (
           "j = i, i + period, ... is below `threshold`, else 0. The rest of d is unspecified. a is "
           "read as unsigned. The period is at most n, and d differs from a.", Unit.REORDER),
 
+    _poly("sample_table", (5, 24), (D, A, B, ENTRIES),
+          "abs(d[i]) counts those of b[0] to b[entries-1] that are below floor(a[i] / 2), and d[i] "
+          "is negative if a[i] is odd. a and b are read as unsigned, and `entries` may exceed n. "
+          "d differs from b.", Unit.TABLE_SAMPLER),
+
+    _poly("panel_dot", (4, 24), (D, A, SQUEEZES, ROW),
+          "For each k below 8, add M[k][0] * v[0] + ... + M[k][n-1] * v[n-1] to d[8 row + k], and "
+          "keep the rest of d, even beyond n. v is a, or with `squeezes` the hash's little-endian "
+          "16-bit words. That takes a Keccak hash that has given no output yet, and ends it: "
+          "hash_init comes next.", Unit.MATRIX),
+    _poly("panel_outer", (4, 25), (A, B, ADDS, SQUEEZES, ROW),
+          "M[k][j] = b[8 row + k] * v[j], plus M[k][j] with `adds`, for k below 8 and j below n. "
+          "v is as in panel_dot.", Unit.MATRIX),
+    _poly("panel_load", (4, 26), (A, TILE),
+          "M[k][8 tile + j] = a[8j + k], for j below n / 8. n is a multiple of 64, and columns "
+          "wrap at the capacity.", Unit.MATRIX),
+    _poly("panel_store", (4, 27), (D, TILE),
+          "The reverse of panel_load: d[8j + k] = M[k][8 tile + j].", Unit.MATRIX),
+    _poly("panel_row", (4, 28), (D, LINE), "d[j] = M[line][j]", Unit.MATRIX),
+
     _poly("sort_load", (6, 0), (_KEY_WIDTH, SIGNED, _LOAD_PORT, COUNT, LENGTH),
           "Take `length` bytes as `count` little-endian fields of `width` bits. "
           "Each becomes the top of a 32-bit key, signed or unsigned.", Unit.SORTER),
@@ -335,6 +426,16 @@ INSTRUCTIONS = (
     _poly("sort", (6, 2), (D, WIDTH),
           "Sort the keys, ascending. d[i] is the low `width` bits of key i, sign-extended; "
           "the rest of d becomes 0.", Unit.SORTER),
+    _poly("scatter", (6, 32), (D, A, SHARE, MODULO, ALTERNATES, CANDIDATES, PLUS, MINUS),
+          "Make a sparse ternary d. The first `candidates` coefficients of a, which may be more "
+          "than n if a was written under a longer ring, are unsigned numbers w. Each w below "
+          "share * n names a position: w mod n with `modulo`, else floor(w / share). Repeats are "
+          "skipped. The first `plus` positions become 1 and the next `minus` become -1, or with "
+          "`alternates` as many become 1, -1, 1 and so on. The rest of d becomes 0, to the end "
+          "of its last row. No address in the engine depends on a.", Unit.PLACER),
+    _poly("distinct", (6, 33), (D, A, SHARE, MODULO, CANDIDATES),
+          "d lists the positions that scatter would find, in the order found and without repeats. "
+          "The rest of d becomes 0. No address in the engine depends on a.", Unit.PLACER),
 
     _poly("roots", (7, 0), (A, PAIRS, P),
           "Set the modulus p, and copy the table of roots from a. With m = n, or n / 2 with "

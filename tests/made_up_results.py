@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from kemsoc.bench import areas, plan, quoted, transfers
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
 
@@ -37,6 +37,7 @@ def _call(run, operation, splits):
     if design.offload == "full":
         split[-1] = 1000
     record |= {f"{name}_cycles": cycles for name, cycles in zip(ACTIVITIES, split, strict=True)}
+    record["random_cycles"] = 0 if operation == "decaps" else 25_000
     functions = {"hash_<b>&": 50_000, "sort": 30_000, "pack": 10_000, "wipe": 5000}
     products = sum(split) - sum(functions.values())
     return record | {"cycles": sum(split), "product_cycles": products, "functions": functions}
@@ -51,7 +52,9 @@ def _part(part):
 def stored(schemes, splits=SPLITS):
     costs = {"mmio": (40, 1.25), "dma": (100, 0.25), "si": (40, 1)}
     return {
-        "cycles": [_call(run, op, splits) for run in plan.runs(schemes) for op in OPERATIONS],
+        "cycles": [
+            _call(run, op, splits) for run in plan.runs(schemes) for op in run.scheme.operations
+        ],
         "areas": [_part(part) for part in areas.plan(schemes)],
         "transfers": [
             {"coupling": name, "direction": direction, "caches": caches, "bytes": LENGTHS}

@@ -7,8 +7,12 @@
  * and, where the default does not suit it:
  *   RING_PRIME       1 for the ring Z_q[x]/(x^n - x - 1), with q an odd prime
  *   RING_NTT         1 for the ring Z_q[x]/(x^n + 1) of ntt.h, which also needs OPS_SPECTRA
+ *   RING_NEGACYCLIC  1 for the ring Z_q[x]/(x^n + 1) of negacyclic.h, with q a power of two
+ *   RING_MATRIX      the side of the plain matrices of matrix.h, which take the place of a ring
  *   OPS_SECRETS      the most secrets that one call makes (2)
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
+ *   OPS_FITTED       1 for software codecs that are compiled for each of its widths
+ *   OPS_SCRATCH      the bytes of scratch space that it needs, if the ring's kernels need fewer
  *
  * Coefficients are signed 16-bit numbers. Results are centred: in [-q/2, q/2) for MOD_Q, and
  * "ternary" (-1, 0 or 1) for MOD_3. A result may replace an operand, except in products and
@@ -33,19 +37,32 @@
 #define USES_SHA512 2
 #define USES_SHA256 4
 #define USES_AES 8
+#define USES_MGF1 64 /* with SHA-1 or SHA-256 */
 
 #ifndef RING_PRIME
 #define RING_PRIME 0
 #endif
+#ifndef RING_NEGACYCLIC
+#define RING_NEGACYCLIC 0
+#endif
 #ifndef RING_NTT
 #define RING_NTT 0
 #define OPS_SPECTRA 0
+#endif
+#ifndef RING_MATRIX
+#define RING_MATRIX 0
 #endif
 #ifndef OPS_SECRETS
 #define OPS_SECRETS 2
 #endif
 #ifndef OPS_HASHES
 #define OPS_HASHES USES_KECCAK
+#endif
+#ifndef OPS_FITTED
+#define OPS_FITTED 0
+#endif
+#ifndef OPS_SCRATCH
+#define OPS_SCRATCH 0
 #endif
 #define OPS_LONGEST_SECRET 64
 
@@ -103,6 +120,10 @@ OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
 #include "ops/prime.h"
 #elif RING_NTT
 #include "ops/ntt.h"
+#elif RING_NEGACYCLIC
+#include "ops/negacyclic.h"
+#elif RING_MATRIX
+#include "ops/matrix.h"
 #else
 #include "ops/cyclic.h"
 #endif

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kemsoc.bench import campaign
+from kemsoc.boards import memory
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, equipped, find_scheme
 from kemsoc.host import debugging, output, progress, user_firmware
 from kemsoc.host import options as shared
@@ -23,7 +24,9 @@ def register(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "run", "build and simulate your own firmware", _run)
     parser.add_argument("sources", nargs="*", type=Path, metavar="FILE.c", help="C or assembly")
     parser.add_argument(
-        "--scheme", default=DEFAULT_SCHEME, help=f"the KEM behind api.h (default: {DEFAULT_SCHEME})"
+        "--scheme",
+        default=DEFAULT_SCHEME,
+        help=f"the scheme behind api.h, or for RSA schemes/modexp.h (default: {DEFAULT_SCHEME})",
     )
     shared.add_design(parser)
     parser.add_argument(
@@ -104,6 +107,7 @@ def _run(options: argparse.Namespace) -> None:
     )
     flags = user_firmware.flags(options.O, options.D, [Path(folder) for folder in options.I])
     image = user_firmware.build_image(design, scheme, sources, flags, progress.say)
+    memory.check_simulated(design, scheme, image)
     if debugs:
         port = debugging.DEFAULT_PORT if options.gdb_port is None else options.gdb_port
         debugging.debug(design, image, port, options.max_cycles)

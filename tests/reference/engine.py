@@ -8,6 +8,8 @@ import operator
 from Crypto.Cipher import AES
 
 from kemsoc.isa.table import Format, Hash, Modulus, Port
+from reference import counter_mode, trit_formats
+from reference.matrix import MatrixCommands
 from reference.ntru import cyclic_product, invert_mod_phi
 
 
@@ -56,6 +58,10 @@ def decode(data, format, width, count):
     if format == Format.BITS_BE:
         bits = "".join(f"{byte:08b}" for byte in data).ljust(width * count, "0")
         return [word(int(bits[width * i : width * (i + 1)], 2)) for i in range(count)]
+    if format == Format.OCTAL_PAIRS:
+        return trit_formats.from_octals(data, count)
+    if format == Format.SIFTED_TRITS:
+        return decode(trit_formats.sifted(data), Format.TRITS, width, count)
     if format == Format.BINOMIAL:
         ones = [half.bit_count() for half in fields(data, width // 2, 2 * count)]
         return [low - high for low, high in zip(ones[::2], ones[1::2], strict=True)]
@@ -70,6 +76,8 @@ def encode(values, format, width, length):
     if format == Format.TRITS:
         groups = (values[i : i + 5] for i in range(0, len(values), 5))
         data = bytes(sum(v % 3 * 3**k for k, v in enumerate(group)) for group in groups)
+    elif format == Format.OCTAL_PAIRS:
+        data = trit_formats.to_octals(values)
     elif format == Format.BITS_BE:
         bits = "".join(f"{value % (1 << width):0{width}b}" for value in values)
         data = int(bits.ljust(16 * len(values), "0"), 2).to_bytes(2 * len(values), "big")
@@ -118,7 +126,7 @@ class Keystream:
         return AES.new(self.key, AES.MODE_CTR, nonce=b"").encrypt(bytes(length))
 
 
-class Engine:
+class Engine(MatrixCommands):
     """Each method takes an instruction's fields, and `payload` where the CPU sends some."""
 
     def __init__(self):
@@ -205,7 +213,10 @@ class Engine:
 
     def hash_init(self, function):
         name = Hash(function).name.lower().replace("shake", "shake_")
-        self.hash = Keystream() if function == Hash.AES256_CTR else hashlib.new(name)
+        if "mgf1" in name:
+            self.hash = counter_mode.Mgf1(name)
+        else:
+            self.hash = Keystream() if function == Hash.AES256_CTR else hashlib.new(name)
         self.squeezed = 0
 
     def absorb(self, length, payload):
@@ -213,13 +224,19 @@ class Engine:
 
     def squeeze(self, length):
         self.squeezed += length
-        is_endless = self.hash.name.startswith(("shake", "aes"))
+        is_endless = self.hash.name.startswith(("shake", "aes", "mgf1"))
         digest = self.hash.digest(self.squeezed) if is_endless else self.hash.digest()
         return digest.ljust(self.squeezed, b"\0")[self.squeezed - length : self.squeezed]
 
     def multiply(self, d, a, b, modulus):
         product = prime_product if self.is_prime else cyclic_product
         self._set(d, product(self.registers[a], self.registers[b]), modulus)
+
+    def convolve(self, d, a, b, modulus, adds, negacyclic):
+        n, sign = self.n, -1 if negacyclic else 1
+        whole = cyclic_product(*([*self.registers[factor], *[0] * n] for factor in (a, b)))
+        addends = self.registers[d] if adds else [0] * n
+        self._set(d, [addends[k] + whole[k] + sign * whole[n + k] for k in range(n)], modulus)
 
     def invert(self, d, a, modulus):
         if self.is_prime:
@@ -302,6 +319,21 @@ class Engine:
     def sort(self, d, width):
         self.keys.sort()
         self._set(d, [centre(key, 1 << width) for key in self.keys])
+
+    def _positions(self, a, share, modulo, candidates):
+        numbers = (x % (1 << 16) for x in self.registers[a][:candidates])
+        named = (w % self.n if modulo else w // share for w in numbers if w < share * self.n)
+        return list(dict.fromkeys(named))
+
+    def scatter(self, d, a, share, modulo, alternates, candidates, plus, minus):
+        signs = (
+            [(-1) ** k for k in range(plus + minus)] if alternates else [1] * plus + [-1] * minus
+        )
+        placed = dict(zip(self._positions(a, share, modulo, candidates), signs, strict=False))
+        self._set(d, [placed.get(i, 0) for i in range(self.n)])
+
+    def distinct(self, d, a, share, modulo, candidates):
+        self._set(d, self._positions(a, share, modulo, candidates))
 
     def roots(self, a, pairs, p):
         self.p, self.pairs, self.table = p, pairs, list(self.registers[a])
