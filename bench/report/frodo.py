@@ -13,7 +13,7 @@ def levels(results: Results) -> Table:
         def on_si(level: str) -> int:
             return int(results.call(scheme, operation, "si", level)["cycles"])
 
-        cycles = [(each(on_si, [(level,)]) or [NONE])[0] for level in OFFLOADS]
+        cycles = [next(iter(each(on_si, [(level,)])), NONE) for level in OFFLOADS]
         gains = [
             figure(1000 * rival.thousands[OPERATIONS.index(operation)] / on_si("full"))
             for rival in quoted.RIVALS
