@@ -110,7 +110,8 @@ class Placer(Unit):
         bound = self.register("bound", len(share), Mux(by_n, share, n))
 
         # The quotient shifts in as the dividend shifts out.
-        digits, rest = candidate, []
+        digits = candidate
+        rest: list[Signal] = []
         for _ in range(COEFFICIENT_BITS):
             partial = Cat(digits[-1], *rest)
             reduced = self.wire("reduced", len(divisor) + 2, partial - divisor)
