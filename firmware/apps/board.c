@@ -87,7 +87,9 @@ static frame_status expect(const frame_header *request, frame_payload *in) {
         return prefix##_expect(request, request->scheme - first, in);                              \
     }
     OTHER_KINDS(EXPECT)
-    if (request->length > LONGEST_REQUEST) {
+    /* What is too long for the KEMs may suit a missing scheme of another kind. */
+    const bool has_limit = SCHEME_COUNT == KEM_SCHEME_COUNT || request->scheme < SCHEME_COUNT;
+    if (has_limit && request->length > LONGEST_REQUEST) {
         return STATUS_TOO_LONG;
     }
     if (request->scheme >= SCHEME_COUNT) {
