@@ -30,11 +30,13 @@ def load(kind: str) -> list[Record]:
     path = FOLDER / f"{kind}.json"
     try:
         content = json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise RunError(f"cannot read the results {path}: {error}") from None
-    if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise RunError(f"the results {path} are not in format {FORMAT}")
-    return list(content["records"])
+    match content:
+        case {"format": int(stated), "records": list(records)} if stated == FORMAT:
+            if all(isinstance(record, dict) for record in records):
+                return records
+    raise RunError(f"the results {path} are not in format {FORMAT}")
 
 
 def load_all() -> dict[str, list[Record]]:

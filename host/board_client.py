@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import secrets
 import struct
 from collections.abc import Mapping, Sequence
@@ -52,6 +53,18 @@ class Identity:
     clock_hz: int
     simulated: bool
     schemes: list
+
+    @property
+    def is_sound(self) -> bool:
+        """Its words are printed, and its numbers are computed with."""
+        if any(type(getattr(self, item.name)) is not item.type for item in fields(self)):
+            return False
+        words = (self.coupling, self.offload, self.config, self.baseline, *self.schemes)
+        return (
+            all(isinstance(word, str) and re.fullmatch(r"[!-~]{1,64}", word) for word in words)
+            and 0 <= self.lanes < 1 << 32
+            and 0 < self.clock_hz < 1 << 32
+        )
 
     @property
     def design(self) -> Design:
@@ -114,10 +127,9 @@ class BoardClient:
         try:
             stated = json.loads(reply[1:])
             identity = Identity(*(stated[item.name] for item in fields(Identity)))
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             raise RunError(f"{board} does not say what it is") from None
-        well_typed = all(type(stated[item.name]) is item.type for item in fields(Identity))
-        if not well_typed or identity.clock_hz <= 0:
+        if not identity.is_sound:
             raise RunError(f"{board} does not say what it is")
         if not reply[0]:
             raise RunError(

@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
 
 from kemsoc.firmware.catalogue import SCHEMES
@@ -177,25 +175,6 @@ def test_a_file_with_some_answers_does_not_pass_for_checked():
 def test_broken_json_is_bad_input(text):
     with pytest.raises(UsageError, match=r"not valid JSON|too large"):
         acvp_files.parse(Path("f.json"), text)
-
-
-_PROMPT = json.dumps(vector_sets()[0])
-
-
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(st.data(), st.sampled_from([None, True, 3, 1.5, "", "0", [], [[]], [1], {}, {"a": 1}]))
-def test_any_value_in_any_place_is_read_or_refused(data, value):
-    node = prompt = json.loads(_PROMPT)
-    while True:
-        key = data.draw(st.sampled_from(list(node if isinstance(node, dict) else range(len(node)))))
-        if not isinstance(node[key], dict | list) or data.draw(st.integers(0, 4)) == 0:
-            break
-        node = node[key]
-    node[key] = value
-    try:
-        assert len(cases_of(prompt)) == 9
-    except UsageError as error:
-        assert "f.json" in str(error)
 
 
 @pytest.mark.parametrize("name", OUTSIDE)

@@ -6,8 +6,14 @@ from pathlib import Path
 from kemsoc.bench.measure import Record
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point
-from kemsoc.support import files
+from kemsoc.support import cache, files
 from kemsoc.support.errors import UsageError
+
+_SEAL = "row_digest"
+
+
+def _seal(row: Record) -> str:
+    return cache.digest(json.dumps(row))
 
 
 class Journal:
@@ -22,15 +28,13 @@ class Journal:
     def read(self, point: Point) -> Record | None:
         """A damaged row counts as none."""
         try:
-            row = json.loads(self._path(point).read_bytes())
-        except (OSError, ValueError):
+            row = dict(json.loads(self._path(point).read_bytes()))
+        except (OSError, ValueError, TypeError, RecursionError):
             return None
-        return (
-            row if isinstance(row, dict) and row.keys() == points.failed(point, "").keys() else None
-        )
+        return row if row.pop(_SEAL, None) == _seal(row) else None
 
     def write(self, point: Point, row: Record) -> None:
-        files.write_whole(self._path(point), json.dumps(row).encode())
+        files.write_whole(self._path(point), json.dumps(row | {_SEAL: _seal(row)}).encode())
 
     def _path(self, point: Point) -> Path:
         return self._folder / f"{points.digest_of(point)}.json"
