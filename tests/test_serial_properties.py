@@ -42,8 +42,14 @@ REQUESTS = {
     0x12: EK + bytes(32),
 }
 IDENTITY = {
-    **{"coupling": "si", "offload": "full", "config": "small", "lanes": 8, "baseline": "tuned"},
-    **{"clock_hz": 4_000_000, "simulated": True, "schemes": [SCHEME.name]},
+    "coupling": "si",
+    "offload": "full",
+    "config": "small",
+    "lanes": 8,
+    "baseline": "tuned",
+    "clock_hz": 4_000_000,
+    "simulated": True,
+    "schemes": [SCHEME.name],
 }
 _PINS = """#include <stdbool.h>
 #include "board_settings.h"
