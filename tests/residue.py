@@ -1,0 +1,137 @@
+"""What API calls leave behind: whatever differs after two runs that differ in their secrets."""
+
+import functools
+import hashlib
+import random
+from typing import NamedTuple
+
+import api_calls
+from api_calls import Call, Script
+from kemsoc.firmware import native
+from kemsoc.firmware.scheme import Kind
+from kemsoc.soc.memory_map import RAM_BASE
+
+# As calls.c keeps them.
+REGISTERS = (*(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(1, 8)))
+
+
+class Pair(NamedTuple):
+    """Two scripts that make the same calls, and get the same statuses."""
+
+    first: Script
+    second: Script
+    status: int = 0
+
+
+def _flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+
+def _kem_pairs(scheme):
+    records = [native.answer(scheme, native.kat_seed(count)) for count in (0, 1)]
+    damaged = [record | {"ct": _flipped(record["ct"], 9)} for record in records]
+    blank = {name: bytes(size) for name, size in scheme.sizes.items()}
+    coin_bytes = max(map(scheme.coin_bytes, ("keygen", "encaps")))
+
+    def pair(function, outputs, inputs, sources=records, status=0):
+        call = Call(f"{scheme.identifier}_crypto_kem_{function}", (*outputs, *inputs))
+        scripts = []
+        for number, record in enumerate(sources):
+            given = {name: record[name] for name in ("pk", *inputs) if name in record}
+            given["coins"] = random.Random(number).randbytes(coin_bytes)
+            scripts.append(Script([call], blank | given | {name: blank[name] for name in outputs}))
+        return Pair(*scripts, status)
+
+    decapsulation = functools.partial(pair, "dec", ["ss"], ["ct", "sk"])
+    pairs = {
+        "keygen": pair("keypair", ["pk", "sk"], []),
+        "encaps": pair("enc", ["ct", "ss"], ["pk"]),
+    }
+    if scheme.explicit_rejection:
+        pairs |= {"decaps": decapsulation(), "rejection": decapsulation(damaged, -1)}
+    else:
+        # The verdict is a secret too.
+        pairs["decaps"] = decapsulation([records[0], damaged[1]])
+    if scheme.derandomised:
+        stale = [
+            record | {"sk": _flipped(record["sk"], len(record["sk"]) - 40)} for record in records
+        ]
+        pairs |= {
+            "keygen on given coins": pair("keypair_derand", ["pk", "sk"], ["coins"]),
+            "encaps on given coins": pair("enc_derand", ["ct", "ss"], ["pk", "coins"]),
+            "invalid secret key": decapsulation(stale, -5),
+        }
+    return pairs
+
+
+_PAIRS = {Kind.KEM: _kem_pairs}
+
+
+@functools.cache
+def pairs_of(scheme):
+    """By name, a pair for each API function and each way in which it ends."""
+    return _PAIRS[scheme.kind](scheme)
+
+
+def firmware(chosen, scheme, *extra_sources):
+    calls = (call for pair in pairs_of(scheme).values() for call in pair.first.calls)
+    return api_calls.firmware(chosen, scheme, sorted({c.function for c in calls}), *extra_sources)
+
+
+def run_pair(chosen, scheme, image, pair, **options):
+    endings = [api_calls.perform(chosen, scheme, image, script, **options) for script in pair[:2]]
+    for ending in endings:
+        ending.run.checked()
+    assert endings[0].buffers != endings[1].buffers
+    return endings
+
+
+def _public_bytes(ending):
+    """Copies of these are no residue."""
+    pk, ct = (ending.buffers.get(name, b"") for name in ("pk", "ct"))
+    # A matrix's seed lies at one end of the key, and the compiler spills it a byte to a word.
+    spilled = b"".join(byte.to_bytes(4, "little") for byte in pk[:32] + pk[-32:])
+    return pk + ct + hashlib.sha3_256(pk).digest() + spilled
+
+
+def _secret_words(endings, blocks):
+    """The offsets of the words that differ, but for those from one place in the public bytes."""
+    first, second = map(_public_bytes, endings)
+
+    def is_public(ours, theirs):
+        place = first.find(ours)
+        while place >= 0 and second[place : place + 4] != theirs:
+            place = first.find(ours, place + 1)
+        return place >= 0
+
+    pages = (
+        range(start, min(start + 1024, len(blocks[0])), 4)
+        for start in range(0, len(blocks[0]), 1024)
+        if blocks[0][start : start + 1024] != blocks[1][start : start + 1024]
+    )
+    words = ((at, *(block[at : at + 4] for block in blocks)) for page in pages for at in page)
+    return [at for at, ours, theirs in words if ours != theirs and not is_public(ours, theirs)]
+
+
+def in_ram(endings):
+    """Addresses by the variable that they lie in, or under "stack". The mailbox is the caller's."""
+    image, found = endings[0].run.image, {}
+    mailbox = range(image.address("bss_end"), image.address("stack_limit"))
+    for offset in _secret_words(endings, [ending.run.ram for ending in endings]):
+        if (address := RAM_BASE + offset) not in mailbox:
+            names = (name for name, (at, size) in image.symbols.items() if 0 <= address - at < size)
+            found.setdefault(next(names, "stack"), []).append(hex(address))
+    return found
+
+
+def in_registers(endings):
+    blocks = [ending.run.read("registers") for ending in endings]
+    return [REGISTERS[offset // 4] for offset in _secret_words(endings, blocks)]
+
+
+def in_hardware(endings):
+    """The signals and memories of an inspected run, outside the CPU and its RAM."""
+    first, second = (ending.run.state for ending in endings)
+    assert any(name.endswith("Cfu.bank0") for name in first)
+    differing = (name for name in first if first[name] != second[name])
+    return [name for name in differing if "VexRiscv" not in name and name != "TOP.soc.main_ram"]
