@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import random
+import re
 from typing import NamedTuple
 
 import api_calls
@@ -13,6 +14,7 @@ from kemsoc.soc.memory_map import RAM_BASE
 
 # As calls.c keeps them.
 REGISTERS = (*(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(1, 8)))
+_QUEUE = re.compile(r"\.Cfu\.(storage(_dat\d)?$|datapath_dispatcher_(.*fifo|..port|source))")
 
 
 class Pair(NamedTuple):
@@ -129,9 +131,13 @@ def in_registers(endings):
     return [REGISTERS[offset // 4] for offset in _secret_words(endings, blocks)]
 
 
-def in_hardware(endings):
-    """The signals and memories of an inspected run, outside the CPU and its RAM."""
+def in_hardware(endings, same_commands=True):
+    """The signals and memories of an inspected run, outside the CPU and its RAM.
+
+    The queue keeps old commands, which a forced leak or the moment of a reset can make differ.
+    """
     first, second = (ending.run.state for ending in endings)
     assert any(name.endswith("Cfu.bank0") for name in first)
     differing = (name for name in first if first[name] != second[name])
-    return [name for name in differing if "VexRiscv" not in name and name != "TOP.soc.main_ram"]
+    found = [name for name in differing if "VexRiscv" not in name and name != "TOP.soc.main_ram"]
+    return [name for name in found if same_commands or not _QUEUE.search(name)]

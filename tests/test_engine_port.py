@@ -525,6 +525,17 @@ def _set_roots_beyond_what_was_written(program, data):
     program.wipe()
 
 
+def _by_a_reset(abandon):
+    """The same ending with a reset in place of its last wipe."""
+
+    def reset_in_mid_operation(program, data):
+        abandon(program, data)
+        program.requests.pop()
+        program.reset()
+
+    return reset_in_mid_operation
+
+
 def _wipe_when_done(program, _data):
     program.sync()
     program.wipe()
@@ -534,12 +545,13 @@ _ENDINGS = (_wipe_when_done, lambda p, _: p.reset())
 _OPTIONAL_ENDINGS = (
     *(_abandon_optional_work, _invert_low_registers_only),
     *(_abandon_transforms, _set_roots_beyond_what_was_written),
+    *map(_by_a_reset, (_abandon_optional_work, _abandon_transforms)),
 )
 
 
 @pytest.mark.parametrize(
     ("spec", "ending"),
-    [(MEDIUM, end) for end in (*_ENDINGS, _abandon_work)]
+    [(MEDIUM, end) for end in (*_ENDINGS, _abandon_work, _by_a_reset(_abandon_work))]
     # An inspectable engine with every unit takes minutes to build.
     + [pytest.param(FULL, end, marks=pytest.mark.slow) for end in (*_ENDINGS, *_OPTIONAL_ENDINGS)],
 )

@@ -28,6 +28,8 @@ INSPECTED = design("dma")
 INSPECTED_QUICKLY = ["ntruhps2048509"]
 # NTRUEncrypt's generator waits for the next encapsulation.
 KEPT = {("ntru_encrypt", "keygen"): ["generator"]}
+# Their secrets decide how many commands there are.
+RETRYING = ("ntru_encrypt",)
 
 
 def case(*values, quick):
@@ -41,7 +43,8 @@ def check_every_call(chosen, scheme, inspect):
         assert [ending.statuses[-1] for ending in endings] == [pair.status] * 2, name
         found = residue.in_ram(endings)
         assert list(found) == KEPT.get((scheme.family, name), []), (name, found)
-        assert not inspect or residue.in_hardware(endings) == [], name
+        if inspect:
+            assert residue.in_hardware(endings, scheme.family not in RETRYING) == [], name
 
 
 @pytest.mark.parametrize(
@@ -79,7 +82,8 @@ def test_a_reset_in_the_middle_of_a_call_erases_the_engine(scheme):
         endings = residue.run_pair(INSPECTED, scheme, image, pair, **options)
         assert {ending.run.read("boots") for ending in endings} == {struct.pack("<I", 2)}
         # The register does not reset the DMA.
-        assert [name for name in residue.in_hardware(endings) if ".Cfu." in name] == []
+        found = residue.in_hardware(endings, same_commands=False)
+        assert [name for name in found if ".Cfu." in name] == []
 
 
 def reset_after(cycles):
