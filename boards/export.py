@@ -5,6 +5,7 @@ from importlib import metadata
 from pathlib import Path
 from string import Template
 
+from kemsoc.boards import kinds
 from kemsoc.boards.self_test import stack_bytes
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import build, generated, known_answers, native
@@ -22,6 +23,8 @@ _LIBRARY = (
     *("random/random.h", "random/supply.c", "schemes/kem.h"),
 )
 _GENERATED = ("engine.h", "engine_constants.h", "engine.inc", "kem_sizes.h", "kem_schemes.c")
+# The example's own frames, and an interrupt's.
+_EXAMPLE_STACK_BYTES = 2048
 _CONFIGURED = '#include "kemsoc_config.h"\n\n'
 
 
@@ -48,7 +51,14 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         offload=design.offload,
         config=design.config,
         lanes=design.lanes,
-        scheme=schemes[0].name,
+        usage="\n".join(
+            Template(_template(f"{prefix}.md.in")).substitute(scheme=members[0].name)
+            for prefix, members in (
+                ("kem", kinds.kems(schemes)),
+                *((kind.prefix, members) for kind, members in kinds.others(schemes)),
+            )
+            if members
+        ),
         stack_kib=max(stack_bytes(scheme, design.offload) for scheme in schemes) // 1024,
     )
     return library | {
@@ -60,8 +70,9 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         **{f"freestanding/{n}": _source(f"platforms/libc/{n}") for n in ("stdint.h", "string.h")},
         "example/Makefile": _template("example.mk"),
         "example/main.c": _template("example.c"),
-        "example/link.ld": _template("example.ld"),
-        "example/answers.h": _answers(schemes),
+        "example/link.ld": _linker_script(design, schemes),
+        "example/answers.h": _answers(kinds.kems(schemes)),
+        **{f"example/{name}": text for name, text in _other_examples(design, schemes).items()},
         **{f"example/random/{n}": _source(f"random/{n}") for n in ("drbg.c", "drbg.h")},
     }
 
@@ -69,13 +80,14 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
 def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     """It needs one include path and no definitions, so that any build system can compile it."""
     made = generated.files(schemes)
+    patterns = [*_LIBRARY, *(name for kind, _ in kinds.others(schemes) for name in kind.library)]
     texts = {
         path.relative_to(build.SOURCES).as_posix(): path.read_text()
-        for pattern in _LIBRARY
+        for pattern in patterns
         for path in sorted(build.SOURCES.glob(pattern))
     }
     texts |= {name: text for name, text in made.items() if name in _GENERATED or "/" in name}
-    for name in ("ops/ops.h", "links/link.h"):
+    for name in ("ops/ops.h", "ops/numbers.h", "links/link.h"):
         texts[name] = _CONFIGURED + texts[name]
     texts |= {name: _template(name) for name in ("kemsoc.c", "kemsoc.h", "byte_swap.c")}
     texts["kemsoc_config.h"] = "#pragma once\n" + _definitions(
@@ -83,11 +95,12 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
             "LINK_SI": 1,
             f"OFFLOAD_{design.offload.upper()}": 1,
             "ENGINE_UNITS_NEEDED": sum(1 << unit for unit in design.units),
+            "ENGINE_UNIT_NAMES": f'"{", ".join(u.name.lower() for u in sorted(design.units))}"',
             "ENGINE_REGISTERS_NEEDED": engine_spec(design).registers,
             "ENGINE_CAPACITY_NEEDED": max(scheme.n for scheme in schemes),
         }
     )
-    for scheme in schemes:
+    for scheme in build.compiled_schemes(schemes):
         texts |= _scheme_files(scheme)
     return texts
 
@@ -102,6 +115,12 @@ def _scheme_files(scheme: Scheme) -> dict[str, str]:
         + path.read_text().replace(f'#include "{family}', '#include "')
         for path in paths
     }
+
+
+def _linker_script(design: Design, schemes: Sequence[Scheme]) -> str:
+    deepest = max(stack_bytes(scheme, design.offload) for scheme in schemes)
+    stack_kib = (deepest + _EXAMPLE_STACK_BYTES) // 1024
+    return Template(_template("example.ld")).substitute(stack_kib=stack_kib)
 
 
 def _definitions(values: dict[str, int | str]) -> str:
@@ -120,6 +139,15 @@ def _answers(schemes: Sequence[Scheme]) -> str:
         "static const struct {\n    const uint8_t *pk, *sk, *ct, *ss;\n"
         f"}} answers[] = {{\n{''.join(map(row, schemes))}}};\n"
     )
+
+
+def _other_examples(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
+    prefixes = [kind.prefix for kind, _ in kinds.others(schemes)]
+    texts = {f"{prefix}_example.h": _template(f"{prefix}_example.h") for prefix in prefixes}
+    includes = "".join(f'#include "{name}"\n' for name in texts)
+    calls = "".join(f"    check_{prefix}();\n" for prefix in prefixes)
+    texts["others.h"] = f"{includes}\nstatic void check_others(void) {{\n{calls}}}\n"
+    return texts | kinds.answer_headers(design, schemes)
 
 
 def _licence() -> str:

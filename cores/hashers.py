@@ -6,10 +6,12 @@ from migen import Constant, If, ResetInserter, Signal
 
 from kemsoc.cores import sha2
 from kemsoc.cores.aes import AesCtr
-from kemsoc.cores.base import EngineSpec, Unit, Value, any_of
+from kemsoc.cores.base import Core, EngineSpec, Unit, Value, any_of
 from kemsoc.cores.command import Command
 from kemsoc.cores.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
 from kemsoc.cores.hash_function import HashFunction
+from kemsoc.cores.mgf1 import Mgf1
+from kemsoc.cores.sha1 import Sha1Compressor
 from kemsoc.cores.sponge import WordSponge
 from kemsoc.isa import table
 from kemsoc.isa.table import Hash
@@ -19,7 +21,7 @@ class Hashers(Unit):
     """Absorb `sink` or squeeze into `source`, a word a cycle while the function keeps up.
 
     A message may be cut at any byte across commands, and so may the output. Both ports may be
-    kept waiting.
+    kept waiting. The matrix unit takes its vector from the sponge's `lanes`, until `satisfied`.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -42,9 +44,16 @@ class Hashers(Unit):
         self.sync += If(self.start & command.is_("absorb", "store", "merge"), receiving.eq(1)).Elif(
             sink.valid & sink.ready & sink.last, receiving.eq(0)
         )
+        wants_output = trimmer.busy
+        if feeds_matrix := spec.has(table.Unit.MATRIX) and spec.has(table.Unit.KECCAK):
+            self.satisfied, feeding = Signal(), Signal(name="feeding")
+            self.sync += If(self.start, feeding.eq(command.having(table.SQUEEZES))).Elif(
+                self.satisfied, feeding.eq(0)
+            )
+            wants_output |= feeding
         self.comb += [
             [part.reset.eq(restart) for part in (writer, reader, fsm)],
-            self.busy.eq(restart | receiving | trimmer.busy),
+            self.busy.eq(restart | receiving | wants_output),
             trimmer.start.eq(self.start & command.is_(*squeezers)),
             trimmer.length.eq(command[table.LENGTH]),
             reader.step.eq(trimmer.size),
@@ -53,6 +62,8 @@ class Hashers(Unit):
 
         padding, tail = Signal(8), Signal(2)
         functions = self._add_functions(spec, command[table.FUNCTION], begins)
+        if feeds_matrix:
+            self.comb += self.sponge.by_lanes.eq(feeding)
         for function, named in functions.items():
             chosen = Constant(1)
             if len(functions) > 1:
@@ -74,7 +85,7 @@ class Hashers(Unit):
             "ABSORB",
             sink.connect(writer.sink, omit={"last"}),
             If(sink.valid & sink.ready, NextValue(tail, tail + sink.size)),
-            If(trimmer.busy & ~writer.source.valid, NextState("PAD")),
+            If(wants_output & ~writer.source.valid, NextState("PAD")),
         )
         # A whole word pushes out the bytes that the writer still holds, with the padding behind.
         fsm.act(
@@ -93,15 +104,31 @@ class Hashers(Unit):
         """Each function of the build, and whether `name` selects it."""
         functions: dict[HashFunction, Value] = {}
         if table.Unit.KECCAK in spec.units:
-            self.sponge = WordSponge(name, begins)
+            self.sponge = WordSponge(name, begins, spec.has(table.Unit.MATRIX))
             functions[self.sponge] = any_of([name == int(member) for member in table.SPONGES])
         if table.Unit.SHA512 in spec.units:
             self.sha512 = sha2.Sha2(sha2.SHA512)
             functions[self.sha512] = name == int(Hash.SHA512)
-        if table.Unit.SHA256 in spec.units:
+        if table.Unit.MGF1_SHA256 in spec.units:
+            modes = (Hash.SHA256, Hash.SHA256_MGF1, Hash.SHA256_MGF1_BLOCKS)
+            self.sha256 = self._with_mgf1(sha2.Compressor(sha2.SHA256), modes, name, begins)
+            functions[self.sha256] = any_of([name == int(mode) for mode in modes])
+        elif table.Unit.SHA256 in spec.units:
             self.sha256 = sha2.Sha2(sha2.SHA256)
             functions[self.sha256] = name == int(Hash.SHA256)
         if table.Unit.AES in spec.units:
             self.aes = AesCtr()
             functions[self.aes] = name == int(Hash.AES256_CTR)
+        if table.Unit.SHA1 in spec.units:
+            modes = (Hash.SHA1, Hash.SHA1_MGF1, Hash.SHA1_MGF1_BLOCKS)
+            self.sha1 = self._with_mgf1(Sha1Compressor(), modes, name, begins)
+            functions[self.sha1] = any_of([name == int(mode) for mode in modes])
         return functions
+
+    def _with_mgf1(
+        self, compressor: Core, modes: tuple[Hash, Hash, Hash], name: Value, begins: Value
+    ) -> Mgf1:
+        plain, _, blocks = modes
+        expands = self.register("expands", 1, name != int(plain), when=begins)
+        in_blocks = self.register("in_blocks", 1, name == int(blocks), when=begins)
+        return Mgf1(sha2.Sha2(sha2.SHA256, compressor), expands, in_blocks)

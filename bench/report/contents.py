@@ -4,7 +4,18 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report import couplings, estimate, farahmand, nguyen, processors, rivals
+from kemsoc.bench.report import (
+    couplings,
+    estimate,
+    farahmand,
+    frodo,
+    nguyen,
+    processors,
+    rivals,
+    round2,
+    sharif_rsa,
+    sharif_sves,
+)
 from kemsoc.bench.report.results import Results, each, some
 from kemsoc.bench.report.table import Table
 
@@ -56,6 +67,7 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "estimate-by-level": estimate.at_every_level,
     "levels": couplings.headline_levels,
     "schemes": couplings.of_every_scheme,
+    "frodo": frodo.levels,
     "areas": couplings.headline_areas,
     "host-areas": couplings.host_areas,
     "routes": couplings.routes,
@@ -68,10 +80,18 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "farahmand-6": farahmand.timings,
     "farahmand-7": farahmand.overheads,
     "farahmand-8": farahmand.speedups,
+    "round2": round2.speedups,
+    "round2-randombytes": round2.randomness,
+    "round2-ranking": round2.ranking,
+    "sharif-11": sharif_rsa.exponentiations,
     "nguyen-4": nguyen.circuits,
     "nguyen-5": nguyen.transfers,
     "nguyen-6": nguyen.speedups,
     "lee-3": rivals.lee,
+    "sves": sharif_sves.levels,
+    "sharif-18": sharif_sves.circuit,
+    "sharif-24": sharif_sves.software_profile,
+    "sharif-25": sharif_sves.codesign_profile,
     "rivals": rivals.others,
     "peer": rivals.peer,
     "medium": couplings.at_medium,
@@ -121,13 +141,24 @@ SECTIONS = (
         tuple(f"farahmand-{number}" for number in (3, 4, 6, 7, 8)),
     ),
     Section(
+        "Beside the Round 2 study",
+        round2.INTRODUCTION,
+        ("round2", "round2-randombytes", "round2-ranking"),
+    ),
+    Section(
         "Beside Nguyen et al.",
         f"{quoted.NGUYEN_TITLE}, on a ZCU104.",
         ("nguyen-4", "nguyen-5", "nguyen-6"),
     ),
     Section("Beside Lee et al.", f"{quoted.LEE_TITLE}.", ("lee-3",)),
+    Section("Beside Sharif's RSA", sharif_rsa.INTRODUCTION, ("sharif-11",)),
+    Section(
+        "Beside Sharif's NTRUEncrypt",
+        "Hardware/Software Codesign Approaches to Public Key Cryptosystems, on a Zynq 7020.",
+        ("sves", "sharif-18", "sharif-24", "sharif-25"),
+    ),
     Section("Beside other designs", "", ("rivals", "peer")),
-    Section("Every scheme", "", ("medium", "wide", "all-areas", "split", "split-all.svg")),
+    Section("Every scheme", "", ("medium", "frodo", "wide", "all-areas", "split", "split-all.svg")),
     Section("How it was made", "", ("provenance", "gaps")),
 )
 
