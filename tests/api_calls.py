@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.sim import runner
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.memory_map import RAM_BASE
@@ -50,6 +50,12 @@ def firmware(chosen, scheme, functions, *extra_sources):
     )
 
 
+def _simulated(chosen, scheme):
+    """With the registers of the family's largest set, so that all share a simulator."""
+    family = [other for other in SCHEMES.values() if other.family == scheme.family]
+    return equipped(chosen, max(family, key=lambda other: (other.units == scheme.units, other.n)))
+
+
 def perform(chosen, scheme, image, script, **options):
     """Each buffer begins a cache line. The run may have failed."""
     packed, addresses = b"", {}
@@ -68,7 +74,7 @@ def perform(chosen, scheme, image, script, **options):
     }
     settings = runner.Options(**{"cycle_limit": _CYCLE_LIMIT} | options)
     settings = replace(settings, memory=memory | dict(settings.memory))
-    run = runner.simulate(equipped(chosen, scheme), image, settings)
+    run = runner.simulate(_simulated(chosen, scheme), image, settings)
     return Ending(
         run,
         list(struct.unpack_from(f"<{len(script.calls)}i", run.read("statuses"))),

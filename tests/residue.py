@@ -4,17 +4,22 @@ import functools
 import hashlib
 import random
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import api_calls
 from api_calls import Call, Script
 from kemsoc.firmware import native
+from kemsoc.firmware.powers import MOST_BYTES, known_power
 from kemsoc.firmware.scheme import Kind
+from kemsoc.isa import table
+from kemsoc.isa.model import Flow
 from kemsoc.soc.memory_map import RAM_BASE
 
 # As calls.c keeps them.
 REGISTERS = (*(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(1, 8)))
-_QUEUE = re.compile(r"\.Cfu\.(storage(_dat\d)?$|datapath_dispatcher_(.*fifo|..port|source))")
+_MESSAGE_BYTES, _EXPONENT_BYTES = 32, 3
+QUEUE = re.compile(r"\.Cfu\.(storage(_dat\d)?$|datapath_dispatcher_(.*fifo|..port|source))")
 
 
 class Pair(NamedTuple):
@@ -29,8 +34,17 @@ def _flipped(data, place):
     return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
 
+def _coins(number, length):
+    return random.Random(number).randbytes(length)
+
+
 def _kem_pairs(scheme):
     records = [native.answer(scheme, native.kat_seed(count)) for count in (0, 1)]
+    # Round5 leaves the expansion of its public seed, so both keys get the same seed.
+    seed = records[0]["pk"][: scheme.draws["keygen"][0]] if scheme.family == "round5" else b""
+    if seed:
+        own = records[1]["pk"][: len(seed)]
+        records[1] = {name: value.replace(own, seed) for name, value in records[1].items()}
     damaged = [record | {"ct": _flipped(record["ct"], 9)} for record in records]
     blank = {name: bytes(size) for name, size in scheme.sizes.items()}
     coin_bytes = max(map(scheme.coin_bytes, ("keygen", "encaps")))
@@ -40,7 +54,7 @@ def _kem_pairs(scheme):
         scripts = []
         for number, record in enumerate(sources):
             given = {name: record[name] for name in ("pk", *inputs) if name in record}
-            given["coins"] = random.Random(number).randbytes(coin_bytes)
+            given["coins"] = seed * (function == "keypair") + _coins(number, coin_bytes)
             scripts.append(Script([call], blank | given | {name: blank[name] for name in outputs}))
         return Pair(*scripts, status)
 
@@ -66,7 +80,55 @@ def _kem_pairs(scheme):
     return pairs
 
 
-_PAIRS = {Kind.KEM: _kem_pairs}
+def _encryption_pairs(scheme):
+    records = [native.record(scheme, count) for count in (0, 1)]
+    damaged = [record | {"ct": _flipped(record["ct"], 9)} for record in records]
+    blank = {name: bytes(size) for name, size in scheme.sizes.items()} | {"length": bytes(8)}
+    coin_bytes = max(map(scheme.coin_bytes, ("keygen", "encrypt")))
+
+    def pair(function, outputs, inputs, sources=records, status=0):
+        call = Call(f"{scheme.identifier}_crypto_{function}", (*outputs, *inputs))
+        scripts = []
+        for number, record in enumerate(sources):
+            given = {name: record[name] for name in ("pk", "sk", "ct") if name not in outputs}
+            given["coins"] = _coins(number, coin_bytes)
+            given["secret message"] = _coins(2 + number, _MESSAGE_BYTES)
+            scripts.append(Script([call], blank | given))
+        return Pair(*scripts, status)
+
+    # A length has 64 bits, and so takes two arguments.
+    opening = ("encrypt_open", ["msg", "length"], ["ct", scheme.sizes["ct"], 0, "sk"])
+    return {
+        "keygen": pair("encrypt_keypair", ["pk", "sk"], []),
+        "encrypt": pair("encrypt", ["ct", "length"], ["secret message", _MESSAGE_BYTES, 0, "pk"]),
+        "decrypt": pair(*opening),
+        "rejection": pair(*opening, damaged, -1),
+    }
+
+
+def _exponentiation_pairs(scheme):
+    """The modulus is a secret too. Only the fixed window may have a secret exponent."""
+    first, second = (known_power(scheme, count, _EXPONENT_BYTES) for count in (0, 1))
+    length = scheme.sizes["modulus"]
+    prepare = Call("modexp_prepare", ["prepared", "modulus", length])
+    blank = {"prepared": bytes(8 + 2 * MOST_BYTES), "out": bytes(length)}
+
+    def pair(functions, other):
+        arguments = ["out", "base", "exponent", _EXPONENT_BYTES, "prepared"]
+        calls = [prepare, *(Call(function, arguments) for function in functions)]
+        return Pair(*(Script(calls, blank | vars(power)) for power in (first, other)))
+
+    pairs = {"prepare": pair([], second), "fixed": pair(["modexp"], second)}
+    for method in scheme.operations[:-1]:
+        pairs[method] = pair([f"modexp_{method}_vartime"], replace(second, exponent=first.exponent))
+    return pairs
+
+
+_PAIRS = {
+    Kind.KEM: _kem_pairs,
+    Kind.ENCRYPTION: _encryption_pairs,
+    Kind.EXPONENTIATION: _exponentiation_pairs,
+}
 
 
 @functools.cache
@@ -80,7 +142,8 @@ def firmware(chosen, scheme, *extra_sources):
     return api_calls.firmware(chosen, scheme, sorted({c.function for c in calls}), *extra_sources)
 
 
-def run_pair(chosen, scheme, image, pair, **options):
+def run_pair(chosen, scheme, image, pair, inspect=False, **options):
+    options |= {"inspect": inspect, "log_commands": inspect}
     endings = [api_calls.perform(chosen, scheme, image, script, **options) for script in pair[:2]]
     for ending in endings:
         ending.run.checked()
@@ -131,13 +194,19 @@ def in_registers(endings):
     return [REGISTERS[offset // 4] for offset in _secret_words(endings, blocks)]
 
 
-def in_hardware(endings, same_commands=True):
+def _queued(ending):
+    numbers = (item.function_id for item in ending.run.commands)
+    return [number for number in numbers if table.BY_ID[number].flow is Flow.QUEUED]
+
+
+def in_hardware(endings):
     """The signals and memories of an inspected run, outside the CPU and its RAM.
 
-    The queue keeps old commands, which a forced leak or the moment of a reset can make differ.
+    The queue keeps old commands. It does not count if a retry has made the runs issue other ones.
     """
     first, second = (ending.run.state for ending in endings)
     assert any(name.endswith("Cfu.bank0") for name in first)
     differing = (name for name in first if first[name] != second[name])
     found = [name for name in differing if "VexRiscv" not in name and name != "TOP.soc.main_ram"]
-    return [name for name in found if same_commands or not _QUEUE.search(name)]
+    same_commands = _queued(endings[0]) == _queued(endings[1])
+    return [name for name in found if same_commands or not QUEUE.search(name)]

@@ -15,7 +15,6 @@ from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped
 from kemsoc.firmware.families.frodo import UNITS, frodo
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.runner import Options
 from kemsoc.soc.design import design
 from on_soc import DESIGNS, kemsoc, label
 from reference import frodo as model
@@ -83,15 +82,13 @@ def test_a_change_in_any_row_gives_the_exact_rejection_key(chosen):
         assert outcome.outputs["decapsulated"] == model.rejection_key(p, record["sk"], ct)
 
 
-def run_pair(chosen, operation, inspect=False):
+def run_pair(chosen, operation):
     """Different keys and coins. The second ciphertext is rejected."""
     for seed in (0, 1):
         coins, record = tiny_record(RAGGED, seed)
         ct = flipped(record["ct"], -1) if seed else record["ct"]
         inputs = coins | {"pk": record["pk"], "sk": record["sk"], "ct": ct}
-        yield run_job(
-            chosen, TINY[RAGGED], Job([operation], inputs), None, Options(inspect=inspect)
-        )
+        yield run_job(chosen, TINY[RAGGED], Job([operation], inputs))
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
@@ -101,15 +98,6 @@ def test_same_path_and_same_stack(chosen, operation):
     assert first.outputs != second.outputs
     assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
     assert differing_bytes(stack(first), stack(second)) == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("operation", OPERATIONS)
-def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation):
-    first, second = (o.run.state for o in run_pair(design("dma"), operation, inspect=True))
-    assert any(name.endswith("Cfu.panel0") for name in first)
-    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
-    assert differing == {"TOP.soc.main_ram"}
 
 
 def test_the_ceilings_are_met():

@@ -11,7 +11,6 @@ from kemsoc.boards.self_test import stack_bytes
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import Power, Refusal, known_power
 from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power
-from kemsoc.sim.runner import Options
 from kemsoc.soc.design import OFFLOADS, design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
@@ -160,22 +159,6 @@ def test_the_other_methods_show_the_exponent_but_not_the_base(chosen, methods):
         third = check(chosen, replace(power, exponent=b"\xff" * 5), methods)
         paths = [outcome.calls[method].profile.fingerprint for outcome in (first, second, third)]
         assert paths[0] == paths[1] != paths[2]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("method", ["fixed", "sliding"])
-def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(method):
-    powers = [seeded(64, 40, seed) for seed in (0, 1)]
-    if method == "sliding":
-        # The same number of products, so that the cycle counters agree.
-        powers[1] = replace(powers[1], exponent=powers[0].exponent)
-    first, second = (
-        check(design("dma"), power, [method], options=Options(inspect=True)).run.state
-        for power in powers
-    )
-    assert any(name.endswith("Cfu.total_limbs0") for name in first)
-    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
-    assert differing == {"TOP.soc.main_ram"}
 
 
 @QUICK

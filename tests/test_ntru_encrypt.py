@@ -219,32 +219,6 @@ def test_without_the_hook_the_calls_are_right_and_leave_nothing(wanted, tmp_path
     assert dead_stack(keys_only) == dead_stack(run(other_coins, 0))
 
 
-@pytest.mark.parametrize(
-    ("coupling", "offload"),
-    [case("si", "full", quick=True), case("si", "hash", quick=True), case("sw", None, quick=False)],
-)
-def test_secrets_leave_no_trace_on_the_stack(coupling, offload):
-    scheme, wanted = SCHEMES[SMALLER], design(coupling, offload)
-
-    def leftovers(count):
-        record, coins = native.answer(scheme, kat_seed(count)), random.Random(count).randbytes(32)
-        jobs = (
-            Job(["keygen"], {"keygen_coins": coins}),
-            Job(["encaps"], {"encaps_coins": coins, "pk": record["pk"]}),
-            Job(["decaps"], {"sk": record["sk"], "ct": record["ct"]}),
-        )
-        stacks = []
-        for job in jobs:
-            outcome = run_job(wanted, scheme, job)
-            [(operation, call)] = outcome.calls.items()
-            assert operation == "keygen" or not any(outcome.run.read("generator"))
-            # The caller's frames hold the cycle count, which the samplers make vary.
-            stacks.append(dead_stack(outcome.run).replace(call.cycles.to_bytes(4, "little"), b""))
-        return stacks
-
-    assert leftovers(1) == leftovers(2)
-
-
 @pytest.mark.slow
 def test_cycle_ceilings():
     for count in range(5):

@@ -14,7 +14,6 @@ from kemsoc.isa.table import CORE_UNITS, Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import OFFLOADS, design
-from kemsoc.soc.memory_map import RAM_BASE
 from reference import ntru_prime, ntru_round1
 from reference.drbg import Drbg, kat_seed
 
@@ -63,10 +62,8 @@ def decapsulate(wanted, name, sk, ct):
 
 
 def footprint(outcome):
-    """All that a call shows besides its outputs: its timing, its addresses, and its dead stack."""
-    stack = outcome.run.ram[outcome.run.image.address("stack_limit") - RAM_BASE :]
-    stack = {place: byte for place, byte in enumerate(stack.lstrip(b"\0")) if byte}
-    return [(call.cycles, call.profile.fingerprint) for call in outcome.calls.values()], stack
+    """A call's timing and its addresses."""
+    return [(call.cycles, call.profile.fingerprint) for call in outcome.calls.values()]
 
 
 def changed(data, place):
@@ -117,7 +114,7 @@ def test_a_rejection_looks_like_an_acceptance(name):
         rejected = decapsulate(FULL, name, sk, changed(ct, place))
         assert rejected.outputs["decapsulated"] != record["ss"]
         assert rejected.rejected == SCHEMES[name].explicit_rejection
-        assert footprint(rejected)[0] == footprint(accepted)[0]
+        assert footprint(rejected) == footprint(accepted)
 
 
 @pytest.mark.parametrize("name", ["sntrup653", "sntrup4591761"])
@@ -149,7 +146,7 @@ def test_any_bytes_at_any_alignment(name):
         for name in ONE_OF_EACH_KIND
     ],
 )
-def test_secrets_leave_no_trace_in_timing_or_on_the_stack(coupling, offload, name):
+def test_secrets_leave_no_trace_in_timing(coupling, offload, name):
     scheme, wanted = SCHEMES[name], design(coupling, offload)
 
     def footprints(count):

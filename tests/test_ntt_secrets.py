@@ -14,18 +14,14 @@ import pytest
 from kemsoc.firmware import build, known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.runner import Options
-from kemsoc.soc.design import design
 from on_soc import DESIGNS, label
 from reference import ntt_schemes as model
-from test_secrets import differing_bytes, stack
 
 ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
 QUICK = {
     "si/full": ONE_OF_EACH_KIND,
     "si/hash": ["ml-kem-512", "newhope512cca"],
     "dma/full": ["ml-kem-512"],
-    # Here a callee saves the verdict in the words that only wipe_stack_top reaches.
     "sw": ["kyber512-r2"],
 }
 
@@ -41,7 +37,7 @@ def with_a_pinned_matrix(scheme):
     return replace(scheme, headers={**scheme.headers, path: text})
 
 
-def run_pair(chosen, scheme, operation, inspect=False):
+def run_pair(chosen, scheme, operation):
     record, generator = known_answers.verified_answer(scheme), random.Random(operation)
     public = slice(-64 - scheme.sizes["pk"], -32)
     other_sk = bytearray(generator.randbytes(scheme.sizes["sk"]))
@@ -51,12 +47,7 @@ def run_pair(chosen, scheme, operation, inspect=False):
         if operation != "decaps":
             inputs[f"{operation}_coins"] = generator.randbytes(scheme.coin_bytes(operation))
         built = with_a_pinned_matrix(scheme) if operation == "keygen" else scheme
-        yield run_job(chosen, built, Job([operation], inputs), options=Options(inspect=inspect))
-
-
-def stack_but_for_the_seed(outcome):
-    """Key generation leaves a copy of the new public key's last 32 bytes."""
-    return stack(outcome).replace(outcome.outputs.get("pk", bytes(32))[-32:], bytes(32))
+        yield run_job(chosen, built, Job([operation], inputs))
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
@@ -69,19 +60,7 @@ def stack_but_for_the_seed(outcome):
     ],
     ids=label,
 )
-def test_same_path_and_same_stack(chosen, name, operation):
+def test_same_path(chosen, name, operation):
     first, second = run_pair(chosen, SCHEMES[name], operation)
     assert first.outputs != second.outputs
     assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
-    assert differing_bytes(stack_but_for_the_seed(first), stack_but_for_the_seed(second)) == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["ml-kem-512", "newhope512cca"])
-@pytest.mark.parametrize("operation", OPERATIONS)
-def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, name):
-    pair = run_pair(design("dma"), SCHEMES[name], operation, inspect=True)
-    first, second = (outcome.run.state for outcome in pair)
-    assert any(name.endswith("Cfu.bank0") for name in first)
-    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
-    assert differing == {"TOP.soc.main_ram"}

@@ -17,9 +17,12 @@ ONE_OF_EACH = {
     for scheme in sorted(SCHEMES.values(), key=lambda scheme: -sum(scheme.sizes.values()))
 }.values()
 QUICK = {
-    "si/full": ["ntru-kem-443", "ntrulpr653", "ml-kem-512", "newhope512cca"],
+    "si/full": [
+        *("ntru-kem-443", "ntrulpr653", "ml-kem-512", "newhope512cca"),
+        *("lightsaber", "r5nd-1cca-5d", "ees401ep1", "rsa-512"),
+    ],
     "si/hash": ["ml-kem-512"],
-    "si/mul": ["ntrulpr653"],
+    "si/mul": ["lightsaber"],
     # Here a callee saves the verdict in the words that only wipe_stack_top reaches.
     "sw": ["kyber512-r2"],
 }
@@ -28,8 +31,8 @@ INSPECTED = design("dma")
 INSPECTED_QUICKLY = ["ntruhps2048509"]
 # NTRUEncrypt's generator waits for the next encapsulation.
 KEPT = {("ntru_encrypt", "keygen"): ["generator"]}
-# Their secrets decide how many commands there are.
-RETRYING = ("ntru_encrypt",)
+# A reset stops these before they have overwritten the exponent's digits in the queue.
+QUEUE_OUTLASTS_A_RESET = ("modexp",)
 
 
 def case(*values, quick):
@@ -43,8 +46,7 @@ def check_every_call(chosen, scheme, inspect):
         assert [ending.statuses[-1] for ending in endings] == [pair.status] * 2, name
         found = residue.in_ram(endings)
         assert list(found) == KEPT.get((scheme.family, name), []), (name, found)
-        if inspect:
-            assert residue.in_hardware(endings, scheme.family not in RETRYING) == [], name
+        assert not inspect or residue.in_hardware(endings) == [], name
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_nothing_remains_in_the_engine_the_bridge_the_dma_or_ram(scheme):
 @every_scheme
 def test_a_reset_in_the_middle_of_a_call_erases_the_engine(scheme):
     image = residue.firmware(INSPECTED, scheme, "resets.c")
-    pair = residue.pairs_of(scheme)[scheme.operations[2]]
+    pair = residue.pairs_of(scheme)[scheme.operations[-1]]
     whole = api_calls.perform(INSPECTED, scheme, image, pair.first, memory=reset_after(1 << 31))
     start = whole.run.checked().cycles // 5
     for cycles in (start, 2 * start):
@@ -82,8 +84,10 @@ def test_a_reset_in_the_middle_of_a_call_erases_the_engine(scheme):
         endings = residue.run_pair(INSPECTED, scheme, image, pair, **options)
         assert {ending.run.read("boots") for ending in endings} == {struct.pack("<I", 2)}
         # The register does not reset the DMA.
-        found = residue.in_hardware(endings, same_commands=False)
-        assert [name for name in found if ".Cfu." in name] == []
+        found = [name for name in residue.in_hardware(endings) if ".Cfu." in name]
+        if scheme.family in QUEUE_OUTLASTS_A_RESET:
+            found = [name for name in found if not residue.QUEUE.search(name)]
+        assert found == []
 
 
 def reset_after(cycles):

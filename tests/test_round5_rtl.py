@@ -10,14 +10,13 @@ from kemsoc.boards.self_test import self_test_firmware, stack_bytes
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, tailored
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.runner import Options, simulate
+from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
 from on_soc import DESIGNS, kemsoc, label
 from reference.round5 import SETS
 from shared_vectors import vector_path
 from test_ntt_schemes_rtl import CALLER_STACK_BYTES, case, coins, decapsulate
 from test_round5 import CORRECTING, damaged_ciphertexts, exchanges_with_errors
-from test_secrets import differing_bytes, stack
 
 ONE_OF_EACH_KIND = ["r5nd-1cca-0d", "r5nd-1cca-5d"]
 QUICK_LEVELS = {"sw": ONE_OF_EACH_KIND, "si/hash": ["r5nd-1cca-5d"], "si/mul": ["r5nd-1cca-0d"]}
@@ -99,8 +98,8 @@ def test_errors_are_corrected_and_do_not_show(name):
     assert len(traces) == 1
 
 
-def run_pair(chosen, name, operation, inspect=False):
-    """The two runs share only the seed of a, whose public words stay on the stack at `full`."""
+def run_pair(chosen, name, operation):
+    """The two runs share only the seed of a."""
     p = SETS[name]
     for seed in (0, 1):
         draw = random.Random(seed).randbytes
@@ -109,26 +108,15 @@ def run_pair(chosen, name, operation, inspect=False):
         ct = draw(SCHEMES[name].sizes["ct"]) if seed else p.encaps(pk, m)[0]
         inputs = {"pk": pk, "sk": sk, "ct": ct, "keygen_coins": key_coins, "encaps_coins": m}
         job = Job([operation], inputs)
-        yield run_job(chosen, SCHEMES[name], job, options=Options(inspect=inspect))
+        yield run_job(chosen, SCHEMES[name], job)
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
 @pytest.mark.parametrize(("chosen", "name"), on_each_design(SETS), ids=label)
-def test_same_path_and_same_stack(chosen, name, operation):
+def test_same_path(chosen, name, operation):
     first, second = run_pair(chosen, name, operation)
     assert first.outputs != second.outputs
     assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
-    assert differing_bytes(stack(first), stack(second)) == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["r5nd-5cca-0d", "r5nd-1cca-5d"])
-@pytest.mark.parametrize("operation", OPERATIONS)
-def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, name):
-    first, second = (o.run.state for o in run_pair(long(design("dma")), name, operation, True))
-    assert any(name.endswith("Cfu.marks") for name in first)
-    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
-    assert differing == {"TOP.soc.main_ram"}
 
 
 @pytest.mark.slow

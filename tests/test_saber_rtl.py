@@ -18,7 +18,7 @@ from reference import saber as model
 from reference.ntt_schemes import changed
 from shared_vectors import vector_path
 from test_ntt_schemes_rtl import case, checked_cycles, decapsulate
-from test_secrets import differing_bytes, run_pair, stack
+from test_secrets import run_pair
 
 FULL = design()
 SETS = pytest.mark.parametrize("name", model.NAMES)
@@ -101,23 +101,12 @@ def test_any_bytes_serve_as_keys_and_ciphertexts(name):
 
 
 @EVERY_BUILD
-def test_same_path_and_same_stack(wanted, name):
+def test_same_path(wanted, name):
     for operation in OPERATIONS:
         first, second = run_pair(wanted, SCHEMES[name], operation)
         assert first.outputs != second.outputs
         traces = [outcome.calls[operation].profile.fingerprint for outcome in (first, second)]
         assert traces[0] == traces[1]
-        assert differing_bytes(stack(first), stack(second)) == []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("operation", OPERATIONS)
-def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation):
-    pair = run_pair(design("dma"), SCHEMES["firesaber"], operation, inspect=True)
-    first, second = (outcome.run.state for outcome in pair)
-    assert any(name.endswith("Cfu.bank0") for name in first)
-    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
-    assert differing == {"TOP.soc.main_ram"}
 
 
 @pytest.mark.slow

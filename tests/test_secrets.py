@@ -1,8 +1,4 @@
-"""Secrets steer nothing, and are gone after a call.
-
-Two runs that differ only in their secrets must take the same path, and must leave the same bytes
-on the stack and the same bits in the engine.
-"""
+"""Secrets steer nothing: two runs that differ only in their secrets must take the same path."""
 
 import random
 import re
@@ -13,7 +9,6 @@ from kemsoc.firmware import build, native
 from kemsoc.firmware.catalogue import KEMS, OPERATIONS
 from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.sim.model import RAM_BYTES
-from kemsoc.sim.runner import Options
 from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
@@ -26,7 +21,7 @@ BOTH_KINDS = pytest.mark.parametrize(
 QUICK = {"sw", "si/full", "si/hash", "mmio/mul", "mmio/full", "dma/full"}
 
 
-def run_pair(chosen, scheme, operation, image=None, inspect=False):
+def run_pair(chosen, scheme, operation, image=None):
     for count in (0, 1):
         record = native.answer(scheme, native.kat_seed(count))
         inputs = {name: record[name] for name in ("pk", "sk", "ct")}
@@ -34,7 +29,7 @@ def run_pair(chosen, scheme, operation, image=None, inspect=False):
             inputs[f"{operation}_coins"] = random.Random(count).randbytes(
                 sum(scheme.draws[operation])
             )
-        yield run_job(chosen, scheme, Job([operation], inputs), image, Options(inspect=inspect))
+        yield run_job(chosen, scheme, Job([operation], inputs), image)
 
 
 def stack(outcome):
@@ -52,21 +47,10 @@ def differing_bytes(first, second):
     [d if d.label in QUICK else pytest.param(d, marks=pytest.mark.slow) for d in DESIGNS],
     ids=label,
 )
-def test_same_path_and_same_stack(chosen, operation, scheme):
+def test_same_path(chosen, operation, scheme):
     first, second = run_pair(chosen, scheme, operation)
     assert first.outputs != second.outputs
     assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
-    assert differing_bytes(stack(first), stack(second)) == []
-
-
-@pytest.mark.parametrize("offload", ["full", "mul"])
-def test_coins_from_randombytes_are_erased_too(offload):
-    scheme, chosen = KEMS["ntruhps2048509"], design("si", offload)
-    sources = [FIRMWARE / "own_coins.c", build.app_sources("job")[0]]
-    image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES))
-    first, second = run_pair(chosen, scheme, "encaps", image)
-    assert first.outputs != second.outputs
-    assert differing_bytes(stack(first), stack(second)) == []
 
 
 def test_a_planted_leak_is_caught():
@@ -75,17 +59,6 @@ def test_a_planted_leak_is_caught():
     image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES, ["-DLEAK"]))
     first, second = run_pair(chosen, scheme, "encaps", image)
     assert first.calls["encaps"].profile.fingerprint != second.calls["encaps"].profile.fingerprint
-    assert differing_bytes(stack(first), stack(second)) != []
-
-
-@BOTH_KINDS
-@pytest.mark.parametrize("operation", OPERATIONS)
-def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, scheme):
-    first, second = (o.run.state for o in run_pair(design("dma"), scheme, operation, inspect=True))
-    assert any(name.endswith("Cfu.bank0") for name in first)
-    # The CPU's registers and cache hold the caller's own keys, as main RAM does.
-    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
-    assert differing == {"TOP.soc.main_ram"}
 
 
 # Sets that share their sources differ only in constants.

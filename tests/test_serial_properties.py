@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemsoc.boards import self_test
+from kemsoc.boards import kinds, self_test
 from kemsoc.firmware import build, generated, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import frames, serial_line
@@ -52,6 +52,7 @@ IDENTITY = {
     "schemes": [SCHEME.name],
 }
 _PINS = """#include <stdbool.h>
+#include <stdint.h>
 #include "board_settings.h"
 bool board_has_byte(void);
 uint8_t board_take_byte(void);
@@ -65,7 +66,8 @@ def board(tmp_path_factory):
     folder = tmp_path_factory.mktemp("board")
     headers = {
         "board_settings.h": self_test._settings_header(design(), [SCHEME], 4_000_000, True),
-        "platforms/board_pins.h": "#include <stdint.h>\n" + _PINS,
+        "other_kinds.h": kinds.list_header([SCHEME]),
+        "platforms/board_pins.h": _PINS,
     }
     build.write_files(folder, generated.files([SCHEME]) | headers)
     command = [tools.require("gcc"), "-std=gnu11", *build.STRICT, "-I.", f"-I{build.SOURCES}"]

@@ -21,6 +21,7 @@ from on_soc import ENGINE_COUPLINGS, FIRMWARE, label
 from random_streams import FUNCTION_IDS, Issue, Receive, Send, stream
 
 EPISODES = 60
+SEEDS = range(8)
 _MOST_STEPS, _MOST_BYTES = 1 << 13, 1 << 19
 _POST, _CALL, _SEND, _RECEIVE = range(1, 5)
 _SYNC = table.BY_NAME["sync"].function_id
@@ -29,9 +30,7 @@ _ALWAYS_VALID = table.STATUS_CAUSE.mask | table.STATUS_OPEN.mask | table.STATUS_
 
 
 def seeds(quick):
-    return [
-        seed if seed < quick else pytest.param(seed, marks=pytest.mark.slow) for seed in range(8)
-    ]
+    return [seed if seed < quick else pytest.param(seed, marks=pytest.mark.slow) for seed in SEEDS]
 
 
 def settled(step, result):
@@ -117,25 +116,32 @@ def test_no_stream_hangs_the_engine_and_back_pressure_changes_no_result(seed):
     assert_same(steps, on_the_bench(FULL, steps), on_the_bench(FULL, steps, stall_seed=seed + 1))
 
 
-def test_the_first_stream_runs_every_command_and_meets_every_refusal():
+def accepted_commands(spec, steps):
     """A command was accepted if it makes an idle engine busy."""
-    steps, program, probes = stream(FULL, 0, EPISODES), Program(), []
+    program, probes = Program(), []
     for step in steps:
         if isinstance(step, Issue):
             before = program.sync()
-            program.raw(*step[:3])
+            add_step(program, step)
             probes.append((step.function_id, before, program.status()))
         else:
             add_step(program, step)
-    program.run(FULL, expect=None)
-    accepted = {
+    program.run(spec, expect=None)
+    causes = {cause_of(after()) for *_, after in probes}
+    assert causes >= {Cause.NONE, Cause.UNKNOWN_INSTRUCTION, Cause.BAD_OPERAND, Cause.HASH_ORDER}
+    return {
         table.BY_ID[number].name
         for number, before, after in probes
         if not before() & table.STATUS_OPEN.mask and after() & table.STATUS_BUSY.mask
     }
-    assert accepted == {row.name for row in instructions(FULL) if row.flow is Flow.QUEUED}
-    causes = {cause_of(after()) for *_, after in probes}
-    assert causes >= {Cause.NONE, Cause.UNKNOWN_INSTRUCTION, Cause.BAD_OPERAND, Cause.HASH_ORDER}
+
+
+def test_the_streams_get_every_command_accepted():
+    missing = {row.name for row in instructions(FULL) if row.flow is Flow.QUEUED}
+    for seed in SEEDS:
+        if missing:
+            missing -= accepted_commands(FULL, stream(FULL, seed, EPISODES))
+    assert missing == set()
 
 
 @pytest.mark.parametrize("seed", seeds(quick=1))

@@ -14,7 +14,6 @@ from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES, tailored
 from kemsoc.sim.encryption_job import job_firmware, run_job
 from kemsoc.sim.job import Job
-from kemsoc.sim.runner import Options
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
@@ -51,9 +50,9 @@ def measured(chosen, name, count=0):
     return measure.sample(measure.our_subject(chosen, SCHEMES[name]), count)
 
 
-def run(chosen, name, operation, inputs, inspect=False, offset=0):
+def run(chosen, name, operation, inputs, offset=0):
     job = Job([operation], inputs, offset=offset)
-    return run_job(chosen, SCHEMES[name], job, options=Options(inspect=inspect))
+    return run_job(chosen, SCHEMES[name], job)
 
 
 @builds("sw", "si/mul", "si/hash")
@@ -201,20 +200,6 @@ def test_same_path_and_same_stack(chosen, name, operation):
     first, second = (run(chosen, name, operation, each) for each in other_secrets(name, operation))
     assert first.outputs != second.outputs
     assert_indistinguishable([first, second], operation)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", [SMALLEST, "ees1499ep1"])
-@pytest.mark.parametrize("operation", ["keygen", "encrypt", "decrypt"])
-def test_nothing_remains_in_the_engine_the_bridge_or_the_dma(operation, name):
-    chosen = plan.for_encryption(design("dma"))
-    first, second = (
-        run(chosen, name, operation, inputs, inspect=True).run.state
-        for inputs in other_secrets(name, operation)
-    )
-    assert any(name.endswith("Cfu.bank0") for name in first)
-    differing = {name for name in first if first[name] != second[name] and "VexRiscv" not in name}
-    assert differing == {"TOP.soc.main_ram"}
 
 
 @pytest.mark.parametrize("chosen", [design("sw"), SI], ids=label)

@@ -1,5 +1,5 @@
 /* Stands in for apps/exchange.c: encapsulation gets its coins from the firmware's own randombytes.
- * With LEAK, that looks up a table by a secret and leaves a secret deep in the stack. */
+ * With LEAK, that looks up a table by a secret. */
 #include <string.h>
 
 #include "apps/exchange.h"
