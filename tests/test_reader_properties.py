@@ -13,14 +13,16 @@ from kemsoc.bench import imports, store
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.bench.sweep.journal import Journal
-from kemsoc.host import acvp_files, key_files, vector_files
+from kemsoc.host import acvp_files, key_files, rsa_keys, vector_files
 from kemsoc.host.calibration_files import read_calibration
+from kemsoc.host.hex_numbers import read_number
 from kemsoc.soc.design import design
 from kemsoc.support import files
 from kemsoc.support.errors import KemsocError
 from properties import altered, damaged, saved, seeded
 from test_acvp import vector_sets
 from test_key_encodings import DK, EK, SCHEME, SEED
+from test_modexp_command import KEY
 from test_report_command import PEER, ROUTE
 from test_zynq_timing import BOARD, FILE
 
@@ -164,6 +166,44 @@ def test_raw_keys_are_read_back_however_they_begin(path, field, start, seed):
 def test_damaged_keys_have_the_right_length_or_are_refused(path, file_format, data, form):
     with read_or_refused(path, data.draw(damaged(key_file(*form, file_format)))):
         assert len(key_files.read_input(path, SCHEME, form[0])) == SCHEME.sizes[form[0]]
+
+
+RSA_FILES = [
+    key.export_key(form, pkcs=pkcs)
+    for key, pkcs in ((KEY, 1), (KEY, 8), (KEY.public_key(), 1))
+    for form in ("PEM", "DER")
+]
+
+
+@seeded
+@given(st.sampled_from(RSA_FILES[::2]).map(bytes.decode).flatmap(saved))
+def test_rsa_keys_are_read_back_from_any_editor(path, data):
+    path.write_bytes(data)
+    key = rsa_keys.read_key(path)
+    assert (key.modulus, key.public_exponent) == (KEY.n, KEY.e)
+    assert key.private_exponent in (KEY.d, None)
+
+
+@seeded
+@given(st.sampled_from(RSA_FILES).flatmap(damaged))
+def test_damaged_rsa_keys_have_positive_numbers_or_are_refused(path, data):
+    with read_or_refused(path, data):
+        key = rsa_keys.read_key(path)
+        assert min(key.modulus, key.public_exponent) > 0
+
+
+@seeded
+@given(st.data(), st.binary(min_size=1), st.sampled_from(": _\n"), st.sampled_from(["", "0x"]))
+def test_numbers_are_read_back_in_any_layout(path, data, number, separator, prefix):
+    path.write_bytes(data.draw(saved(f"{prefix}{number.hex(separator)}\n")))
+    assert read_number(f"@{path}", "modulus") == number
+
+
+@seeded
+@given(damaged(b"Modulus=00:c5:1f\n"))
+def test_damaged_numbers_are_read_or_refused(path, data):
+    with read_or_refused(path, data):
+        assert read_number(f"@{path}", "modulus")
 
 
 @seeded

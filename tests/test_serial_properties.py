@@ -175,7 +175,7 @@ def line_that_gives(monkeypatch):
             del waiting[: len(data)]
             return data
 
-        port = SimpleNamespace(port="the port", baudrate=115200, read=read)
+        port = SimpleNamespace(port="the port", baudrate=115200, write_timeout=0, read=read)
         port.reset_input_buffer, port.write = waiting.clear, lambda _: waiting.extend(reply)
         return serial_line.SerialLine(port, patience=0.1)
 

@@ -4,6 +4,10 @@
 MAILBOX uint32_t cycles_to_reset;
 
 __attribute__((aligned(4))) static void reset(void) {
+    /* The register does not reset the DMA, which would wait for ever for an answer that was lost.
+     */
+    while (*(volatile uint32_t *)DMA_STATUS == DMA_BUSY) {
+    }
     for (;;) {
         *(volatile uint32_t *)CTRL_BASE = 1;
     }
