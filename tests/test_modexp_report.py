@@ -6,7 +6,7 @@ import made_up_results as made_up
 from kemsoc.bench import areas, plan
 from kemsoc.bench.report import sharif_rsa
 from kemsoc.bench.report.results import Results
-from kemsoc.firmware.families import rsa
+from kemsoc.firmware.schemes.modexp import family as rsa
 from test_report import SHARED, needs_shared
 
 
