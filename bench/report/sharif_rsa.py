@@ -39,9 +39,10 @@ def exponentiations(results: Results) -> Table:
     cases = ((s.name, 8 * s.sizes["modulus"], name) for s in rsa.SCHEMES for name in s.operations)
     return Table(
         "Sharif, Table 11: modular exponentiation",
-        "The thesis's cycles are quoted. They are those of a 100 MHz timer, while its 17 DSPs run "
-        "at 200 MHz and its software is RELIC on a Cortex-A9. Ours are measured on one clock, with "
-        "34 DSPs in the multiplier. Only fixed takes constant time, and the thesis lacks it.",
+        "The thesis's cycles are quoted, and its speed-ups are their quotients. They are those of "
+        "a 100 MHz timer, while its 17 DSPs run at 200 MHz and its software is RELIC on a "
+        "Cortex-A9. Ours are measured on one clock, with 34 DSPs in the multiplier. Only fixed "
+        "takes constant time, and the thesis lacks it.",
         (
             *("Scheme", "Method", "Thesis: software", "Thesis: codesign", "Thesis: speed-up"),
             *("Software", "MMIO", "DMA", "SI", "SI's speed-up", "DMA / SI"),
