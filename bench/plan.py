@@ -44,8 +44,8 @@ def _at_medium(scheme: Scheme, coupling: str, level: str) -> Design:
 
 
 def _frodo_designs(scheme: Scheme) -> Iterator[Design]:
-    """At `mul`, software still hashes the whole matrix, and even the smallest set takes five minutes
-    to simulate. The coupling carries a few percent of those cycles, so one run stands for all."""
+    """At `mul`, software still hashes the whole matrix, and the smallest set takes five minutes to
+    simulate. The coupling carries a few percent of those cycles, so one run stands for all."""
     if scheme.name == "frodokem640shake":
         yield replace(design("si", "mul"), units=units_needed([scheme], "mul"))
     yield from (design(coupling, level) for level in ("hash", "full") for coupling in RIVALS)
