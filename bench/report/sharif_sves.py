@@ -32,6 +32,7 @@ CIRCUIT = {
         "message out": (31, 23),
     },
 }
+CIRCUIT_TOTALS = {"encrypt": (2292, 1776), "decrypt": (2801, 2182)}
 
 # Tables 24 and 25: encryption's functions, in groups that our profile has too. The two tables
 # differ only in the product, and each total is one less than the sum of its rows.
@@ -97,7 +98,7 @@ def circuit(results: Results) -> Table:
         builds = [("si", "wide"), *((coupling, "medium") for coupling in reversed(RIVALS))]
         groups = some(ours, ((operation, *build) for build in builds))
         return [
-            (operation, "thesis", "total", *map(sum, zip(*steps.values(), strict=True))),
+            (operation, "thesis", "total", *CIRCUIT_TOTALS[operation]),
             *(("", "", step, *cycles) for step, cycles in steps.items()),
             *(row for group in groups for row in group),
         ]
@@ -108,7 +109,8 @@ def circuit(results: Results) -> Table:
         "already holds the key and multiplies by its list of indices. Ours are "
         "measured at full, for 32 bytes: a whole API call, which also loads the key, multiplies "
         "densely, samples a fixed number of candidates and wipes. Our steps overlap, so only the "
-        "transfers are told apart.",
+        "transfers are told apart. The thesis's total for decrypting with ees1087ep1 is 6 more than "
+        "the sum of its steps.",
         ("Operation", "Whose", "Step", *CIRCUIT_SETS),
         3,
         [row for group in some(rows, zip(CIRCUIT)) for row in group],
@@ -142,7 +144,7 @@ def software_profile(results: Results) -> Table:
         "Sharif, Table 24: encryption in software",
         f"Cycles of {PROFILED}, with the thesis's ten functions in groups. Its figures are quoted, "
         "from a Cortex-A9 at 667 MHz; where it names the unit, that is a cycle of a 100 MHz timer. "
-        "Ours are measured cycles of the VexRiscv, in constant time.",
+        "Ours are measured cycles of the VexRiscv, in constant time. Shares are computed here.",
         ("Step", "Thesis", "Its share", "Ours", "Our share"),
         1,
         [*rows, ("total", SOFTWARE_TOTAL, "", record["cycles"], "")],
