@@ -109,8 +109,8 @@ def circuit(results: Results) -> Table:
         "already holds the key and multiplies by its list of indices. Ours are "
         "measured at full, for 32 bytes: a whole API call, which also loads the key, multiplies "
         "densely, samples a fixed number of candidates and wipes. Our steps overlap, so only the "
-        "transfers are told apart. The thesis's total for decrypting with ees1087ep1 is 6 more than "
-        "the sum of its steps.",
+        "transfers are told apart. The thesis's total for decrypting with ees1087ep1 is 6 more "
+        "than the sum of its steps.",
         ("Operation", "Whose", "Step", *CIRCUIT_SETS),
         3,
         [row for group in some(rows, zip(CIRCUIT)) for row in group],
