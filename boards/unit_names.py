@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from typing import Any
-from unittest import mock
 
-from litex.gen.fhdl import verilog
 from migen import Memory, Module
 from migen.fhdl.tools import list_targets
 
 from kemsoc.cores.base import EngineSpec
-from kemsoc.cores.engine import cfu_verilog
+from kemsoc.cores.engine import converted_cfu
 
 # The command port, the dispatcher, the payload queues and the wiper.
 CONTROL = "engine_control"
@@ -25,8 +23,8 @@ _RENAMED = {
 
 def engine_units(spec: EngineSpec) -> dict[str, str]:
     """The unit, by the name that a register or a memory has in `Cfu.v`."""
-    top, names = _converted(spec)
-    datapath = top.engine.datapath
+    top, output = converted_cfu(spec)
+    datapath, names = top.engine.datapath, output.ns
     modules = [(CONTROL, top), *_children(datapath)]
     if hasattr(datapath, "hashers"):
         functions = ("sponge", "sha256", "sha512", "aes", "sha1")
@@ -38,20 +36,6 @@ def engine_units(spec: EngineSpec) -> dict[str, str]:
         for item in _state(module)
         if item in names.sigs
     }
-
-
-def _converted(spec: EngineSpec) -> tuple[Any, Any]:
-    """The module and namespace of the very call that writes `Cfu.v`: names depend on the caller."""
-    convert, calls = verilog.convert, []
-
-    def listen(top: Module, *arguments: Any, **options: Any) -> Any:
-        output = convert(top, *arguments, **options)
-        calls.append((top, output.ns))
-        return output
-
-    with mock.patch.object(verilog, "convert", listen):
-        cfu_verilog(spec)
-    return calls[0]
 
 
 def _children(module: Module) -> list[tuple[str, Module]]:

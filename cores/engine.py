@@ -1,12 +1,13 @@
 """The engine, and its export as a Verilog module with the stock CFU ports."""
 
+import functools
 from collections.abc import Iterable
 
 from litex.gen import LiteXContext
 from litex.gen.fhdl import verilog
 from migen import ClockDomain, Signal
 
-from kemsoc.cores.base import ClearedBy, Core, EngineSpec
+from kemsoc.cores.base import ClearedBy, Core, EngineSpec, Value
 from kemsoc.cores.datapath import Datapath
 from kemsoc.cores.gearbox import WORD_LAYOUT
 from kemsoc.cores.port import CommandPort
@@ -43,6 +44,13 @@ class Engine(Core):
 
 def cfu_verilog(spec: EngineSpec) -> str:
     """The engine as the module `Cfu`, which every coupling instantiates."""
+    return str(converted_cfu(spec)[1].main_source)
+
+
+# Migen's names depend on what the process built earlier, so a build must not convert twice.
+@functools.lru_cache(maxsize=1)
+def converted_cfu(spec: EngineSpec) -> tuple[Core, Value]:
+    """The top module, and what `converted` makes of it."""
     top = Core()
     top.cd_sys = ClockDomain("sys")
     top.engine = engine = Engine(spec)
@@ -65,15 +73,15 @@ def cfu_verilog(spec: EngineSpec) -> str:
     top.comb += [signal.eq(ports[name]) for name, signal in inputs.items()]
     top.comb += [ports[name].eq(signal) for name, signal in outputs.items()]
 
-    return as_verilog(top, ports.values(), "Cfu")
+    return top, converted(top, ports.values(), "Cfu")
 
 
-def as_verilog(top: Core, ports: Iterable[Signal], name: str) -> str:
+def converted(top: Core, ports: Iterable[Signal], name: str) -> Value:
+    """LiteX's result, with the Verilog in `main_source` and the signals' names in `ns`."""
     # LiteX would describe whichever SoC was built last in a comment.
     outer_top, LiteXContext.top = LiteXContext.top, None
     try:
         # One always block per signal: grouped ones look like loops to Verilator.
-        module = verilog.convert(top, set(ports), name=name, regular_comb=False)
+        return verilog.convert(top, set(ports), name=name, regular_comb=False)
     finally:
         LiteXContext.top = outer_top
-    return str(module.main_source)

@@ -160,6 +160,7 @@ def codesign_profile(results: Results) -> Table:
     theirs = _quoted(CODESIGN_PRODUCT)
     rows: list[Row] = [(s, theirs.get(s, NONE), *(steps[s] for steps in ours)) for s in ours[0]]
     speedups = (SOFTWARE_TOTAL / CODESIGN_TOTAL, *(software / total for total in totals("mul")))
+    beyond: list[Row] = [(f"total at {level}", NONE, *totals(level)) for level in ("hash", "full")]
     return Table(
         "Sharif, Table 25: encryption with the product in hardware",
         f"Cycles of {PROFILED}, as in Table 24. The thesis's are quoted, with DMA. Ours are "
@@ -171,6 +172,6 @@ def codesign_profile(results: Results) -> Table:
             *rows,
             ("total", CODESIGN_TOTAL, *totals("mul")),
             ("speed-up over software", *map(figure, speedups)),
-            *((f"total at {level}", NONE, *totals(level)) for level in ("hash", "full")),
+            *beyond,
         ],
     )
