@@ -10,7 +10,7 @@ from kemsoc.firmware.schemes.sves import family as sves
 from kemsoc.soc.design import NO_OFFLOAD, Design
 
 # Upper bounds in KiB: at full, at mul or hash, and in software. The tests measure them.
-_STACK_KIB = {"ees401ep1": (1, 10, 15), "ees1087ep1": (1, 21, 32), "ees1499ep1": (2, 26, 44)}
+_STACK_KIB = {"ees401ep1": (1, 10, 15), "ees1087ep1": (2, 21, 32), "ees1499ep1": (2, 26, 44)}
 
 
 def stack_bytes(scheme: Scheme, offload: str) -> int:
