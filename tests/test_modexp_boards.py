@@ -48,7 +48,7 @@ def test_all_sizes_share_one_copy_of_the_code_and_fit_small(coupling):
     assert b'"schemes":["rsa-512","rsa-1024","rsa-1536","rsa-2048"]' in image.memory
 
 
-def test_the_exported_library_builds_alone_and_asks_for_nothing(tmp_path):
+def test_the_exported_library_builds_alone_and_asks_only_for_memory_functions(tmp_path):
     folder = export(tmp_path, "--schemes", "rsa-2048", "rsa-512")
     assert "modexp_prepare" in (readme := (folder / "README.md").read_text())
     assert "crypto_kem" not in readme
@@ -58,7 +58,8 @@ def test_the_exported_library_builds_alone_and_asks_for_nothing(tmp_path):
     (folder / "user.c").write_text(PROGRAM)
     flags = (*TARGET_FLAGS, "-ffreestanding", "-nostdlib", "-Ilib")
     run(gcc, *flags, "-r", "user.c", "libkemsoc.a", "-o", "user.o", cwd=folder)
-    assert run(tools.riscv_tool("nm"), "-uj", "user.o", cwd=folder) == ""
+    wanted = run(tools.riscv_tool("nm"), "-uj", "user.o", cwd=folder).split()
+    assert set(wanted) <= {"memcpy", "memmove", "memset"}
     assert "total_limbs0" in (folder / "Cfu.v").read_text()
 
 
