@@ -123,6 +123,7 @@ def _after_a_sum(seed, cycles, wipes):
     return program.run(BARE, inspect=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cycles", [8, 100, 3000])
 @pytest.mark.parametrize("wipes", [True, False])
 def test_the_data_shows_in_no_timing_and_in_no_state_after_a_wipe(cycles, wipes):

@@ -195,9 +195,8 @@ def _state_after(spec, seed, n, part, ending):
     return program.run(spec, inspect=True)
 
 
-@pytest.mark.parametrize(
-    "lanes", [32, *(pytest.param(lanes, marks=pytest.mark.slow) for lanes in (8, 768))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("lanes", [8, 32, 768])
 @pytest.mark.parametrize(("n", "part"), [(32, 3), (256, 0)])
 def test_a_wipe_leaves_nothing_of_the_numbers(lanes, n, part):
     def differing(ending):

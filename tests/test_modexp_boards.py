@@ -29,6 +29,7 @@ int main(void) { return kemsoc_init() || modexp_prepare(&m, x, 64) || modexp(x, 
 """
 
 
+@pytest.mark.slow
 def test_the_self_test_needs_no_kem_and_can_fail():
     image = self_test_firmware(design(), [RSA], machines.ram_bytes(design()))
     lines = machines.simulate(equipped(design(), RSA), image).checked().console.splitlines()

@@ -22,7 +22,6 @@ QUICK = {
         *("lightsaber", "r5nd-1cca-5d", "ees401ep1", "rsa-512"),
     ],
     "si/hash": ["ml-kem-512"],
-    "si/mul": ["lightsaber"],
     # Here a callee saves the verdict in the words that only wipe_stack_top reaches.
     "sw": ["kyber512-r2"],
 }

@@ -77,7 +77,9 @@ def board(tmp_path_factory):
         FIRMWARE / "board_on_host.c",
         *(build.SOURCES / "apps" / name for name in ("frames.c", "exchange.c")),
     ]
-    tools.run([*command, *map(str, sources), native._library()._name], what="compiling", cwd=folder)
+    tools.run(
+        [*command, *map(str, sources), native._library(SCHEME)._name], what="compiling", cwd=folder
+    )
 
     def replies(bursts):
         line = b"".join(struct.pack("<I", len(burst)) + burst for burst in bursts)
