@@ -6,10 +6,11 @@ from litex.gen import LiteXContext
 from litex.gen.fhdl import verilog
 from migen import ClockDomain, Signal
 
-from kemsoc.cores.base import ClearedBy, Core, EngineSpec
+from kemsoc.cores.base import ClearedBy, Core, EngineSpec, Value
 from kemsoc.cores.datapath import Datapath
 from kemsoc.cores.gearbox import WORD_LAYOUT
 from kemsoc.cores.port import CommandPort
+from kemsoc.cores.probes import Probes, probes_of
 from kemsoc.cores.wiper import WipeableFifo, Wiper
 from kemsoc.isa.table import Unit
 
@@ -43,6 +44,10 @@ class Engine(Core):
 
 def cfu_verilog(spec: EngineSpec) -> str:
     """The engine as the module `Cfu`, which every coupling instantiates."""
+    return cfu_with_probes(spec)[0]
+
+
+def cfu_with_probes(spec: EngineSpec) -> tuple[str, Probes]:
     top = Core()
     top.cd_sys = ClockDomain("sys")
     top.engine = engine = Engine(spec)
@@ -65,15 +70,16 @@ def cfu_verilog(spec: EngineSpec) -> str:
     top.comb += [signal.eq(ports[name]) for name, signal in inputs.items()]
     top.comb += [ports[name].eq(signal) for name, signal in outputs.items()]
 
-    return as_verilog(top, ports.values(), "Cfu")
+    module = converted(top, ports.values(), "Cfu")
+    return str(module.main_source), probes_of(engine.datapath, module.ns.get_name)
 
 
-def as_verilog(top: Core, ports: Iterable[Signal], name: str) -> str:
+def converted(top: Core, ports: Iterable[Signal], name: str) -> Value:
+    """LiteX's result, with the Verilog in `main_source` and the signals' names in `ns`."""
     # LiteX would describe whichever SoC was built last in a comment.
     outer_top, LiteXContext.top = LiteXContext.top, None
     try:
         # One always block per signal: grouped ones look like loops to Verilator.
-        module = verilog.convert(top, set(ports), name=name, regular_comb=False)
+        return verilog.convert(top, set(ports), name=name, regular_comb=False)
     finally:
         LiteXContext.top = outer_top
-    return str(module.main_source)

@@ -6,7 +6,7 @@ from litex.soc.interconnect import stream
 from migen import ClockSignal, Instance, ResetSignal
 
 from kemsoc.cores.base import Core, EngineSpec, Value
-from kemsoc.cores.engine import cfu_verilog
+from kemsoc.cores.engine import cfu_with_probes
 from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 from kemsoc.soc.design import CONFIGURATIONS, Design
 
@@ -46,7 +46,8 @@ class Cfu(Core):
         self.response = response = stream.Endpoint(RESPONSE_LAYOUT)
 
         source = folder / "Cfu.v"
-        source.write_text(cfu_verilog(engine_spec(design)))
+        verilog, self.probes = cfu_with_probes(engine_spec(design))
+        source.write_text(verilog)
         platform.add_source(str(source))
         self.specials += cfu_instance(ClockSignal(), ResetSignal() | reset, request, response)
 

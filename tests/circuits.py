@@ -6,7 +6,7 @@ from migen import ClockDomain, Signal
 
 from kemsoc.cores import butterfly, montgomery, reducer, remainder
 from kemsoc.cores.base import Core, EngineSpec
-from kemsoc.cores.engine import as_verilog
+from kemsoc.cores.engine import converted
 from kemsoc.cores.port import CommandPort
 from kemsoc.isa.table import Unit
 
@@ -28,7 +28,7 @@ class Circuit(Core):
         self.comb += [self.pin(name, len(signal)).eq(signal) for name, signal in signals.items()]
 
     def verilog(self):
-        return as_verilog(self, self.pins, "circuit")
+        return converted(self, self.pins, "circuit").main_source
 
 
 def command_port():

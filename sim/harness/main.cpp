@@ -1,6 +1,6 @@
 // Runs the SoC on the RAM image in ram.bin until the firmware ends or fails. It leaves the final
-// ram.bin, uart.txt and report.json in the current folder, and on request commands.txt, trace.fst
-// and state.txt.
+// ram.bin, uart.txt and report.json in the current folder, and on request commands.txt, trace.fst,
+// state.txt and the files of timeline.hpp.
 #include <fstream>
 #include <optional>
 #include <vector>
@@ -8,6 +8,7 @@
 #include "inspect.hpp"
 #include "options.hpp"
 #include "profile.hpp"
+#include "timeline.hpp"
 #include "watchdog.hpp"
 #if VM_TRACE
 #include "verilated_fst_c.h"
@@ -122,6 +123,10 @@ int main(int count, char **arguments) {
     Profile whole(code_start, code_end, options.number("stack_top"));
     std::optional<Profile> call;
     std::vector<Profile> calls;
+    std::optional<Timeline> timeline;
+    if (options.has("timeline")) {
+        timeline.emplace(options);
+    }
     std::string console;
     uint32_t pc = code_start, pc_before_trap = code_start;
 
@@ -135,6 +140,10 @@ int main(int count, char **arguments) {
         whole.step(core, engine_stalls);
         if (call) {
             call->step(core, engine_stalls);
+            call->count_work(top);
+            if (timeline) {
+                timeline->step(top, core);
+            }
         }
         if (top.serial_source_valid && console.size() < CONSOLE_LIMIT) {
             console.push_back(top.serial_source_data);
