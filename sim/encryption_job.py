@@ -9,7 +9,8 @@ from kemsoc.firmware.catalogue import SEED_BYTES, equipped
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines
-from kemsoc.sim.job import CYCLE_LIMIT, GUARD, REJECTED, RESULT, Call, Job, Outcome
+from kemsoc.sim.job import CYCLE_LIMIT, REJECTED, RESULT, Call, Job, Outcome
+from kemsoc.sim.mailbox import Buffers
 from kemsoc.sim.runner import Options
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
@@ -49,12 +50,10 @@ def run_job(
     if draws_message := seeded and "encrypt" in operations:
         sizes["msg"] = message_bytes
 
-    def guarded(name: str, data: bytes) -> bytes:
-        return (GUARD * job.offset + data).ljust(image.symbols[f"job_{name}"].size, GUARD)
-
     mask = sum(1 << scheme.operations.index(name) for name in operations)
-    buffers = dict.fromkeys(sizes, b"") | dict(job.inputs)
-    memory = {f"job_{name}": guarded(name, data) for name, data in buffers.items()}
+    where = f"{scheme.name} on {design.label}"
+    buffers = Buffers(image, job.offset, where)
+    memory = buffers.memory(job.inputs, sizes)
     coin_bytes = (
         scheme.coin_bytes(name) if seeded else len(job.inputs.get(f"{name}_coins", b""))
         for name in ("keygen", "encrypt")
@@ -64,11 +63,7 @@ def run_job(
     options = replace(options or Options(), memory=memory, cycle_limit=CYCLE_LIMIT)
     run = machines.simulate(equipped(design, scheme), image, options).checked()
 
-    where = f"{scheme.name} on {design.label}"
-    outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}
-    for name, data in (dict(job.inputs) | outputs).items():
-        if run.read(f"job_{name}") != guarded(name, data):
-            raise RunError(f"{where} wrote where it must not, at {name}")
+    outputs = buffers.outputs(run, job.inputs, sizes)
 
     results = dict(zip(scheme.operations, RESULT.iter_unpack(run.read("job_results")), strict=True))
     ct_bytes, decrypted_bytes = _LENGTHS.unpack(run.read("job_lengths"))

@@ -11,6 +11,7 @@ from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES, equipped
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines
+from kemsoc.sim.mailbox import Buffers
 from kemsoc.sim.profile import Profile
 from kemsoc.sim.runner import Options, Run
 from kemsoc.sim.zynq.runner import Conditions
@@ -21,7 +22,6 @@ from kemsoc.support.errors import RunError
 CYCLE_LIMIT = 2_000_000_000
 # FrodoKEM-1344's takes about a billion cycles for each. A call's count holds up to 2^32.
 _FAMILY_CYCLE_LIMITS = {"frodo": 6_000_000_000}
-GUARD = b"\xa5"
 _REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
 RESULT = struct.Struct("<i3I")
 REJECTED = -1
@@ -97,12 +97,9 @@ def run_job(
         for name in _OUTPUTS[operation]
     }
 
-    def guarded(name: str, data: bytes) -> bytes:
-        return (GUARD * job.offset + data).ljust(image.symbols[f"job_{name}"].size, GUARD)
-
     mask = sum(1 << OPERATIONS.index(name) for name in operations)
-    buffers = dict.fromkeys(sizes, b"") | dict(job.inputs)
-    memory = {f"job_{name}": guarded(name, data) for name, data in buffers.items()}
+    buffers = Buffers(image, job.offset, f"{scheme.name} on {design.label}")
+    memory = buffers.memory(job.inputs, sizes)
     seeded = job.seed is not None
     coin_bytes = (
         scheme.coin_bytes(name) if seeded else len(job.inputs.get(f"{name}_coins", b""))
@@ -112,10 +109,7 @@ def run_job(
     options = replace(options or Options(), memory=memory, cycle_limit=cycle_limit(scheme))
     run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
 
-    outputs = {name: run.read(f"job_{name}")[job.offset :][:size] for name, size in sizes.items()}
-    for name, data in (dict(job.inputs) | outputs).items():
-        if run.read(f"job_{name}") != guarded(name, data):
-            raise RunError(f"{scheme.name} on {design.label} wrote where it must not, at {name}")
+    outputs = buffers.outputs(run, job.inputs, sizes)
 
     results = dict(zip(OPERATIONS, RESULT.iter_unpack(run.read("job_results")), strict=True))
     # A job that made both the key and the ciphertext has no reason to reject.

@@ -11,6 +11,7 @@ from kemsoc.firmware.powers import Power, Refusal
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.sim import machines
 from kemsoc.sim.job import Call
+from kemsoc.sim.mailbox import GUARD
 from kemsoc.sim.runner import Options, Run
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
@@ -20,7 +21,6 @@ PREPARATION = "prepare"
 
 # Over twice what software needs for one method at 4,096 bits.
 _CYCLES_PER_METHOD = 4_000_000_000
-_GUARD = b"\xa5"
 _REQUEST = struct.Struct("<4I")
 _RESULT = struct.Struct("<iI")
 
@@ -55,7 +55,7 @@ def run_power(
     room, length = image.symbols["job_base"].size, len(power.modulus)
 
     def guarded(data: bytes) -> bytes:
-        return (_GUARD * offset + data).ljust(room, _GUARD)
+        return (GUARD * offset + data).ljust(room, GUARD)
 
     mask = sum(1 << METHODS.index(name) for name in methods)
     inputs = {f"job_{name}": guarded(data) for name, data in vars(power).items()}

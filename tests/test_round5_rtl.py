@@ -1,12 +1,11 @@
 """Round5 on the simulated SoC: answers, cycles, and the promises of test_secrets.py."""
 
-import functools
 import random
 from dataclasses import replace
 
 import pytest
 
-from kemsoc.boards.self_test import self_test_firmware, stack_bytes
+from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, tailored
 from kemsoc.sim.job import Job, run_job
@@ -15,7 +14,7 @@ from kemsoc.soc.design import design
 from on_soc import DESIGNS, kemsoc, label
 from reference.round5 import SETS
 from shared_vectors import vector_path
-from test_ntt_schemes_rtl import CALLER_STACK_BYTES, case, coins, decapsulate
+from test_ntt_schemes_rtl import case, checked_cycles, coins, decapsulate
 from test_round5 import CORRECTING, damaged_ciphertexts, exchanges_with_errors
 
 ONE_OF_EACH_KIND = ["r5nd-1cca-0d", "r5nd-1cca-5d"]
@@ -36,17 +35,6 @@ def on_each_design(names):
         for d in DESIGNS
         for name in (names if d.coupling in ("sw", "si") else ONE_OF_EACH_KIND)
     ]
-
-
-@functools.cache
-def checked_cycles(chosen, name, count=0, offset=0):
-    scheme = SCHEMES[name]
-    outcome = run_job(chosen, scheme, Job(inputs=coins(scheme, count), offset=offset))
-    assert outcome.outputs.pop("decapsulated") == outcome.outputs["ss"]
-    known_answers.check(scheme, count, outcome.outputs, chosen.label)
-    deepest = max(call.profile.stack_bytes for call in outcome.calls.values())
-    assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, chosen.offload)
-    return [outcome.calls[operation].cycles for operation in OPERATIONS]
 
 
 @pytest.mark.parametrize("name", SETS)

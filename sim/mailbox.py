@@ -1,0 +1,37 @@
+"""A job's buffers in the firmware's mailbox, with guard bytes around their contents."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kemsoc.firmware.image import Image
+from kemsoc.sim.runner import Run
+from kemsoc.support.errors import RunError
+
+GUARD = b"\xa5"
+
+
+@dataclass(frozen=True)
+class Buffers:
+    """Buffer x is the symbol job_x. `offset` misaligns them all, and `owner` is named in errors."""
+
+    image: Image
+    offset: int
+    owner: str
+
+    def memory(self, inputs: Mapping[str, bytes], sizes: Mapping[str, int]) -> dict[str, bytes]:
+        """By symbol, before the run. `sizes` are those of the outputs."""
+        contents = dict.fromkeys(sizes, b"") | dict(inputs)
+        return {f"job_{name}": self._guarded(name, data) for name, data in contents.items()}
+
+    def outputs(
+        self, run: Run, inputs: Mapping[str, bytes], sizes: Mapping[str, int]
+    ) -> dict[str, bytes]:
+        """Raises if an input or a guard byte has changed."""
+        found = {name: run.read(f"job_{name}")[self.offset :][:n] for name, n in sizes.items()}
+        for name, data in (dict(inputs) | found).items():
+            if run.read(f"job_{name}") != self._guarded(name, data):
+                raise RunError(f"{self.owner} wrote where it must not, at {name}")
+        return found
+
+    def _guarded(self, name: str, data: bytes) -> bytes:
+        return (GUARD * self.offset + data).ljust(self.image.symbols[f"job_{name}"].size, GUARD)
