@@ -51,6 +51,7 @@ def records(
             cycles = [calls[operation].cycles for calls in samples]
             split = call.profile.by_activity(subject.image)
             random_cycles, modelled = call.random_cycles, {}
+        floor = _floor(call, split["transfer"]) if call.profile.work else {}
         rows.append(
             {
                 "scheme": subject.scheme.name,
@@ -72,9 +73,18 @@ def records(
                 "median_cycles": statistics.median_low(cycles),
                 "max_cycles": max(cycles),
                 **modelled,
+                **floor,
             }
         )
     return rows
+
+
+def _floor(call: Call, transfer_cycles: int) -> Record:
+    """What would remain if everything overlapped perfectly."""
+    name, cycles = max(
+        {"transfer": transfer_cycles, **call.profile.work}.items(), key=lambda item: item[1]
+    )
+    return {"floor_cycles": cycles, "floor_by": name}
 
 
 def _counts(subject: Subject, call: Call) -> timing.Counts:

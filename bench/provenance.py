@@ -51,9 +51,9 @@ def of_routing() -> dict[str, str | None]:
 
 
 @functools.cache
-def sources_digest(folder: Path) -> str:
-    """Of a folder of Verilog and C++."""
-    paths = [path for path in sorted(folder.glob("[!.]*")) if path.is_file()]
+def sources_digest(folder: Path, pattern: str = "[!.]*") -> str:
+    """Of the Verilog and C++ in a folder."""
+    paths = [path for path in sorted(folder.glob(pattern)) if path.is_file()]
     return cache.digest(*(part for path in paths for part in (path.name, *_essence(path))))
 
 

@@ -15,6 +15,7 @@ from kemsoc.firmware.image import Image
 from kemsoc.sim import model
 from kemsoc.sim.profile import Cost, Profile
 from kemsoc.sim.zynq import programs
+from kemsoc.soc.design import Design
 from kemsoc.support import cache
 
 # Records that were made earlier, by their digest.
@@ -24,6 +25,8 @@ Known = Mapping[str, list[Record]]
 _ANALYSIS = "1"
 _PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\w*\.h)$")
 _FUNCTIONS_KEPT = 4
+# The one design whose floors the report shows.
+_WITH_FLOORS = ("si", "full", "medium")
 
 
 def kept(digest: str, work: Callable[[], list[Record]]) -> list[Record]:
@@ -37,10 +40,16 @@ def _save(path: Path, records: list[Record]) -> None:
     path.write_text(json.dumps(records))
 
 
+def gateware_digest(design: Design) -> str:
+    """The Zynq's harness models its memory port. The soft core's only watches."""
+    if design.is_zynq:
+        return provenance.sources_digest(programs.sources(design))
+    return provenance.sources_digest(model.sources(design), "*.v")
+
+
 def digest_of(subject: Subject) -> str:
     design = subject.design
-    sources = programs.sources if design.is_zynq else model.sources
-    gateware = provenance.sources_digest(sources(equipped(design, subject.scheme)))
+    gateware = gateware_digest(equipped(design, subject.scheme))
     name = f"{subject.scheme.name} {design.label} {design.config} {design.lanes}"
     return cache.digest(_ANALYSIS, name, subject.image.memory, gateware)
 
@@ -81,6 +90,8 @@ def _functions(profile: Profile, image: Image) -> list[tuple[str, int, list[str]
 def _condensed(record: Record) -> Record:
     """Where the papers give profiles, keep the products' cycles and the dearest other functions."""
     functions = record.pop("functions")
+    if (record["coupling"], record["offload"], record["config"]) != _WITH_FLOORS:
+        record = {name: value for name, value in record.items() if not name.startswith("floor_")}
     if record["kind"] != "measured" or record["offload"] not in ("none", "mul"):
         return record
     others = {

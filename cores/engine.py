@@ -11,6 +11,7 @@ from kemsoc.cores.base import ClearedBy, Core, EngineSpec, Value
 from kemsoc.cores.datapath import Datapath
 from kemsoc.cores.gearbox import WORD_LAYOUT
 from kemsoc.cores.port import CommandPort
+from kemsoc.cores.probes import Probes, probes_of
 from kemsoc.cores.wiper import WipeableFifo, Wiper
 from kemsoc.isa.table import Unit
 
@@ -45,6 +46,11 @@ class Engine(Core):
 def cfu_verilog(spec: EngineSpec) -> str:
     """The engine as the module `Cfu`, which every coupling instantiates."""
     return str(converted_cfu(spec)[1].main_source)
+
+
+def cfu_probes(spec: EngineSpec) -> Probes:
+    top, module = converted_cfu(spec)
+    return probes_of(top.engine.datapath, module.ns.get_name)
 
 
 # Migen's names depend on what the process built earlier, so a build must not convert twice.

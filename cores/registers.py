@@ -40,6 +40,7 @@ class RegisterFile(Core):
         bank_bits = BANKS.bit_length() - 1
         read = self._arbitrate(spec, readers, "read")
         write = self._arbitrate(spec, writers, "write")
+        self.granted_ports = (read, write)
         self.comb += [If(port.valid, write.data.eq(port.data)) for port in reversed(writers)]
 
         writing = self.delay("writing", write.valid)

@@ -23,6 +23,7 @@ DESCRIPTION = "family.py"
 SIZE_LIMIT = 16 * 2**20
 
 _C_SUFFIXES = (".c", ".h", ".inc")
+_MAPPINGS = ("sizes", "draws", "defines", "headers", "spare_coins", "stack_bytes", "forced_leaks")
 # The table of schemes holds the length of a draw in 16 bits.
 _MOST_BYTES = 65_535
 
@@ -110,7 +111,7 @@ def _problems(scheme: Scheme) -> Iterator[str]:
             yield f"{name} must be a {kind.__name__}"
     if not _is_count(scheme.n, CAPACITIES[-1]):
         yield f"n must be a whole number from 1 to {CAPACITIES[-1]:,}"
-    for name in ("sizes", "draws", "defines", "headers", "spare_coins", "stack_bytes"):
+    for name in _MAPPINGS:
         if not isinstance(getattr(scheme, name), Mapping):
             yield f"{name} must be a dict"
     yield from _problems_of_lengths(scheme)
@@ -122,6 +123,10 @@ def _problems(scheme: Scheme) -> Iterator[str]:
     for name, text in scheme.headers.items():
         if not (_matches(r"[\w-]+\.h", name) and isinstance(text, str)):
             yield f"headers must map names such as ring.h to their text, and {name!r} does not"
+    if not all(k in scheme.operations and _matches(".+", v) for k, v in scheme.forced_leaks.items()):
+        yield f"forced_leaks must map some of {', '.join(scheme.operations)} to a line of text"
+    if not _is_plain_slice(scheme.public_in_sk):
+        yield "public_in_sk must be a slice of whole numbers, without a step"
     if not _is_sequence_of(scheme.sources, str):
         yield "sources must be a list of file names"
     present = [path.name for path in sorted(scheme.folder.glob("[!.]*.c"))]
@@ -156,6 +161,12 @@ def _matches(pattern: str, value: object) -> bool:
 
 def _is_count(value: object, most: int = _MOST_BYTES) -> bool:
     return type(value) is int and 1 <= value <= most
+
+
+def _is_plain_slice(value: object) -> bool:
+    if not isinstance(value, slice) or value.step is not None:
+        return False
+    return all(end is None or type(end) is int for end in (value.start, value.stop))
 
 
 def _is_sequence_of(value: Any, kind: type, also: tuple[type, ...] = ()) -> bool:

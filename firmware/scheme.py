@@ -8,6 +8,12 @@ from pathlib import Path
 
 from kemsoc.isa.table import Unit
 
+# The `forced_leaks` of a scheme that samples its matrix by rejection.
+MATRIX_FROM_A_NEW_SEED = {
+    "keygen": "the new public key's seed comes from the same random bytes as the secret, and "
+    "steers a rejection sampler"
+}
+
 
 class Status(Enum):
     """How far a scheme may be relied on."""
@@ -44,6 +50,8 @@ class Scheme:
     headers             the text of its generated headers, by name
     derandomised        it also has `crypto_kem_keypair_derand` and `crypto_kem_enc_derand`
     has_prepare_hook    it defines `crypto_kem_prepare`, for `prepare` in schemes/kem.h
+    forced_leaks        by operation, why its definition makes timing or addresses vary
+    public_in_sk        the bytes of a secret key that are public and may steer decapsulation
     """
 
     name: str
@@ -63,6 +71,8 @@ class Scheme:
     headers: Mapping[str, str] = field(default_factory=dict)
     derandomised: bool = False
     kind: Kind = Kind.KEM
+    forced_leaks: Mapping[str, str] = field(default_factory=dict)
+    public_in_sk: slice = field(default_factory=lambda: slice(0))
 
     def __hash__(self) -> int:
         return hash(self.name)

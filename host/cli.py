@@ -19,6 +19,7 @@ _COMMAND_MODULES = (
     "digests",
     "keys",
     "modexp",
+    "leak",
     "run",
     "serve",
     "build",

@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from kemsoc import cores, isa, soc
-from kemsoc.sim import verilator
+from kemsoc.sim import probe_files, verilator
 from kemsoc.soc.design import Design, design
 from kemsoc.support import cache, tools
 
@@ -70,6 +70,7 @@ def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
             hidden = shutil.ignore_patterns(".*")
             shutil.copytree(sources(hardware, variant), workdir, ignore=hidden, dirs_exist_ok=True)
             verilator.compile_program(workdir, "soc", folder / "simulator", variant.value)
+            shutil.copy(workdir / probe_files.UNITS_FILE, folder)
 
     return cache.cached("simulator", _key(hardware, variant), build) / "simulator"
 
@@ -84,7 +85,14 @@ def _key(hardware: Design, variant: Variant) -> str:
         gateware_digest(),
         *(
             _HERE / name
-            for name in ("harness", "debug/harness", "top.py", "model.py", "verilator.py")
+            for name in (
+                "harness",
+                "debug/harness",
+                "top.py",
+                "probe_files.py",
+                "model.py",
+                "verilator.py",
+            )
         ),
         f"{hardware.coupling} {hardware.config} {hardware.lanes} {hardware.capacity}",
         repr(sorted(hardware.units)),

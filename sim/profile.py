@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from kemsoc.firmware.image import Image
@@ -35,16 +35,21 @@ class FunctionCost(NamedTuple):
 
 @dataclass(frozen=True)
 class Profile:
-    """`fingerprint` hashes the address, duration and data address of every instruction."""
+    """`fingerprint` hashes the address, duration and data address of every instruction.
+
+    `work` is the cycles of each engine unit in a measured call, less its waits for bytes.
+    """
 
     costs: list[Cost]
     stack_bytes: int
     fingerprint: int
+    work: Mapping[str, int] = field(default_factory=dict, kw_only=True)
 
     @classmethod
-    def from_json(cls, entry: Mapping[str, Any]) -> "Profile":
+    def from_json(cls, entry: Mapping[str, Any], units: Sequence[str]) -> "Profile":
         costs = [Cost(*cost) for cost in entry["costs"]]
-        return cls(costs, entry["stack_bytes"], entry["fingerprint"])
+        work = dict(zip(units, entry["work"], strict=False))
+        return cls(costs, entry["stack_bytes"], entry["fingerprint"], work=work)
 
     @property
     def cycles(self) -> int:

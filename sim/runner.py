@@ -9,7 +9,9 @@ from typing import NamedTuple
 from kemsoc.firmware.image import Image
 from kemsoc.sim import endings
 from kemsoc.sim.model import RAM_BYTES, Variant, simulator
+from kemsoc.sim.probe_files import UNITS_FILE
 from kemsoc.sim.profile import Profile
+from kemsoc.sim.timeline import STRETCH_CYCLES, Cycle, Timeline
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.memory_map import RAM_BASE
@@ -37,13 +39,19 @@ class Exchange(NamedTuple):
 
 @dataclass(frozen=True)
 class Options:
-    """`memory` is written at the named symbols before reset. `inspect` dumps every signal."""
+    """`memory` is written at the named symbols before reset. `inspect` dumps every signal.
+
+    `timeline` asks for one, with the cycles of that stretch. The reset pin is pulled once more in
+    the cycle `reset_at`.
+    """
 
     memory: Mapping[str, bytes] = field(default_factory=dict)
     cycle_limit: int = DEFAULT_CYCLE_LIMIT
     log_commands: bool = False
     trace_window: range | None = None
     inspect: bool = False
+    timeline: int | None = None
+    reset_at: int | None = None
 
     @property
     def variant(self) -> Variant:
@@ -66,6 +74,7 @@ class Run:
     commands: list[Exchange]
     trace: bytes
     state: dict[str, str]
+    timeline: Timeline = field(default_factory=lambda: Timeline([], []))
 
     def read(self, symbol: str) -> bytes:
         address, size = self.image.symbols[symbol]
@@ -104,7 +113,8 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
         ]
         tools.run([str(program), *arguments], what="the simulation", cwd=folder)
         report = json.loads((folder / "report.json").read_text())
-        whole, *calls = (Profile.from_json(entry) for entry in report["profiles"])
+        units = json.loads(program.with_name(UNITS_FILE).read_text())
+        whole, *calls = (Profile.from_json(entry, units) for entry in report["profiles"])
         console = (folder / "uart.txt").read_bytes().decode(errors="replace")
         return Run(
             image=image,
@@ -117,6 +127,10 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
             commands=[Exchange(*map(int, words)) for words in _rows(folder / "commands.txt")],
             trace=_bytes_if_any(folder / "trace.fst"),
             state=dict(_rows(folder / "state.txt")),
+            timeline=Timeline(
+                [int(value) for (value,) in _rows(folder / "timeline.txt")],
+                [Cycle(*map(int, words)) for words in _rows(folder / "cycles.txt")],
+            ),
         )
 
 
@@ -136,6 +150,10 @@ def harness_settings(design: Design, image: Image, options: Options) -> dict[str
     }
     if options.inspect:
         arguments["inspect"] = 1
+    if options.timeline is not None:
+        arguments |= {"timeline": options.timeline, "stretch_cycles": STRETCH_CYCLES}
+    if options.reset_at is not None:
+        arguments["reset_at"] = options.reset_at
     if options.trace_window is not None:
         arguments["trace_first"] = options.trace_window.start
         arguments["trace_end"] = options.trace_window.stop

@@ -13,8 +13,12 @@ from litex.build.generic_platform import Pins, Subsignal
 from litex.build.sim import SimPlatform
 from migen import ClockDomain, ResetSignal
 
+from kemsoc.cores.engine import cfu_probes
+from kemsoc.cores.probes import Probes
 from kemsoc.isa.model import FUNCTION_ID_BITS
+from kemsoc.sim import probe_files
 from kemsoc.sim.model import RAM_BYTES
+from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.soc.vexriscv import KemSoC
 
@@ -83,6 +87,10 @@ def write_verilog(design: Design, is_debuggable: bool, folder: Path) -> None:
     top = platform.get_verilog(soc.get_fragment(), name="soc", regular_comb=False)
     # The harness loads the RAM itself.
     (folder / "soc.v").write_text(re.sub(r"\$readmemh\(.*\);", "", top.main_source))
+
+    ram = soc.main_ram.bus
+    probes = cfu_probes(engine_spec(design)) if design.has_engine else Probes({}, [])
+    probe_files.write(folder, probes, tuple(map(top.ns.get_name, (ram.ack, ram.adr))))
 
     # The core marks signals as writable from C++, which makes Verilator evaluate them twice.
     core = next(Path(path) for path, *_ in platform.sources if "VexRiscv" in Path(path).name)

@@ -1,7 +1,7 @@
 """A burst DMA between main RAM and the engine's payload instructions."""
 
 from litex.soc.interconnect import stream, wishbone
-from migen import Array, Cat, If, Mux, ResetSignal, Signal
+from migen import Array, Cat, If, Mux, Signal
 
 from kemsoc.cores.base import ClearedBy, Core, Value
 from kemsoc.cores.gearbox import WORD_LAYOUT
@@ -133,20 +133,21 @@ class Dma(Core):
     commands     instructions from the bridge, which wait while a transfer runs
     request      instructions to the engine; `response` watches its answers
 
-    A transfer that is too long or leaves main RAM is refused whole. A `wipe` erases the DMA too.
+    A transfer that is too long or leaves main RAM is refused whole. A `wipe` or a `reset` erases
+    the DMA too.
     """
 
-    def __init__(self, ram_bytes: int) -> None:
+    def __init__(self, ram_bytes: int, reset: Value) -> None:
         self.registers = registers = _bus()
         self.commands = commands = stream.Endpoint(REQUEST_LAYOUT)
         self.request = request = stream.Endpoint(REQUEST_LAYOUT)
         self.response = response = stream.Endpoint(RESPONSE_LAYOUT)
 
         wipe_left = Signal(max=FIFO_DEPTH + 8, reset=FIFO_DEPTH + 6)
-        wiping = self.wire("wiping", 1, (wipe_left != 0) | ResetSignal())
+        wiping = self.wire("wiping", 1, (wipe_left != 0) | reset)
         is_wipe = commands.function_id == table.BY_NAME["wipe"].function_id
         self.sync += If(
-            commands.valid & commands.ready & is_wipe, wipe_left.eq(wipe_left.reset)
+            reset | (commands.valid & commands.ready & is_wipe), wipe_left.eq(wipe_left.reset)
         ).Elif(wiping, wipe_left.eq(wipe_left - 1))
         self.fifo = WipeableFifo(WORD_LAYOUT, wiping, wipe_left == 1, FIFO_DEPTH)
         self.mover = mover = ClearedBy(wiping)(Mover(self.fifo))

@@ -8,8 +8,9 @@ from pathlib import Path
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import wishbone
+from migen import ResetSignal
 
-from kemsoc.cores.base import Value, any_of
+from kemsoc.cores.base import ClearedBy, Value, any_of
 from kemsoc.soc import memory_map
 from kemsoc.soc.cfu import Cfu
 from kemsoc.soc.design import Design
@@ -82,13 +83,15 @@ class KemSoC(SoCCore):
                 self._add_bus_coupling(design.coupling == "dma", ram_bytes)
 
     def _add_bus_coupling(self, with_dma: bool, ram_bytes: int) -> None:
-        self.bridge = bridge = MmioBridge()
+        # LiteX's reset register reaches the CPU alone, and these must restart with it.
+        reset = ResetSignal() | self.cpu.reset
+        self.bridge = bridge = ClearedBy(reset)(MmioBridge())
         self._add_registers("engine", bridge.bus, memory_map.ENGINE_BASE, memory_map.ENGINE_BYTES)
         self.comb += self.engine.response.connect(bridge.response)
         if not with_dma:
             self.comb += bridge.request.connect(self.engine.request)
             return
-        self.dma = dma = Dma(ram_bytes)
+        self.dma = dma = Dma(ram_bytes, reset)
         self._add_registers("dma", dma.registers, memory_map.DMA_BASE, memory_map.DMA_BYTES)
         self.bus.add_master("dma", dma.bus)
         self.comb += [

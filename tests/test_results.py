@@ -74,6 +74,8 @@ def test_a_sample_of_the_results_is_current(name, chosen):
     skip_for_another_compiler(records["keygen"], build.target_of(chosen))
     subject = measure.our_subject(chosen, SCHEMES[name])
     for fresh in measure.records(subject, [measure.sample(subject, 0)]):
+        if chosen != design():
+            fresh = {name: value for name, value in fresh.items() if "floor" not in name}
         assert fresh.items() <= records[fresh["operation"]].items(), ADVICE
 
 

@@ -74,6 +74,8 @@ def _bench(options: argparse.Namespace) -> None:
             f"{scheme.name} ({design.label}{lanes})" + ", in modelled A53 cycles" * design.is_zynq
         )
         output.print_table(title, ["", *_COLUMNS.values()], [rows], 1)
+        if "floor_cycles" in ours[0]:
+            _print_floors(ours)
         if design.is_zynq:
             zynq_tables.print_counts(ours)
         if theirs:
@@ -95,6 +97,19 @@ def _bench_board(options: argparse.Namespace, design: Design, schemes: Sequence[
     if not output.print_for_programs(options, records):
         board_bench.print_tables(board, records)
         print(_FOOTNOTE)
+
+
+def _print_floors(records: Sequence[Record]) -> None:
+    rows = [
+        [
+            *(record["operation"], record["floor_by"]),
+            *(f"{record[name]:,}" for name in ("floor_cycles", "cycles")),
+            output.ratio(record["cycles"] / record["floor_cycles"]),
+        ]
+        for record in records
+    ]
+    title = "The floor: the CPU's transfers or the busiest unit, whichever takes longer"
+    output.print_table(title, ["", "set by", "floor", "cycles", "over it"], [rows], 2)
 
 
 def _print_peer(ours: Sequence[Record], theirs: Sequence[Record], label: str) -> None:

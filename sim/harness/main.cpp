@@ -1,6 +1,6 @@
 // Runs the SoC on the RAM image in ram.bin until the firmware ends or fails. It leaves the final
-// ram.bin, uart.txt and report.json in the current folder, and on request commands.txt, trace.fst
-// and state.txt.
+// ram.bin, uart.txt and report.json in the current folder, and on request commands.txt, trace.fst,
+// state.txt and the files of timeline.hpp.
 #include <fstream>
 #include <optional>
 #include <vector>
@@ -8,6 +8,7 @@
 #include "inspect.hpp"
 #include "options.hpp"
 #include "profile.hpp"
+#include "timeline.hpp"
 #include "watchdog.hpp"
 #if VM_TRACE
 #include "verilated_fst_c.h"
@@ -47,6 +48,15 @@ class Clock {
             (void)cycle, (void)visible;
 #endif
         }
+    }
+
+    void reset() {
+        top_.reset = 1;
+        top_.eval();
+        for (int i = 0; i < RESET_CYCLES; i++) {
+            tick(0, false);
+        }
+        top_.reset = 0;
     }
 
   private:
@@ -107,27 +117,30 @@ int main(int count, char **arguments) {
     auto &ram = top.rootp->soc__DOT__main_ram;
     char *const ram_bytes = reinterpret_cast<char *>(&ram[0]);
     top.serial_source_ready = 1;
-    top.reset = 1;
-    top.eval();
-    for (int i = 0; i < RESET_CYCLES; i++) {
-        clock.tick(0, false);
-    }
+    clock.reset();
     std::ifstream("ram.bin", std::ios::binary).read(ram_bytes, sizeof ram);
-    top.reset = 0;
 
     const uint32_t code_start = options.number("code_start"), code_end = options.number("code_end");
     const uint32_t call_starts = options.number("call_starts");
     const uint32_t call_ends = options.number("call_ends");
     const uint32_t trap_entry = options.number("trap_entry");
+    const uint64_t reset_at = options.has("reset_at") ? options.number("reset_at") : UINT64_MAX;
     Profile whole(code_start, code_end, options.number("stack_top"));
     std::optional<Profile> call;
     std::vector<Profile> calls;
+    std::optional<Timeline> timeline;
+    if (options.has("timeline")) {
+        timeline.emplace(options);
+    }
     std::string console;
     uint32_t pc = code_start, pc_before_trap = code_start;
 
     uint64_t cycle = 0;
     const char *ending = nullptr;
     while (true) {
+        if (cycle == reset_at) {
+            clock.reset();
+        }
         clock.tick(cycle++);
         const CoreState core(top);
         const bool engine_stalls = engine.stalls(top);
@@ -135,6 +148,10 @@ int main(int count, char **arguments) {
         whole.step(core, engine_stalls);
         if (call) {
             call->step(core, engine_stalls);
+            call->count_work(top);
+            if (timeline) {
+                timeline->step(top, core);
+            }
         }
         if (top.serial_source_valid && console.size() < CONSOLE_LIMIT) {
             console.push_back(top.serial_source_data);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core.hpp"
+#include "probes.hpp"
 
 class Profile {
   public:
@@ -35,6 +36,14 @@ class Profile {
         pending_ = {};
     }
 
+    void count_work(const Vtop &top) {
+        const auto working = working_units(top);
+        work_.resize(working.size());
+        for (size_t unit = 0; unit < working.size(); unit++) {
+            work_[unit] += working[unit];
+        }
+    }
+
     void write_json(std::ostream &out) const {
         out << "{\"stack_bytes\": " << first_stack_ - lowest_stack_
             << ", \"fingerprint\": " << fingerprint_ << ", \"costs\": [";
@@ -45,6 +54,10 @@ class Profile {
                     << costs_[i].stalled << ", " << costs_[i].retired << "]";
                 separator = ", ";
             }
+        }
+        out << "], \"work\": [";
+        for (size_t unit = 0; unit < work_.size(); unit++) {
+            out << (unit ? ", " : "") << work_[unit];
         }
         out << "]}";
     }
@@ -59,6 +72,7 @@ class Profile {
 
     uint32_t code_start_;
     std::vector<Cost> costs_;
+    std::vector<uint64_t> work_; // the cycles of each engine unit
     Cost pending_;
     uint32_t first_stack_, lowest_stack_;
     uint64_t fingerprint_ = 0xCBF29CE484222325;

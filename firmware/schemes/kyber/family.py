@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kemsoc.firmware.ntt_ring import ring_header
-from kemsoc.firmware.scheme import Scheme, Status
+from kemsoc.firmware.scheme import MATRIX_FROM_A_NEW_SEED, Scheme, Status
 from kemsoc.isa.table import Unit
 
 _N = 256
@@ -37,6 +37,8 @@ def _kyber(round_: int, k: int, etas: tuple[int, int], d_u: int, d_v: int) -> Sc
         sources=("kyber.c",),
         stack_bytes={"full": 2 * 1024},
         headers={"ring.h": ring_header(_N, q, root)},
+        forced_leaks=MATRIX_FROM_A_NEW_SEED,
+        public_in_sk=slice(-64 - pk, -32),
     )
 
 

@@ -1,7 +1,7 @@
 """NewHope-CCA of Round 2, with the domain separation of 2020."""
 
 from kemsoc.firmware.ntt_ring import ring_header
-from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.scheme import MATRIX_FROM_A_NEW_SEED, Scheme
 from kemsoc.isa.table import Unit
 
 
@@ -15,6 +15,8 @@ def _newhope(n: int, root: int) -> Scheme:
         draws={"keygen": (32, 32), "encaps": (32,), "decaps": ()},
         units=frozenset({Unit.KECCAK, Unit.NTT, Unit.SAMPLER, Unit.REORDER, Unit.COMPARATOR}),
         headers={"ring.h": ring_header(n, 12289, root)},
+        forced_leaks=MATRIX_FROM_A_NEW_SEED,
+        public_in_sk=slice(packed, -32),
     )
 
 

@@ -1,0 +1,54 @@
+// All that an observer of timing and addresses could see in each cycle of the measured calls.
+#pragma once
+
+#include <fstream>
+
+#include "core.hpp"
+#include "options.hpp"
+#include "probes.hpp"
+
+// Runs are too long to write out, so timeline.txt has a running hash for each stretch of cycles.
+// The cycles of one chosen stretch go to cycles.txt, in the order of kemsoc.sim.timeline.Cycle.
+class Timeline {
+  public:
+    explicit Timeline(const Options &options)
+        : stretch_(options.number("stretch_cycles")), chosen_(options.number("timeline")),
+          hashes_("timeline.txt"), cycles_("cycles.txt") {}
+
+    ~Timeline() { hashes_ << hash_ << '\n'; }
+
+    void step(const Vtop &top, const CoreState &core) {
+        const bool accesses = core.retires && (core.loads() || core.stores());
+        const uint64_t seen[] = {
+            core.retires ? core.pc : 0,   accesses ? core.address : 0,
+            packed(ram_address(top), 32), top.engine_issued ? 1u + top.engine_function_id : 0,
+            packed(busy_units(top), 1),   packed(register_addresses(top), 16),
+        };
+        for (const uint64_t value : seen) {
+            // The shift folds high bits down, which a product alone never does.
+            hash_ = (hash_ ^ value ^ hash_ >> 32) * 0x9E3779B97F4A7C15;
+        }
+        if (cycle_ / stretch_ == chosen_) {
+            for (const uint64_t value : seen) {
+                cycles_ << value << ' ';
+            }
+            cycles_ << '\n';
+        }
+        if (++cycle_ % stretch_ == 0) {
+            hashes_ << hash_ << '\n';
+        }
+    }
+
+  private:
+    template <typename Parts> static uint64_t packed(const Parts &parts, unsigned bits) {
+        uint64_t value = 0;
+        for (size_t i = 0; i < parts.size(); i++) {
+            value |= uint64_t{parts[i]} << bits * i;
+        }
+        return value;
+    }
+
+    const uint64_t stretch_, chosen_;
+    std::ofstream hashes_, cycles_;
+    uint64_t cycle_ = 0, hash_ = 1;
+};
