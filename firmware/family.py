@@ -123,7 +123,9 @@ def _problems(scheme: Scheme) -> Iterator[str]:
     for name, text in scheme.headers.items():
         if not (_matches(r"[\w-]+\.h", name) and isinstance(text, str)):
             yield f"headers must map names such as ring.h to their text, and {name!r} does not"
-    if not all(k in scheme.operations and _matches(".+", v) for k, v in scheme.forced_leaks.items()):
+    if not all(
+        k in scheme.operations and _matches(".+", v) for k, v in scheme.forced_leaks.items()
+    ):
         yield f"forced_leaks must map some of {', '.join(scheme.operations)} to a line of text"
     if not _is_plain_slice(scheme.public_in_sk):
         yield "public_in_sk must be a slice of whole numbers, without a step"
