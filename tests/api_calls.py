@@ -40,13 +40,13 @@ class Ending:
     buffers: dict[str, bytes]
 
 
-def firmware(chosen, scheme, functions, *extra_sources):
+def firmware(chosen, scheme, functions, *extra_sources, ram_bytes=RAM_BYTES):
     """`extra_sources` are files of tests/firmware that define the hooks of calls.h."""
     sources = [FIRMWARE / name for name in ("calls.c", *extra_sources)]
     defines = [f"-DFUNCTIONS={','.join(functions)}", f"-DBUFFER_BYTES={_BUFFER_BYTES}"]
     header = {"calls.h": (FIRMWARE / "calls.h").read_text()}
     return build.build(
-        build.Recipe(chosen, [scheme], sources, RAM_BYTES, [*build.STRICT, *defines], files=header)
+        build.Recipe(chosen, [scheme], sources, ram_bytes, [*build.STRICT, *defines], files=header)
     )
 
 

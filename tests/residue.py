@@ -137,9 +137,10 @@ def pairs_of(scheme):
     return _PAIRS[scheme.kind](scheme)
 
 
-def firmware(chosen, scheme, *extra_sources):
+def firmware(chosen, scheme, *extra_sources, **options):
     calls = (call for pair in pairs_of(scheme).values() for call in pair.first.calls)
-    return api_calls.firmware(chosen, scheme, sorted({c.function for c in calls}), *extra_sources)
+    functions = sorted({call.function for call in calls})
+    return api_calls.firmware(chosen, scheme, functions, *extra_sources, **options)
 
 
 def run_pair(chosen, scheme, image, pair, inspect=False, **options):

@@ -22,7 +22,7 @@ QUICK = {
         *("lightsaber", "r5nd-1cca-5d", "ees401ep1", "rsa-512"),
     ],
     "si/hash": ["ml-kem-512"],
-    # Here a callee saves the verdict in the words that only wipe_stack_top reaches.
+    # Here a callee saves the verdict in the words that wipe_stack skips.
     "sw": ["kyber512-r2"],
 }
 # It has the bridge and the DMA as well. Each set of units is a long build of its own.
@@ -30,8 +30,8 @@ INSPECTED = design("dma")
 INSPECTED_QUICKLY = ["ntruhps2048509"]
 # NTRUEncrypt's generator waits for the next encapsulation.
 KEPT = {("ntru_encrypt", "keygen"): ["generator"]}
-# A reset stops these before they have overwritten the exponent's digits in the queue.
-QUEUE_OUTLASTS_A_RESET = ("modexp",)
+# Start-up erases the stack after a reset, which takes long in a large RAM.
+RESET_RAM_BYTES = 3 << 16
 
 
 def case(*values, quick):
@@ -45,6 +45,7 @@ def check_every_call(chosen, scheme, inspect):
         assert [ending.statuses[-1] for ending in endings] == [pair.status] * 2, name
         found = residue.in_ram(endings)
         assert list(found) == KEPT.get((scheme.family, name), []), (name, found)
+        assert residue.in_registers(endings) == [], name
         assert not inspect or residue.in_hardware(endings) == [], name
 
 
@@ -73,20 +74,17 @@ def test_nothing_remains_in_the_engine_the_bridge_the_dma_or_ram(scheme):
 
 
 @every_scheme
-def test_a_reset_in_the_middle_of_a_call_erases_the_engine(scheme):
-    image = residue.firmware(INSPECTED, scheme, "resets.c")
+def test_nothing_outlasts_a_reset_in_the_middle_of_a_call(scheme):
+    """Once by LiteX's register, and once by the pin."""
+    image = residue.firmware(INSPECTED, scheme, "resets.c", ram_bytes=RESET_RAM_BYTES)
     pair = residue.pairs_of(scheme)[scheme.operations[-1]]
-    whole = api_calls.perform(INSPECTED, scheme, image, pair.first, memory=reset_after(1 << 31))
-    start = whole.run.checked().cycles // 5
-    for cycles in (start, 2 * start):
-        options = {"memory": reset_after(cycles), "inspect": True}
-        endings = residue.run_pair(INSPECTED, scheme, image, pair, **options)
+    never = reset_after(1 << 31)
+    whole = api_calls.perform(INSPECTED, scheme, image, pair.first, memory=never)
+    cycles = whole.run.checked().cycles // 5
+    for options in ({"memory": reset_after(cycles)}, {"memory": never, "reset_at": 3 * cycles}):
+        endings = residue.run_pair(INSPECTED, scheme, image, pair, inspect=True, **options)
         assert {ending.run.read("boots") for ending in endings} == {struct.pack("<I", 2)}
-        # The register does not reset the DMA.
-        found = [name for name in residue.in_hardware(endings) if ".Cfu." in name]
-        if scheme.family in QUEUE_OUTLASTS_A_RESET:
-            found = [name for name in found if not residue.QUEUE.search(name)]
-        assert found == []
+        assert (residue.in_ram(endings), residue.in_hardware(endings)) == ({}, [])
 
 
 def reset_after(cycles):
@@ -96,7 +94,7 @@ def reset_after(cycles):
 def test_a_planted_residue_is_found_where_it_lies():
     scheme, functions = (
         SCHEMES["ntruhps2048509"],
-        ("on_the_stack", "in_a_variable", "in_the_engine"),
+        ("on_the_stack", "in_a_variable", "in_a_register", "in_the_engine"),
     )
     image = api_calls.firmware(INSPECTED, scheme, functions, "planted.c")
 
@@ -105,16 +103,11 @@ def test_a_planted_residue_is_found_where_it_lies():
             Script([Call(function, ["sk"])], {"sk": bytes([bit, 0, 0, 0])}) for bit in (0, 1)
         )
         endings = residue.run_pair(INSPECTED, scheme, image, residue.Pair(*scripts), inspect=True)
-        return list(residue.in_ram(endings)), residue.in_hardware(endings)
+        in_ram = list(residue.in_ram(endings))
+        return in_ram, residue.in_registers(endings), residue.in_hardware(endings)
 
     assert left_by("on_the_stack")[0] == ["stack"]
     assert left_by("in_a_variable")[0] == ["variable"]
-    in_ram, in_hardware = left_by("in_the_engine")
+    assert "t6" in left_by("in_a_register")[1]
+    in_ram, _, in_hardware = left_by("in_the_engine")
     assert in_ram == [] and "TOP.soc.Cfu.bank1" in in_hardware
-
-
-def test_the_cpu_s_registers_are_not_cleared():
-    """A limit that the manual states."""
-    scheme = SCHEMES["ml-kem-512"]
-    image, pair = residue.firmware(design(), scheme), residue.pairs_of(scheme)["decaps"]
-    assert residue.in_registers(residue.run_pair(design(), scheme, image, pair))

@@ -22,8 +22,14 @@ __attribute__((noinline)) void wipe_stack(size_t length) {
     wipe_blocks(__builtin_alloca(length), length / 32);
 }
 
+#if __has_attribute(zero_call_used_regs)
+#define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all")))
+#else
+#define ZEROES_REGISTERS
+#endif
+
 /* A leaf that saves no register, so that the array is its whole frame. */
-__attribute__((noinline)) void wipe_stack_top(void) {
-    word frame[8];
-    wipe_blocks(frame, 1);
+__attribute__((noinline)) ZEROES_REGISTERS void wipe_stack_top(void) {
+    word frame[WIPE_TOP_BYTES / 4];
+    wipe_blocks(frame, WIPE_TOP_BYTES / 32);
 }

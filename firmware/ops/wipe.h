@@ -9,6 +9,8 @@ void wipe_words(void *words, size_t length);
 /* Zero the dead stack just below the caller's frame; `length` is a multiple of 32. */
 void wipe_stack(size_t length);
 
-/* Zero the few words that wipe_stack skips, because its own frame lies there. An earlier callee
- * may have saved a register in them. */
+/* Zero the first WIPE_TOP_BYTES below the caller's frame, and every register that a callee may
+ * leave as it likes. wipe_stack skips a few of those bytes, because its own frame lies there. The
+ * registers need GCC 11 or Clang 15. */
+#define WIPE_TOP_BYTES 160
 void wipe_stack_top(void);

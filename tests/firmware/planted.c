@@ -15,6 +15,11 @@ int in_a_variable(const uint32_t *secret) {
     return 0;
 }
 
+int in_a_register(const uint32_t *secret) {
+    __asm__ volatile("mv t6, %0" : : "r"(*secret) : "t6");
+    return 0;
+}
+
 int in_the_engine(const uint32_t *secret) {
     engine_ring(2, 2);
     engine_load(5, ENGINE_FORMAT_BITS, 16, ENGINE_PORT_CPU, 2, 4);

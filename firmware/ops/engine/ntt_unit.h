@@ -7,9 +7,11 @@
 /* A wipe forgets the roots, so every call sends them. */
 OPERATION void send_roots(uint8_t room) {
     static const _Alignas(4) uint8_t roots[] = RING_PACKED_ROOTS;
+    ring_part(1 << RING_LAYERS);
     engine_load(room, ENGINE_FORMAT_BITS, RING_BITS, ENGINE_PORT_CPU, 1 << RING_LAYERS,
                 sizeof roots);
     link_send(roots, sizeof roots);
+    ring_whole();
     engine_roots(room, ENTRIES_ARE_PAIRS, RING_Q);
 }
 

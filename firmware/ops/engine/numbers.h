@@ -2,12 +2,12 @@
 #pragma once
 
 #include "engine.h"
+#include "ops/engine/queue.h"
 
 /* A look-up uses the vector unit, which reaches only the first part of each register. */
 #define NUMBERS_SECRET_WIDTH 3
 #define TABLE_REGISTERS (1u << NUMBERS_SECRET_WIDTH)
 #define NUMBERS_STACK_BYTES 256
-#define COMMAND_QUEUE_DEPTH 16
 
 _Static_assert(NUMBERS_PLAIN + TABLE_REGISTERS <= ENGINE_REGISTERS_NEEDED &&
                    NUMBERS_MOST_ENTRIES <= 4 * TABLE_REGISTERS,
@@ -54,10 +54,7 @@ INLINE void numbers_begin(const numbers *ws) {
 }
 
 INLINE int numbers_end(void) {
-    /* A wipe leaves the queue's memory as it is, and the last commands tell of the exponent. */
-    for (unsigned i = 0; i < COMMAND_QUEUE_DEPTH; i++) {
-        engine_check_scalar(0);
-    }
+    overwrite_queue();
     return -(ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE);
 }
 

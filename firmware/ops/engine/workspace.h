@@ -6,9 +6,6 @@
 #include "ops/engine/ring.h"
 #include "ops/wipe.h"
 
-/* The link's functions are all that run below a scheme here. */
-#define STACK_WIPE_BYTES 128
-
 /* Handles count upward, since a wipe takes longer the higher the registers that were used. */
 #define SPARE_REGISTER 0
 _Static_assert(1 + OPS_POLYS + OPS_SPECTRA + OPS_SECRETS <= ENGINE_REGISTERS_NEEDED,
@@ -28,10 +25,8 @@ OPERATION void ops_begin(workspace *ws) {
 OPERATION int ops_end(workspace *ws) {
     const uint32_t status = engine_wipe();
     coins_wipe(&ws->coins);
-    wipe_stack(STACK_WIPE_BYTES);
-    if (RING_NTT || RING_NEGACYCLIC || RING_MATRIX) {
-        wipe_stack_top();
-    }
+    /* The link's functions are all that run below a scheme here, and their frames are small. */
+    wipe_stack_top();
     return -(ENGINE_STATUS_CAUSE(status) != ENGINE_CAUSE_NONE);
 }
 

@@ -125,9 +125,7 @@ OPERATION int ops_end(workspace *ws) {
     wipe_words(ws->scratch, ws->scratch_used);
     coins_wipe(&ws->coins);
     wipe_stack(STACK_WIPE_BYTES);
-    if (RING_NTT || RING_NEGACYCLIC || RING_MATRIX) {
-        wipe_stack_top();
-    }
+    wipe_stack_top();
     return result;
 }
 

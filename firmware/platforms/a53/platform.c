@@ -5,7 +5,7 @@
 
 #include "memory_map.h"
 #include "platforms/a53/a53.h"
-#include "platforms/engine_check.h"
+#include "platforms/engine_start.h"
 #ifdef LINK_ZYNQ
 #include "links/zynq/channel.h"
 #endif
@@ -35,7 +35,7 @@ void platform_start(void) {
     engine_wipe();
     driver_start();
 #endif
-    check_engine();
+    start_engine();
 }
 
 void exit(int status) { halt(status, engine_status()); }

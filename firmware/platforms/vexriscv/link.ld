@@ -22,6 +22,9 @@ SECTIONS {
     .rodata : {
         *(.rodata .rodata.* .srodata .srodata.*)
         . = ALIGN(4);
+        /* The one word that start-up writes and never restores. */
+        has_started = .;
+        LONG(0)
         data_image = .;
     } :code
 
@@ -43,7 +46,7 @@ SECTIONS {
     /* Filled in by the simulator before reset, and read back afterwards. */
     .mailbox (NOLOAD) : ALIGN(4096) { KEEP(*(.mailbox)) } :NONE
 
-    stack_limit = .;
+    stack_limit = ALIGN(4);
     stack_top = ram_base + ram_bytes;
     /DISCARD/ : { *(.eh_frame .comment) }
 }

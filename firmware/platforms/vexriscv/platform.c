@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "memory_map.h"
-#include "platforms/engine_check.h"
+#include "platforms/engine_start.h"
 
 #define UART_DATA (*(volatile uint32_t *)UART_BASE)
 #define UART_FULL (*(volatile uint32_t *)(UART_BASE + 4))
@@ -46,7 +46,7 @@ void platform_write_character(char character) {
 
 void platform_start(void) {
     platform_set_interrupt_mask(0);
-    check_engine();
+    start_engine();
 }
 
 void exit(int status) {

@@ -4,6 +4,13 @@
     .globl _start
     .type _start, @function
 _start:
+    /* A reset may have cut a call short, and left its secrets in the registers and on the stack. */
+    .irp n, 1, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17
+    li x\n, 0
+    .endr
+    .irp n, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    li x\n, 0
+    .endr
     .option push
     .option norelax
     la gp, __global_pointer$
@@ -14,6 +21,17 @@ _start:
     la t0, trap_entry
     csrw mtvec, t0
 
+    /* A freshly loaded image has an empty stack, which spares the simulator the time. */
+    la t0, has_started
+    lw t1, 0(t0)
+    sw t0, 0(t0)
+    beqz t1, 2f
+    la t0, stack_limit
+    mv t1, sp
+1:  sw zero, -4(t1)
+    addi t1, t1, -4
+    bgtu t1, t0, 1b
+2:
     /* From a pristine copy, so that a reset without a reload starts afresh. */
     la a0, data_start
     la a1, data_image

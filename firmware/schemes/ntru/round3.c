@@ -27,10 +27,10 @@ OPERATION void sample_second(workspace *ws, poly d, const uint8_t *coins) {
     }
 }
 
-OPERATION void hash_message(workspace *ws, poly r, poly m) {
+/* The shared key is the hash of r and then m. */
+OPERATION void begin_key(workspace *ws, poly r) {
     hash_begin(ws, ENGINE_HASH_SHA3_256);
     hash_absorb_trits(ws, r, COUNT);
-    hash_absorb_trits(ws, m, COUNT);
 }
 
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
@@ -81,11 +81,13 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     poly_sample_mod3(r, coins, COUNT);
     poly_mul(&ws, c, r, h, MOD_Q);
 
+    begin_key(&ws, r);
     sample_second(&ws, m, coins);
-    hash_message(&ws, r, m);
+    hash_absorb_trits(&ws, m, COUNT);
+    const poly lifted = lift(NTRU_HRSS ? poly_new(&ws) : m, m);
     hash_squeeze(&ws, ss, KEY_BYTES);
 
-    poly_scale_add(c, 1, lift(m, m), c, MOD_Q);
+    poly_scale_add(c, 1, lifted, c, MOD_Q);
     poly_pack(ct, c, NTRU_LOG_Q, COUNT);
     return ops_end(&ws);
 }
@@ -125,7 +127,8 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
 
     /* A ternary r and a valid m imply that c encrypts them, so there is no re-encryption. */
     require_bounded(&ws, r, 1);
-    hash_message(&ws, r, m);
+    begin_key(&ws, r);
+    hash_absorb_trits(&ws, m, COUNT);
     secret_output(&ws, ss, hash_squeeze_secret(&ws, KEY_BYTES), rejected, KEY_BYTES);
     return ops_end(&ws);
 }

@@ -15,10 +15,7 @@
 
 static const radix_code full_code = FULL_CODE;
 
-OPERATION void decode_public_key(poly h, const uint8_t *pk) {
-    poly_decode(h, pk, &full_code);
-    poly_affine(h, 1, h, -HALF_Q, MOD_WORD);
-}
+OPERATION void centre_public_key(poly h) { poly_affine(h, 1, h, -HALF_Q, MOD_WORD); }
 
 /* Write pk = h = g / 3f, and the secret key's first SK_CORE_BYTES. */
 OPERATION void make_keys(workspace *ws, uint8_t *pk, uint8_t *sk, bool signed_sort) {
@@ -41,6 +38,17 @@ OPERATION void make_keys(workspace *ws, uint8_t *pk, uint8_t *sk, bool signed_so
     memcpy(sk + SK_PUBLIC_KEY, pk, FULL_BYTES);
 }
 
+/* Sample a short r, and start c = h * r. */
+OPERATION void start_encryption(workspace *ws, poly r, poly c, const uint8_t *pk,
+                                bool signed_sort) {
+    const poly h = poly_new(ws);
+    poly_start_short(ws, r, coins_take(ws, WORD_BYTES), PRIME_W, signed_sort);
+    poly_decode(h, pk, &full_code);
+    poly_finish_short(r);
+    centre_public_key(h);
+    poly_mul(ws, c, h, r, MOD_Q);
+}
+
 /* Recover r from a rounded polynomial, require its weight, and start c = h * r. Return a
  * polynomial that is free again.
  *
@@ -57,7 +65,8 @@ OPERATION poly decrypt_and_reencrypt(workspace *ws, poly r, poly c, const uint8_
 
     poly_scale(e, 1, e, MOD_3);
     poly_mul(ws, r, e, g_inverse, MOD_3);
-    decode_public_key(h, sk + SK_PUBLIC_KEY);
+    poly_decode(h, sk + SK_PUBLIC_KEY, &full_code);
+    centre_public_key(h);
 
     poly_mul(ws, c, h, r, MOD_Q);
     require_weight(ws, r, PRIME_W);

@@ -32,12 +32,8 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
-    const poly r = poly_new(&ws), h = poly_new(&ws), c = poly_new(&ws), room = poly_new(&ws);
-
-    poly_start_short(&ws, r, coins_take(&ws, WORD_BYTES), PRIME_W, SIGNED_SORT);
-    decode_public_key(h, pk);
-    poly_finish_short(r);
-    poly_mul(&ws, c, h, r, MOD_Q);
+    const poly r = poly_new(&ws), c = poly_new(&ws), room = poly_new(&ws);
+    start_encryption(&ws, r, c, pk, SIGNED_SORT);
 
     hash_public_key(&ws, pk);
     const secret key_hash = hash_squeeze_secret(&ws, HASH_BYTES);
@@ -46,10 +42,10 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     hash_absorb_secret(&ws, input, HASH_BYTES);
     hash_absorb_secret(&ws, key_hash, HASH_BYTES);
     hash_squeeze(&ws, ct + CT_CONFIRMATION, HASH_BYTES);
-    encode_rounded(&ws, ct, c);
 
     hash_for(&ws, FOR_SESSION);
     hash_absorb_secret(&ws, input, HASH_BYTES);
+    encode_rounded(&ws, ct, c);
     finish_session_key(&ws, ss, ct);
     return ops_end(&ws);
 }

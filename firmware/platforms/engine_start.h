@@ -1,4 +1,4 @@
-/* Whether the engine has what the firmware needs. Part of each platform.c. */
+/* The engine at start-up. Part of each platform.c. */
 #pragma once
 
 #include <stdint.h>
@@ -8,6 +8,7 @@ _Noreturn void halt(int status, uint32_t engine_status);
 
 #ifdef ENGINE_UNITS_NEEDED
 #include "engine.h"
+#include "ops/engine/queue.h"
 
 static void expect(int holds, const char *what, uint32_t found, uint32_t needed) {
     if (!holds) {
@@ -31,7 +32,17 @@ static void check_engine(void) {
     expect_at_least(ENGINE_PROPERTY_REGISTERS, "a register count of", ENGINE_REGISTERS_NEEDED);
     expect_at_least(ENGINE_PROPERTY_CAPACITY, "a capacity of", ENGINE_CAPACITY_NEEDED);
 }
+
+static void start_engine(void) {
+    check_engine();
+    /* A reset may have cut an exponentiation short. */
+    if (ENGINE_UNITS_NEEDED >> ENGINE_UNIT_MONTGOMERY & 1) {
+        engine_ring(2, 2);
+        overwrite_queue();
+        engine_wipe();
+    }
+}
 #else
-static void check_engine(void) {}
+static void start_engine(void) {}
 static uint32_t engine_status(void) { return 0; }
 #endif
