@@ -65,10 +65,12 @@ def perform(part: Part, known: runs.Known) -> list[Record]:
 def of_engine(
     stored: Mapping[str, Record], scheme: Scheme, level: str, config: str = "medium"
 ) -> Area | None:
-    """`stored` holds the parts by label, and may lack some."""
+    """`stored` holds the parts by label, and may lack some. Only a ring multiplier is scaled."""
     share = CONFIGURATIONS[config].lanes / _LANES - 1
     terms = [(1.0, _engine(scheme, level))]
     if share:
+        if Unit.MULTIPLIER not in scheme.units:
+            return None
         terms += [(share, _lanes(scheme, 2 * _LANES)), (-share, _lanes(scheme, _LANES))]
     return _sum(stored, terms)
 

@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from kemsoc.bench import measure, provenance
+from kemsoc.bench import measure, plan, provenance
 from kemsoc.bench.measure import Record
-from kemsoc.bench.plan import Run
 from kemsoc.bench.subject import Subject
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import equipped
@@ -25,8 +24,6 @@ Known = Mapping[str, list[Record]]
 _ANALYSIS = "1"
 _PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\w*\.h)$")
 _FUNCTIONS_KEPT = 4
-# The one design whose floors the report shows.
-_WITH_FLOORS = ("si", "full", "medium")
 
 
 def kept(digest: str, work: Callable[[], list[Record]]) -> list[Record]:
@@ -54,10 +51,25 @@ def digest_of(subject: Subject) -> str:
     return cache.digest(_ANALYSIS, name, subject.image.memory, gateware)
 
 
-def perform(run: Run, known: Known) -> list[Record]:
+def perform(run: plan.Run, known: Known) -> list[Record]:
     subject = measure.our_subject(run.design, run.scheme)
     digest = digest_of(subject)
-    return known.get(digest) or [_condensed(r) for r in kept(digest, lambda: _measure(subject))]
+
+    def measured(key: str) -> list[Record]:
+        records = kept(key, lambda: _measure(subject))
+        return [_condensed(record, run.design) | {"digest": digest} for record in records]
+
+    records = known.get(digest) or measured(digest)
+    shows_floor = run.scheme.name in plan.FLOOR_SCHEMES and keeps_floor(run.design)
+    if shows_floor and "floor_cycles" not in records[0]:
+        # An earlier release made them, from the same firmware and Verilog.
+        return measured(cache.digest(digest, "with floors"))
+    return records
+
+
+def keeps_floor(design: Design) -> bool:
+    """Whether the stored records of this design have `floor_cycles` and `floor_by`."""
+    return design.label == "si/full" and design.config in plan.FLOOR_CONFIGS
 
 
 def _measure(subject: Subject) -> list[Record]:
@@ -87,10 +99,10 @@ def _functions(profile: Profile, image: Image) -> list[tuple[str, int, list[str]
     ]
 
 
-def _condensed(record: Record) -> Record:
+def _condensed(record: Record, design: Design) -> Record:
     """Where the papers give profiles, keep the products' cycles and the dearest other functions."""
     functions = record.pop("functions")
-    if (record["coupling"], record["offload"], record["config"]) != _WITH_FLOORS:
+    if not keeps_floor(design):
         record = {name: value for name, value in record.items() if not name.startswith("floor_")}
     if record["kind"] != "measured" or record["offload"] not in ("none", "mul"):
         return record

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from kemsoc.bench import areas, plan, quoted, transfers
+from kemsoc.bench import areas, plan, quoted, runs, transfers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
@@ -38,6 +38,8 @@ def _call(run, operation, splits):
         split[-1] = 1000
     record |= {f"{name}_cycles": cycles for name, cycles in zip(ACTIVITIES, split, strict=True)}
     record["random_cycles"] = 0 if operation == "decaps" else 25_000
+    if runs.keeps_floor(design):
+        record |= {"floor_cycles": split[0], "floor_by": "transfer"}
     functions = {"hash_<b>&": 50_000, "sort": 30_000, "pack": 10_000, "wipe": 5000}
     products = sum(split) - sum(functions.values())
     return record | {"cycles": sum(split), "product_cycles": products, "functions": functions}

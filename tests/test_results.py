@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from kemsoc.bench import areas, measure, store, transfers
-from kemsoc.bench.report import writing
+from kemsoc.bench import areas, measure, plan, store, transfers
+from kemsoc.bench.report import floors, writing
 from kemsoc.bench.report.results import Results
 from kemsoc.boards import area
 from kemsoc.firmware import build
@@ -68,15 +68,21 @@ def test_the_results_cover_the_plan():
     assert (results.schemes, results.gaps()) == (list(SCHEMES), []), ADVICE
 
 
+def test_the_results_have_every_floor_that_the_report_shows():
+    rows = floors.against_cycles(Results(store.load_all())).rows
+    assert len(rows) == 3 * len(plan.FLOOR_SCHEMES) * len(plan.FLOOR_CONFIGS), ADVICE
+
+
 @pytest.mark.parametrize(("name", "chosen"), SAMPLE, ids=lambda x: getattr(x, "label", x))
 def test_a_sample_of_the_results_is_current(name, chosen):
     records = records_of(name, chosen)
     skip_for_another_compiler(records["keygen"], build.target_of(chosen))
     subject = measure.our_subject(chosen, SCHEMES[name])
     for fresh in measure.records(subject, [measure.sample(subject, 0)]):
-        if chosen != design():
+        stored = records[fresh["operation"]]
+        if "floor_cycles" not in stored:
             fresh = {name: value for name, value in fresh.items() if "floor" not in name}
-        assert fresh.items() <= records[fresh["operation"]].items(), ADVICE
+        assert fresh.items() <= stored.items(), ADVICE
 
 
 @pytest.mark.parametrize("coupling", ["si", "dma"])

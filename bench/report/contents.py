@@ -8,6 +8,7 @@ from kemsoc.bench.report import (
     couplings,
     estimate,
     farahmand,
+    floors,
     frodo,
     nguyen,
     processors,
@@ -67,6 +68,8 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "estimate-by-level": estimate.at_every_level,
     "levels": couplings.headline_levels,
     "schemes": couplings.of_every_scheme,
+    "floors": floors.against_cycles,
+    "adams-bridge": rivals.adams_bridge,
     "frodo": frodo.levels,
     "areas": couplings.headline_areas,
     "host-areas": couplings.host_areas,
@@ -129,6 +132,7 @@ SECTIONS = (
             *("area.svg", "areas", "host-areas", "routes"),
         ),
     ),
+    Section("The floor", "", ("floors", "adams-bridge")),
     Section(
         "The soft core against the A53",
         "The A53 of a Zynq UltraScale+ runs the same sources, and reaches the same engine through "

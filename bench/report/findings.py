@@ -197,7 +197,7 @@ def the_rivals(results: Results) -> Finding:
 
 
 def the_standard(results: Results) -> Finding:
-    rival = next(rival for rival in quoted.RIVALS if rival.name == "HORCRUX")
+    rival = quoted.HORCRUX
     ours = rivals.our_cycles(results, rival.scheme, "medium")
     factors = [1000 * theirs / mine for theirs, mine in zip(rival.thousands, ours, strict=True)]
     return Finding(

@@ -2,9 +2,13 @@
 
 from kemsoc.bench import quoted
 from kemsoc.bench.report.results import Results, each, some
-from kemsoc.bench.report.table import NONE, Row, Table, figure
-from kemsoc.firmware.catalogue import OPERATIONS
+from kemsoc.bench.report.table import NONE, Row, Table, figure, verdict
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.isa.table import Unit
 from kemsoc.soc.design import CONFIGURATIONS
+
+# At most so many times the cycles of Adams Bridge.
+_AIM = 2
 
 
 def against_lee(results: Results) -> list[tuple[str, list[int], list[int]]]:
@@ -32,12 +36,30 @@ def lee(results: Results) -> Table:
     )
 
 
+def adams_bridge(results: Results) -> Table:
+    rival = quoted.ADAMS_BRIDGE
+    theirs = (round(1000 * thousands) for thousands in rival.thousands)
+    pairs = zip(OPERATIONS, our_cycles(results, rival.scheme, "wide"), theirs, strict=True)
+    return Table(
+        "ML-KEM-1024 beside Adams Bridge",
+        "Our cycles are measured on SI at wide with everything offloaded, and include the CPU's "
+        f"moving of keys and ciphertexts. Theirs are quoted to the hundred ({rival.source}), and "
+        f"are of {rival.kind} ({rival.size}). The aim is at most {_AIM} times as many.",
+        ("Operation", "Ours", rival.name, "Ours / theirs", "Within the aim"),
+        1,
+        [
+            (operation, ours, other, figure(ours / other), verdict(ours <= _AIM * other))
+            for operation, ours, other in pairs
+        ],
+    )
+
+
 def others(results: Results) -> Table:
     def our_row(scheme: str, config: str) -> Row:
         cycles = (figure(count / 1000) for count in our_cycles(results, scheme, config))
         area = each(results.engine_area, [(scheme, "full", config)])
         size = f"{area[0]['luts']:,.0f} LUTs, {area[0]['dsps']:.0f} DSPs" if area else NONE
-        kind = f"SI, {CONFIGURATIONS[config].lanes} lanes"
+        kind = f"SI, {_width(scheme, config)}"
         return (scheme, f"kemsoc, {config}", kind, size, "measured", *cycles)
 
     def rows(scheme: str) -> list[Row]:
@@ -52,7 +74,7 @@ def others(results: Results) -> Table:
         "Other designs",
         "Thousands of cycles; all but ours are quoted. Clocks, CPUs and what is counted differ: "
         "ours run from call to return, and leave out making the random bytes. Our size is "
-        "Yosys's estimate of the engine alone.",
+        "Yosys's estimate of the engine alone, and there is none of the NTT at wide.",
         ("Scheme", "Design", "Kind", "Size", "Source", *OPERATIONS),
         5,
         [row for group in some(rows, zip(schemes)) for row in group],
@@ -79,3 +101,9 @@ def peer(results: Results) -> Table:
 
 def our_cycles(results: Results, scheme: str, config: str) -> list[int]:
     return [results.call(scheme, name, "si", "full", config)["cycles"] for name in OPERATIONS]
+
+
+def _width(scheme: str, config: str) -> str:
+    sizes = CONFIGURATIONS[config]
+    has_ntt = Unit.NTT in SCHEMES[scheme].units
+    return f"{sizes.butterflies} butterflies" if has_ntt else f"{sizes.lanes} lanes"

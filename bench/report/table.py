@@ -56,6 +56,10 @@ def percent(share: float, sign: str = "") -> str:
     return f"{100 * share:{sign}.1f}%"
 
 
+def verdict(holds: bool) -> str:
+    return "yes" if holds else "no"
+
+
 def span(values: Iterable[float], pattern: str = "") -> str:
     """From the least to the greatest. `pattern` is a format specification."""
     ordered = sorted(values)

@@ -1,0 +1,104 @@
+"""Which runs keep their floors, and the tables of floors and of Adams Bridge."""
+
+from types import SimpleNamespace
+
+import pytest
+
+import made_up_results as made_up
+from kemsoc.bench import measure, plan, runs
+from kemsoc.bench.report import contents
+from kemsoc.bench.report.results import Results
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.soc.design import design
+
+FLOOR = {"floor_cycles": 4, "floor_by": "ntt"}
+
+
+@pytest.fixture
+def stored():
+    return made_up.stored([SCHEMES[name] for name in plan.FLOOR_SCHEMES])
+
+
+@pytest.fixture
+def simulated(tmp_path, monkeypatch):
+    """A stand-in for the simulator, whose one record gets `fields`."""
+    state = SimpleNamespace(count=0, fields=FLOOR)
+
+    def simulate(chosen):
+        state.count += 1
+        record = {"kind": "measured", "offload": chosen.offload, "operation": "encaps"}
+        return [record | {"cycles": 9, "functions": []} | state.fields]
+
+    monkeypatch.setenv("KEMSOC_CACHE", str(tmp_path))
+    monkeypatch.setattr(measure, "our_subject", lambda chosen, _scheme: chosen)
+    monkeypatch.setattr(runs, "digest_of", lambda _subject: "same")
+    monkeypatch.setattr(runs, "_measure", simulate)
+    return state
+
+
+def perform(name, chosen, known=None):
+    [record] = runs.perform(plan.Run(SCHEMES[name], chosen), known or {})
+    return record
+
+
+def test_si_at_full_keeps_its_floor_at_medium_and_wide(simulated):
+    for config in ("medium", "wide"):
+        assert FLOOR.items() <= perform("lightsaber", design(config=config)).items()
+    for other in (design("dma"), design("si", "hash"), design(config="small")):
+        assert not FLOOR.keys() & perform("saber", other).keys()
+
+
+def test_a_run_without_a_floor_is_repeated_once_if_the_report_shows_it(simulated):
+    simulated.fields = {}
+    earlier = perform("lightsaber", design())
+    simulated.fields = FLOOR
+    assert perform("lightsaber", design(), {"same": [earlier]}) == earlier
+    assert simulated.count == 1
+    for known in ({"same": [earlier]}, {}):
+        assert perform("saber", design(), known) == earlier | FLOOR
+    assert simulated.count == 2
+
+
+def test_the_table_of_floors(stored):
+    for record in stored["cycles"]:
+        if (record["scheme"], record["config"]) == ("sntrup761", "wide"):
+            floor = {"keygen": 4000, "encaps": 3999, "decaps": 2000}[record["operation"]]
+            record |= {"floor_cycles": floor, "floor_by": "prime_inverter"}
+    rows = contents.tables(Results(stored))["floors"].rows
+    assert len(rows) == 24
+    assert rows[3] == ("ml-kem-1024", "wide", "keygen", "transfer", 6000, 4100, "1.46", "yes")
+    assert [row[3:] for row in rows if row[:2] == ("sntrup761", "wide")] == [
+        ("prime inverter", 6000, 4000, "1.50", "yes"),
+        ("prime inverter", 6000, 3999, "1.50", "no"),
+        ("prime inverter", 6000, 2000, "3.00", "no"),
+    ]
+
+
+def test_records_without_floors_lose_only_their_rows(stored):
+    whole = contents.tables(Results(stored))
+    for config in plan.FLOOR_CONFIGS:
+        assert config in {row[1] for row in contents.tables(Results(stored))["floors"].rows}
+        for record in stored["cycles"]:
+            if record["config"] == config and "floor_by" in record:
+                del record["floor_cycles"], record["floor_by"]
+    del whole["floors"]
+    assert contents.tables(Results(stored)) == whole
+
+
+def test_adams_bridge_stands_beside_wide(stored):
+    for record in stored["cycles"]:
+        if record["config"] == "wide":
+            record["cycles"] = 15_800
+    assert contents.tables(Results(stored))["adams-bridge"].rows == [
+        ("keygen", 15_800, 6600, "2.39", "no"),
+        ("encaps", 15_800, 7900, "2.00", "yes"),
+        ("decaps", 15_800, 11_100, "1.42", "yes"),
+    ]
+
+
+def test_an_ntt_is_not_charged_for_lanes(stored):
+    rows = contents.tables(Results(stored))["rivals"].rows
+    assert {row[0]: row[2:4] for row in rows if row[1] == "kemsoc, wide"}["ml-kem-1024"] == (
+        "SI, 8 butterflies",
+        "n/a",
+    )
