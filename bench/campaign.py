@@ -9,6 +9,7 @@ from kemsoc.bench import measure
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import Subject
 from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import model
 from kemsoc.sim.job import Call
 from kemsoc.sim.zynq import programs, timing
@@ -24,6 +25,14 @@ class Sampled(NamedTuple):
 
     subject: Subject
     samples: list[dict[str, Call]]
+
+
+def our_plans(schemes: Sequence[Scheme], designs: Sequence[Design]) -> list[Plan]:
+    return [
+        (f"{scheme.name} for {design.label}", partial(measure.our_subject, design, scheme))
+        for scheme in schemes
+        for design in designs
+    ]
 
 
 def build_simulators(

@@ -1,9 +1,8 @@
 """Software against each coupling at each offload level."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from kemsoc.bench import campaign, measure, peer
+from kemsoc.bench import campaign, peer
 from kemsoc.bench.measure import Record
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.zynq import timing
@@ -32,14 +31,6 @@ def designs(
     return list(dict.fromkeys(every))
 
 
-def plans(schemes: Sequence[Scheme], designs: Sequence[Design]) -> list[campaign.Plan]:
-    return [
-        (f"{scheme.name} for {design.label}", partial(measure.our_subject, design, scheme))
-        for scheme in schemes
-        for design in designs
-    ]
-
-
 def compare(
     schemes: Sequence[Scheme],
     designs: Sequence[Design],
@@ -48,7 +39,8 @@ def compare(
     times: timing.Model = timing.ASSUMED,
 ) -> list[Record]:
     """`designs` must include the software of each CPU."""
-    return with_ratios(campaign.measure_all(plans(schemes, designs), runs, observer, times))
+    plans = campaign.our_plans(schemes, designs)
+    return with_ratios(campaign.measure_all(plans, runs, observer, times))
 
 
 def with_ratios(records: Sequence[Record]) -> list[Record]:

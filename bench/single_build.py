@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from kemsoc.bench import campaign, comparison, peer
+from kemsoc.bench import campaign, peer
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import OURS
 from kemsoc.firmware.scheme import Scheme
@@ -18,7 +18,7 @@ def plans(schemes: Sequence[Scheme], design: Design, with_peer: bool) -> list[ca
     if with_peer and design.is_zynq:
         raise UsageError(f"--peer measures PQClean on the soft core, and not on {design.coupling}")
     theirs = _peer_plans(schemes, design.config) if with_peer else []
-    return theirs + comparison.plans(schemes, [design])
+    return theirs + campaign.our_plans(schemes, [design])
 
 
 def records(

@@ -1,9 +1,8 @@
 """Invented records for every run of the plan, to test the report's arithmetic."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from kemsoc.bench import areas, plan, quoted, runs, transfers
-from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
 
@@ -17,12 +16,6 @@ SPLITS = {
 }
 COUNTS = timing.Counts(60_000, 1200, 10, 20, 50, 5, 2, 1, 2048, 1024, 400, 800)
 LENGTHS = [*range(8, 513, 8), 1024, 2048]
-
-
-def lattice_schemes():
-    """The catalogue's, or stand-ins while it lacks them."""
-    model = SCHEMES["ntruhrss701"]
-    return {name: SCHEMES.get(name) or replace(model, name=name) for name in LATTICE_NAMES}
 
 
 def _call(run, operation, splits):

@@ -3,7 +3,7 @@
 import re
 
 import made_up_results as made_up
-from kemsoc.bench import areas, plan
+from kemsoc.bench import areas, plan, quoted_sharif
 from kemsoc.bench.report import sharif_rsa
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.schemes.modexp import family as rsa
@@ -32,4 +32,4 @@ def test_the_quoted_figures_are_the_rows_of_the_thesis():
     assert {
         (int(bits), method): (int(software), int(total))
         for method, (bits, software, total) in zip(methods, rows, strict=True)
-    } == sharif_rsa.CYCLES
+    } == quoted_sharif.EXPONENTIATIONS

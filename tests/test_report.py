@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 import made_up_results as made_up
-from kemsoc.bench import areas, plan, quoted, transfers
+from kemsoc.bench import areas, plan, quoted, quoted_sharif, transfers
 from kemsoc.bench.report import contents, pages, table, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
@@ -28,10 +28,8 @@ def results():
     return Results(made_up.stored(NTRU))
 
 
-@pytest.fixture
-def with_lattices(monkeypatch):
-    for name, scheme in made_up.lattice_schemes().items():
-        monkeypatch.setitem(SCHEMES, name, scheme)
+@pytest.fixture(scope="module")
+def with_lattices():
     return Results(made_up.stored(list(SCHEMES.values())))
 
 
@@ -108,7 +106,7 @@ def test_every_cell_of_yosys_is_accounted_for():
 
 def test_lattice_sections_appear_with_their_records(results, with_lattices):
     before, after = contents.tables(results), contents.tables(with_lattices)
-    assert set(after) - set(before) == {"nguyen-4", "nguyen-5", "nguyen-6"}
+    assert set(after) - set(before) == {"nguyen-4", "nguyen-5", "nguyen-6", "adams-bridge"}
     assert "HORCRUX" not in str(before["rivals"])
     assert "HORCRUX" in str(after["rivals"])
     assert [r[2:] for r in after["nguyen-5"].rows[:2]] == [
@@ -180,7 +178,7 @@ def test_the_plan_covers_every_ceiling():
     }
     with (SHARED / "targets.csv").open() as file:
         wanted = {(r["scheme"], r["config"], "si/full") for r in csv.DictReader(file)}
-    assert {target for target in wanted if target[0] in SCHEMES} <= planned
+    assert wanted <= planned
 
 
 def test_the_quoted_figures_agree_with_each_other():
@@ -218,6 +216,10 @@ def numbers_in(value):
         ),
         ("papers/nguyen-ntt-codesign.txt", (quoted.NGUYEN, quoted.NGUYEN_CIRCUITS)),
         ("papers/lee-2023-ntru-asic.txt", quoted.LEE_MS),
+        (
+            "papers/sharif-2017-codesign-thesis.txt",
+            (quoted_sharif.CIRCUIT, quoted_sharif.CIRCUIT_TOTALS, quoted_sharif.STEPS),
+        ),
         ("rivals.md", quoted.RIVALS),
     ],
 )

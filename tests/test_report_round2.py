@@ -1,7 +1,6 @@
 """The tables of the Round 2 study, on made-up records."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -52,9 +51,7 @@ def test_the_ranking_follows_the_cycles():
     ]
 
 
-def test_a_kem_appears_with_its_runs_in_software_and_on_si(monkeypatch):
-    for name in set(study.SCHEMES) - set(SCHEMES):
-        monkeypatch.setitem(SCHEMES, name, replace(SCHEMES["lightsaber"], name=name))
+def test_a_kem_appears_with_its_runs_in_software_and_on_si():
     needed = [
         record
         for record in stored(*study.SCHEMES)["cycles"]
@@ -71,7 +68,7 @@ def test_a_kem_appears_with_its_runs_in_software_and_on_si(monkeypatch):
     assert [name for name in contents.tables(Results(stored("saber"))) if "round2" in name] == []
 
 
-@pytest.mark.parametrize("name", [name for name in study.SCHEMES if name in SCHEMES])
+@pytest.mark.parametrize("name", study.SCHEMES)
 def test_our_sets_draw_what_the_studys_do(name):
     assert SCHEMES[name].draws["encaps"] == (study.RANDOM_BYTES[name],)
 

@@ -3,21 +3,24 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from kemsoc.bench import quoted
+from kemsoc.bench import quoted, quoted_sharif
 from kemsoc.bench.report import (
     couplings,
     estimate,
     farahmand,
     floors,
     frodo,
+    hardware,
     nguyen,
+    origin,
     processors,
     rivals,
     round2,
     sharif_rsa,
     sharif_sves,
+    single_transfers,
 )
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.results import Results, each
 from kemsoc.bench.report.table import Table
 
 TITLE = "kemsoc: special instructions against MMIO and DMA"
@@ -30,36 +33,6 @@ KINDS = (
     "768."
 )
 
-_STAMPS = ("commit", "compiler", "flags", "simulator", "synthesiser", "router")
-
-
-def provenance(results: Results) -> Table:
-    rows = []
-    for kind, records in results.stored.items():
-        for stamp in _STAMPS:
-            values = dict.fromkeys(record[stamp] for record in records if record.get(stamp))
-            if values:
-                rows.append((kind, stamp, "; ".join(sorted(values))))
-    return Table(
-        "Commits, tools and flags",
-        "Each record names its own. A run is repeated only when its firmware or Verilog changes, "
-        "so the commit is the first at which it was made.",
-        ("Records", "What", "Value"),
-        3,
-        rows,
-    )
-
-
-def gaps(results: Results) -> Table:
-    return Table(
-        "Not in this report",
-        "These failed or have not been run, and every figure that needs them is left out.",
-        ("Run",),
-        1,
-        some(lambda label: (label,), zip(results.gaps())),
-    )
-
-
 TABLES: dict[str, Callable[[Results], Table]] = {
     "headline": couplings.headline,
     "estimate": estimate.against_measurement,
@@ -71,10 +44,10 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "floors": floors.against_cycles,
     "adams-bridge": rivals.adams_bridge,
     "frodo": frodo.levels,
-    "areas": couplings.headline_areas,
-    "host-areas": couplings.host_areas,
-    "routes": couplings.routes,
-    "transfers": couplings.single_transfers,
+    "areas": hardware.headline_areas,
+    "host-areas": hardware.host_areas,
+    "routes": hardware.routes,
+    "transfers": single_transfers.by_length,
     "processors": processors.times,
     "break-even": processors.break_even,
     "model": processors.parameters,
@@ -99,10 +72,10 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "peer": rivals.peer,
     "medium": couplings.at_medium,
     "wide": couplings.at_wide,
-    "all-areas": couplings.all_areas,
+    "all-areas": hardware.all_areas,
     "split": couplings.split,
-    "provenance": provenance,
-    "gaps": gaps,
+    "provenance": origin.provenance,
+    "gaps": origin.gaps,
 }
 
 
@@ -158,7 +131,7 @@ SECTIONS = (
     Section("Beside Sharif's RSA", sharif_rsa.INTRODUCTION, ("sharif-11",)),
     Section(
         "Beside Sharif's NTRUEncrypt",
-        "Hardware/Software Codesign Approaches to Public Key Cryptosystems, on a Zynq 7020.",
+        f"{quoted_sharif.TITLE}, on a Zynq 7020.",
         ("sves", "sharif-18", "sharif-24", "sharif-25"),
     ),
     Section("Beside other designs", "", ("rivals", "peer")),

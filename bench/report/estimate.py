@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import quoted
 from kemsoc.bench.measure import Record
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.results import Results, each, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure, percent, span
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import OFFLOADS
@@ -169,8 +169,8 @@ def at_every_level(results: Results) -> Table:
 def instruction_and_clock(results: Results) -> Table:
     def on_zynq(item: Trial) -> Iterator[str]:
         for driver in ("vendor", "tuned"):
-            found = each(results.call, [(*item.name, "zynq", "mul", "wide", driver)])
-            gains = modelled_gain(found[0], results.model.nominal) if found else None
+            found = maybe(results.call, *item.name, "zynq", "mul", "wide", driver)
+            gains = modelled_gain(found, results.model.nominal) if found else None
             yield f"{gains.instruction:.2f} x {gains.clock:.2f}" if gains else NONE
 
     def row(item: Trial) -> Row:

@@ -1,35 +1,19 @@
 """Tables 3, 4, 6, 7 and 8 of Farahmand et al., with our figures beside theirs."""
 
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
-from kemsoc.bench import areas, quoted
+from kemsoc.bench import quoted
 from kemsoc.bench.measure import Record
 from kemsoc.bench.report import estimate
+from kemsoc.bench.report.cells import CIRCUIT_HEADINGS, area_cells, circuit_cells, time_range, under
 from kemsoc.bench.report.estimate import Trial, products
-from kemsoc.bench.report.results import Results, each, some
-from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure, percent, span
+from kemsoc.bench.report.results import Results, each, joined
+from kemsoc.bench.report.table import NONE, Row, Table, figure, percent
 from kemsoc.sim.zynq import timing
 
 _PAPER = "paper"
 _DRIVERS = ("vendor", "tuned")
-
-
-def area_cells(area: areas.Area) -> list[Cell]:
-    counts = (round(area[name]) for name in ("luts", "flip_flops", "dsps"))
-    return [*counts, f"{area['block_rams']:g}"]
-
-
-def circuit_cells(circuit: quoted.Circuit) -> list[Cell]:
-    return [
-        *(circuit.luts, circuit.flip_flops, circuit.dsps or NONE, circuit.block_rams),
-        *(circuit.slices, circuit.mhz or NONE),
-    ]
-
-
-def time_range(record: Record) -> str:
-    ends = record["min_microseconds"], record["max_microseconds"]
-    return f"{figure(record['microseconds'])} ({span(ends)})"
 
 
 def _reference(results: Results, case: tuple[str, str], coupling: str = "sw") -> Record:
@@ -52,15 +36,12 @@ def profiles(results: Results) -> Table:
         costs: Mapping[str, int] = {"products": record["product_cycles"], **record["functions"]}
         return [(name, n, percent(n / record["cycles"])) for name, n in list(costs.items())[:4]]
 
-    def rows(*case: str) -> list[Row]:
-        scheme, operation = case
+    def rows(scheme: str, operation: str) -> list[Row]:
         software = _reference(results, (scheme, operation))
         codesign = results.call(scheme, operation, "dma", "mul", "wide")
         columns = theirs(quoted.FARAHMAND[scheme, operation]), ours(software), ours(codesign)
-        return [
-            (*(("", "") if place else case), *(cell for column in line for cell in column))
-            for place, line in enumerate(zip_longest(*columns, fillvalue=("", "", "")))
-        ]
+        lines = zip_longest(*columns, fillvalue=("", "", ""))
+        return under((scheme, operation), ([*chain(*line)] for line in lines))
 
     return Table(
         "Farahmand et al., Table 3: profiles",
@@ -72,7 +53,7 @@ def profiles(results: Results) -> Table:
             *("Our software", "Cycles", "Share", "Our codesign", "Cycles", "Share"),
         ),
         3,
-        [row for group in some(rows, quoted.FARAHMAND) for row in group],
+        joined(rows, quoted.FARAHMAND),
         (5, 8),
     )
 
@@ -98,10 +79,10 @@ def circuits(results: Results) -> Table:
         "operands, where the paper's take a ternary one.",
         (
             *("Scheme", "Whose", "Cycles in encaps", "Cycles in decaps"),
-            *("LUTs", "Flip-flops", "DSPs", "Block RAMs", "Slices", "MHz"),
+            *CIRCUIT_HEADINGS,
         ),
         2,
-        [row for group in some(rows, zip(quoted.FARAHMAND_CIRCUITS)) for row in group],
+        joined(rows, zip(quoted.FARAHMAND_CIRCUITS)),
     )
 
 
@@ -117,8 +98,8 @@ def timings(results: Results) -> Table:
         whose, first, _, *others = line(f"A53, {codesign['driver']} driver", totals, parts)
         return (whose, first, time_range(codesign), *others)
 
-    def rows(*names: str) -> list[Row]:
-        case = names[0], names[1]
+    def rows(scheme: str, operation: str) -> list[Row]:
+        case = scheme, operation
         paper, software = quoted.FARAHMAND[case], _reference(results, case)
         codesign, mhz = results.call(*case, "dma", "mul", "wide"), quoted.DMA_MHZ
         their_times = (*paper.total_us, paper.total_speedup[0], *paper.product_us)
@@ -136,7 +117,7 @@ def timings(results: Results) -> Table:
                 (software["product_cycles"] / mhz, products(codesign) / mhz),
             ),
         ]
-        return [(*(("", "") if place else case), *cells) for place, cells in enumerate(lines)]
+        return under(case, lines)
 
     return Table(
         "Farahmand et al., Table 6: timing",
@@ -149,7 +130,7 @@ def timings(results: Results) -> Table:
             *("Products: software", "Products: hardware", "Products: speed-up", "Share sped up"),
         ),
         3,
-        [row for group in some(rows, quoted.FARAHMAND) for row in group],
+        joined(rows, quoted.FARAHMAND),
     )
 
 
@@ -163,15 +144,15 @@ def overheads(results: Results) -> Table:
         parts = (split[name] * quoted.DMA_MHZ for name in ("transfer", "waiting", "setup"))
         return line(f"A53, {record['driver']} driver", *parts)
 
-    def rows(*names: str) -> list[Row]:
-        case = names[0], names[1]
+    def rows(scheme: str, operation: str) -> list[Row]:
+        case = scheme, operation
         paper, dma = quoted.FARAHMAND[case], results.call(*case, "dma", "mul", "wide")
         lines = [
             line(_PAPER, sum(paper.transfer_cycles), paper.compute_cycles, paper.setup_cycles),
             *map(modelled, _on_zynq(results, case)),
             line("VexRiscv, DMA", *(dma[f"{x}_cycles"] for x in ("transfer", "waiting", "setup"))),
         ]
-        return [(*(("", "") if place else case), *cells) for place, cells in enumerate(lines)]
+        return under(case, lines)
 
     return Table(
         "Farahmand et al., Table 7: communication",
@@ -180,7 +161,7 @@ def overheads(results: Results) -> Table:
         "room for a ternary operand only; we send both operands of every product, at 16 bits each.",
         ("Scheme", "Operation", "Whose", "Transfer", "Products", "Set-up", "Total", "Overhead"),
         3,
-        [row for group in some(rows, quoted.FARAHMAND) for row in group],
+        joined(rows, quoted.FARAHMAND),
     )
 
 
@@ -209,5 +190,5 @@ def speedups(results: Results) -> Table:
             *("Products: SI", "Total: DMA", "Total: estimate", "Total: SI"),
         ),
         3,
-        [row for group in some(rows, zip(estimate.trials(results))) for row in group],
+        joined(rows, zip(estimate.trials(results))),
     )

@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from kemsoc.bench import quoted, transfers
-from kemsoc.bench.report import couplings, estimate, processors, rivals
+from kemsoc.bench.report import estimate, processors, rivals, single_transfers
 from kemsoc.bench.report.results import Missing, Results, each, some
 from kemsoc.bench.report.table import span
 from kemsoc.sim.zynq import timing
@@ -54,10 +54,12 @@ def the_estimate(results: Results) -> Finding:
 
 def the_cause(results: Results) -> Finding:
     def words(coupling: str) -> list[float]:
-        return [couplings.cycles_per_word(results, coupling, *case) for case in transfers.CASES]
+        return [
+            single_transfers.cycles_per_word(results, coupling, *case) for case in transfers.CASES
+        ]
 
     def overtakes(direction: str, caches: str) -> str:
-        length = couplings.crossover(results, direction, caches)
+        length = single_transfers.crossover(results, direction, caches)
         return f"from {length:,} bytes" if length else "at no length"
 
     slower = "more slowly than" if min(words("si")) > max(words("dma")) else "about as fast as"
@@ -119,19 +121,15 @@ def the_level(results: Results) -> Finding:
         )
 
     def against(config: str, rival: str) -> list[float]:
-        def excess(*case: str) -> float:
-            scheme, operation, level = case
+        def excess(scheme: str, operation: str, level: str) -> float:
             si, other = (results.call(scheme, operation, c, level, config) for c in ("si", rival))
             return float(si["cycles"] / other["cycles"] - 1)
 
         return each(excess, results.cases())
 
     mul, full = (some(speedup, results.cases(levels=[level])) for level in ("mul", "full"))
-    to_mmio, to_dma, wide = (
-        against("medium", "mmio"),
-        against("medium", "dma"),
-        against("wide", "dma"),
-    )
+    to_mmio, to_dma = against("medium", "mmio"), against("medium", "dma")
+    wide = against("wide", "dma")
     if not (to_mmio and to_dma):
         raise Missing
     level_wins = median(full) / median(mul) > 1 + max(map(abs, to_mmio + to_dma))
@@ -181,7 +179,7 @@ def the_processors(results: Results) -> Finding:
     )
 
 
-def the_rivals(results: Results) -> Finding:
+def the_asic(results: Results) -> Finding:
     shares = [
         mine / other
         for _, theirs, ours in rivals.against_lee(results)
@@ -211,7 +209,7 @@ _Make = Callable[[Results], Finding]
 _HEADLINE: tuple[_Make, ...] = (the_standard, the_estimate, the_level)
 _ALL: tuple[_Make, ...] = (
     *(the_estimate, the_cause, the_paper, the_driver, the_level),
-    *(the_area, the_processors, the_rivals, the_standard),
+    *(the_area, the_processors, the_asic, the_standard),
 )
 
 

@@ -1,7 +1,7 @@
 """FrodoKEM at each level. The other tables leave `mul` out, as it is not run on every coupling."""
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure
 from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.firmware.schemes.frodo.family import SCHEMES
@@ -13,7 +13,7 @@ def levels(results: Results) -> Table:
         def on_si(level: str) -> int:
             return int(results.call(scheme, operation, "si", level)["cycles"])
 
-        cycles = [next(iter(each(on_si, [(level,)])), NONE) for level in OFFLOADS]
+        cycles = [maybe(on_si, level) or NONE for level in OFFLOADS]
         gains = [
             figure(1000 * rival.thousands[OPERATIONS.index(operation)] / on_si("full"))
             for rival in quoted.RIVALS

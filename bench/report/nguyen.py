@@ -1,8 +1,8 @@
 """Tables 4, 5 and 6 of Nguyen et al., whose experiment is our level mul."""
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report.farahmand import area_cells, circuit_cells, time_range
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.cells import CIRCUIT_HEADINGS, area_cells, circuit_cells, time_range
+from kemsoc.bench.report.results import Results, each, joined, maybe
 from kemsoc.bench.report.table import NONE, Row, Table, figure, percent
 from kemsoc.sim.zynq import timing
 
@@ -20,9 +20,9 @@ def circuits(results: Results) -> Table:
         "The paper's RTL figures are quoted, from Vivado, for the transform unit of one parameter "
         "set. Ours is Yosys's estimate for the same device family, of the whole engine at medium "
         "and mul, with its registers and command queue.",
-        ("Scheme", "Whose", "LUTs", "Flip-flops", "DSPs", "Block RAMs", "Slices", "MHz"),
+        ("Scheme", "Whose", *CIRCUIT_HEADINGS),
         2,
-        [row for group in some(rows, zip(measured)) for row in group],
+        joined(rows, zip(measured)),
     )
 
 
@@ -31,7 +31,7 @@ def transfers(results: Results) -> Table:
         paper = quoted.NGUYEN[scheme, operation]
         theirs = figure(paper.transfer_us), percent(paper.overhead / 100)
         lines: list[Row] = [(scheme, operation, "paper", paper.bytes_in, paper.bytes_out, *theirs)]
-        for record in each(results.call, [(scheme, operation, "zynq", "mul")]):
+        if record := maybe(results.call, scheme, operation, "zynq", "mul"):
             split = timing.by_activity(timing.Counts.from_record(record), results.model.nominal)
             moving = split["transfer"] + split["setup"]
             sizes = [record["dma_sent_bytes"], record["dma_received_bytes"]]
@@ -51,7 +51,7 @@ def transfers(results: Results) -> Table:
         f"an assumed {quoted.DMA_MHZ} MHz.",
         ("Scheme", "Operation", "Whose", "Bytes in", "Bytes out", "Microseconds", "Share"),
         3,
-        [row for group in some(rows, quoted.NGUYEN) for row in group],
+        joined(rows, quoted.NGUYEN),
     )
 
 
@@ -84,5 +84,5 @@ def speedups(results: Results) -> Table:
         f"{quoted.DMA_MHZ} MHz. Our share is of the software that the codesign no longer runs.",
         ("Scheme", "Operation", "Whose", "Software", "Share of the NTT", "Codesign", "Speed-up"),
         3,
-        [row for group in some(rows, quoted.NGUYEN) for row in group],
+        joined(rows, quoted.NGUYEN),
     )

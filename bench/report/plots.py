@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from kemsoc.bench import quoted, transfers
 from kemsoc.bench.plan import RIVALS, WIDE_RIVALS
-from kemsoc.bench.report import couplings, estimate, processors
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report import couplings, estimate, processors, single_transfers
+from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import figure as rounded
 from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.soc.design import OFFLOADS
@@ -18,9 +18,9 @@ from kemsoc.support.errors import RunError
 Figure: TypeAlias = Any
 Axes: TypeAlias = Any
 
-_WIDTH = 9.6
+WIDTH = 9.6
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
-_COLOURS = {
+COLOURS = {
     "mmio": "#999999",
     "dma": "#E69F00",
     "si": "#0072B2",
@@ -46,7 +46,7 @@ _STYLE = {
     "legend.frameon": False,
     "text.parse_math": False,
 }
-_THOUSANDS = "{x:,.0f}"
+THOUSANDS = "{x:,.0f}"
 
 
 class Plot(NamedTuple):
@@ -64,14 +64,14 @@ def require_matplotlib() -> None:
         ) from None
 
 
-def as_svg(plot: Plot, results: Results) -> str:
+def as_svg(draw: Callable[[Figure], None]) -> str:
     import matplotlib.figure
     import matplotlib.style
 
     # "default" keeps the user's matplotlibrc out.
     with matplotlib.style.context(["default", _STYLE]):
         figure = matplotlib.figure.Figure(layout="constrained")
-        plot.draw(figure, results)
+        draw(figure)
         text = io.StringIO()
         figure.savefig(
             text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
@@ -84,19 +84,19 @@ def as_svg(plot: Plot, results: Results) -> str:
 def _grouped_bars(
     axes: Axes, groups: Sequence[str], series: Sequence[tuple[str, str, Sequence[float]]]
 ) -> None:
-    """Each series has a label, a key of _COLOURS and a value for each group."""
+    """Each series has a label, a key of COLOURS and a value for each group."""
     height = 0.8 / len(series)
     for place, (label, colour, values) in enumerate(series):
         offset = (place - (len(series) - 1) / 2) * height
         rows = [row + offset for row in range(len(groups))]
-        bars = axes.barh(rows, values, height, label=label, color=_COLOURS[colour])
+        bars = axes.barh(rows, values, height, label=label, color=COLOURS[colour])
         texts = [f"{value:,}" if isinstance(value, int) else rounded(value) for value in values]
         axes.bar_label(bars, texts, padding=2, fontsize=7)
     axes.set_yticks(range(len(groups)), groups)
     axes.set_ylim(len(groups) - 0.5, -0.5)
     axes.margins(x=0.14)
     axes.locator_params(axis="x", nbins=5)
-    axes.xaxis.set_major_formatter(_THOUSANDS)
+    axes.xaxis.set_major_formatter(THOUSANDS)
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, columnspacing=1, handlelength=1)
 
 
@@ -125,24 +125,24 @@ def _level_bars(axes: Axes, results: Results) -> None:
 
 
 def _headline(figure: Figure, results: Results) -> None:
-    items = each(estimate.trials, [(results,)])
-    figure.set_size_inches(_WIDTH, 4.9)
-    panels = figure.subplots(1, 1 + len(items), squeeze=False)[0]
+    items = maybe(estimate.trials, results)
+    figure.set_size_inches(WIDTH, 4.9)
+    panels = figure.subplots(1, 2 if items else 1, squeeze=False)[0]
     if items:
-        _estimate_bars(panels[0], items[0])
+        _estimate_bars(panels[0], items)
     _level_bars(panels[-1], results)
 
 
 def _stacks(figure: Figure, rows: Sequence[Sequence[tuple[str, Sequence[Any]]]]) -> None:
     """A grid of panels, each with a title and a record for each coupling."""
-    figure.set_size_inches(_WIDTH, 0.7 + 1.25 * len(rows))
+    figure.set_size_inches(WIDTH, 0.7 + 1.25 * len(rows))
     grid = figure.subplots(len(rows), len(rows[0]), squeeze=False)
     for panels, row in zip(grid, rows, strict=True):
         for axes, (title, records) in zip(panels, row, strict=True):
             names, left = [record["coupling"].upper() for record in records], [0] * len(records)
             for activity, label in couplings.ACTIVITY_NAMES.items():
                 widths = [record[f"{activity}_cycles"] for record in records]
-                bars = axes.barh(names, widths, left=left, label=label, color=_COLOURS[activity])
+                bars = axes.barh(names, widths, left=left, label=label, color=COLOURS[activity])
                 left = [a + b for a, b in zip(left, widths, strict=True)]
             axes.bar_label(bars, [f"{total:,}" for total in left], padding=2, fontsize=8)
             axes.set(title=title, xlim=(0, 1.32 * max(left)), xticks=[])
@@ -189,33 +189,33 @@ def _area(figure: Figure, results: Results) -> None:
         return scheme, (results.host_area("sw")["luts"], alone), points
 
     found = some(lines, zip(results.headline))
-    figure.set_size_inches(_WIDTH, 3.4)
+    figure.set_size_inches(WIDTH, 3.4)
     panels = figure.subplots(1, len(found), squeeze=False)[0]
     for axes, (scheme, software, points) in zip(panels, found, strict=True):
         axes.plot(*software, "ko")
         for name, marker in zip(RIVALS, "s^o", strict=True):
             size = 9 if name == "mmio" else 6
             series = zip(*points[name], strict=True)
-            axes.plot(*series, marker, color=_COLOURS[name], label=name.upper(), markersize=size)
+            axes.plot(*series, marker, color=COLOURS[name], label=name.upper(), markersize=size)
         for label, place in (("software", software), *zip(OFFLOADS, points["dma"], strict=True)):
             axes.annotate(label, place, xytext=(7, -3), textcoords="offset points")
         axes.set(title=scheme, yscale="log", xlim=(0, 1.15 * points["dma"][-1][0]))
         axes.set(xlabel="LUTs of the SoC (Yosys's estimate)", ylabel="cycles of encaps and decaps")
         axes.margins(y=0.12)
-        axes.xaxis.set_major_formatter(_THOUSANDS)
+        axes.xaxis.set_major_formatter(THOUSANDS)
         _plain_log(axes.yaxis)
         axes.legend()
 
 
 def _transfers(figure: Figure, results: Results) -> None:
-    figure.set_size_inches(_WIDTH, 4.8)
+    figure.set_size_inches(WIDTH, 4.8)
     panels = figure.subplots(2, 2, sharex=True, sharey=True).flat
     for axes, (direction, caches) in zip(panels, transfers.CASES, strict=True):
         for name in RIVALS:
             points = [p for p in results.transfers(name, direction, caches).items() if p[0] <= 256]
-            axes.plot(*zip(*points, strict=True), color=_COLOURS[name], label=name.upper())
+            axes.plot(*zip(*points, strict=True), color=COLOURS[name], label=name.upper())
         title = f"{direction}, {caches} caches"
-        if length := couplings.crossover(results, direction, caches):
+        if length := single_transfers.crossover(results, direction, caches):
             axes.axvline(length, color="black", linestyle=":")
             title += f": DMA beats SI from {length} bytes"
         axes.set(title=title, xlabel="bytes", ylabel="cycles", xlim=(0, 256))
@@ -227,22 +227,22 @@ def _transfers(figure: Figure, results: Results) -> None:
 
 def _processors(figure: Figure, results: Results) -> None:
     levels = some(lambda level: processors.races(results, level), zip(processors.LEVELS))
-    figure.set_size_inches(_WIDTH, 4.4)
+    figure.set_size_inches(WIDTH, 4.4)
     panels = figure.subplots(1, len(levels), squeeze=False)[0]
     for axes, races in zip(panels, levels, strict=True):
         level = races[0].name[2]
         for row, race in enumerate(races):
             label = f"soft core, assumed {processors.ASSUMED_MHZ} MHz"
-            axes.plot(race.soft_microseconds, row - 0.22, "o", color=_COLOURS["si"], label=label)
+            axes.plot(race.soft_microseconds, row - 0.22, "o", color=COLOURS["si"], label=label)
             for driver, offset in (("tuned", 0), ("vendor", 0.22)):
-                for a53 in each(results.call, [(*race.name[:2], "zynq", level, "wide", driver)]):
+                if a53 := maybe(results.call, *race.name[:2], "zynq", level, "wide", driver):
                     ends = a53["min_microseconds"], a53["max_microseconds"]
-                    axes.plot(ends, [row + offset] * 2, color=_COLOURS[driver])
-                    style = {"color": _COLOURS[driver], "label": f"A53, {driver} driver, modelled"}
+                    axes.plot(ends, [row + offset] * 2, color=COLOURS[driver])
+                    style = {"color": COLOURS[driver], "label": f"A53, {driver} driver, modelled"}
                     axes.plot(a53["microseconds"], row + offset, "s", markersize=4, **style)
             if level == "mul":
                 paper = quoted.FARAHMAND[race.name[:2]].total_us[1]
-                axes.plot(paper, row + 0.22, "x", color=_COLOURS["paper"], label="paper, quoted")
+                axes.plot(paper, row + 0.22, "x", color=COLOURS["paper"], label="paper, quoted")
         axes.set_yticks(range(len(races)), ["\n".join(race.name[:2]) for race in races])
         axes.set(title=level, xscale="log", xlabel="microseconds", ylim=(len(races) - 0.5, -0.5))
         _plain_log(axes.xaxis)
@@ -255,7 +255,7 @@ def _plain_log(axis: Any) -> None:
     from matplotlib import ticker
 
     axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
-    axis.set_major_formatter(_THOUSANDS)
+    axis.set_major_formatter(THOUSANDS)
     axis.set_minor_formatter(ticker.NullFormatter())
     axis.grid()
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from kemsoc.bench import quoted
 from kemsoc.bench.measure import Record
-from kemsoc.bench.report.farahmand import time_range
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.cells import time_range
+from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure, span
 from kemsoc.sim.zynq import timing
 
-ASSUMED_MHZ = 200
+# That of the logic in Farahmand et al.
+ASSUMED_MHZ = quoted.DMA_MHZ
 LEVELS = ("mul", "full")
 
 _SWEPT = {
@@ -47,8 +48,7 @@ class Race(NamedTuple):
 
 
 def races(results: Results, *levels: str) -> list[Race]:
-    def race(*case: str) -> Race:
-        scheme, operation, level = case
+    def race(scheme: str, operation: str, level: str) -> Race:
         return Race(*(results.call(scheme, operation, c, level, "wide") for c in ("si", "zynq")))
 
     return some(race, ((*case, level) for level in levels for case in quoted.FARAHMAND))
@@ -57,12 +57,12 @@ def races(results: Results, *levels: str) -> list[Race]:
 def times(results: Results) -> Table:
     def row(race: Race) -> Row:
         scheme, operation, level = race.name
-        vendor = each(results.call, [(scheme, operation, "zynq", level, "wide", "vendor")])
-        alone = each(results.software, [(scheme, operation, "zynq-sw")])
+        vendor = maybe(results.call, scheme, operation, "zynq", level, "wide", "vendor")
+        alone = maybe(results.software, scheme, operation, "zynq-sw")
         paper = quoted.FARAHMAND[scheme, operation].total_us[1] if level == "mul" else NONE
         return (
             *(*race.name, race.winner, figure(race.soft_microseconds), time_range(race.a53)),
-            *(time_range(found[0]) if found else NONE for found in (vendor, alone)),
+            *(time_range(found) if found else NONE for found in (vendor, alone)),
             paper,
         )
 
@@ -102,7 +102,7 @@ def break_even(results: Results) -> Table:
 
 
 def parameters(results: Results) -> Table:
-    races(results, *LEVELS)
+    races(results, *LEVELS)  # without any, this table is left out too
     model = results.model
     low, nominal, high = map(asdict, (model.low, model.nominal, model.high))
     assumed = asdict(timing.ASSUMED.nominal)

@@ -36,6 +36,16 @@ def some(make: Callable[..., Item], cases: Iterable[tuple[Any, ...]]) -> list[It
     raise Missing
 
 
+def maybe(make: Callable[..., Item], *case: Any) -> Item | None:
+    """`make` of one case, if it has its records."""
+    return next(iter(each(make, [case])), None)
+
+
+def joined(make: Callable[..., list[Item]], cases: Iterable[tuple[Any, ...]]) -> list[Item]:
+    """As `some`, where each case gives several items."""
+    return [item for group in some(make, cases) for item in group]
+
+
 class Results:
     """The Zynq's times are those of `model`, whichever the records were made with."""
 

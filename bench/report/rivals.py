@@ -1,7 +1,7 @@
 """Other designs and other software, beside ours."""
 
 from kemsoc.bench import quoted
-from kemsoc.bench.report.results import Results, each, some
+from kemsoc.bench.report.results import Results, joined, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure, verdict
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.isa.table import Unit
@@ -57,8 +57,8 @@ def adams_bridge(results: Results) -> Table:
 def others(results: Results) -> Table:
     def our_row(scheme: str, config: str) -> Row:
         cycles = (figure(count / 1000) for count in our_cycles(results, scheme, config))
-        area = each(results.engine_area, [(scheme, "full", config)])
-        size = f"{area[0]['luts']:,.0f} LUTs, {area[0]['dsps']:.0f} DSPs" if area else NONE
+        area = maybe(results.engine_area, scheme, "full", config)
+        size = f"{area['luts']:,.0f} LUTs, {area['dsps']:.0f} DSPs" if area else NONE
         kind = f"SI, {_width(scheme, config)}"
         return (scheme, f"kemsoc, {config}", kind, size, "measured", *cycles)
 
@@ -77,7 +77,7 @@ def others(results: Results) -> Table:
         "Yosys's estimate of the engine alone, and there is none of the NTT at wide.",
         ("Scheme", "Design", "Kind", "Size", "Source", *OPERATIONS),
         5,
-        [row for group in some(rows, zip(schemes)) for row in group],
+        joined(rows, zip(schemes)),
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import quoted_round2 as study
 from kemsoc.bench.measure import Record
-from kemsoc.bench.report.results import Missing, Results, each, some
+from kemsoc.bench.report.results import Results, joined, maybe, some
 from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure, percent
 from kemsoc.firmware.catalogue import SCHEMES
 
@@ -57,11 +57,11 @@ def speedups(results: Results) -> Table:
 
     def row(operation: str, scheme: str) -> Row:
         si = _trial(results, scheme, operation)
-        dma = each(_trial, [(results, scheme, operation, "dma")])
+        dma = maybe(_trial, results, scheme, operation, "dma")
         return (
             *(scheme, operation, si.software["cycles"], si.codesign["cycles"]),
             percent(si.offloaded_cycles / si.software["cycles"]),
-            *(figure(si.accelerator), figure(si.total), figure(dma[0].total) if dma else NONE),
+            *(figure(si.accelerator), figure(si.total), figure(dma.total) if dma else NONE),
             *theirs(scheme, operation),
         )
 
@@ -85,8 +85,6 @@ def speedups(results: Results) -> Table:
 def randomness(results: Results) -> Table:
     def row(scheme: str) -> Row:
         trial = _trial(results, scheme, "encaps")
-        if scheme not in SCHEMES:
-            raise Missing
         draws, cycles = SCHEMES[scheme].draws["encaps"], trial.codesign["random_cycles"]
         return (
             *(scheme, study.RANDOM_BYTES[scheme], sum(draws), len(draws), cycles),
@@ -138,5 +136,5 @@ def ranking(results: Results) -> Table:
         "order; it concludes that acceleration affects the ranking, but not dramatically.",
         ("Operation", "On", "Fastest first", "Pairs that change places"),
         3,
-        [row for group in some(rows, cases) for row in group],
+        joined(rows, cases),
     )

@@ -23,7 +23,7 @@ Files = Mapping[Path, str]
 
 def documents(results: Results, folder: Path) -> Files:
     def drawn(name: str, plot: plots.Plot) -> tuple[str, str]:
-        return f"{name}.svg", plots.as_svg(plot, results)
+        return f"{name}.svg", plots.as_svg(lambda figure: plot.draw(figure, results))
 
     svgs = dict(each(drawn, plots.PLOTS.items()))
     report = pages.Report(findings(results), contents.tables(results), svgs)

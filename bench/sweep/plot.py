@@ -1,30 +1,27 @@
 """The trade-off of a sweep: for each scheme, time against area, and their product by lanes."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from kemsoc.bench.measure import Record
 from kemsoc.bench.report import plots
-from kemsoc.bench.report.results import Results
 
 # The report's colours, with a marker each for print.
 _LOOKS = {
-    "sw": ("#009E73", "D"),
-    "mmio": ("#999999", "^"),
-    "dma": ("#E69F00", "s"),
-    "si": ("#0072B2", "o"),
+    "sw": (plots.COLOURS["tuned"], "D"),
+    "mmio": (plots.COLOURS["mmio"], "^"),
+    "dma": (plots.COLOURS["dma"], "s"),
+    "si": (plots.COLOURS["si"], "o"),
 }
 
 
 def as_svg(rows: Sequence[Record]) -> str:
     """`rows` are those that did not fail, and there is at least one."""
-    plot = plots.Plot("", lambda figure, _results: draw(figure, rows))
-    return plots.as_svg(plot, cast(Results, None))
+    return plots.as_svg(lambda figure: _draw(figure, rows))
 
 
-def draw(figure: plots.Figure, rows: Sequence[Record]) -> None:
+def _draw(figure: plots.Figure, rows: Sequence[Record]) -> None:
     schemes = list(dict.fromkeys(row["scheme"] for row in rows))
-    figure.set_size_inches(9.6, 0.7 + 3.3 * len(schemes))
+    figure.set_size_inches(plots.WIDTH, 0.7 + 3.3 * len(schemes))
     first = rows[0]
     clock = "routed" if first["clock_kind"] == "routed" else f"assumed, {first['clock_mhz']:g} MHz"
     figure.suptitle(
@@ -54,7 +51,7 @@ def _trade_off(axes: plots.Axes, rows: Sequence[Record]) -> None:
                 axes.annotate(row["lanes"], place, (4, 4), **options)
     labelled = ", labelled with lanes" * any(row["lanes"] for row in rows)
     axes.set(title=rows[0]["scheme"] + labelled, xlabel="LUT4", ylabel="microseconds")
-    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_major_formatter(plots.THOUSANDS)
     axes.locator_params(axis="x", nbins=6)
     axes.margins(0.08)
     _finish(axes, [row["time_us"] for row in rows])
@@ -80,5 +77,5 @@ def _finish(axes: plots.Axes, values: Sequence[float]) -> None:
         axes.yaxis.set_minor_formatter("")
     else:
         axes.set_ylim(0, 1.1 * max(values))
-    axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.yaxis.set_major_formatter(plots.THOUSANDS)
     axes.grid(axis="y")

@@ -1,0 +1,72 @@
+"""Area and clock: Yosys's estimates, and the routed builds."""
+
+from collections.abc import Iterable
+
+from kemsoc.bench.measure import Record
+from kemsoc.bench.plan import RIVALS
+from kemsoc.bench.report.cells import AREA_HEADINGS, area_cells
+from kemsoc.bench.report.results import Results, some
+from kemsoc.bench.report.table import NONE, Row, Table
+from kemsoc.soc.design import OFFLOADS
+
+_ESTIMATED = "Yosys's estimates for UltraScale+, not placed or routed"
+
+
+def _engine_areas(results: Results, title: str, schemes: Iterable[str]) -> Table:
+    def row(scheme: str, level: str) -> Row:
+        engine = results.engine_area(scheme, level)
+        totals = (round(engine["luts"] + results.host_area(name)["luts"]) for name in RIVALS)
+        return (scheme, level, *area_cells(engine), *totals)
+
+    return Table(
+        title,
+        f"{_ESTIMATED}. The engine has 32 lanes and only the units of that scheme and level.",
+        (
+            *("Scheme", "Level", *(f"Engine: {name}" for name in AREA_HEADINGS)),
+            *(f"SoC LUTs: {name.upper()}" for name in RIVALS),
+        ),
+        2,
+        some(row, ((scheme, level) for scheme in schemes for level in OFFLOADS)),
+    )
+
+
+def headline_areas(results: Results) -> Table:
+    return _engine_areas(results, "Area at each level", results.headline)
+
+
+def all_areas(results: Results) -> Table:
+    return _engine_areas(results, "Area for every scheme", results.schemes)
+
+
+def host_areas(results: Results) -> Table:
+    return Table(
+        "The SoC without its engine",
+        f"{_ESTIMATED}: the CPU, bus, UART, timer, medium's RAM and the coupling.",
+        ("Coupling", *AREA_HEADINGS),
+        1,
+        some(lambda name: (name, *area_cells(results.host_area(name))), zip(("sw", *RIVALS))),
+    )
+
+
+def routes(results: Results) -> Table:
+    def row(record: Record) -> Row:
+        schemes = record["schemes"]
+        build = f"{record['coupling']}/{record['offload']}"
+        counts = ("lanes", "seed", "luts", "flip_flops", "multipliers", "block_rams")
+        return (
+            *(", ".join(schemes), record["part"], build),
+            *(record.get(name, NONE) for name in counts),
+            f"{record['routed_mhz']:.1f}",
+        )
+
+    return Table(
+        "Routed on an ECP5",
+        "Measured by nextpnr, for the whole SoC. LUT4 counts include carry chains and distributed "
+        "RAM.",
+        (
+            *("Schemes", "Part", "Build", "Lanes", "Seed"),
+            *("LUT4", "Flip-flops", "Multipliers", "Block RAMs", "MHz"),
+        ),
+        3,
+        some(row, zip(results.stored["routes"])),
+    )

@@ -1,0 +1,33 @@
+"""How the report was made, and what it lacks."""
+
+from kemsoc.bench.report.results import Results, some
+from kemsoc.bench.report.table import Table
+
+_STAMPS = ("commit", "compiler", "flags", "simulator", "synthesiser", "router")
+
+
+def provenance(results: Results) -> Table:
+    rows = []
+    for kind, records in results.stored.items():
+        for stamp in _STAMPS:
+            values = dict.fromkeys(record[stamp] for record in records if record.get(stamp))
+            if values:
+                rows.append((kind, stamp, "; ".join(sorted(values))))
+    return Table(
+        "Commits, tools and flags",
+        "Each record names its own. A run is repeated only when its firmware or Verilog changes, "
+        "so the commit is the first at which it was made.",
+        ("Records", "What", "Value"),
+        3,
+        rows,
+    )
+
+
+def gaps(results: Results) -> Table:
+    return Table(
+        "Not in this report",
+        "These failed or have not been run, and every figure that needs them is left out.",
+        ("Run",),
+        1,
+        some(lambda label: (label,), zip(results.gaps())),
+    )
