@@ -23,6 +23,8 @@ Known = Mapping[str, list[Record]]
 # Raise it when the same simulation would give other records.
 _ANALYSIS = "1"
 _PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\w*\.h)$")
+# Those of matrices and of long numbers share their files with other work.
+_PRODUCT_FUNCTION = re.compile(r"soft_panel_|soft_long_(multiply|square|reduce)|\w+_strip\b")
 _FUNCTIONS_KEPT = 4
 
 
@@ -109,7 +111,7 @@ def _condensed(record: Record, design: Design) -> Record:
     others = {
         name: cycles
         for name, cycles, sources in functions
-        if not any(map(_PRODUCT_SOURCE.search, sources))
+        if not (_PRODUCT_FUNCTION.match(name) or any(map(_PRODUCT_SOURCE.search, sources)))
     }
     dearest = sorted(others.items(), key=lambda item: -item[1])
     # Sharif's profile of encryption has every function.

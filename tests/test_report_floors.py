@@ -1,4 +1,4 @@
-"""Which runs keep their floors, and the tables of floors and of Adams Bridge."""
+"""What a run's records keep, and the tables of floors and of Adams Bridge."""
 
 from types import SimpleNamespace
 
@@ -10,6 +10,7 @@ from kemsoc.bench.report import contents
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
+from on_soc import CHECKOUT
 
 FLOOR = {"floor_cycles": 4, "floor_by": "ntt"}
 
@@ -57,6 +58,21 @@ def test_a_run_without_a_floor_is_repeated_once_if_the_report_shows_it(simulated
     for known in ({"same": [earlier]}, {}):
         assert perform("saber", design(), known) == earlier | FLOOR
     assert simulated.count == 2
+
+
+@pytest.mark.parametrize(
+    ("file", "product", "other"),
+    [
+        ("matrix.c", "soft_panel_outer_two", "soft_sample_table"),
+        ("long.c", "reduce_strip", "soft_long_look_up"),
+    ],
+)
+def test_a_product_is_told_from_its_neighbours(simulated, file, product, other):
+    source = CHECKOUT / "firmware" / "ops" / "soft" / file
+    assert f" {product}(" in source.read_text()
+    simulated.fields = {"functions": [(product, 7, [str(source)]), (other, 2, [str(source)])]}
+    record = perform("saber", design("sw"))
+    assert (record["product_cycles"], record["functions"]) == (7, {other: 2})
 
 
 def test_the_table_of_floors(stored):
