@@ -1,9 +1,8 @@
 """Invented records for every run of the plan, to test the report's arithmetic."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
-from kemsoc.bench import areas, plan, quoted, transfers
-from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.bench import areas, plan, quoted, runs, transfers
 from kemsoc.sim.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
 
@@ -19,12 +18,6 @@ COUNTS = timing.Counts(60_000, 1200, 10, 20, 50, 5, 2, 1, 2048, 1024, 400, 800)
 LENGTHS = [*range(8, 513, 8), 1024, 2048]
 
 
-def lattice_schemes():
-    """The catalogue's, or stand-ins while it lacks them."""
-    model = SCHEMES["ntruhrss701"]
-    return {name: SCHEMES.get(name) or replace(model, name=name) for name in LATTICE_NAMES}
-
-
 def _call(run, operation, splits):
     design = run.design
     record = {"scheme": run.scheme.name, "operation": operation, "kind": "measured"}
@@ -38,6 +31,8 @@ def _call(run, operation, splits):
         split[-1] = 1000
     record |= {f"{name}_cycles": cycles for name, cycles in zip(ACTIVITIES, split, strict=True)}
     record["random_cycles"] = 0 if operation == "decaps" else 25_000
+    if runs.keeps_floor(design):
+        record |= {"floor_cycles": split[0], "floor_by": "transfer"}
     functions = {"hash_<b>&": 50_000, "sort": 30_000, "pack": 10_000, "wipe": 5000}
     products = sum(split) - sum(functions.values())
     return record | {"cycles": sum(split), "product_cycles": products, "functions": functions}
