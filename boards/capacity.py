@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kemsoc.boards.memory import engine_bits
+from kemsoc.cores.base import COEFFICIENT_BITS, ROW_COEFFICIENTS
 from kemsoc.cores.big_multiplier import dsps_of
 from kemsoc.isa.table import Unit
+from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import KemsocError, RunError, UsageError
 
@@ -72,10 +73,20 @@ def check_before_synthesis(design: Design, ram_bytes: int, part: str) -> None:
     is_ecp5 = part.startswith("LFE5")
     # Without the parity bits, which a memory of whole bytes cannot use.
     needs = {"block_rams": -(-ram_bytes // (2048 if is_ecp5 else 4096))}
-    if is_ecp5:
-        needs["block_rams"] += -(-engine_bits(design) // _ECP5_BLOCK_BITS)
-    if is_ecp5 and design.has_engine and Unit.MULTIPLIER in design.units:
-        needs["dsps"] = design.lanes + _ECP5_CPU_DSPS
-    if is_ecp5 and design.has_engine and Unit.MONTGOMERY in design.units:
-        needs["dsps"] = needs.get("dsps", _ECP5_CPU_DSPS) + dsps_of(design.lanes)
+    if is_ecp5 and design.has_engine:
+        needs["block_rams"] += -(-_engine_bits(design) // _ECP5_BLOCK_BITS)
+        needs["dsps"] = _ECP5_CPU_DSPS + _engine_dsps(design)
     check(needs, part, "at least ", UsageError)
+
+
+def _engine_bits(design: Design) -> int:
+    """Of the registers and the panel. The other units' memories are small beside them."""
+    spec = engine_spec(design)
+    vectors = spec.registers + ROW_COEFFICIENTS * spec.has(Unit.MATRIX)
+    return vectors * spec.capacity * COEFFICIENT_BITS
+
+
+def _engine_dsps(design: Design) -> int:
+    """Of the units that grow with the lanes."""
+    dsps = {Unit.MULTIPLIER: design.lanes, Unit.MONTGOMERY: dsps_of(design.lanes)}
+    return sum(count for unit, count in dsps.items() if unit in design.units)

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from kemsoc.boards import kinds
-from kemsoc.boards.self_test import stack_bytes
+from kemsoc.boards.memory import deepest_stack
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import build, family, generated, known_answers, native
 from kemsoc.firmware.catalogue import tailored
@@ -24,7 +24,7 @@ _LIBRARY = (
 )
 _GENERATED = ("engine.h", "engine_constants.h", "engine.inc", "kem_sizes.h", "kem_schemes.c")
 # The example's own frames, and an interrupt's.
-_EXAMPLE_STACK_BYTES = 2048
+_EXAMPLE_STACK_KIB = 2
 _CONFIGURED = '#include "kemsoc_config.h"\n\n'
 
 
@@ -59,7 +59,7 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
             )
             if members
         ),
-        stack_kib=max(stack_bytes(scheme, design.offload) for scheme in schemes) // 1024,
+        stack_kib=_stack_kib(design, schemes),
     )
     return library | {
         "Cfu.v": cfu_verilog(engine_spec(design)),
@@ -116,9 +116,12 @@ def _scheme_files(scheme: Scheme) -> dict[str, str]:
     }
 
 
+def _stack_kib(design: Design, schemes: Sequence[Scheme]) -> int:
+    return -(-deepest_stack(design, schemes) // 1024)
+
+
 def _linker_script(design: Design, schemes: Sequence[Scheme]) -> str:
-    deepest = max(stack_bytes(scheme, design.offload) for scheme in schemes)
-    stack_kib = (deepest + _EXAMPLE_STACK_BYTES) // 1024
+    stack_kib = _stack_kib(design, schemes) + _EXAMPLE_STACK_KIB
     return Template(_template("example.ld")).substitute(stack_kib=stack_kib)
 
 

@@ -17,26 +17,18 @@ class Support(NamedTuple):
     answers                     the text of PREFIX_answers.h, which both C files include
     apps                        further files of apps/ that the board's file needs
     library                     further files that an export needs, as patterns under firmware/
-    stack_bytes                 an upper bound, by offload level
     """
 
     prefix: str
     answers: Callable[[Design, Sequence[Scheme]], str]
-    stack_bytes: Callable[[Scheme, str], int]
-    apps: tuple[str, ...] = ()
-    library: tuple[str, ...] = ()
+    apps: tuple[str, ...]
+    library: tuple[str, ...]
 
 
-SUPPORT: dict[Kind, Support] = {
-    Kind.EXPONENTIATION: Support(
-        "modexp", modexp.answers, modexp.stack_bytes, ("powers",), ("schemes/modexp.h",)
-    ),
+_SUPPORT = {
+    Kind.EXPONENTIATION: Support("modexp", modexp.answers, ("powers",), ("schemes/modexp.h",)),
     Kind.ENCRYPTION: Support(
-        "encryption",
-        encryption.answers,
-        encryption.stack_bytes,
-        ("encryption",),
-        ("schemes/encrypt.h",),
+        "encryption", encryption.answers, ("encryption",), ("schemes/encrypt.h",)
     ),
 }
 
@@ -46,7 +38,7 @@ def kems(schemes: Sequence[Scheme]) -> list[Scheme]:
 
 
 def others(schemes: Sequence[Scheme]) -> list[tuple[Support, list[Scheme]]]:
-    groups = ((item, [s for s in schemes if s.kind is kind]) for kind, item in SUPPORT.items())
+    groups = ((item, [s for s in schemes if s.kind is kind]) for kind, item in _SUPPORT.items())
     return [(item, members) for item, members in groups if members]
 
 

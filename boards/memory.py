@@ -1,14 +1,23 @@
-"""Whether a scheme fits the simulator's RAM, and the block RAM that an engine must have."""
+"""The stack that a scheme needs, and whether the simulator's RAM has room for it."""
 
-from kemsoc.boards.self_test import stack_bytes
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_COEFFICIENTS
+from collections.abc import Sequence
+
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.isa.table import Unit
 from kemsoc.sim import machines
-from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError
+
+_USUAL_STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34 * 1024}
+
+
+def stack_bytes(scheme: Scheme, offload: str) -> int:
+    """An upper bound, which tests hold against the measurements."""
+    return scheme.stack_bytes.get(offload, _USUAL_STACK_BYTES[offload])
+
+
+def deepest_stack(design: Design, schemes: Sequence[Scheme]) -> int:
+    return max(stack_bytes(scheme, design.offload) for scheme in schemes)
 
 
 def check_simulated(design: Design, scheme: Scheme, image: Image) -> None:
@@ -23,12 +32,3 @@ def check_simulated(design: Design, scheme: Scheme, image: Image) -> None:
             f"{stack:,} are the stack of {scheme.name} on {design.label}, and the simulator has "
             f"{available:,}"
         )
-
-
-def engine_bits(design: Design) -> int:
-    """Of the registers and the panel. The other units' memories are small beside them."""
-    if not design.has_engine:
-        return 0
-    spec = engine_spec(design)
-    vectors = spec.registers + ROW_COEFFICIENTS * spec.has(Unit.MATRIX)
-    return vectors * spec.capacity * COEFFICIENT_BITS

@@ -1,19 +1,14 @@
-"""The known answers and the stack of a board that exponentiates."""
+"""The known answers of a board that exponentiates."""
 
 from collections.abc import Sequence
 
 from kemsoc.firmware.generated import c_bytes
 from kemsoc.firmware.powers import known_power
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.soc.design import NO_OFFLOAD, Design
+from kemsoc.soc.design import Design
 
 # An engine's exponent is long enough for the largest table. Software's keeps the boot short.
 _ENGINE_EXPONENT_BYTES, _SOFTWARE_EXPONENT_BYTES = 40, 8
-
-
-def stack_bytes(_scheme: Scheme, offload: str) -> int:
-    """For 4,096 bits, which every build takes."""
-    return (20 if offload == NO_OFFLOAD else 2) * 1024
 
 
 def answers(design: Design, schemes: Sequence[Scheme]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kemsoc.boards import kinds
 from kemsoc.boards.board import LED_PAGE
+from kemsoc.boards.memory import deepest_stack
 from kemsoc.firmware import build, known_answers, native
 from kemsoc.firmware.generated import c_bytes
 from kemsoc.firmware.image import Image
@@ -15,18 +16,10 @@ from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
 
-# Upper bounds by offload level, unless a scheme has its own; tests hold them against measurements.
-STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "none": 34 * 1024}
 # The frames above a scheme's call, and the margin that a wipe leaves below it.
 _SERVER_STACK_BYTES = 768
 # With fewer, the UART's FIFO could overflow while the firmware checks a header.
 _CYCLES_PER_BIT = 16
-
-
-def stack_bytes(scheme: Scheme, offload: str) -> int:
-    if scheme.kind in kinds.SUPPORT:
-        return kinds.SUPPORT[scheme.kind].stack_bytes(scheme, offload)
-    return scheme.stack_bytes.get(offload, STACK_BYTES[offload])
 
 
 def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int = 0) -> Image:
@@ -36,7 +29,7 @@ def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int
     image = build.build(build.Recipe(design, schemes, sources, ram_bytes, files=files))
     # The Zynq's linker script sets the stack aside.
     if not design.is_zynq:
-        _check_fit(design, image.static_bytes + _deepest_stack(design, schemes), ram_bytes)
+        _check_fit(design, image.static_bytes + deepest_stack(design, schemes), ram_bytes)
     return image
 
 
@@ -63,7 +56,7 @@ def board_firmware(
     # Room matters more than speed here: none of this code is in a count.
     flags = (*build.STRICT, "-Os")
     image = build.build(build.Recipe(design, schemes, sources, ram_bytes, flags, files=files))
-    stack = _deepest_stack(design, schemes) + _SERVER_STACK_BYTES
+    stack = deepest_stack(design, schemes) + _SERVER_STACK_BYTES
     _check_fit(design, image.static_bytes + stack, ram_bytes)
     return image
 
@@ -73,10 +66,6 @@ def _sources(schemes: Sequence[Scheme], *names: str) -> list[Path]:
     for kind, _ in kinds.others(schemes):
         names += (f"{kind.prefix}_board", *kind.apps)
     return [build.SOURCES / "apps" / f"{name}.c" for name in names]
-
-
-def _deepest_stack(design: Design, schemes: Sequence[Scheme]) -> int:
-    return max(stack_bytes(scheme, design.offload) for scheme in schemes)
 
 
 def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:
@@ -128,7 +117,7 @@ def _settings_header(
     values = {
         "CLOCK_HZ": f"{clock_hz}u",
         "LED_ADDRESS": f"{memory_map.CSR_BASE + memory_map.CSR_PAGE * LED_PAGE:#x}u",
-        "STACK_BYTES": _deepest_stack(design, schemes),
+        "STACK_BYTES": deepest_stack(design, schemes),
         "GIVEN_COIN_BYTES": f"{{{coins}}}",
         # The second pass quotes it as C would.
         "IDENTITY": json.dumps(json.dumps(identity, separators=(",", ":"))),

@@ -13,7 +13,7 @@ import pytest
 
 from kemsoc.bench import store
 from kemsoc.boards import capacity, export
-from kemsoc.boards.self_test import stack_bytes
+from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware.catalogue import KEMS, SCHEMES, equipped, tailored
 from kemsoc.host import board_client, frames, key_files, serial_line, vector_files
 from kemsoc.host.cli import main
@@ -89,6 +89,13 @@ def test_the_engines_memories_count_against_the_block_rams():
     chosen = tailored(design(config="small"), [LARGEST])
     with pytest.raises(UsageError, match="at least 59 block RAMs and the FPGA has 56"):
         capacity.check_before_synthesis(chosen, 32 * 1024, "LFE5U-25F")
+
+
+def test_an_export_rounds_the_stack_up():
+    def script(size):
+        return export._linker_script(design(), [replace(LARGEST, stack_bytes={"full": size})])
+
+    assert script(1024) != script(1025) == script(2048)
 
 
 # A CFU that answers `identify` from the command line, in place of the instructions.

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from kemsoc.bench import measure, store
-from kemsoc.boards.self_test import stack_bytes
+from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import Power, Refusal, known_power
 from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from kemsoc.bench import measure
-from kemsoc.boards.self_test import stack_bytes
+from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from kemsoc.bench import measure
-from kemsoc.boards.self_test import stack_bytes
+from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware import build, known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.sim.job import Job, run_job

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.boards.self_test import self_test_firmware, stack_bytes
+from kemsoc.boards.memory import stack_bytes
+from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import build, known_answers, native
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped, units_needed
 from kemsoc.isa.table import Unit

@@ -9,7 +9,7 @@ import pytest
 
 import sves_forgeries as forgeries
 from kemsoc.bench import measure, plan, store
-from kemsoc.boards.self_test import stack_bytes
+from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES, tailored
 from kemsoc.sim.encryption_job import job_firmware, run_job

@@ -13,6 +13,8 @@ def _rsa(bits: int) -> Scheme:
         draws=dict.fromkeys(Kind.EXPONENTIATION.operations, ()),
         units=frozenset({Unit.MONTGOMERY}),
         status=Status.DEPLOYED if bits >= 2048 else Status.HISTORICAL,
+        # For 4,096 bits, which every build takes.
+        stack_bytes={"full": 2 * 1024, "hash": 2 * 1024, "mul": 2 * 1024, "none": 20 * 1024},
         kind=Kind.EXPONENTIATION,
     )
 

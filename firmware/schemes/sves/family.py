@@ -16,6 +16,11 @@ _UNITS = frozenset(
     | {Unit.PLACER, Unit.TRIT_FORMATS}
 )
 _HASH_UNITS = {"SHA1": {Unit.SHA1}, "SHA256": {Unit.SHA256, Unit.MGF1_SHA256}}
+_STACK_KIB = {
+    "ees401ep1": {"full": 1, "hash": 10, "mul": 10, "none": 15},
+    "ees1087ep1": {"full": 2, "hash": 21, "mul": 21, "none": 32},
+    "ees1499ep1": {"full": 2, "hash": 26, "mul": 26, "none": 44},
+}
 
 
 class Parameters(NamedTuple):
@@ -111,6 +116,7 @@ def _scheme(name: str, p: Parameters) -> Scheme:
             "keygen": (KEYGEN_ATTEMPTS - 1) * 4 * p.salt_bytes,
             "encrypt": (ENCRYPT_ATTEMPTS - 1) * p.salt_bytes,
         },
+        stack_bytes={level: 1024 * kib for level, kib in _STACK_KIB[name].items()},
         explicit_rejection=True,
         headers={"api.h": _api(name, sizes)},
         kind=Kind.ENCRYPTION,
