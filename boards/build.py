@@ -117,18 +117,18 @@ def _run_ecp5_tools(
 ) -> dict[str, Any]:
     if not (request.implement or request.estimate):
         return {}
-    name, log = request.board.name, request.output / "failed.log"
     try:
         announce("synthesis")
-        report = ecp5.synthesise(folder, name, design, announce)
+        netlist = ecp5.synthesise(folder, request.board.name)
+        report = ecp5.estimated_area(netlist, design, announce)
         capacity.check(report, part)
         if request.implement:
-            report = ecp5.route(folder, name, part, report, request.seed, announce)
+            report = ecp5.route(netlist, part, report, request.seed, announce)
     except RunError as error:
         logs = b"".join(path.read_bytes() for path in sorted(folder.glob("*.log"))[::-1])
+        log = request.output / "failed.log"
         files.write_whole(log, logs)
         raise RunError(f"{error}\nThe tools' log is {log}") from None
-    (folder / f"{name}.json").unlink()
     return report
 
 

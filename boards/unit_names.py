@@ -8,6 +8,7 @@ from migen.fhdl.tools import list_targets
 
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import converted_cfu
+from kemsoc.cores.hash_function import HashFunction
 
 # The command port, the dispatcher, the payload queues and the wiper.
 CONTROL = "engine_control"
@@ -27,8 +28,9 @@ def engine_units(spec: EngineSpec) -> dict[str, str]:
     datapath, names = top.engine.datapath, output.ns
     modules = [(CONTROL, top), *_children(datapath)]
     if hasattr(datapath, "hashers"):
-        functions = ("sponge", "sha256", "sha512", "aes", "sha1")
-        modules += [child for child in _children(datapath.hashers) if child[0] in functions]
+        modules += [
+            child for child in _children(datapath.hashers) if isinstance(child[1], HashFunction)
+        ]
     # A fragment includes those of its submodules, so the innermost comes last.
     return {
         names.get_name(item): _RENAMED.get(name, name)

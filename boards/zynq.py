@@ -20,7 +20,7 @@ _HERE = Path(__file__).parent
 _CLOCK = "[get_clocks -of_objects [get_pins system_i/{}_clock/clk_out1]]"
 
 
-def check_options(engine_hz: int, baudrate: int, ram_bytes: int = 0) -> None:
+def check_options(engine_hz: int, baudrate: int, ram_bytes: int) -> None:
     slowest, fastest = memory_map.SLOWEST_ENGINE_HZ, memory_map.FASTEST_ENGINE_HZ
     if not slowest <= engine_hz <= fastest:
         raise UsageError(

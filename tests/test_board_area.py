@@ -13,6 +13,7 @@ from kemsoc.isa.table import Unit
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import design
 from kemsoc.support import tools
+from kemsoc.support.errors import RunError
 from on_soc import kemsoc
 
 SMALL = ("--config", "small", "--schemes", "ntruhrss701")
@@ -65,7 +66,9 @@ def ecp5_tools(monkeypatch):
         return ""
 
     monkeypatch.setattr(tools, "run", stand_in)
-    monkeypatch.setattr(ecp5, "_plan", lambda folder, *_: (folder / "planned.json").touch())
+    monkeypatch.setattr(
+        ecp5, "_plan", lambda netlist, *_: (netlist.folder / "planned.json").touch()
+    )
     return cells
 
 
@@ -158,6 +161,20 @@ def test_a_xilinx_area_is_an_estimate_and_can_be_too_large(tmp_path, monkeypatch
     cells.update({f"dsp{n}": cell("DSP48E1", [], []) for n in range(241)})
     build(tmp_path, "digilent_arty", *SMALL, "--estimate", status=1)
     assert "an estimated 241 DSPs and the FPGA has 240" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("luts", "message"), [(24_300, "24,300 LUTs and the FPGA has 24,288"), (9, "nextpnr failed")]
+)
+def test_a_failed_route_names_what_does_not_fit(tmp_path, monkeypatch, luts, message):
+    def fail(*_, **__):
+        (tmp_path / "nextpnr.log").write_text(f"Info: \t TRELLIS_COMB: {luts:5}/24288   100%\n")
+        raise RunError("nextpnr failed")
+
+    monkeypatch.setattr(tools, "run", fail)
+    monkeypatch.setattr(ecp5, "_plan", lambda *_: None)
+    with pytest.raises(RunError, match=message):
+        ecp5.place_and_route(ecp5.Netlist(tmp_path, "top", {}), "LFE5U-25F-6BG381C", 0)
 
 
 def test_nextpnr_is_told_the_device():

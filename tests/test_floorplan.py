@@ -54,3 +54,11 @@ def test_a_design_that_does_not_fit_is_left_for_nextpnr_to_name():
     module = chain("MULT18X18D", 29, 2)
     pin_blocks(module, "LFE5U-25F", 0)
     assert not any(cell["attributes"] for cell in module["cells"].values())
+
+
+def test_the_sites_of_an_earlier_seed_are_replaced():
+    module = chain("MULT18X18D", 4, 2)
+    for number in range(4):
+        module["cells"][f"block{number}"]["attributes"]["BEL"] = "X0/Y0/MULT18_0"
+    pin_blocks(module, "LFE5U-25F", 1)
+    assert (0, 0) not in sites(module, 4)

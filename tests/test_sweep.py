@@ -104,7 +104,8 @@ def test_a_route_that_misses_its_goal_is_a_result_and_a_misfit_a_failure(
     used = {"TRELLIS_COMB": 9000, "TRELLIS_FF": 7000, "MULT18X18D": 16, "DP16KD": 50}
     report = {"fmax": {"sys": {"achieved": 40, "constraint": 50}}}
     report["utilization"] = {cell: {"used": count} for cell, count in used.items()}
-    monkeypatch.setattr(ecp5, "netlist", lambda *_: {"cells": {}})
+    netlist = ecp5.Netlist(tmp_path, "top", {"modules": {"top": {"cells": {}}}})
+    monkeypatch.setattr(ecp5, "synthesise", lambda *_: netlist)
     monkeypatch.setattr(ecp5, "place_and_route", lambda *_: report)
     options = ("--board", "colorlight_i5", "--config", "small", "--couplings", "si", "--route")
     fits, too_wide = sweep(tmp_path, *options, "--lanes", "8", "32", status=1)

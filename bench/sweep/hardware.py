@@ -60,14 +60,14 @@ def area_and_clock(point: Point) -> Record:
 
 def _implement(folder: Path, target: Target) -> Record:
     part = json.loads((folder.parent / "report.json").read_text())["part"]
-    area = ecp5.total_area(ecp5.netlist(folder, target.board))
+    netlist = ecp5.synthesise(folder, target.board)
+    area = ecp5.total_area(netlist)
     capacity.check(area, part)
     if not target.routed:
         clock = {"clock_mhz": target.clock_hz / 1e6, "clock_kind": "assumed"}
         return area | {"area_kind": "estimated"} | clock
     # A missed goal is a result here, and every point gets the same seed.
-    routed = ecp5.figures(ecp5.place_and_route(folder, target.board, part, 0))
-    routed["dsps"] = routed["multipliers"]
+    routed = ecp5.figures(ecp5.place_and_route(netlist, part, 0))
     clock = {"clock_mhz": routed["routed_mhz"], "clock_kind": "routed"}
     return {name: routed[name] for name in area} | {"area_kind": "routed"} | clock
 

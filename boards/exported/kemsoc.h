@@ -1,4 +1,4 @@
-/* The library's start-up. Each scheme's API is in SCHEME/api.h, and all are in kem_schemes. */
+/* The library's start-up. A KEM's API is in SCHEME/api.h, and kem_schemes has all KEMs. */
 #pragma once
 
 #ifdef __cplusplus
