@@ -1,4 +1,4 @@
-"""The Montgomery multiplier for long numbers."""
+"""The MONTGOMERY unit: a multiplier for long numbers."""
 
 from migen import Array, Cat, Constant, If, Mux, Signal
 

@@ -1,4 +1,7 @@
-"""Arithmetic modulo an odd q below 2^14, in which every product is divided by R = 2^16."""
+"""The prime inverter's lanes: modulo an odd q below 2^14, each product is divided by R = 2^16.
+
+The MONTGOMERY unit, for long numbers, is in big_multiplier.py.
+"""
 
 from migen import Cat, If, Mux, Signal
 

@@ -14,7 +14,6 @@ UART_BASE = 0xFF00_0000
 # The window of M_AXI_HPM0_FPD. The engine's part is laid out as on the soft core.
 LOGIC_BASE = 0xA000_0000
 LOGIC_BYTES = 0x1_0000
-PAGE_BYTES = 0x1000
 ENGINE_OFFSET = 0x0000
 DMA_OFFSET = 0x2000
 TIMER_OFFSET = 0x3000
