@@ -56,17 +56,9 @@ def digest_of(subject: Subject) -> str:
 def perform(run: plan.Run, known: Known) -> list[Record]:
     subject = measure.our_subject(run.design, run.scheme)
     digest = digest_of(subject)
-
-    def measured(key: str) -> list[Record]:
-        records = kept(key, lambda: _measure(subject))
-        return [_condensed(record, run.design) | {"digest": digest} for record in records]
-
-    records = known.get(digest) or measured(digest)
-    shows_floor = run.scheme.name in plan.FLOOR_SCHEMES and keeps_floor(run.design)
-    if shows_floor and "floor_cycles" not in records[0]:
-        # An earlier release made them, from the same firmware and Verilog.
-        return measured(cache.digest(digest, "with floors"))
-    return records
+    if digest in known:
+        return known[digest]
+    return [_condensed(record, run.design) for record in kept(digest, lambda: _measure(subject))]
 
 
 def keeps_floor(design: Design) -> bool:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import provenance, runs
 from kemsoc.bench.measure import Record
-from kemsoc.boards import capacity, ecp5
+from kemsoc.boards import capacity, ecp5, ecp5_floorplan, floorplan
 from kemsoc.boards.build import Request, build_board
 from kemsoc.boards.catalogue import BOARDS
 from kemsoc.firmware.catalogue import find_scheme
@@ -52,7 +52,8 @@ def area_and_clock(point: Point) -> Record:
             if path.suffix != ".init"
         ]
         versions = repr(provenance.of_routing() | {"commit": None})
-        digest = cache.digest(*sources, repr(target), versions, Path(ecp5.__file__))
+        flow = (Path(str(module.__file__)) for module in (ecp5, ecp5_floorplan, floorplan))
+        digest = cache.digest(*sources, repr(target), versions, *flow)
         [record] = runs.kept(digest, lambda: [_implement(gateware, target)])
     del record["digest"]
     return record
