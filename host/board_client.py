@@ -9,13 +9,12 @@ import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
-from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.firmware.schemes.modexp import family as rsa
 from kemsoc.host.frames import Command, Status
 from kemsoc.host.serial_line import PATIENCE_SECONDS, LineError, SerialLine
 from kemsoc.host.target import Result
-from kemsoc.sim.job import Job
+from kemsoc.sim.job import INPUTS, OUTPUTS, Job, output_sizes
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError, UsageError
 
@@ -27,10 +26,6 @@ _CYCLE_LIMIT = 2_000_000_000
 _FULL_OFFLOAD_CYCLE_LIMIT = 200_000_000
 _SIMULATION_SLOWDOWN = 10
 
-_INPUTS = {"keygen": (), "encaps": ("pk",), "decaps": ("sk", "ct")}
-_INPUTS |= {"encrypt": ("pk", "msg"), "decrypt": ("sk", "ct")}
-_OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("decapsulated",)}
-_OUTPUTS |= {"encrypt": ("ct",), "decrypt": ("decrypted",)}
 _REJECTING = (Command.DECAPS, Command.DECRYPT)
 _RECORDS = (Command.TEST_KNOWN_ANSWER, Command.TEST_ENCRYPTION)
 _TESTS = {"keygen": Command.TEST_KEYGEN, "encaps": Command.TEST_ENCAPS, "decaps": Command.DECAPS}
@@ -102,7 +97,7 @@ class BoardClient:
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:
         if operation not in ("decaps", "decrypt"):
             self.call(Command.SEED, secrets.token_bytes(_SEED_BYTES))
-        payload = b"".join(inputs[name] for name in _INPUTS[operation])
+        payload = b"".join(inputs[name] for name in INPUTS[operation])
         return self._run(Command[operation.upper()], scheme, [operation], payload)
 
     def test(self, scheme: Scheme, job: Job) -> Result:
@@ -110,9 +105,9 @@ class BoardClient:
             payload = job.seed + bytes([job.message_bytes])
             return self._run(Command.TEST_ENCRYPTION, scheme, scheme.operations, payload)
         if job.seed is not None:
-            return self._run(Command.TEST_KNOWN_ANSWER, scheme, OPERATIONS, job.seed)
+            return self._run(Command.TEST_KNOWN_ANSWER, scheme, scheme.operations, job.seed)
         (operation,) = job.operations
-        names = (*_INPUTS[operation], f"{operation}_coins")
+        names = (*INPUTS[operation], f"{operation}_coins")
         payload = b"".join(job.inputs.get(name, b"") for name in names)
         return self._run(_TESTS[operation], scheme, [operation], payload)
 
@@ -124,12 +119,16 @@ class BoardClient:
 
     def compute(self, command: int, scheme: Scheme, payload: bytes) -> bytes:
         """A command of a scheme, whose reply the caller reads."""
-        self.require([scheme])
-        number = self._place_of(scheme) or 0
         # Software takes longer for 4,096 bits than for any key exchange.
-        status, reply = self._line.request(command, number, payload, 2 * self._work_seconds)
+        status, reply = self._request(command, scheme, payload, 2 * self._work_seconds)
         self._check(status)
         return reply
+
+    def _request(
+        self, command: int, scheme: Scheme, payload: bytes, work_seconds: float
+    ) -> tuple[int, bytes]:
+        self.require([scheme])
+        return self._line.request(command, self._place_of(scheme) or 0, payload, work_seconds)
 
     def _place_of(self, scheme: Scheme) -> int | None:
         """Each exponentiation scheme takes the sizes of all."""
@@ -166,20 +165,19 @@ class BoardClient:
     def _run(
         self, command: Command, scheme: Scheme, operations: Sequence[str], payload: bytes
     ) -> Result:
-        self.require([scheme])
-        number = self.identity.schemes.index(scheme.name)
-        status, reply = self._line.request(command, number, payload, self._work_seconds)
+        status, reply = self._request(command, scheme, payload, self._work_seconds)
         if status in _INVALID_KEYS and command not in _RECORDS:
             return Result(invalid_key=_INVALID_KEYS[status])
         if status == Status.FAILED and command in _REJECTING and scheme.explicit_rejection:
             return Result(rejected=True)
         self._check(status)
 
-        names = [name for operation in operations for name in _OUTPUTS[operation]]
-        sizes = {name: _reply_bytes(scheme, name) for name in names}
+        sizes = output_sizes(scheme, operations)
+        if "decrypted" in sizes:
+            sizes["decrypted"] += 1  # its length follows the padded message
         if command == Command.TEST_ENCRYPTION:
             drawn = {"msg": payload[-1], "b": sum(scheme.draws["encrypt"])}
-            sizes = {name: sizes[name] for name in _OUTPUTS["keygen"]} | drawn | sizes
+            sizes = {name: sizes[name] for name in OUTPUTS["keygen"]} | drawn | sizes
         has_seed = command == Command.KEYGEN and scheme.derandomised
         seed_bytes = scheme.coin_bytes("keygen") if has_seed else 0
         expected = _COUNTS.size * len(operations) + sum(sizes.values()) + seed_bytes
@@ -196,10 +194,3 @@ class BoardClient:
             {name: cycles for name, (_, cycles) in counts.items()},
             key_seed=stream.read() or None,
         )
-
-
-def _reply_bytes(scheme: Scheme, name: str) -> int:
-    """What was decrypted comes padded to the longest message, and then its length."""
-    if name == "decrypted":
-        return scheme.sizes["msg"] + 1
-    return scheme.sizes["ss" if name == "decapsulated" else name]

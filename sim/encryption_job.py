@@ -2,14 +2,21 @@
 
 import struct
 from dataclasses import replace
-from itertools import islice
 
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SEED_BYTES, equipped
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines
-from kemsoc.sim.job import CYCLE_LIMIT, REJECTED, RESULT, Call, Job, Outcome
+from kemsoc.sim.job import (
+    CYCLE_LIMIT,
+    Job,
+    Outcome,
+    outcome_of,
+    output_sizes,
+    request_head,
+    request_tail,
+)
 from kemsoc.sim.mailbox import Buffers
 from kemsoc.sim.runner import Options
 from kemsoc.soc.design import Design
@@ -17,9 +24,6 @@ from kemsoc.support.errors import RunError
 
 _REQUEST = struct.Struct(f"<4I2H{SEED_BYTES}s")
 _LENGTHS = struct.Struct("<2Q")
-# The statuses of schemes/encrypt.h for a key that is refused.
-_INVALID_KEYS = {("encrypt", -4): "pk", ("decrypt", -5): "sk"}
-_OUTPUTS = {"keygen": ("pk", "sk"), "encrypt": ("ct",), "decrypt": ("decrypted",)}
 
 
 def job_firmware(design: Design, scheme: Scheme) -> Image:
@@ -39,53 +43,32 @@ def run_job(
     With a seed, `encrypt` draws a message of `job.message_bytes`, and also gives msg and b.
     """
     image = image or job_firmware(design, scheme)
-    operations = [name for name in scheme.operations if name in job.operations]
-    seeded, longest = job.seed is not None, scheme.sizes["msg"]
-    message_bytes = job.message_bytes if seeded else len(job.inputs.get("msg", b""))
-    sizes = {
-        name: scheme.sizes.get(name, longest)
-        for operation in operations
-        for name in _OUTPUTS[operation]
-    }
-    if draws_message := seeded and "encrypt" in operations:
+    message_bytes = len(job.inputs.get("msg", b"")) if job.seed is None else job.message_bytes
+    sizes, owner = output_sizes(scheme, job.operations), f"{scheme.name} on {design.label}"
+    if draws_message := job.seed is not None and "encrypt" in job.operations:
         sizes["msg"] = message_bytes
 
-    mask = sum(1 << scheme.operations.index(name) for name in operations)
-    where = f"{scheme.name} on {design.label}"
-    buffers = Buffers(image, job.offset, where)
+    buffers = Buffers(image, job.offset, owner)
     memory = buffers.memory(job.inputs, sizes)
-    coin_bytes = (
-        scheme.coin_bytes(name) if seeded else len(job.inputs.get(f"{name}_coins", b""))
-        for name in ("keygen", "encrypt")
-    )
-    request = (mask, seeded, job.offset, message_bytes, *coin_bytes, job.seed or b"")
+    request = (*request_head(scheme, job), message_bytes, *request_tail(scheme, job))
     memory["job"] = _REQUEST.pack(*request)
     options = replace(options or Options(), memory=memory, cycle_limit=CYCLE_LIMIT)
     run = machines.simulate(equipped(design, scheme), image, options).checked()
+    outcome = outcome_of(design, scheme, job, run, buffers.outputs(run, job.inputs, sizes))
 
-    outputs = buffers.outputs(run, job.inputs, sizes)
-
-    results = dict(zip(scheme.operations, RESULT.iter_unpack(run.read("job_results")), strict=True))
+    outputs = dict(outcome.outputs)
     ct_bytes, decrypted_bytes = _LENGTHS.unpack(run.read("job_lengths"))
-    calls, rejected, invalid_key, profiles = {}, False, None, iter(run.calls)
-    for name in operations:
-        status, cycles, random_cycles, retries = results[name]
-        if name == "decrypt" and status == REJECTED and "ct" in job.inputs:
-            rejected = True
-        elif _INVALID_KEYS.get((name, status)) in job.inputs:
-            invalid_key = _INVALID_KEYS[name, status]
-        elif status != 0:
-            raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
-        elif name == "encrypt" and ct_bytes != scheme.sizes["ct"]:
-            raise RunError(f"{where} gave a ciphertext of {ct_bytes} bytes")
-        calls[name] = Call(cycles, random_cycles, next(islice(profiles, retries, None)))
-        if name == "encrypt" and draws_message:
-            (salt,) = scheme.draws[name]
-            outputs["b"] = run.read("job_encrypt_coins")[job.offset + retries * salt :][:salt]
-
-    if "decrypt" in operations:
+    has_encrypted = "encrypt" in job.operations and outcome.invalid_key != "pk"
+    if has_encrypted and ct_bytes != scheme.sizes["ct"]:
+        raise RunError(f"{owner} gave a ciphertext of {ct_bytes} bytes")
+    if draws_message:
+        (salt_bytes,) = scheme.draws["encrypt"]
+        first = job.offset + outcome.calls["encrypt"].retries * salt_bytes
+        outputs["b"] = run.read("job_encrypt_coins")[first:][:salt_bytes]
+    if "decrypt" in job.operations:
         whole = outputs["decrypted"]
         outputs["decrypted"] = whole[:decrypted_bytes]
-        if any(whole[decrypted_bytes:]) or decrypted_bytes > longest * (not rejected):
-            raise RunError(f"{where} left more than the message in its output")
-    return Outcome(outputs, calls, run, rejected, invalid_key)
+        longest = 0 if outcome.rejected else len(whole)
+        if any(whole[decrypted_bytes:]) or decrypted_bytes > longest:
+            raise RunError(f"{owner} left more than the message in its output")
+    return replace(outcome, outputs=outputs)

@@ -28,10 +28,7 @@ def explain(report: Mapping[str, Any], image: Image, design: Design) -> str | No
     """None for a run that ended well."""
     registers, ending = report["registers"], report["ending"]
     if ending == "exit":
-        status = registers[_A0] - (registers[_A0] >> 31 << 32)
-        problems = [describe_error(registers[_A1])]
-        problems.append(f"the firmware ended with status {status}" if status else None)
-        return "; ".join(filter(None, problems)) or None
+        return at_exit(registers[_A0] - (registers[_A0] >> 31 << 32), registers[_A1])
     if ending == "trap":
         return _explain_trap(report, image, design)
 
@@ -44,6 +41,13 @@ def explain(report: Mapping[str, Any], image: Image, design: Design) -> str | No
         "stuck": f"the firmware never ends: nothing changed for {IDLE_LIMIT:,} cycles in {place}",
         "limit": f"the firmware did not end within {report['cycles']:,} cycles; it was in {place}",
     }[ending]
+
+
+def at_exit(status: int, engine_status: int) -> str | None:
+    """None if main returned 0 and left no error in the engine."""
+    problems = [describe_error(engine_status)]
+    problems.append(f"the firmware ended with status {status}" if status else None)
+    return "; ".join(filter(None, problems)) or None
 
 
 def at_breakpoint(image: Image, pc: int) -> str:

@@ -1,4 +1,7 @@
-"""KEM operations in the simulator, through the mailbox of firmware/apps/job.c."""
+"""KEM operations in the simulator, through the mailbox of firmware/apps/job.c.
+
+An encryption scheme has a mailbox of its own, and the same jobs and outcomes.
+"""
 
 import struct
 from collections.abc import Mapping, Sequence
@@ -18,16 +21,31 @@ from kemsoc.sim.zynq.runner import Conditions
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
 
-# Far more than the slowest outside baseline needs for all three operations.
-CYCLE_LIMIT = 2_000_000_000
-# FrodoKEM-1344's takes about a billion cycles for each. A call's count holds up to 2^32.
-_FAMILY_CYCLE_LIMITS = {"frodo": 6_000_000_000}
+# The slowest, FrodoKEM-1344's outside baseline, takes about a billion for each operation.
+CYCLE_LIMIT = 6_000_000_000
+
+INPUTS = {
+    "keygen": (),
+    "encaps": ("pk",),
+    "decaps": ("sk", "ct"),
+    "encrypt": ("pk", "msg"),
+    "decrypt": ("sk", "ct"),
+}
+OUTPUTS = {
+    "keygen": ("pk", "sk"),
+    "encaps": ("ct", "ss"),
+    "decaps": ("decapsulated",),
+    "encrypt": ("ct",),
+    "decrypt": ("decrypted",),
+}
+# The outputs that recover a secret, and the field that each should equal.
+RECOVERED = {"decapsulated": "ss", "decrypted": "msg"}
+
 _REQUEST = struct.Struct(f"<3I2H{SEED_BYTES}s")
-RESULT = struct.Struct("<i3I")
-REJECTED = -1
-# The statuses of schemes/kem.h for a key that fails its check.
-_INVALID_KEYS = {("encaps", -4): "pk", ("decaps", -5): "sk"}
-_OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("decapsulated",)}
+_RESULT = struct.Struct("<i3I")
+# The statuses of schemes/kem.h and schemes/encrypt.h.
+_REJECTED = -1
+_INVALID_KEYS = {-4: "pk", -5: "sk"}
 
 
 @dataclass(frozen=True)
@@ -48,11 +66,15 @@ class Job:
 
 @dataclass(frozen=True)
 class Call:
-    """The cycles are those that the firmware counted, which on the Zynq are instructions."""
+    """The cycles are those that the firmware counted, which on the Zynq are instructions.
+
+    `retries` counts the earlier calls that ran out of random bytes.
+    """
 
     cycles: int
     random_cycles: int
     profile: Profile
+    retries: int = 0
 
 
 @dataclass(frozen=True)
@@ -68,10 +90,6 @@ class Outcome:
     run: Run
     rejected: bool = False
     invalid_key: str | None = None
-
-
-def cycle_limit(scheme: Scheme) -> int:
-    return _FAMILY_CYCLE_LIMITS.get(scheme.family, CYCLE_LIMIT)
 
 
 def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
@@ -90,40 +108,57 @@ def run_job(
     conditions: Conditions | None = None,
 ) -> Outcome:
     image = image or job_firmware(design, scheme)
-    operations = [name for name in OPERATIONS if name in job.operations]
-    sizes = {
-        name: scheme.sizes["ss" if name == "decapsulated" else name]
-        for operation in operations
-        for name in _OUTPUTS[operation]
+    sizes, owner = output_sizes(scheme, job.operations), f"{scheme.name} on {design.label}"
+    buffers = Buffers(image, job.offset, owner)
+    memory = buffers.memory(job.inputs, sizes)
+    memory["job"] = _REQUEST.pack(*request_head(scheme, job), *request_tail(scheme, job))
+    options = replace(options or Options(), memory=memory, cycle_limit=CYCLE_LIMIT)
+    run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
+    return outcome_of(design, scheme, job, run, buffers.outputs(run, job.inputs, sizes))
+
+
+def output_sizes(scheme: Scheme, operations: Sequence[str]) -> dict[str, int]:
+    """A decrypted message has room for the longest."""
+    return {
+        name: scheme.sizes[RECOVERED.get(name, name)]
+        for operation in scheme.operations
+        if operation in operations
+        for name in OUTPUTS[operation]
     }
 
-    mask = sum(1 << OPERATIONS.index(name) for name in operations)
-    buffers = Buffers(image, job.offset, f"{scheme.name} on {design.label}")
-    memory = buffers.memory(job.inputs, sizes)
-    seeded = job.seed is not None
-    coin_bytes = (
-        scheme.coin_bytes(name) if seeded else len(job.inputs.get(f"{name}_coins", b""))
-        for name in ("keygen", "encaps")
+
+def request_head(scheme: Scheme, job: Job) -> tuple[int, bool, int]:
+    """The first members of the firmware's `job`: operations, seeded and offset."""
+    mask = sum(1 << i for i, name in enumerate(scheme.operations) if name in job.operations)
+    return mask, job.seed is not None, job.offset
+
+
+def request_tail(scheme: Scheme, job: Job) -> tuple[int, int, bytes]:
+    """Its last members: the coin_bytes of the two operations that draw, and the seed."""
+    first, second = (
+        len(job.inputs.get(f"{name}_coins", b"")) if job.seed is None else scheme.coin_bytes(name)
+        for name in scheme.operations[:2]
     )
-    memory["job"] = _REQUEST.pack(mask, seeded, job.offset, *coin_bytes, job.seed or b"")
-    options = replace(options or Options(), memory=memory, cycle_limit=cycle_limit(scheme))
-    run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
+    return first, second, job.seed or b""
 
-    outputs = buffers.outputs(run, job.inputs, sizes)
 
-    results = dict(zip(OPERATIONS, RESULT.iter_unpack(run.read("job_results")), strict=True))
+def outcome_of(
+    design: Design, scheme: Scheme, job: Job, run: Run, outputs: dict[str, bytes]
+) -> Outcome:
+    """Raises at any status that the job's inputs do not explain."""
+    results = zip(scheme.operations, _RESULT.iter_unpack(run.read("job_results")), strict=True)
     # A job that made both the key and the ciphertext has no reason to reject.
-    may_reject = scheme.explicit_rejection and len(operations) < len(OPERATIONS)
-    calls, rejected, profiles = {}, False, iter(run.calls)
-    invalid_key = None
-    for name in operations:
-        status, cycles, random_cycles, retries = results[name]
-        profile = next(islice(profiles, retries, None))
-        if name == "decaps" and may_reject and status == REJECTED:
+    may_reject = scheme.explicit_rejection and not set(scheme.operations) <= set(job.operations)
+    calls, rejected, invalid_key, profiles = {}, False, None, iter(run.calls)
+    for name, (status, cycles, random_cycles, retries) in results:
+        if name not in job.operations:
+            continue
+        key = _INVALID_KEYS.get(status)
+        if status == _REJECTED and may_reject and "ct" in INPUTS[name]:
             rejected = True
-        elif _INVALID_KEYS.get((name, status)) in job.inputs:
-            invalid_key = _INVALID_KEYS[name, status]
+        elif key in INPUTS[name] and key in job.inputs:
+            invalid_key = key
         elif status != 0:
             raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
-        calls[name] = Call(cycles, random_cycles, profile)
+        calls[name] = Call(cycles, random_cycles, next(islice(profiles, retries, None)), retries)
     return Outcome(outputs, calls, run, rejected, invalid_key)

@@ -28,10 +28,14 @@ class Buffers:
     ) -> dict[str, bytes]:
         """Raises if an input or a guard byte has changed."""
         found = {name: run.read(f"job_{name}")[self.offset :][:n] for name, n in sizes.items()}
-        for name, data in (dict(inputs) | found).items():
+        self.check(run, dict(inputs) | found)
+        return found
+
+    def check(self, run: Run, contents: Mapping[str, bytes]) -> None:
+        """Raises unless these buffers hold just this, between their guard bytes."""
+        for name, data in contents.items():
             if run.read(f"job_{name}") != self._guarded(name, data):
                 raise RunError(f"{self.owner} wrote where it must not, at {name}")
-        return found
 
     def _guarded(self, name: str, data: bytes) -> bytes:
         return (GUARD * self.offset + data).ljust(self.image.symbols[f"job_{name}"].size, GUARD)

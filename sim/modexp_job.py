@@ -11,7 +11,7 @@ from kemsoc.firmware.powers import Power, Refusal
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.sim import machines
 from kemsoc.sim.job import Call
-from kemsoc.sim.mailbox import GUARD
+from kemsoc.sim.mailbox import GUARD, Buffers
 from kemsoc.sim.runner import Options, Run
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
@@ -53,16 +53,10 @@ def run_power(
     image = image or firmware(design, scheme)
     methods = [name for name in METHODS if name in methods]
     room, length = image.symbols["job_base"].size, len(power.modulus)
-
-    def guarded(data: bytes) -> bytes:
-        return (GUARD * offset + data).ljust(room, GUARD)
-
+    buffers = Buffers(image, offset, f"{scheme.name} on {design.label}")
     mask = sum(1 << METHODS.index(name) for name in methods)
-    inputs = {f"job_{name}": guarded(data) for name, data in vars(power).items()}
-    memory = inputs | {
-        "job": _REQUEST.pack(mask, length, len(power.exponent), offset),
-        "job_powers": guarded(b"") * len(METHODS),
-    }
+    memory = buffers.memory(vars(power), {"powers": length})
+    memory["job"] = _REQUEST.pack(mask, length, len(power.exponent), offset)
     limit = _CYCLES_PER_METHOD * max(len(methods), 1)
     options = replace(options or Options(), memory=memory, cycle_limit=limit)
     run = machines.simulate(equipped(design, scheme), image, options).checked()
@@ -74,10 +68,8 @@ def run_power(
         for name in methods
         if results[name][0] == 0
     }
-    written = inputs | {"job_powers": b"".join(guarded(powers.get(name, b"")) for name in METHODS)}
-    for name, data in written.items():
-        if run.read(name) != data:
-            raise RunError(f"{scheme.name} on {design.label} wrote where it must not, at {name}")
+    rows = b"".join(powers.get(name, b"").ljust(room, GUARD) for name in METHODS)
+    buffers.check(run, vars(power) | {"powers": rows.rstrip(GUARD)})
 
     calls = {}
     for name, profile in zip((PREPARATION, *methods), run.calls, strict=True):

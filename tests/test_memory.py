@@ -147,7 +147,7 @@ def test_the_cycle_limits_leave_room_for_the_slowest_measured_runs():
     for (name, offload, *_), cycles in totals.items():
         is_full = offload == "full"
         on_board = board_client._FULL_OFFLOAD_CYCLE_LIMIT if is_full else board_client._CYCLE_LIMIT
-        assert 1.2 * cycles < min(on_board, job.cycle_limit(SCHEMES[name])), name
+        assert 1.2 * cycles < min(on_board, job.CYCLE_LIMIT), name
 
 
 def test_the_longest_request_may_take_longer_to_send_than_the_patience():

@@ -13,9 +13,10 @@ from kemsoc.firmware.schemes.sves.family import DEFAULT_MESSAGE_BYTES
 from kemsoc.host import acvp, acvp_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.acvp_files import VectorSet
+from kemsoc.host.key_files import NAMES
 from kemsoc.host.target import Target
 from kemsoc.host.vector_files import Record, format_records, read_records, read_vector_text
-from kemsoc.sim.job import Job
+from kemsoc.sim.job import RECOVERED, Job
 from kemsoc.soc.design import Design
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -178,27 +179,19 @@ def _check_lengths(path: Path, records: Sequence[Record]) -> None:
             )
 
 
-def _answer_encryption(target: Target, scheme: Scheme, record: Record) -> Record:
-    seed = record.fields["seed"]
-    length = len(record.fields["msg"]) if "msg" in record.fields else record.mlen
-    length = DEFAULT_MESSAGE_BYTES if length is None else length
-    outputs = target.test(scheme, Job(scheme.operations, seed=seed, message_bytes=length)).outputs
-    if outputs.pop("decrypted") != outputs["msg"]:
-        raise RunError(
-            f"wrong answer: record {record.count}, field msg: decryption gives another message"
-        )
-    return replace(record, fields={"seed": seed, **outputs})
-
-
 def _answer(target: Target, scheme: Scheme, record: Record) -> Record:
-    if scheme.kind is Kind.ENCRYPTION:
-        return _answer_encryption(target, scheme, record)
     seed = record.fields["seed"]
-    outputs = target.test(scheme, Job(seed=seed)).outputs
-    if outputs.pop("decapsulated") != outputs["ss"]:
-        raise RunError(
-            f"wrong answer: record {record.count}, field ss: decapsulation gives another secret"
-        )
+    job = Job(scheme.operations, seed=seed)
+    if scheme.kind is Kind.ENCRYPTION:
+        length = len(record.fields["msg"]) if "msg" in record.fields else record.mlen
+        job = replace(job, message_bytes=DEFAULT_MESSAGE_BYTES if length is None else length)
+    outputs = target.test(scheme, job).outputs
+    for name, field in RECOVERED.items():
+        if name in outputs and outputs.pop(name) != outputs[field]:
+            raise RunError(
+                f"wrong answer: record {record.count}, field {field}: "
+                f"{scheme.operations[-1]} gives another {NAMES[field]}"
+            )
     return replace(record, fields={"seed": seed, **outputs})
 
 

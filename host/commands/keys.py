@@ -10,20 +10,26 @@ from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import key_encodings, key_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.key_files import NAMES
+from kemsoc.sim.job import INPUTS, OUTPUTS, RECOVERED
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 
 _KEYS = ("pk", "sk")
 _SECRET = ("sk", "ss", "msg")
-# What a target calls the outputs that recover a secret.
-_RECOVERED = {"decapsulated": "ss", "decrypted": "msg"}
 
 
 class _Operation(NamedTuple):
+    name: str
     summary: str
-    reads: tuple[str, ...]
-    writes: tuple[str, ...]
-    kinds: tuple[Kind, ...] = (Kind.KEM,)
+    kinds: tuple[Kind, ...]
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return INPUTS[self.name]
+
+    @property
+    def writes(self) -> list[str]:
+        return [RECOVERED.get(name, name) for name in OUTPUTS[self.name]]
 
     def option(self, field: str) -> str:
         if field in _KEYS or Kind.KEM in self.kinds:
@@ -31,19 +37,19 @@ class _Operation(NamedTuple):
         return "--in" if field in self.reads else "--out"
 
 
-_OPERATIONS = {
-    "keygen": _Operation("make a key pair", (), ("pk", "sk"), (Kind.KEM, Kind.ENCRYPTION)),
-    "encaps": _Operation("make a ciphertext and its shared secret", ("pk",), ("ct", "ss")),
-    "decaps": _Operation("recover the shared secret of a ciphertext", ("sk", "ct"), ("ss",)),
-    "encrypt": _Operation("encrypt a short message", ("pk", "msg"), ("ct",), (Kind.ENCRYPTION,)),
-    "decrypt": _Operation("decrypt a message", ("sk", "ct"), ("msg",), (Kind.ENCRYPTION,)),
-}
+_OPERATIONS = (
+    _Operation("keygen", "make a key pair", (Kind.KEM, Kind.ENCRYPTION)),
+    _Operation("encaps", "make a ciphertext and its shared secret", (Kind.KEM,)),
+    _Operation("decaps", "recover the shared secret of a ciphertext", (Kind.KEM,)),
+    _Operation("encrypt", "encrypt a short message", (Kind.ENCRYPTION,)),
+    _Operation("decrypt", "decrypt a message", (Kind.ENCRYPTION,)),
+)
 
 
 def register(commands: shared.Commands) -> None:
-    for name, operation in _OPERATIONS.items():
+    for operation in _OPERATIONS:
         summary = f"{operation.summary}, on the simulated SoC or a board"
-        parser = shared.add_command(commands, name, summary, partial(_operate, name))
+        parser = shared.add_command(commands, operation.name, summary, partial(_operate, operation))
         parser.add_argument("scheme", metavar="SCHEME")
         for verb, fields in (("read", operation.reads), ("write", operation.writes)):
             for field in fields:
@@ -59,7 +65,7 @@ def register(commands: shared.Commands) -> None:
                     metavar="FILE",
                     help=text,
                 )
-        if name == "keygen":
+        if operation.name == "keygen":
             _add_keygen_options(parser)
         shared.add_design(parser)
         ports.add_port(parser)
@@ -79,8 +85,8 @@ def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _operate(name: str, options: argparse.Namespace) -> None:
-    operation = _OPERATIONS[name]
+def _operate(operation: _Operation, options: argparse.Namespace) -> None:
+    name = operation.name
     scheme, design = find_scheme(options.scheme, *operation.kinds), shared.chosen_design(options)
     sources = {field: getattr(options, field) for field in operation.reads}
     targets = {field: getattr(options, field) for field in operation.writes}
@@ -101,7 +107,7 @@ def _operate(name: str, options: argparse.Namespace) -> None:
         # Which check failed would say something about the key.
         what = NAMES[operation.writes[0]]
         raise RunError(f"{scheme.name} rejected the ciphertext; no {what} was written")
-    made = {_RECOVERED.get(field, field): data for field, data in outcome.outputs.items()}
+    made = {RECOVERED.get(field, field): data for field, data in outcome.outputs.items()}
     for field, file_format in formats.items():
         seed, form = outcome.key_seed or b"", options.sk_form or "both"
         made[field] = key_files.format_key(scheme, field, made[field], file_format, seed, form)

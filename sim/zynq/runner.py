@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kemsoc.firmware.image import Image
-from kemsoc.isa.disassembler import describe_error
+from kemsoc.sim import endings
 from kemsoc.sim.profile import Cost, Profile
 from kemsoc.sim.runner import Options, Run, initial_ram
 from kemsoc.sim.zynq import programs
@@ -144,11 +144,9 @@ def _surroundings(conditions: Conditions) -> dict[str, object]:
 
 def _explain(report: Mapping[str, Any], image: Image, options: Options) -> str | None:
     """None for a run that ended well. A place is the start of the last basic block."""
-    ending, status, detail = report["ending"], report["status"], report["detail"]
+    ending, detail = report["ending"], report["detail"]
     if ending == "exit":
-        problems = [describe_error(report["engine_status"])]
-        problems.append(f"the firmware ended with status {status}" if status else None)
-        return "; ".join(filter(None, problems)) or None
+        return endings.at_exit(report["status"], report["engine_status"])
 
     place, address = image.describe(report["pc"]), f"{report['address']:#010x}"
     return {
