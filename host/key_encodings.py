@@ -1,7 +1,4 @@
-"""ML-KEM keys as DER and PEM: SubjectPublicKeyInfo and PKCS#8, as in OpenSSL 3.5 and later.
-
-The wrappers are the same for RSA, so rsa_keys.py shares their readers.
-"""
+"""The wrappers that keys of any algorithm have: PEM, SubjectPublicKeyInfo and PKCS#8."""
 
 import base64
 import binascii
@@ -14,16 +11,12 @@ from pyasn1.error import PyAsn1Error
 from pyasn1.type import tag, univ
 from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
 
-from kemsoc.firmware import native
-from kemsoc.firmware.scheme import Scheme
-
-SECRET_FORMS = ("both", "seed", "expanded")
-IDENTIFIERS = {
+ML_KEM_IDENTIFIERS = {
     "ml-kem-512": "2.16.840.1.101.3.4.4.1",
     "ml-kem-768": "2.16.840.1.101.3.4.4.2",
     "ml-kem-1024": "2.16.840.1.101.3.4.4.3",
 }
-_ALGORITHMS = {identifier: name for name, identifier in IDENTIFIERS.items()} | {
+_ALGORITHMS = {identifier: name for name, identifier in ML_KEM_IDENTIFIERS.items()} | {
     "1.2.840.113549.1.1.1": "RSA",
     "1.2.840.113549.1.1.10": "RSA-PSS",
     "1.2.840.10040.4.1": "DSA",
@@ -41,7 +34,6 @@ _ENCRYPTED_LABEL = "ENCRYPTED PRIVATE KEY"
 ENCRYPTED = "is encrypted; `openssl pkey -in FILE -out PLAIN` decrypts it"
 _NOT_PUBLIC = "holds a secret key; `openssl pkey -in FILE -pubout` gives its public key"
 _NOT_SECRET = "holds a public key"
-_SEED_BYTES = 64
 _PEM_COLUMNS = 64
 
 
@@ -49,57 +41,41 @@ class EncodingError(Exception):
     """Its text completes a sentence that begins with the file."""
 
 
-def _tagged(kind: Any, number: int) -> Any:
+def tagged(kind: Any, number: int) -> Any:
     return kind.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
 
 
-def _sequence(*members: Any) -> Any:
+def sequence(*members: Any) -> Any:
     return univ.Sequence(componentType=NamedTypes(*members))
 
 
 _ALGORITHM = NamedType(
     "algorithm",
-    _sequence(
+    sequence(
         NamedType("identifier", univ.ObjectIdentifier()),
         OptionalNamedType("parameters", univ.Any()),
     ),
 )
-_PUBLIC_KEY = _sequence(_ALGORITHM, NamedType("key", univ.BitString()))
-_PRIVATE_KEY = _sequence(
+_PUBLIC_KEY = sequence(_ALGORITHM, NamedType("key", univ.BitString()))
+_PRIVATE_KEY = sequence(
     NamedType("version", univ.Integer()),
     _ALGORITHM,
     NamedType("key", univ.OctetString()),
-    OptionalNamedType("attributes", _tagged(univ.SetOf(componentType=univ.Any()), 0)),
-    OptionalNamedType("public", _tagged(univ.BitString(), 1)),
+    OptionalNamedType("attributes", tagged(univ.SetOf(componentType=univ.Any()), 0)),
+    OptionalNamedType("public", tagged(univ.BitString(), 1)),
 )
-_ENCRYPTED_KEY = _sequence(_ALGORITHM, NamedType("data", univ.OctetString()))
-_BOTH = _sequence(NamedType("seed", univ.OctetString()), NamedType("expanded", univ.OctetString()))
-_SECRET = univ.Choice(
-    componentType=NamedTypes(
-        NamedType("seed", _tagged(univ.OctetString(), 0)),
-        NamedType("expanded", univ.OctetString()),
-        NamedType("both", _BOTH),
-    )
-)
+_ENCRYPTED_KEY = sequence(_ALGORITHM, NamedType("data", univ.OctetString()))
 
 
-def public_der(scheme: Scheme, pk: bytes) -> bytes:
-    info = _PUBLIC_KEY.clone()
-    info["algorithm"]["identifier"] = IDENTIFIERS[scheme.name]
-    info["key"] = univ.BitString.fromOctetString(pk)
-    return bytes(encoder.encode(info))
-
-
-def secret_der(scheme: Scheme, sk: bytes, seed: bytes, form: str) -> bytes:
-    secret = _SECRET.clone()
-    if form == "both":
-        secret["both"]["seed"], secret["both"]["expanded"] = seed, sk
+def wrap(field: str, identifier: str, key: bytes) -> bytes:
+    """The SubjectPublicKeyInfo of a pk, or the PKCS#8 of an sk."""
+    if field == "pk":
+        info = _PUBLIC_KEY.clone()
+        info["key"] = univ.BitString.fromOctetString(key)
     else:
-        secret[form] = seed if form == "seed" else sk
-    info = _PRIVATE_KEY.clone()
-    info["version"] = 0
-    info["algorithm"]["identifier"] = IDENTIFIERS[scheme.name]
-    info["key"] = encoder.encode(secret)
+        info = _PRIVATE_KEY.clone()
+        info["version"], info["key"] = 0, key
+    info["algorithm"]["identifier"] = identifier
     return bytes(encoder.encode(info))
 
 
@@ -167,8 +143,8 @@ def _algorithm_name(info: Any) -> str:
     return _ALGORITHMS.get(identifier, f"the algorithm {identifier}")
 
 
-def from_der(scheme: Scheme, field: str, der: bytes) -> bytes:
-    """The raw pk or sk."""
+def unwrap_exactly(field: str, algorithm: str, der: bytes) -> bytes:
+    """The inner key, which must be the pk or sk of an algorithm that takes no parameters."""
     public, private = decode(der, _PUBLIC_KEY), decode(der, _PRIVATE_KEY)
     if decode(der, _ENCRYPTED_KEY) is not None:
         raise EncodingError(ENCRYPTED if field == "sk" else _NOT_PUBLIC)
@@ -178,41 +154,15 @@ def from_der(scheme: Scheme, field: str, der: bytes) -> bytes:
     if info is None:
         raise EncodingError(_NOT_PUBLIC if field == "pk" else _NOT_SECRET)
 
-    if (name := _algorithm_name(info)) != scheme.name:
-        raise EncodingError(f"is a key for {name}, and not for {scheme.name}")
+    if (name := _algorithm_name(info)) != algorithm:
+        raise EncodingError(f"is a key for {name}, and not for {algorithm}")
     if info["algorithm"]["parameters"].isValue:
-        raise EncodingError("has algorithm parameters, and ML-KEM takes none")
-    if field == "sk":
-        return _secret_key(scheme, info)
-    if len(info["key"]) % 8:
-        raise EncodingError("is damaged: its key is not whole bytes")
-    return _sized(info["key"].asOctets(), scheme.sizes["pk"], "a key")
-
-
-def _secret_key(scheme: Scheme, info: Any) -> bytes:
-    if info["version"] not in (0, 1):
+        raise EncodingError(f"has algorithm parameters, and {algorithm} takes none")
+    if field == "sk" and info["version"] not in (0, 1):
         raise EncodingError("is of an unknown version of PKCS#8")
-    secret = decode(bytes(info["key"]), _SECRET)
-    if secret is None:
-        raise EncodingError("holds neither a seed, nor an expanded key, nor both")
-    parts = (
-        secret["both"] if secret.getName() == "both" else {secret.getName(): secret.getComponent()}
-    )
-    keys = set()
-    if "expanded" in parts:
-        keys.add(_sized(bytes(parts["expanded"]), scheme.sizes["sk"], "an expanded key"))
-    if "seed" in parts:
-        seed = _sized(bytes(parts["seed"]), _SEED_BYTES, "a seed")
-        keys.add(native.keypair_from_coins(scheme, seed)[1])
-    if len(keys) > 1:
-        raise EncodingError("holds a seed that disagrees with its expanded key")
-    return keys.pop()
-
-
-def _sized(data: bytes, length: int, what: str) -> bytes:
-    if len(data) != length:
-        raise EncodingError(f"holds {what} of {len(data)} bytes, and not {length}")
-    return data
+    if field == "pk" and len(info["key"]) % 8:
+        raise EncodingError("is damaged: its key is not whole bytes")
+    return bytes(info["key"].asOctets())
 
 
 def decode(data: bytes, kind: Any) -> Any:

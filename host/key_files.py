@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.firmware.schemes.sves import family as sves
-from kemsoc.host import key_encodings
+from kemsoc.host import key_encodings, ml_kem_keys
 from kemsoc.support.errors import UsageError
 from kemsoc.support.files import decode_text, read_limited
 
@@ -34,16 +34,16 @@ def read_input(path: Path, scheme: Scheme, field: str) -> bytes:
     if field == "msg":
         return _read_message(path, scheme)
     if field == "ct" or _is_too_large(path):
-        return read_key(path, what, scheme.name, length)
+        return read_raw(path, what, scheme.name, length)
     data = read_limited(path, SIZE_LIMIT, what)
     text = ""
     with contextlib.suppress(UsageError):
         text = decode_text(data, path, what)
     try:
         if "-----BEGIN" in text:
-            return key_encodings.from_der(scheme, field, key_encodings.from_pem(field, text))
+            return ml_kem_keys.from_der(scheme, field, key_encodings.from_pem(field, text))
         if key_encodings.is_der(data):
-            return key_encodings.from_der(scheme, field, data)
+            return ml_kem_keys.from_der(scheme, field, data)
     except key_encodings.EncodingError as error:
         raise UsageError(f"{what} {path} {error}") from None
     return _raw(data, path, what, scheme.name, length)
@@ -59,7 +59,7 @@ def failed_check(scheme: Scheme, field: str, key: bytes) -> str:
     return f"it begins with {key[: len(header)].hex(' ')}, and not with {header.hex(' ')}"
 
 
-def read_key(path: Path, what: str, scheme: str, length: int) -> bytes:
+def read_raw(path: Path, what: str, scheme: str, length: int) -> bytes:
     """Read exactly `length` raw bytes. `what` names the file in errors: "public key"."""
     # A file too large to read is still told its length.
     if _is_too_large(path):
@@ -80,9 +80,9 @@ def format_key(
     if file_format == "raw":
         return key
     if field == "pk":
-        der = key_encodings.public_der(scheme, key)
+        der = ml_kem_keys.public_der(scheme, key)
     else:
-        der = key_encodings.secret_der(scheme, key, seed, secret_form)
+        der = ml_kem_keys.secret_der(scheme, key, seed, secret_form)
     return der if file_format == "der" else key_encodings.to_pem(field, der)
 
 

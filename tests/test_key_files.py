@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from kemsoc.host.key_files import SIZE_LIMIT, read_key
+from kemsoc.host.key_files import SIZE_LIMIT, read_raw
 from kemsoc.support.errors import UsageError
 
 KEY = random.Random(0).randbytes(699)
@@ -24,7 +24,7 @@ WRONG = {
 def test_key_is_read_untouched(tmp_path):
     key = b"\xef\xbb\xbf \r\n" + KEY + b"\n"
     (tmp_path / "pk").write_bytes(key)
-    assert read_key(tmp_path / "pk", "public key", "toy", len(key)) == key
+    assert read_raw(tmp_path / "pk", "public key", "toy", len(key)) == key
 
 
 @pytest.mark.parametrize("case", WRONG)
@@ -33,10 +33,10 @@ def test_wrong_length_names_both(tmp_path, case):
     (tmp_path / "pk").write_bytes(data)
     message = f"^public key .*pk has {len(data)} bytes, but toy needs 699{hint}$"
     with pytest.raises(UsageError, match=message):
-        read_key(tmp_path / "pk", "public key", "toy", len(KEY))
+        read_raw(tmp_path / "pk", "public key", "toy", len(KEY))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("absent", "No such file"), (".", "Is a directory")])
 def test_unreadable_key_names_the_cause(tmp_path, name, cause):
     with pytest.raises(UsageError, match=f"cannot read secret key .*{cause}"):
-        read_key(tmp_path / name, "secret key", "toy", 32)
+        read_raw(tmp_path / name, "secret key", "toy", 32)

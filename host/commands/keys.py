@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kemsoc.firmware.catalogue import find_scheme
 from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.host import key_encodings, key_files, ports, progress
+from kemsoc.host import key_encodings, key_files, ml_kem_keys, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.key_files import NAMES
 from kemsoc.sim.job import INPUTS, OUTPUTS, RECOVERED
@@ -80,7 +80,7 @@ def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--sk-form",
-        choices=key_encodings.SECRET_FORMS,
+        choices=ml_kem_keys.SECRET_FORMS,
         help="what a secret key in PEM or DER holds (default: both the seed and the expanded key)",
     )
 
@@ -118,7 +118,7 @@ def _operate(operation: _Operation, options: argparse.Namespace) -> None:
 def _key_formats(options: argparse.Namespace, scheme: Scheme) -> dict[str, str]:
     paths = {field: getattr(options, field) for field in _KEYS}
     formats = {f: options.format or key_files.suggested_format(path) for f, path in paths.items()}
-    if scheme.name not in key_encodings.IDENTIFIERS and set(formats.values()) != {"raw"}:
+    if scheme.name not in key_encodings.ML_KEM_IDENTIFIERS and set(formats.values()) != {"raw"}:
         only = f"PEM and DER are only for ML-KEM, and not for {scheme.name}"
         if options.format:
             raise UsageError(only)

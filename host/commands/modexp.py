@@ -92,7 +92,7 @@ def _read_operands(options: argparse.Namespace) -> tuple[Power, int]:
         )
 
     if options.source:
-        base = int.from_bytes(key_files.read_key(options.source, "base", "this modulus", length))
+        base = int.from_bytes(key_files.read_raw(options.source, "base", "this modulus", length))
     else:
         base = int.from_bytes(read_number(options.base, "base"))
     if base >= modulus:
