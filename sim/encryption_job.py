@@ -58,8 +58,7 @@ def run_job(
 
     outputs = dict(outcome.outputs)
     ct_bytes, decrypted_bytes = _LENGTHS.unpack(run.read("job_lengths"))
-    has_encrypted = "encrypt" in job.operations and outcome.invalid_key != "pk"
-    if has_encrypted and ct_bytes != scheme.sizes["ct"]:
+    if "encrypt" in job.operations and not outcome.invalid_key and ct_bytes != scheme.sizes["ct"]:
         raise RunError(f"{owner} gave a ciphertext of {ct_bytes} bytes")
     if draws_message:
         (salt_bytes,) = scheme.draws["encrypt"]
