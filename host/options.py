@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeAlias
@@ -35,11 +36,12 @@ def add_command(
 
 
 def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
-    """Also reads 1e6, 1_000_000 and 1,000,000."""
+    """Also reads 1e6, 1_000_000 and 1,000,000. Any other comma may be a decimal one, or a list."""
 
     def parse(text: str) -> int:
+        in_thousands = re.fullmatch(r"\d{1,3}(,\d{3})+", text)
         try:
-            value = float(text.replace(",", "_"))
+            value = float(text.replace(",", "") if in_thousands else text)
         except ValueError:
             value = float("nan")
         if not (lowest <= value <= highest and value.is_integer()):

@@ -11,6 +11,7 @@ import pytest
 
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.host.options import whole_number
 from kemsoc.support.errors import RunError
 from on_soc import command, kemsoc
 from reference import drbg, ntru
@@ -153,6 +154,8 @@ def test_an_exchange_through_files(tmp_path):
         (["compare", "--offload", "all"], "unknown offload level"),
         (["bench", NAME, "--lanes", "12"], "multiple of 8"),
         (["bench", NAME, "--runs", "0"], "from 1 to"),
+        (["bench", NAME, "--runs", "1,5"], "not a whole number"),
+        (["build", "--board", "digilent_arty", "--sys-clk-freq", "62,5e6"], "not a whole number"),
         (["compare", "--json", "--csv"], "not allowed with"),
         (["build", "--board", "ulx3s"], "did you mean radiona_ulx3s"),
         (["run", "a.c", "--trace-window", "9:3"], "FIRST:END"),
@@ -163,6 +166,11 @@ def test_bad_usage(arguments, message):
     done = kemsoc(*arguments, status=2)
     assert message in done.stderr
     assert done.stdout == ""
+
+
+def test_a_number_as_people_write_it():
+    parse = whole_number(1, 10**9)
+    assert {parse(text) for text in ("2500000", "2,500,000", "2_500_000", "2.5e6")} == {2500000}
 
 
 def test_list_and_doctor():
