@@ -1,7 +1,7 @@
 """The commands as functions. Their keywords are the options of the command line."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from kemsoc.api import _arguments as given
@@ -9,18 +9,15 @@ from kemsoc.api._arguments import File, Names
 from kemsoc.bench import campaign, comparison, single_build
 from kemsoc.bench.measure import Record
 from kemsoc.boards import export as exporting
-from kemsoc.boards import memory
 from kemsoc.firmware.catalogue import (
     DEFAULT_SCHEME,
     all_schemes,
-    equipped,
     find_scheme,
     find_schemes,
 )
 from kemsoc.host import progress as terminal
 from kemsoc.host import user_firmware
 from kemsoc.host.options import MOST_CYCLES, MOST_RUNS
-from kemsoc.isa.table import Unit
 from kemsoc.sim import machines, runner
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, TUNED, Design, design
 from kemsoc.support.errors import choose
@@ -132,7 +129,7 @@ def run(
     """
     found = find_scheme(given.text("scheme", scheme))
     chosen = _design(coupling, offload, config, lanes, baseline, driver)
-    chosen = equipped(replace(chosen, units=frozenset(Unit)) if all_units else chosen, found)
+    chosen = user_firmware.simulated_design(chosen, found, all_units)
     settings = runner.Options(cycle_limit=given.number("max_cycles", max_cycles, MOST_CYCLES))
     flags = user_firmware.flags(
         choose("optimisation", str(optimisation), user_firmware.OPTIMISATIONS),
@@ -142,7 +139,6 @@ def run(
     paths = [given.path("a source", source) for source in given.several(sources)]
     warnings: list[str] = []
     image = user_firmware.build_image(chosen, found, paths, flags, warnings.append)
-    memory.check_simulated(chosen, found, image)
     campaign.build_simulators([chosen], _observer(progress))
     done = machines.simulate(chosen, image, settings).checked()
     costs = [] if chosen.is_zynq else done.whole.by_function(image)
@@ -164,10 +160,8 @@ def export(
     force: bool = False,
 ) -> Path:
     """Write the engine and its C library as `kemsoc export` does, and return the path of Cfu.v."""
-    found, folder = (
-        find_schemes(given.names("scheme", schemes)),
-        given.path("output_dir", output_dir),
-    )
+    found = find_schemes(given.names("scheme", schemes))
+    folder = given.path("output_dir", output_dir)
     exporting.write(_design("si", offload, config, lanes), found, folder, force)
     return folder.absolute() / "Cfu.v"
 

@@ -24,6 +24,8 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 MOST_RUNS = 1000
 MOST_CYCLES = 10**12
+DEFAULT_BAUDRATE = 115200
+_MOST_JOBS = 1024
 
 
 def add_command(
@@ -53,10 +55,22 @@ def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
     return parse
 
 
-def add_size(parser: argparse.ArgumentParser) -> None:
+baud_rate = whole_number(300, 3_000_000)
+clock_hz = whole_number(10**6, 10**9)
+
+
+def add_offload(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--config", default="medium", help=f"{', '.join(CONFIGURATIONS)} (default: medium)"
     )
+
+
+def add_size(parser: argparse.ArgumentParser) -> None:
+    add_config(parser)
     parser.add_argument(
         "--lanes", type=int, metavar="N", help="multiplier lanes, instead of the configuration's"
     )
@@ -71,7 +85,7 @@ def add_design(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--coupling", default="si", help=f"{', '.join(ALL_COUPLINGS)} (default: si)"
     )
-    parser.add_argument("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
+    add_offload(parser)
     text = f"for --coupling zynq: {', '.join(DRIVERS)} (default: {TUNED})"
     parser.add_argument("--driver", default=TUNED, help=text)
     add_size(parser)
@@ -114,16 +128,29 @@ def add_measuring(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiv
         metavar="N",
         help="run the first N known answers, and give the minimum, median and maximum",
     )
+    add_calibration(parser)
+    return add_formats(parser)
+
+
+def add_calibration(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--calibration",
         type=Path,
         metavar="FILE",
         help="the Zynq's time parameters, as calibrate.elf printed them on a board",
     )
+
+
+def add_formats(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     formats = parser.add_mutually_exclusive_group()
     formats.add_argument("--json", action="store_true", help="print a list of records")
     formats.add_argument("--csv", action="store_true", help="print the records as CSV")
     return formats
+
+
+def add_jobs(parser: argparse._ActionsContainer, what: str) -> None:
+    text = f"{what} at a time (default: one for each core)"
+    parser.add_argument("--jobs", type=whole_number(1, _MOST_JOBS), metavar="N", help=text)
 
 
 def names(values: list[str] | None) -> list[str]:

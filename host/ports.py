@@ -15,7 +15,6 @@ from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError
 
 _SIMULATED = "sim"
-_DEFAULT_BAUDRATE = 115200
 _DESIGN_OPTIONS = ("coupling", "offload", "config", "lanes", "baseline")
 # A simulated board of our own is known to be there, however busy this computer is.
 _SIMULATED_PATIENCE_SECONDS = 30
@@ -31,9 +30,9 @@ def add_port(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", help=text)
     parser.add_argument(
         "--baudrate",
-        type=shared.whole_number(300, 3_000_000),
+        type=shared.baud_rate,
         metavar="BAUD",
-        help=f"the --uart-baudrate of the board's build (default: {_DEFAULT_BAUDRATE})",
+        help=f"the --uart-baudrate of the board's build (default: {shared.DEFAULT_BAUDRATE})",
     )
     defaults = {name: parser.get_default(name) for name in _DESIGN_OPTIONS}
     parser.set_defaults(**{name: _Default(text) for name, text in defaults.items() if text})
@@ -60,7 +59,7 @@ def open_target(
 def open_board(
     options: argparse.Namespace, design: Design, schemes: Sequence[Scheme]
 ) -> Iterator[BoardClient]:
-    baudrate = options.baudrate or _DEFAULT_BAUDRATE
+    baudrate = options.baudrate or shared.DEFAULT_BAUDRATE
     with contextlib.ExitStack() as stack:
         if options.port == _SIMULATED:
             if baudrate != simulated.BAUDRATE:

@@ -1,11 +1,15 @@
 """Building the sources that a user hands to `kemsoc run`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from kemsoc.boards import memory
 from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.isa.table import Unit
 from kemsoc.sim import machines
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, files
@@ -14,6 +18,10 @@ from kemsoc.support.errors import UsageError
 SUFFIXES = (".c", ".S", ".s")
 SIZE_LIMIT = 16 * 2**20
 OPTIMISATIONS = tuple("0123sg")
+
+
+def simulated_design(design: Design, scheme: Scheme, all_units: bool) -> Design:
+    return equipped(replace(design, units=frozenset(Unit)) if all_units else design, scheme)
 
 
 def flags(optimisation: str, defines: Sequence[str], folders: Sequence[Path]) -> list[str]:
@@ -37,7 +45,9 @@ def build_image(
         # Hosted, so that main may end without a return.
         app_flags = ["-fhosted", *build.WARNINGS, *beside, *flags]
         recipe = build.Recipe(design, [scheme], readable, machines.ram_bytes(design), app_flags)
-        return build.build_afresh(recipe, warn)
+        image = build.build_afresh(recipe, warn)
+    memory.check_simulated(design, scheme, image)
+    return image
 
 
 def _readable(source: Path, folder: Path) -> Path:

@@ -43,7 +43,8 @@ def register(commands: shared.Commands) -> None:
 
 
 def _bench(options: argparse.Namespace) -> None:
-    schemes = find_schemes(options.schemes, *[Kind.KEM] * options.pqm4)
+    kinds = [Kind.KEM] if options.pqm4 else []
+    schemes = find_schemes(options.schemes, *kinds)
     design = shared.chosen_design(options)
     if ports.uses_board(options):
         _bench_board(options, design, schemes)

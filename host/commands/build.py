@@ -34,12 +34,16 @@ def register(commands: shared.Commands) -> None:
     shared.add_design(parser)
     parser.add_argument(
         "--sys-clk-freq",
-        type=shared.whole_number(10**6, 10**9),
+        type=shared.clock_hz,
         metavar="HZ",
         help="as in 50e6; on the Zynq, the engine's (default: the board's)",
     )
     parser.add_argument(
-        "--uart-baudrate", type=shared.whole_number(300, 3_000_000), default=115200, metavar="BAUD"
+        "--uart-baudrate",
+        type=shared.baud_rate,
+        default=shared.DEFAULT_BAUDRATE,
+        metavar="BAUD",
+        help=f"default: {shared.DEFAULT_BAUDRATE}",
     )
     parser.add_argument(
         "--integrated-main-ram-size",

@@ -6,7 +6,7 @@ from pathlib import Path
 from kemsoc.boards import export
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
-from kemsoc.soc.design import OFFLOADS, design
+from kemsoc.soc.design import design
 
 _DEFAULT_SCHEME = "ml-kem-768"
 _DEFAULT_FOLDER = Path("build", "export")
@@ -18,7 +18,7 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument(
         "--schemes", nargs="+", metavar="SCHEME", help=f"default: {_DEFAULT_SCHEME}"
     )
-    parser.add_argument("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
+    shared.add_offload(parser)
     shared.add_size(parser)
     parser.add_argument(
         "--output-dir",

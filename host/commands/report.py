@@ -16,7 +16,6 @@ from kemsoc.sim.zynq import timing
 from kemsoc.support.errors import RunError, UsageError
 
 _DEFAULT_FOLDER = Path("build/report")
-_MOST_JOBS = 1024
 
 
 def register(commands: shared.Commands) -> None:
@@ -44,18 +43,8 @@ def register(commands: shared.Commands) -> None:
         metavar="FILE",
         help="add a routed build's report.json, or the output of `bench --peer --json`; repeatable",
     )
-    parser.add_argument(
-        "--calibration",
-        type=Path,
-        metavar="FILE",
-        help="the Zynq's time parameters, as calibrate.elf printed them on a board",
-    )
-    parser.add_argument(
-        "--jobs",
-        type=shared.whole_number(1, _MOST_JOBS),
-        metavar="N",
-        help="runs at a time (default: one for each core)",
-    )
+    shared.add_calibration(parser)
+    shared.add_jobs(parser, "runs")
 
 
 def _report(options: argparse.Namespace) -> None:

@@ -2,15 +2,12 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from kemsoc.bench import campaign
-from kemsoc.boards import memory
-from kemsoc.firmware.catalogue import DEFAULT_SCHEME, equipped, find_scheme
+from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_scheme
 from kemsoc.host import debugging, output, progress, user_firmware
 from kemsoc.host import options as shared
-from kemsoc.isa.table import Unit
 from kemsoc.sim import command_log, machines, runner
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -102,12 +99,9 @@ def _run(options: argparse.Namespace) -> None:
         raise UsageError(f"--gdb debugs the soft core, and not {design.coupling}")
     if debugs and (trace or options.profile):
         raise UsageError("--gdb disturbs the cycles: use --trace and --profile without it")
-    design = equipped(
-        replace(design, units=frozenset(Unit)) if options.all_units else design, scheme
-    )
+    design = user_firmware.simulated_design(design, scheme, options.all_units)
     flags = user_firmware.flags(options.O, options.D, [Path(folder) for folder in options.I])
     image = user_firmware.build_image(design, scheme, sources, flags, progress.say)
-    memory.check_simulated(design, scheme, image)
     if debugs:
         port = debugging.DEFAULT_PORT if options.gdb_port is None else options.gdb_port
         debugging.debug(design, image, port, options.max_cycles)

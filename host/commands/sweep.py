@@ -17,7 +17,7 @@ from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_schemes
 from kemsoc.firmware.scheme import Kind
 from kemsoc.host import options as shared
 from kemsoc.host import output, progress
-from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, OFFLOADS, design
+from kemsoc.soc.design import COUPLINGS, design
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError, choose
 
@@ -26,7 +26,6 @@ _DEFAULT_BOARD = "radiona_ulx3s"
 _DEFAULT_LANES = ("8", "16", "32", "64")
 _DEFAULT_COUPLINGS = ("mmio", "dma", "si")
 _DEFAULT_FOLDER = Path("build", "sweep")
-_MOST_JOBS = 1024
 _COLUMNS = {
     "lanes": "lanes",
     "cycles": "cycles",
@@ -52,22 +51,19 @@ def register(commands: shared.Commands) -> None:
     add("--lanes", nargs="+", metavar="N", help=f"default: {' '.join(_DEFAULT_LANES)}")
     text = f"of {', '.join(COUPLINGS)} (default: {' '.join(_DEFAULT_COUPLINGS)})"
     add("--couplings", nargs="+", metavar="COUPLING", help=text)
-    add("--offload", help=f"{', '.join(OFFLOADS)} (default: full)")
-    add("--config", default="medium", help=f"{', '.join(CONFIGURATIONS)} (default: medium)")
+    shared.add_offload(parser)
+    shared.add_config(parser)
     add("--board", default=_DEFAULT_BOARD, help=f"{', '.join(_BOARDS)} (default: {_DEFAULT_BOARD})")
     add("--route", action="store_true", help="route each point, instead of assuming its clock")
     text = "the assumed clock, or the router's goal (default: the board's)"
-    add("--sys-clk-freq", type=shared.whole_number(10**6, 10**9), metavar="HZ", help=text)
+    add("--sys-clk-freq", type=shared.clock_hz, metavar="HZ", help=text)
     text = f"default: {_DEFAULT_FOLDER}"
     add("--output-dir", type=Path, default=_DEFAULT_FOLDER, metavar="DIR", help=text)
     add("--retry-failed", action="store_true", help="run the points that failed earlier again")
     where = parser.add_mutually_exclusive_group()
-    text = "points at a time (default: one for each core)"
-    where.add_argument("--jobs", type=shared.whole_number(1, _MOST_JOBS), metavar="N", help=text)
+    shared.add_jobs(where, "points")
     where.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler: tcp://HOST:8786")
-    formats = parser.add_mutually_exclusive_group()
-    formats.add_argument("--json", action="store_true", help="print a list of records")
-    formats.add_argument("--csv", action="store_true", help="print the records as CSV")
+    shared.add_formats(parser)
 
 
 def _sweep(options: argparse.Namespace) -> None:
