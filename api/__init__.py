@@ -25,13 +25,14 @@ __all__ = [
     "bench",
     "compare",
     "export",
+    "leak",
     "ntt_ring_header",
     "run",
     "schemes",
 ]
 
 if TYPE_CHECKING:
-    from kemsoc.api._commands import RunResult, bench, compare, export, run, schemes
+    from kemsoc.api._commands import RunResult, bench, compare, export, leak, run, schemes
 else:
     # The commands load the families, whose descriptions import this module. So they come late.
     def __getattr__(name: str) -> object:

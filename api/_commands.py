@@ -15,8 +15,8 @@ from kemsoc.firmware.catalogue import (
     find_scheme,
     find_schemes,
 )
+from kemsoc.host import leak_records, user_firmware
 from kemsoc.host import progress as terminal
-from kemsoc.host import user_firmware
 from kemsoc.host.options import MOST_CYCLES, MOST_RUNS
 from kemsoc.sim import machines, runner
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, TUNED, Design, design
@@ -103,6 +103,24 @@ def compare(
     )
     runs, times = given.number("runs", runs, MOST_RUNS), given.times(calibration)
     return comparison.compare(found, designs, runs, _observer(progress), times)
+
+
+def leak(
+    schemes: Names,
+    *,
+    coupling: str = "si",
+    offload: str | None = None,
+    config: str = "medium",
+    lanes: int | None = None,
+    baseline: str = TUNED,
+    secrets: int = 1,
+    progress: bool = False,
+) -> list[Record]:
+    """Return the records of `kemsoc leak --json`. A leak is a verdict there, and raises nothing."""
+    found = find_schemes(given.names("scheme", schemes))
+    chosen = _design(coupling, offload, config, lanes, baseline)
+    secrets = given.number("secrets", secrets, leak_records.MOST_SECRETS)
+    return leak_records.examine(found, chosen, secrets, _observer(progress))
 
 
 def run(

@@ -41,9 +41,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _stop)
     try:
-        status = _dispatch(arguments)
-        sys.stdout.flush()
-        return status
+        try:
+            return _dispatch(arguments)
+        finally:
+            # In a log of both streams, results stand before the error that follows from them.
+            sys.stdout.flush()
     except KemsocError as error:
         print(f"kemsoc: {error}", file=sys.stderr)
         return error.exit_status

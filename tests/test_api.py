@@ -10,7 +10,9 @@ import sys
 import pytest
 
 from kemsoc import api
-from kemsoc.bench import store
+from kemsoc.bench import leaks, store
+from kemsoc.host.cli import main
+from kemsoc.sim.timeline import Difference
 from on_soc import CHECKOUT, kemsoc
 
 NAME = "ml-kem-512"
@@ -33,6 +35,30 @@ def test_records_are_those_of_the_command_line(capfd):
     commands = ("bench", "--runs", "2"), ("compare", "--coupling", "si", "--offload", "full")
     for found, command in zip(records, commands, strict=True):
         assert found == json.loads(kemsoc(*command, NAME, "--json").stdout)
+
+
+def test_leak_gives_the_records_of_the_command_and_no_forced_difference_hides_one(
+    monkeypatch, capsys
+):
+    trials = [("exponent", 5, "it is public"), ("modulus", 7, None), ("base", 9, None)]
+    findings = [
+        leaks.Finding("rsa-512", "l2r", varied, Difference(cycle, "a branch", "f"), excuse)
+        for varied, cycle, excuse in trials
+    ]
+    monkeypatch.setattr(leaks, "examine", lambda *_: findings)
+    records = api.leak("rsa-512", lanes=16)
+    assert [(r["verdict"], r["first_cycle"], r["lanes"]) for r in records] == [
+        ("forced", 5, 16),
+        ("leak", 7, 16),
+        ("leak", 9, 16),
+    ]
+    assert main(["leak", "rsa-512", "--lanes", "16", "--json"]) == 1
+    assert json.loads(capsys.readouterr().out) == records
+    assert main(["leak", "rsa-512"]) == 1
+    assert re.findall(r"First difference: in l2r with (\w+)", capsys.readouterr().out) == [
+        "exponent",
+        "modulus",
+    ]
 
 
 def test_schemes_has_the_sizes_of_fips_203():
@@ -74,6 +100,8 @@ def test_run_gives_output_cycles_and_warnings(tmp_path):
         ("bench", NAME, {"calibration": "absent"}, "cannot read"),
         ("compare", [], {}, "at least one scheme"),
         ("compare", NAME, {"offload": "ful"}, "did you mean full"),
+        ("leak", NAME, {"secrets": 0}, "from 1 to 1,000"),
+        ("leak", NAME, {"coupling": "zynq"}, "zynq has none"),
         ("run", [], {}, "name the firmware"),
         ("run", MULTIPLY, {"optimisation": "fast"}, "unknown optimisation"),
         ("run", MULTIPLY, {"max_cycles": float("inf")}, "whole number"),

@@ -85,6 +85,16 @@ def test_the_example_at_every_level_and_on_a_board_with_only_its_units(folder):
     kemsoc("bench", NAME, "--port", "sim")
 
 
+@pytest.mark.slow
+def test_the_example_shows_only_the_difference_that_it_declares(folder):
+    def differences():
+        return [(r["operation"], r["verdict"]) for r in api.leak(NAME) if r["verdict"] != "same"]
+
+    assert differences() == [("keygen", "forced")]
+    edit(folder / "family.py", "forced_leaks=", "# ")
+    assert differences() == [("keygen", "leak")]
+
+
 def test_a_copy_of_a_built_in_family_uses_its_own_headers_and_edits_are_noticed(
     tmp_path, monkeypatch
 ):

@@ -20,6 +20,8 @@ def newhope(n: int, root: int) -> Scheme:
         draws={"keygen": (SEED_BYTES,), "encaps": (SEED_BYTES,), "decaps": ()},
         units=frozenset({Unit.KECCAK, Unit.NTT, Unit.SAMPLER, Unit.REORDER}),
         headers={"ring.h": ntt_ring_header(n, Q, root)},
+        # The secret key is s alone, so there is no public_in_sk.
+        forced_leaks={"keygen": "the public key's seed is new each time, and steers a sampler"},
     )
 
 

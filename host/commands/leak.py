@@ -1,17 +1,15 @@
 """`kemsoc leak`."""
 
 import argparse
-import json
+from collections.abc import Sequence
 
-from kemsoc.bench import leaks
 from kemsoc.bench.measure import Record
 from kemsoc.firmware.catalogue import find_schemes
+from kemsoc.host import leak_records, output, progress
 from kemsoc.host import options as shared
-from kemsoc.host import output, progress
-from kemsoc.soc.design import Design
-from kemsoc.support.errors import RunError, UsageError
+from kemsoc.support.errors import RunError
 
-_MOST_SECRETS = 1000
+_DIFFERENCE = "in {operation} with {varied}, {what} differs at {instruction}, cycle {first_cycle:,}"
 _LEGEND = """\
 Each row is compared, cycle by cycle on the RTL, with a run that has the same public data:
 instruction, data and bus addresses, engine instructions, and the engine's timing and addresses."""
@@ -24,53 +22,33 @@ def register(commands: shared.Commands) -> None:
     shared.add_design(parser)
     parser.add_argument(
         "--secrets",
-        type=shared.whole_number(1, _MOST_SECRETS),
+        type=shared.whole_number(1, leak_records.MOST_SECRETS),
         default=1,
         metavar="N",
         help="further values to try of each secret (default: 1)",
     )
-    parser.add_argument("--json", action="store_true", help="print a list of records")
+    shared.add_formats(parser)
 
 
 def _leak(options: argparse.Namespace) -> None:
     schemes, design = find_schemes(options.schemes), shared.chosen_design(options)
-    if design.is_zynq:
-        raise UsageError(f"leak compares measured cycles, and {design.coupling} has none")
-    findings = leaks.examine(schemes, design, options.secrets, progress.observer())
-    if options.json:
-        print(json.dumps([_record(finding, design) for finding in findings], indent=2))
-    else:
+    records = leak_records.examine(schemes, design, options.secrets, progress.observer())
+    if not output.print_for_programs(options, records):
         for scheme in schemes:
-            _print_scheme([item for item in findings if item.scheme == scheme.name], design)
+            own = [record for record in records if record["scheme"] == scheme.name]
+            _print_scheme(f"{scheme.name} ({design.label})", own)
         print(_LEGEND)
-    if leaking := [finding for finding in findings if finding.verdict == "leak"]:
-        raise RunError(f"{leaking[0].scheme} leaks: {_describe(leaking[0])}")
+    if leaking := [record for record in records if record["verdict"] == "leak"]:
+        raise RunError(f"{leaking[0]['scheme']} leaks: {_DIFFERENCE.format(**leaking[0])}")
 
 
-def _record(finding: leaks.Finding, design: Design) -> Record:
-    cycle, what, place = finding.difference or (None, None, None)
-    return {
-        **{name: getattr(finding, name) for name in ("scheme", "operation", "varied", "verdict")},
-        **{name: getattr(design, name) for name in ("coupling", "offload", "config")},
-        "first_cycle": cycle,
-        "what": what,
-        "instruction": place,
-        "reason": finding.excuse if finding.difference else None,
-    }
-
-
-def _describe(finding: leaks.Finding) -> str:
-    assert finding.difference
-    cycle, what, place = finding.difference
-    return (
-        f"in {finding.operation} with {finding.varied}, {what} differs at {place}, cycle {cycle:,}"
-    )
-
-
-def _print_scheme(findings: list[leaks.Finding], design: Design) -> None:
-    rows = [[item.operation, item.varied, item.verdict] for item in findings]
-    output.print_table(f"{findings[0].scheme} ({design.label})", ("", "with", "verdict"), [rows], 3)
-    differing = {item.operation: item for item in reversed(findings) if item.difference}
-    for finding in reversed(differing.values()):
-        print(f"First difference: {_describe(finding)}.")
-        print(f"The scheme forces one: {finding.excuse}.\n" if finding.excuse else "")
+def _print_scheme(title: str, records: Sequence[Record]) -> None:
+    rows = [[record[name] for name in ("operation", "varied", "verdict")] for record in records]
+    output.print_table(title, ("", "with", "verdict"), [rows], 3)
+    firsts: dict[tuple[str, str], Record] = {}
+    for record in records:
+        if record["verdict"] != "same":
+            firsts.setdefault((record["operation"], record["verdict"]), record)
+    for record in firsts.values():
+        print(f"First difference: {_DIFFERENCE.format(**record)}.")
+        print(f"The scheme forces one: {record['reason']}.\n" if record["reason"] else "")

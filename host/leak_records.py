@@ -1,0 +1,35 @@
+"""The records of `kemsoc leak`, whose fields docs/commands.md lists."""
+
+from collections.abc import Sequence
+
+from kemsoc.bench import leaks
+from kemsoc.bench.measure import Record
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.soc.design import Design
+from kemsoc.support.errors import UsageError
+from kemsoc.support.parallel import Observer
+
+MOST_SECRETS = 1000
+
+
+def examine(
+    schemes: Sequence[Scheme], design: Design, secrets: int, observer: Observer
+) -> list[Record]:
+    if design.is_zynq:
+        raise UsageError(f"leak compares measured cycles, and {design.coupling} has none")
+    findings = leaks.examine(schemes, design, secrets, observer)
+    return [_record(finding, design) for finding in findings]
+
+
+def _record(finding: leaks.Finding, design: Design) -> Record:
+    cycle, what, place = finding.difference or (None, None, None)
+    return {
+        **{name: getattr(finding, name) for name in ("scheme", "operation", "varied", "verdict")},
+        **{name: getattr(design, name) for name in ("coupling", "offload", "config")},
+        "lanes": design.lanes if design.has_engine else 0,
+        "baseline": design.baseline,
+        "first_cycle": cycle,
+        "what": what,
+        "instruction": place,
+        "reason": finding.excuse if finding.difference else None,
+    }
