@@ -27,6 +27,14 @@ RISCV_TRIPLES = (
 )
 AARCH64_TRIPLES = ("aarch64-linux-gnu", "aarch64-none-elf", "aarch64-elf")
 
+# What Python's extras bring, with a command that installs each.
+_EXTRAS = {
+    **dict.fromkeys(("ruff", "mypy", "pytest", "clang-format"), ("test", "dev")),
+    "matplotlib": ("report", "report"),
+    "unicorn": ("compare --coupling zynq", "zynq"),
+    "distributed": ("sweep --scheduler", "cluster"),
+}
+
 _EXCERPT_LINES = 20
 _EXCERPT_COLUMNS = 300
 _ERROR_LINE = re.compile(
@@ -41,11 +49,9 @@ _stopped = False
 
 
 def remedy(name: str) -> str:
-    """How to get the program `name`."""
-    if name.startswith("yowasp-"):
-        return "`./kemsoc build` installs it, as part of the Python extra `fpga`"
-    if name in ("ruff", "mypy", "pytest", "clang-format"):
-        return "`./kemsoc test` installs it, as part of the Python extra `dev`"
+    """How to get the program or optional package `name`."""
+    if extra := ("build", "fpga") if name.startswith("yowasp-") else _EXTRAS.get(name):
+        return "`./kemsoc {}` installs it, as part of the Python extra `{}`".format(*extra)
     if name == "vivado":
         return "install AMD Vivado and source its settings64.sh"
     if name.startswith("riscv"):
@@ -54,8 +60,6 @@ def remedy(name: str) -> str:
         return "install the Debian package gcc-aarch64-linux-gnu"
     if name.startswith("qemu"):
         return "install the Debian package qemu-system-arm"
-    if name == "unicorn":
-        return "`./kemsoc` installs it for the Zynq couplings, as the Python extra `zynq`"
     package = {"tclsh": "tcl", "cc": "gcc", "c++": "g++"}.get(name, name)
     return f"install the Debian package {package}"
 

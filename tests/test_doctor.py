@@ -1,11 +1,17 @@
 """The doctor tells a usable tool from one that is merely present."""
 
+import re
+from importlib import metadata
+
 from kemsoc.host import doctor
 from kemsoc.support import tools
 
 
 def test_machine_that_runs_the_tests_has_all_that_is_required():
-    assert [item for item in doctor.findings() if item.required and not item.version] == []
+    required = {item.name: item.version for item in doctor.findings() if item.required}
+    assert all(required.values()), required
+    needs = (text for text in metadata.requires("kemsoc") if "extra ==" not in text)
+    assert {re.match(r"[\w-]+", text)[0] for text in needs} <= set(required)
 
 
 def test_unusable_things_have_a_remedy(tmp_path, monkeypatch):
