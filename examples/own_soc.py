@@ -8,18 +8,29 @@ BIOS to boot, which checks a known answer.
 """
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
+from litex.build.generic_platform import GenericPlatform
 from litex.build.io import CRG
 from litex.soc.integration.builder import Builder
 from litex.soc.integration.soc_core import SoCCore
 from litex_boards.platforms import radiona_ulx3s
+from migen import Signal
 
 from kemsoc import api
 
 
 class OwnSoC(SoCCore):
-    def __init__(self, platform, clock, clock_hz, engine_dir, schemes=("ml-kem-768",), **options):
+    def __init__(
+        self,
+        platform: GenericPlatform,
+        clock: Signal,
+        clock_hz: int,
+        engine_dir: Path,
+        schemes: Sequence[str] = ("ml-kem-768",),
+        **options: object,
+    ) -> None:
         # All that kemsoc adds: the engine's Verilog, which has its C library beside it.
         cfu = api.export(schemes, config="small", output_dir=engine_dir, force=True)
         super().__init__(
@@ -35,7 +46,7 @@ class OwnSoC(SoCCore):
         self.crg = CRG(clock)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("output_dir", type=Path)
     parser.add_argument("--build", action="store_true", help="also run Yosys and nextpnr")

@@ -50,7 +50,8 @@ _stopped = False
 
 def remedy(name: str) -> str:
     """How to get the program or optional package `name`."""
-    if extra := ("build", "fpga") if name.startswith("yowasp-") else _EXTRAS.get(name):
+    extra = ("build", "fpga") if name.startswith("yowasp-") else _EXTRAS.get(name)
+    if extra:
         return "`./kemsoc {}` installs it, as part of the Python extra `{}`".format(*extra)
     if name == "vivado":
         return "install AMD Vivado and source its settings64.sh"
