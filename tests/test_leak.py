@@ -7,17 +7,23 @@ import pytest
 from kemsoc.bench import leaks
 from kemsoc.bench.subject import Subject
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import KEMS
+from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design
 from on_soc import FIRMWARE, kemsoc
 
 PLANTED = FIRMWARE / "planted_leaks.c"
+QUICK = ("ml-kem-512", "ntruhps2048509", "ees401ep1", "rsa-512")
+# The list of docs/security.md.
+FORCED = {
+    "kyber": ["keygen"],
+    "newhope": ["keygen"],
+    "ntru_encrypt": ["keygen", "encaps", "decaps"],
+}
 
 
-def verdicts(*arguments):
-    records = json.loads(kemsoc("leak", *arguments, "--json").stdout)
-    return {(r["operation"], r["verdict"]) for r in records}
+def records(name):
+    return json.loads(kemsoc("leak", name, "--json").stdout)
 
 
 @pytest.mark.parametrize(
@@ -38,20 +44,28 @@ def test_a_planted_leak_is_named(kind, what):
     assert leaking.difference.place.startswith("leak (")
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(
-            name, marks=() if name in ("ml-kem-512", "ntruhps2048509") else pytest.mark.slow
-        )
-        for name in KEMS
-    ],
-)
+def cases(schemes):
+    return [
+        pytest.param(s.name, marks=() if s.name in QUICK else pytest.mark.slow) for s in schemes
+    ]
+
+
+@pytest.mark.parametrize("name", cases(s for s in SCHEMES.values() if s.family != "modexp"))
 def test_only_what_a_scheme_forces_differs(name):
-    found = verdicts(name)
-    assert {operation for operation, verdict in found if verdict != "same"} == set(
-        KEMS[name].forced_leaks
-    )
+    found = records(name)
+    assert {record["operation"] for record in found} == set(SCHEMES[name].operations)
+    differing = {record["operation"] for record in found if record["verdict"] != "same"}
+    assert differing == set(FORCED.get(SCHEMES[name].family, ()))
+
+
+@pytest.mark.parametrize("name", cases(s for s in SCHEMES.values() if s.family == "modexp"))
+def test_only_the_exponent_shows_and_not_in_the_fixed_window(name):
+    found = {(r["operation"], r["varied"]): r["verdict"] for r in records(name)}
+    assert found == {
+        **{(method, "another modulus and base"): "same" for method in SCHEMES[name].operations},
+        **{(method, "another exponent"): "forced" for method in ("l2r", "r2l", "sliding")},
+        ("fixed", "another exponent"): "same",
+    }
 
 
 def test_the_floor_is_the_multiplier_s_time():
