@@ -162,12 +162,10 @@ def in_place(lib: Library, name: str, a: list[int], *arguments: Buffer | int) ->
     return d.values()
 
 
-def test_reduction_and_rounding_of_every_value(lib: Library) -> None:
+def test_reduction_of_every_value(lib: Library) -> None:
     for a in EVERY_INT16:
         for q in MODULI:
             assert in_place(lib, "soft_prime_reduce", a, len(a), lib.prime(q)) == centred(a, q)
-        nearest = centred((3 * round(x / 3) for x in a), 65536)
-        assert in_place(lib, "soft_round3", a, len(a)) == nearest
 
 
 @pytest.mark.parametrize("n", [*range(2, 18), 761, 1024])

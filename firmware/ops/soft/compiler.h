@@ -44,3 +44,11 @@ INLINE void fence(void) { __asm__ volatile("" : : : "memory"); }
 
 /* All ones if the low bit of x is set, else 0. */
 INLINE uint32_t mask_of(uint32_t x) { return opaque(0u - (x & 1)); }
+
+/* All ones if a < b, for numbers below 2^31. */
+INLINE uint32_t mask_below(uint32_t a, uint32_t b) {
+    return opaque((uint32_t)((int32_t)(a - b) >> 31));
+}
+
+/* Of the product, which is one instruction. */
+INLINE uint32_t high_half(uint32_t x, uint32_t y) { return (uint32_t)((uint64_t)x * y >> 32); }

@@ -17,20 +17,25 @@ INLINE size_t unpack_groups(int16_t *restrict d, const uint8_t *restrict in, siz
     return done;
 }
 
+/* Each x[i] is below 2^width. */
+INLINE void write_group(uint8_t *out, const uint32_t x[GROUP], unsigned width) {
+    UNROLL for (unsigned i = 0; i < width; i++) {
+        unsigned field = 8 * i / width, skip = 8 * i % width;
+        uint32_t byte = x[field] >> skip;
+        UNROLL for (unsigned k = 1; k < GROUP; k++) {
+            if (skip + 8 > k * width)
+                byte |= x[field + k] << (k * width - skip);
+        }
+        out[i] = (uint8_t)byte;
+    }
+}
+
 INLINE size_t pack_groups(uint8_t *out, const int16_t *a, unsigned width, size_t groups) {
     uint32_t mask = opaque((1u << width) - 1);
     for (const int16_t *end = a + groups * GROUP; a != end; a += GROUP, out += width) {
         uint32_t x[GROUP];
         UNROLL for (unsigned i = 0; i < GROUP; i++) x[i] = (uint32_t)a[i] & mask;
-        UNROLL for (unsigned i = 0; i < width; i++) {
-            unsigned field = 8 * i / width, skip = 8 * i % width;
-            uint32_t byte = x[field] >> skip;
-            UNROLL for (unsigned k = 1; k < GROUP; k++) {
-                if (skip + 8 > k * width)
-                    byte |= x[field + k] << (k * width - skip);
-            }
-            out[i] = (uint8_t)byte;
-        }
+        write_group(out, x, width);
     }
     return groups;
 }

@@ -12,8 +12,6 @@ INLINE uint32_t add_carrying(uint32_t a, uint32_t b, uint32_t *carry) {
     return sum;
 }
 
-INLINE uint32_t high_half(uint32_t a, uint32_t b) { return (uint64_t)a * b >> 32; }
-
 /* sums += factor * (the first `count` words of strip) + entering; then shift out the lowest word.
  * Each product is made a step ahead, since the CPU would stall for one that it uses at once. */
 INLINE uint32_t column(uint32_t *sums, const uint32_t *strip, int count, uint32_t factor,

@@ -9,8 +9,6 @@
 #include "ops/soft/compiler.h"
 #include "ops/soft/prime.h"
 
-INLINE uint32_t high_half(uint32_t x, uint32_t y) { return (uint32_t)((uint64_t)x * y >> 32); }
-
 /* 2^32 c / q mod 2^32, too large by less than 2; by at most 1 + 2^-18 for c < 2^14. */
 INLINE uint32_t fraction_above(soft_prime q, uint32_t c) {
     return c * q.unit + high_half(c, q.unit_low) + 1;

@@ -1,7 +1,8 @@
 /* Sums of products in Z[x]/(x^256 + 1), by a transform modulo a prime that exceeds them.
  *
  * Polynomials are as in poly.h, and a transform is 256 words. A sum is exact if it has at most 6
- * terms and no coefficient beyond SOFT_EXACT_BOUND. Larger ones only make it wrong.
+ * terms and no coefficient beyond SOFT_EXACT_BOUND. Larger ones only make it wrong. Twiddle i is a
+ * root of order 512 to the power of i's mirror image.
  */
 #pragma once
 
@@ -26,8 +27,6 @@ typedef struct {
 #define SOFT_EXACT_VALUE(c)                                                                        \
     ((uint32_t)((((uint64_t)(c) << 32) + SOFT_EXACT_X / 2) % SOFT_EXACT_PRIME) - SOFT_EXACT_X / 2)
 #define SOFT_EXACT_FACTOR(c) {SOFT_EXACT_VALUE(c), SOFT_EXACT_VALUE(c) * SOFT_EXACT_INVERSE}
-
-/* Twiddle i is a root of order 512 to the power of i's mirror image. */
 
 /* The transform of a, whose coefficients count as signed numbers of `bits` bits. */
 void soft_exact_forward(any_u32 *d, const int16_t *a, unsigned bits,

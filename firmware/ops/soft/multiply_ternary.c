@@ -31,7 +31,7 @@ INLINE void leaf(any_u32 *out, const any_u32 *t, const any_u32 *vector, int size
         UNROLL for (int j = 0; j < size; j++) {
             /* Each product is added one column later, when the multiplier has finished it. */
             uint32_t ahead = j + 1 < size ? t[j + 2] : 0;
-            uint32_t new_high = pinned((uint32_t)((uint64_t)entry * v[j] >> 32));
+            uint32_t new_high = pinned(high_half(entry, v[j]));
             uint32_t new_low = pinned(next * v[j]);
             if (j > 0)
                 sum = pinned(sum + high + low);

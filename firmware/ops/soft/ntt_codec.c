@@ -1,10 +1,10 @@
-/* Residues modulo q to and from bytes: whole, compressed, or as a message. Eight fields fill
- * exactly `width` bytes, and each width has unrolled code for such a group. */
-#include "ops/soft/fields.h"
+/* Residues modulo q to and from bytes: whole, compressed, or as a message. Each width has
+ * unrolled code for a group of fields. */
+#include "ops/soft/field_groups.h"
 #include "ops/soft/modular.h"
 #include "ops/soft/ntt.h"
 
-enum { GROUP = 8, MESSAGE_BITS = 256 };
+enum { MESSAGE_BITS = 256 };
 
 INLINE void decode(int16_t *restrict d, const uint8_t *restrict in, unsigned width, size_t n,
                    bool compressed, uint32_t q) {
@@ -28,15 +28,7 @@ INLINE void encode(uint8_t *out, const any_u16 *a, unsigned width, size_t n, boo
             x[i] = compressed ? (a[i] * q.unit + high_half(a[i], q.unit_low) + half) >> (32 - width)
                               : residue(q, a[i] * one);
         }
-        UNROLL for (unsigned i = 0; i < width; i++) {
-            const unsigned field = 8 * i / width, skip = 8 * i % width;
-            uint32_t byte = x[field] >> skip;
-            UNROLL for (unsigned k = 1; k < GROUP; k++) {
-                if (skip + 8 > k * width)
-                    byte |= x[field + k] << (k * width - skip);
-            }
-            out[i] = (uint8_t)byte;
-        }
+        write_group(out, x, width);
     }
 }
 

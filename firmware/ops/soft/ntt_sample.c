@@ -1,8 +1,6 @@
 /* Noise and uniform residues from a hash's output. */
-#include "ops/soft/fields.h"
+#include "ops/soft/field_groups.h"
 #include "ops/soft/ntt.h"
-
-enum { GROUP = 8 };
 
 /* A 1 at each multiple of `spacing` below `bits`. */
 INLINE uint32_t comb(unsigned spacing, unsigned bits) {

@@ -11,9 +11,6 @@ typedef struct {
     any_u32 taken[WORDS], negative[WORDS];
 } block;
 
-/* All ones if a < b, for numbers below 2^31. */
-INLINE uint32_t below(uint32_t a, uint32_t b) { return opaque((uint32_t)((int32_t)(a - b) >> 31)); }
-
 /* Clears the bitmaps at the start of the scratch space, and decodes the candidates behind them. */
 static const any_u16 *prepare(const uint8_t *in, const placing *how, block *blocks) {
     block *const end = blocks + (how->positions + BLOCK_POSITIONS - 1) / BLOCK_POSITIONS;
@@ -34,7 +31,7 @@ static const any_u16 *prepare(const uint8_t *in, const placing *how, block *bloc
 
 /* The reciprocal exceeds 2^31 / divisor by at most 1, so the quotient is exact for 16-bit w. */
 INLINE uint32_t position_of(uint32_t w, const placing *how, uint32_t reciprocal) {
-    const uint32_t quotient = (uint32_t)((uint64_t)(2 * w) * reciprocal >> 32);
+    const uint32_t quotient = high_half(2 * w, reciprocal);
     return how->modulo ? w - quotient * how->positions : quotient;
 }
 
@@ -92,10 +89,10 @@ void soft_scatter(int16_t *d, size_t n, const uint8_t *in, const placing *shape,
     uint32_t hits = 0, sum = 0, waiting = 0, is_waiting = 0;
     for (size_t left = how.candidates, i = 0; left--; i++) {
         const uint32_t w = candidates[i], position = position_of(w, &how, reciprocal);
-        const uint32_t wanted = below(w, bound) & below(hits, weight);
+        const uint32_t wanted = mask_below(w, bound) & mask_below(hits, weight);
         const uint32_t hit = take(scratch, candidates, &sum, position, wanted);
         const uint32_t is_negative =
-            mask_of(hit & (how.alternates ? hits : ~below(hits, how.plus)));
+            mask_of(hit & (how.alternates ? hits : ~mask_below(hits, how.plus)));
         hits += hit;
         waiting |= position & is_negative;
         is_waiting |= is_negative;
@@ -117,10 +114,10 @@ void soft_distinct(int16_t *d, size_t n, const uint8_t *in, const placing *shape
     uint32_t hits = 0, sum = 0;
     for (size_t i = 0; i < how.candidates; i++) {
         const uint32_t w = candidates[i], position = position_of(w, &how, reciprocal);
-        const uint32_t hit = take(scratch, candidates, &sum, position, below(w, bound));
+        const uint32_t hit = take(scratch, candidates, &sum, position, mask_below(w, bound));
         const uint32_t entry = position & mask_of(hit);
         for (size_t j = 0; j < weight && j <= i; j++)
-            d[j] |= (int16_t)(entry & below(opaque(j) ^ hits, 1));
+            d[j] |= (int16_t)(entry & mask_below(opaque(j) ^ hits, 1));
         hits += hit;
     }
 }

@@ -25,16 +25,6 @@ void soft_prime_reduce(int16_t *d, const int16_t *a, size_t n, const soft_prime 
     }
 }
 
-void soft_round3(int16_t *d, const int16_t *a, size_t n) {
-    centring c = centring_mod3();
-    for (const int16_t *end = a + n; a < end; a += BLOCK, d += BLOCK) {
-        uint32_t x[BLOCK];
-        load_block(x, a);
-        UNROLL for (int i = 0; i < BLOCK; i++) x[i] -= (uint32_t)centre(c, (int32_t)x[i]);
-        put_block(d, x);
-    }
-}
-
 void soft_affine(int16_t *d, const int16_t *a, int16_t k, int16_t c, size_t n) {
     for (const int16_t *end = a + n; a < end; a += BLOCK, d += BLOCK) {
         uint32_t x[BLOCK];

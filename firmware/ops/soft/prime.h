@@ -48,9 +48,6 @@ void soft_prime_invert(int16_t *d, const int16_t *a, size_t n, const soft_prime 
 /* d = a mod q, centred. */
 void soft_prime_reduce(int16_t *d, const int16_t *a, size_t n, const soft_prime *q);
 
-/* d[i] = the multiple of 3 nearest to a[i], mod 2^16. */
-void soft_round3(int16_t *d, const int16_t *a, size_t n);
-
 /* d[i] = k * a[i] + c, mod 2^16. */
 void soft_affine(int16_t *d, const int16_t *a, int16_t k, int16_t c, size_t n);
 

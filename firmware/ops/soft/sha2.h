@@ -10,8 +10,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SOFT_SHA512_BYTES = 64, SOFT_SHA256_BYTES = 32 };
-
 typedef struct {
     uint32_t length; /* bytes absorbed so far; once squeezing, bytes of the digest given */
     bool squeezing;

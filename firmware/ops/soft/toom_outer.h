@@ -1,8 +1,4 @@
-/* The two outer levels of a cyclic product, around the inner levels of toom.h.
- *
- * multiply_toom.c has its own copy. From these templates GCC allocates its registers otherwise,
- * which would move the measured cycles of every scheme that uses it.
- */
+/* The two outer levels of a cyclic product, around the inner levels of toom.h. */
 #pragma once
 
 #include "ops/soft/centre.h"

@@ -7,8 +7,8 @@
 #define RING_N ((FRODO_N + 63) / 64 * 64)
 #define RING_Q (1 << FRODO_D)
 #define OPS_POLYS 4
-#define OPS_COINS (2 * CRYPTO_BYTES + RHO_BYTES)
 #define RHO_BYTES 16
+#define OPS_COINS (2 * CRYPTO_BYTES + RHO_BYTES)
 #include "ops/ops.h"
 
 #define KEY_BYTES CRYPTO_BYTES

@@ -9,18 +9,18 @@
 #include "salsa20.h"
 
 #define POOL_DRAWS 511
-
-/* draws / POOL_DRAWS, exact below 2^31. The count of draws follows from secrets, so no divider. */
-static inline uint32_t whole_pools(uint32_t draws) {
-    const uint32_t reciprocal = (UINT64_C(1) << 40) / POOL_DRAWS + 1;
-    return (uint64_t)draws * reciprocal >> 40;
-}
 #define BLOCK_DRAWS 8
 /* What the hook makes ahead. On average, the larger set's keys take 374 draws and padding 190. */
 #define KEYGEN_DRAWS 424
 #define ENCAPS_DRAWS 264
 /* Covers make_draws and salsa20_block. */
 #define GENERATOR_STACK_BYTES 384
+
+/* draws / POOL_DRAWS, exact below 2^31. The count of draws follows from secrets, so no divider. */
+static inline uint32_t whole_pools(uint32_t draws) {
+    const uint32_t reciprocal = (UINT64_C(1) << 40) / POOL_DRAWS + 1;
+    return (uint64_t)draws * reciprocal >> 40;
+}
 
 typedef struct {
     uint32_t low, high;

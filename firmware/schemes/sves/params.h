@@ -1,4 +1,4 @@
-/* NTRUEncrypt SVES in the terms of ops.h. firmware/families/sves.py defines the SVES_ values. */
+/* NTRUEncrypt SVES in the terms of ops.h. family.py defines the SVES_ values. */
 #pragma once
 
 #define RING_N SVES_N

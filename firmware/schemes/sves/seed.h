@@ -21,9 +21,6 @@ typedef struct {
     uint32_t words[SEED_WORDS];
 } padded_seed;
 
-/* All ones if a < b, for numbers below 2^31. */
-INLINE uint32_t mask_below(uint32_t a, uint32_t b) { return opaque((int32_t)(a - b) >> 31); }
-
 /* Moves the trailer up by `distance` bytes, a bit of that at a time. */
 INLINE void move_trailer(uint32_t *words, uint32_t distance) {
     const unsigned up = 8 * (distance % 4);
