@@ -1,19 +1,14 @@
-"""The software back end built for this computer: a reference that needs no simulator."""
+"""A scheme's API called on this computer: a reference that needs no simulator."""
 
 import ctypes
+import functools
 import threading
-from collections.abc import Sequence
-from functools import cache as once
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
-from kemsoc.firmware import build, family, generated
+from kemsoc.firmware import native_library
 from kemsoc.firmware.catalogue import SEED_BYTES
 from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.firmware.schemes.sves import family as sves
-from kemsoc.support import cache, tools
-
-_LIBRARY = "kemsoc.so"
-_SHARED = ("-shared", "-Wl,--no-undefined", "-o", _LIBRARY)
+from kemsoc.firmware.schemes.sves.family import kat_message_bytes
 
 # A library's known-answer generator is one global.
 _lock = threading.Lock()
@@ -36,30 +31,66 @@ def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
     """The pk, sk, ct and ss that a seed leads to."""
     out = {field: ctypes.create_string_buffer(size) for field, size in scheme.sizes.items()}
     with _lock:
-        library = _library(scheme)
-        library.randombytes_init(seed)
-        library[f"{scheme.identifier}_crypto_kem_keypair"](out["pk"], out["sk"])
-        library[f"{scheme.identifier}_crypto_kem_enc"](out["ct"], out["ss"], out["pk"])
+        native_library.of_scheme(scheme).randombytes_init(seed)
+        _function(scheme, "crypto_kem_keypair")(out["pk"], out["sk"])
+        _function(scheme, "crypto_kem_enc")(out["ct"], out["ss"], out["pk"])
     return {field: buffer.raw for field, buffer in out.items()}
 
 
 def record(scheme: Scheme, count: int) -> dict[str, bytes]:
     """The answers of a record in the known-answer sequence."""
     if scheme.kind is Kind.ENCRYPTION:
-        return encryption_answer(scheme, kat_seed(count), sves.kat_message_bytes(scheme, count))
+        return encryption_answer(scheme, kat_seed(count), kat_message_bytes(scheme, count))
     return answer(scheme, kat_seed(count))
+
+
+def keypair_from_coins(scheme: Scheme, coins: bytes) -> tuple[bytes, bytes]:
+    """The pk and sk of `crypto_kem_keypair_derand`."""
+    pk, sk = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("pk", "sk"))
+    _function(scheme, "crypto_kem_keypair_derand")(pk, sk, coins)
+    return pk.raw, sk.raw
+
+
+def encapsulate_with_coins(scheme: Scheme, pk: bytes, coins: bytes) -> tuple[int, bytes, bytes]:
+    """The status, ct and ss of `crypto_kem_enc_derand`. Both start as all ones."""
+    sizes = (scheme.sizes[field] for field in ("ct", "ss"))
+    ct, ss = (ctypes.create_string_buffer(b"\xff" * size, size) for size in sizes)
+    status = _function(scheme, "crypto_kem_enc_derand")(ct, ss, pk, coins)
+    return status, ct.raw, ss.raw
+
+
+def encapsulate(scheme: Scheme, pk: bytes, seed: bytes) -> tuple[bytes, bytes]:
+    """The ct and ss for any public key, with the generator at `seed`."""
+    ct, ss = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("ct", "ss"))
+    with _lock:
+        native_library.of_scheme(scheme).randombytes_init(seed)
+        _function(scheme, "crypto_kem_enc")(ct, ss, pk)
+    return ct.raw, ss.raw
+
+
+def decapsulate(scheme: Scheme, sk: bytes, ct: bytes) -> bytes:
+    return decapsulate_with_status(scheme, sk, ct)[1]
+
+
+def decapsulate_with_status(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, bytes]:
+    """The API's status, and its ss, which starts as all ones so that a missing write shows."""
+    size = scheme.sizes["ss"]
+    ss = ctypes.create_string_buffer(b"\xff" * size, size)
+    status = _function(scheme, "crypto_kem_dec")(ss, ct, sk)
+    return status, ss.raw
 
 
 def encryption_answer(scheme: Scheme, seed: bytes, message_bytes: int) -> dict[str, bytes]:
     """The pk, sk, msg, b and ct that a seed leads to."""
     (salt_bytes,) = scheme.draws["encrypt"]
+    attempts = scheme.coin_bytes("encrypt") // salt_bytes
     pk, sk = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("pk", "sk"))
     with _lock:
-        library = _library(scheme)
+        library = native_library.of_scheme(scheme)
         library.randombytes_init(seed)
-        library[f"{scheme.identifier}_crypto_encrypt_keypair"](pk, sk)
+        _function(scheme, "crypto_encrypt_keypair")(pk, sk)
         message = _draw(library, message_bytes)
-        salts = [_draw(library, salt_bytes) for _ in range(sves.ENCRYPT_ATTEMPTS)]
+        salts = [_draw(library, salt_bytes) for _ in range(attempts)]
     _, ct, salt = encrypt(scheme, pk.raw, message, salts)
     return {"pk": pk.raw, "sk": sk.raw, "msg": message, "b": salt, "ct": ct}
 
@@ -71,9 +102,9 @@ def encrypt(
     ct, length = ctypes.create_string_buffer(scheme.sizes["ct"]), ctypes.c_ulonglong(1)
     coins = b"".join(salts)
     with _lock:
-        library = _library(scheme)
+        library = native_library.of_scheme(scheme)
         library.random_supply(coins, ctypes.c_size_t(len(coins)))
-        status = library[f"{scheme.identifier}_crypto_encrypt"](
+        status = _function(scheme, "crypto_encrypt")(
             ct, ctypes.byref(length), message, ctypes.c_ulonglong(len(message)), pk
         )
         # The probe that finds none stands for the salt that was taken last.
@@ -88,10 +119,14 @@ def decrypt(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, int, bytes]:
     """The API's status, length and whole output, which start as all ones."""
     size, length = scheme.sizes["msg"], ctypes.c_ulonglong(-1)
     message = ctypes.create_string_buffer(b"\xff" * size, size)
-    status = _library(scheme)[f"{scheme.identifier}_crypto_encrypt_open"](
+    status = _function(scheme, "crypto_encrypt_open")(
         message, ctypes.byref(length), ct, ctypes.c_ulonglong(len(ct)), sk
     )
     return status, length.value, message.raw
+
+
+def _function(scheme: Scheme, name: str) -> Callable[..., int]:
+    return native_library.of_scheme(scheme)[f"{scheme.identifier}_{name}"]
 
 
 def _draw(library: ctypes.CDLL, length: int) -> bytes:
@@ -100,87 +135,9 @@ def _draw(library: ctypes.CDLL, length: int) -> bytes:
     return out.raw
 
 
-def keypair_from_coins(scheme: Scheme, coins: bytes) -> tuple[bytes, bytes]:
-    """The pk and sk of `crypto_kem_keypair_derand`."""
-    pk, sk = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("pk", "sk"))
-    _library(scheme)[f"{scheme.identifier}_crypto_kem_keypair_derand"](pk, sk, coins)
-    return pk.raw, sk.raw
-
-
-def encapsulate_with_coins(scheme: Scheme, pk: bytes, coins: bytes) -> tuple[int, bytes, bytes]:
-    """The status, ct and ss of `crypto_kem_enc_derand`. Both start as all ones."""
-    sizes = (scheme.sizes[field] for field in ("ct", "ss"))
-    ct, ss = (ctypes.create_string_buffer(b"\xff" * size, size) for size in sizes)
-    status = _library(scheme)[f"{scheme.identifier}_crypto_kem_enc_derand"](ct, ss, pk, coins)
-    return status, ct.raw, ss.raw
-
-
-def encapsulate(scheme: Scheme, pk: bytes, seed: bytes) -> tuple[bytes, bytes]:
-    """The ct and ss for any public key, with the generator at `seed`."""
-    ct, ss = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("ct", "ss"))
-    with _lock:
-        library = _library(scheme)
-        library.randombytes_init(seed)
-        library[f"{scheme.identifier}_crypto_kem_enc"](ct, ss, pk)
-    return ct.raw, ss.raw
-
-
-def decapsulate(scheme: Scheme, sk: bytes, ct: bytes) -> bytes:
-    return decapsulate_with_status(scheme, sk, ct)[1]
-
-
-def decapsulate_with_status(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, bytes]:
-    """The API's status, and its ss, which starts as all ones so that a missing write shows."""
-    size = scheme.sizes["ss"]
-    ss = ctypes.create_string_buffer(b"\xff" * size, size)
-    status = _library(scheme)[f"{scheme.identifier}_crypto_kem_dec"](ss, ct, sk)
-    return status, ss.raw
-
-
-@once
+@functools.cache
 def _seed_generator() -> tuple[ctypes.CDLL, ctypes.Array[ctypes.c_char]]:
-    library = ctypes.CDLL(str(_kernels() / _LIBRARY))
+    library = native_library.of_kernels()
     generator = ctypes.create_string_buffer(SEED_BYTES)
     library.drbg_init(generator, bytes(range(SEED_BYTES)))
     return library, generator
-
-
-def _library(scheme: Scheme) -> ctypes.CDLL:
-    """Each scheme has its own, so that a broken one leaves the others alone."""
-    return _loaded(scheme, build.scheme_digest(scheme))
-
-
-@once
-def _loaded(scheme: Scheme, digest: str) -> ctypes.CDLL:
-    def make(folder: Path) -> None:
-        build.write_files(folder, files)
-        inputs = [*build.scheme_sources(scheme), "kem_schemes.c", *sorted(kernels.glob("*.o"))]
-        options = [*build.scheme_flags(scheme), *map(str, inputs), *_SHARED]
-        with build.blaming_the_user(lambda: family.is_users(scheme)):
-            _gcc(folder, scheme.name, *options)
-
-    files, kernels = generated.files([scheme]), _kernels()
-    key = cache.digest(kernels.name, digest, repr(files))
-    return ctypes.CDLL(str(cache.cached("native", key, make) / _LIBRARY))
-
-
-def _kernels() -> Path:
-    """Their objects, and a library of them alone."""
-
-    def make(folder: Path) -> None:
-        build.write_files(folder, files)
-        objects = []
-        for number, source in enumerate(build.kernel_sources()):
-            objects.append(f"{number}.o")
-            _gcc(folder, source.name, "-c", str(source), "-o", objects[-1])
-        _gcc(folder, "the reference", *objects, *_SHARED)
-
-    files = generated.files([])
-    key = cache.digest(build.sources_digest(), repr(files), tools.version("gcc"))
-    return cache.cached("native", key, make)
-
-
-def _gcc(folder: Path, what: str, *options: str) -> None:
-    command = [tools.require("gcc"), "-std=gnu11", "-O2", "-fPIC", *build.STRICT]
-    command += ["-I.", f"-I{build.SOURCES}", *options]
-    tools.run(command, what=f"compiling {what}", cwd=folder)
