@@ -39,12 +39,6 @@ OPERATION void write_shared_secret(workspace *ws, uint8_t *ss) {
     hash_squeeze(ws, ss, KAPPA);
 }
 
-OPERATION int finish(workspace *ws) {
-    const int status = ops_end(ws);
-    wipe_stack_top();
-    return status;
-}
-
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
@@ -60,7 +54,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     round_to_p(b);
     poly_pack(pk + PK_B, b, R5_P_BITS, R5_N);
     memcpy(sk + SK_PK, pk, CRYPTO_PUBLICKEYBYTES);
-    return finish(&ws);
+    return ops_end(&ws);
 }
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
@@ -85,7 +79,7 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     poly_pack(ct + CT_V, finish_v(v), R5_T_BITS, R5_MU);
     hash_absorb(&ws, ct + CT_V, CRYPTO_CIPHERTEXTBYTES - CT_V);
     write_shared_secret(&ws, ss);
-    return finish(&ws);
+    return ops_end(&ws);
 }
 
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
@@ -118,5 +112,5 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     start_shared_secret(&ws, key);
     hash_absorb(&ws, ct, CRYPTO_CIPHERTEXTBYTES);
     write_shared_secret(&ws, ss);
-    return finish(&ws);
+    return ops_end(&ws);
 }

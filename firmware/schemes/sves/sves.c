@@ -76,9 +76,7 @@ OPERATION uint32_t weight_of(poly a) {
 }
 
 OPERATION int finish(workspace *ws, int status) {
-    const int refused = ops_end(ws);
-    wipe_stack_top();
-    return refused ? CRYPTO_ENGINE_REFUSED : status;
+    return ops_end(ws) ? CRYPTO_ENGINE_REFUSED : status;
 }
 
 /* Draws F, and writes it as the secret key holds it. */
