@@ -69,7 +69,7 @@ def board_firmware(
 
 
 def _sources(schemes: Sequence[Scheme], *names: str) -> list[Path]:
-    names += ("first_answers", "exchange")
+    names += ("first_answers", *(("kem_board", "exchange") if kinds.kems(schemes) else ()))
     for kind, _ in kinds.others(schemes):
         names += (f"{kind.prefix}_board", *kind.apps)
     return [build.SOURCES / "apps" / f"{name}.c" for name in names]
@@ -121,15 +121,10 @@ def _settings_header(
         "simulated": simulated,
         "schemes": [scheme.name for scheme in kinds.board_order(schemes)],
     }
-    coins = ", ".join(
-        f"{{{s.coin_bytes('keygen')}, {s.coin_bytes('encaps')}}}" if s.derandomised else "{0, 0}"
-        for s in kinds.kems(schemes)
-    )
     values = {
         "CLOCK_HZ": f"{clock_hz}u",
         "LED_ADDRESS": f"{memory_map.CSR_BASE + memory_map.CSR_PAGE * LED_PAGE:#x}u",
         "STACK_BYTES": _deepest_stack(design, schemes),
-        "GIVEN_COIN_BYTES": f"{{{coins}}}",
         # The second pass quotes it as C would.
         "IDENTITY": json.dumps(json.dumps(identity, separators=(",", ":"))),
     }

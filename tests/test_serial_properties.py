@@ -13,8 +13,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemsoc.boards import kinds, self_test
-from kemsoc.firmware import build, generated, native
+from kemsoc.boards import self_test
+from kemsoc.firmware import build, generated, native_library
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import frames, serial_line
 from kemsoc.host.board_client import BoardClient
@@ -66,7 +66,7 @@ def board(tmp_path_factory):
     folder = tmp_path_factory.mktemp("board")
     headers = {
         "board_settings.h": self_test._settings_header(design(), [SCHEME], 4_000_000, True),
-        "other_kinds.h": kinds.list_header([SCHEME]),
+        **self_test._self_test_headers(design(), [SCHEME]),
         "platforms/board_pins.h": _PINS,
     }
     build.write_files(folder, generated.files([SCHEME]) | headers)
@@ -75,10 +75,12 @@ def board(tmp_path_factory):
     command += ["-ffunction-sections", "-Wl,--gc-sections", "-o", "board", "kem_schemes.c"]
     sources = [
         FIRMWARE / "board_on_host.c",
-        *(build.SOURCES / "apps" / name for name in ("frames.c", "exchange.c")),
+        *(build.SOURCES / "apps" / name for name in ("frames.c", "kem_board.c", "exchange.c")),
     ]
     tools.run(
-        [*command, *map(str, sources), native._library(SCHEME)._name], what="compiling", cwd=folder
+        [*command, *map(str, sources), native_library.of_scheme(SCHEME)._name],
+        what="compiling",
+        cwd=folder,
     )
 
     def replies(bursts):

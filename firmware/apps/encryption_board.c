@@ -3,20 +3,16 @@
 #include <string.h>
 
 #include "apps/encryption.h"
+#include "apps/first_answers.h"
 #include "apps/kinds.h"
 #include "encryption_answers.h"
-#include "engine_constants.h"
-#include "ops/soft/sponge.h"
 #include "random/known_answer.h"
 
 enum {
-    COMMAND_KEYGEN = 0x03,
     COMMAND_ENCRYPT = 0x30,
     COMMAND_DECRYPT,
     COMMAND_TEST_ENCRYPTION,
 };
-
-#define BUFFER static _Alignas(32) uint8_t
 
 BUFFER pk[ENCRYPTION_MAX_PK_BYTES];
 BUFFER sk[ENCRYPTION_MAX_SK_BYTES];
@@ -54,18 +50,14 @@ static frame_status run(const encrypt_scheme *scheme, unsigned first, unsigned l
     return STATUS_DONE;
 }
 
-/* In software, so that a faulty engine cannot hide itself. */
 static bool is_expected(const encrypt_scheme *scheme, const uint8_t *expected) {
-    static const uint8_t rates[] = ENGINE_SPONGE_RATES, paddings[] = ENGINE_SPONGE_PADDINGS;
-    soft_sponge sponge;
-    uint8_t digest[32];
-    soft_sponge_init(&sponge, rates[ENGINE_HASH_SHA3_256], paddings[ENGINE_HASH_SHA3_256]);
-    soft_sponge_absorb(&sponge, pk, scheme->pk_bytes);
-    soft_sponge_absorb(&sponge, sk, scheme->sk_bytes);
-    soft_sponge_absorb(&sponge, ct, scheme->ct_bytes);
-    soft_sponge_absorb(&sponge, decrypted, decrypted[scheme->max_message_bytes]);
-    soft_sponge_squeeze(&sponge, digest, sizeof digest);
-    return memcmp(digest, expected, sizeof digest) == 0;
+    const answer_part parts[] = {
+        {pk, scheme->pk_bytes},
+        {sk, scheme->sk_bytes},
+        {ct, scheme->ct_bytes},
+        {decrypted, decrypted[scheme->max_message_bytes]},
+    };
+    return has_digest(parts, sizeof parts / sizeof *parts, expected);
 }
 
 bool encryption_check_first_answers(void) {

@@ -1,11 +1,8 @@
 /* job.c for an encryption scheme. kemsoc.sim.encryption_job is the other side. */
 #include "api.h"
 #include "apps/encryption.h"
+#include "apps/mailbox.h"
 #include "random/known_answer.h"
-
-#define MAILBOX __attribute__((section(".mailbox"), aligned(32), used))
-/* Room to misalign a buffer and still have guard bytes behind it. */
-#define SLACK 8
 
 MAILBOX struct {
     uint32_t operations; /* one bit each */
@@ -18,13 +15,13 @@ MAILBOX struct {
 
 MAILBOX exchange_result job_results[OPERATIONS];
 MAILBOX uint64_t job_lengths[2]; /* of the ciphertext and of what was decrypted */
-MAILBOX uint8_t job_pk[CRYPTO_PUBLICKEYBYTES + SLACK];
-MAILBOX uint8_t job_sk[CRYPTO_SECRETKEYBYTES + SLACK];
-MAILBOX uint8_t job_ct[CRYPTO_CIPHERTEXTBYTES + SLACK];
-MAILBOX uint8_t job_msg[CRYPTO_MAX_MESSAGEBYTES + SLACK];
-MAILBOX uint8_t job_decrypted[CRYPTO_MAX_MESSAGEBYTES + SLACK];
-MAILBOX uint8_t job_keygen_coins[ENCRYPTION_COIN_BYTES + SLACK];
-MAILBOX uint8_t job_encrypt_coins[ENCRYPTION_COIN_BYTES + SLACK];
+MAILBOX uint8_t job_pk[CRYPTO_PUBLICKEYBYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_sk[CRYPTO_SECRETKEYBYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_ct[CRYPTO_CIPHERTEXTBYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_msg[CRYPTO_MAX_MESSAGEBYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_decrypted[CRYPTO_MAX_MESSAGEBYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_keygen_coins[ENCRYPTION_COIN_BYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_encrypt_coins[ENCRYPTION_COIN_BYTES + MAILBOX_SLACK];
 
 int main(void) {
     /* Not on the stack, where the tests look for secrets such as the decrypted length. */

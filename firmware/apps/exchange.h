@@ -5,6 +5,9 @@
 
 #include "schemes/kem.h"
 
+/* Room for an operation's coins, with the retries that its scheme allows for. */
+#define EXCHANGE_COIN_BYTES (KEM_MAX_COIN_BYTES + KEM_MAX_SPARE_COIN_BYTES)
+
 typedef struct {
     uint8_t *pk, *sk, *ct, *ss, *decapsulated;
     uint8_t *coins[OPERATIONS];

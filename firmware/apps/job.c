@@ -1,11 +1,7 @@
 /* The simulator's firmware: run what the mailbox asks for. kemsoc.sim.job is the other side. */
 #include "apps/exchange.h"
+#include "apps/mailbox.h"
 #include "random/known_answer.h"
-
-#define MAILBOX __attribute__((section(".mailbox"), aligned(32), used))
-/* Room to misalign a buffer and still have guard bytes behind it. */
-#define SLACK 8
-#define COIN_BYTES (KEM_MAX_COIN_BYTES + KEM_MAX_SPARE_COIN_BYTES)
 
 MAILBOX struct {
     uint32_t operations; /* one bit each */
@@ -16,13 +12,13 @@ MAILBOX struct {
 } job;
 
 MAILBOX exchange_result job_results[OPERATIONS];
-MAILBOX uint8_t job_pk[KEM_MAX_PK_BYTES + SLACK];
-MAILBOX uint8_t job_sk[KEM_MAX_SK_BYTES + SLACK];
-MAILBOX uint8_t job_ct[KEM_MAX_CT_BYTES + SLACK];
-MAILBOX uint8_t job_ss[KEM_MAX_SS_BYTES + SLACK];
-MAILBOX uint8_t job_decapsulated[KEM_MAX_SS_BYTES + SLACK];
-MAILBOX uint8_t job_keygen_coins[COIN_BYTES + SLACK];
-MAILBOX uint8_t job_encaps_coins[COIN_BYTES + SLACK];
+MAILBOX uint8_t job_pk[KEM_MAX_PK_BYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_sk[KEM_MAX_SK_BYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_ct[KEM_MAX_CT_BYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_ss[KEM_MAX_SS_BYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_decapsulated[KEM_MAX_SS_BYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_keygen_coins[EXCHANGE_COIN_BYTES + MAILBOX_SLACK];
+MAILBOX uint8_t job_encaps_coins[EXCHANGE_COIN_BYTES + MAILBOX_SLACK];
 
 int main(void) {
     const exchange_buffers buffers = {

@@ -1,7 +1,7 @@
 /* The simulator's firmware for exponentiations. kemsoc.sim.modexp_job is the other side. */
+#include "apps/mailbox.h"
 #include "apps/powers.h"
 
-#define MAILBOX __attribute__((section(".mailbox"), aligned(32), used))
 /* With room for a size that is refused, to misalign a buffer, and for guard bytes behind it. */
 #define BUFFER_BYTES (MODEXP_MOST_BYTES + 2 * MODEXP_BYTE_STEP)
 

@@ -3,10 +3,9 @@
 
 #include <stdint.h>
 
+#include "apps/mailbox.h"
 #include "memory_map.h"
 #include "platforms/platform.h"
-
-#define MAILBOX __attribute__((section(".mailbox"), aligned(32), used))
 
 /* Each does nothing unless another file defines it. After a reset, only the last one runs. */
 void before_calls(void);
