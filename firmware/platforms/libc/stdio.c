@@ -10,7 +10,7 @@
 typedef struct {
     bool left, zeros, prefixed;
     size_t width;
-    unsigned longs;
+    size_t bytes; /* of an integer argument */
 } style;
 
 int putchar(int character) {
@@ -67,17 +67,24 @@ static const char *read_style(const char *at, style *how) {
     for (; *at >= '0' && *at <= '9'; at++) {
         how->width = 10 * how->width + (*at - '0');
     }
-    for (; *at == 'l' || *at == 'h' || *at == 'z'; at++) {
-        how->longs += *at == 'l';
-#ifdef __LP64__
-        /* On the A53, long and size_t are as wide as long long. */
-        how->longs += *at != 'h' ? 2 : 0;
-#endif
+    how->bytes = *at == 'p' ? sizeof(void *) : sizeof(int);
+    for (const char *first = at; *at == 'l' || *at == 'h' || *at == 'z'; at++) {
+        how->bytes = *at == 'h'    ? how->bytes / 2
+                     : *at == 'z'  ? sizeof(size_t)
+                     : at == first ? sizeof(long)
+                                   : sizeof(long long);
     }
-#ifdef __LP64__
-    how->longs += *at == 'p' ? 2 : 0;
-#endif
     return at;
+}
+
+/* Only the argument's low `bytes` count. */
+static uint64_t take_integer(va_list *arguments, size_t bytes, bool is_signed) {
+    if (bytes > sizeof(int)) {
+        return va_arg(*arguments, uint64_t);
+    }
+    const unsigned spare = 8 * (sizeof(int) - bytes), raised = va_arg(*arguments, unsigned)
+                                                               << spare;
+    return is_signed ? (uint64_t)((int)raised >> spare) : raised >> spare;
 }
 
 int printf(const char *format, ...) {
@@ -94,17 +101,15 @@ int printf(const char *format, ...) {
         style how = {0};
         at = read_style(at + 1, &how);
         if (*at == 'd' || *at == 'i') {
-            const int64_t value =
-                how.longs > 1 ? va_arg(arguments, int64_t) : va_arg(arguments, int);
+            const int64_t value = take_integer(&arguments, how.bytes, true);
             const uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
             written += put_number(value < 0 ? "-" : "", size, decimal, how);
         } else if (*at == 'u' || *at == 'x' || *at == 'X' || *at == 'p') {
-            const uint64_t value =
-                how.longs > 1 ? va_arg(arguments, uint64_t) : va_arg(arguments, unsigned);
+            const uint64_t value = take_integer(&arguments, how.bytes, false);
             const bool prefixed = *at == 'p' || (*at != 'u' && how.prefixed && value != 0);
             const char *hexadecimal = *at == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
-            written +=
-                put_number(prefixed ? "0x" : "", value, *at == 'u' ? decimal : hexadecimal, how);
+            const char *prefix = !prefixed ? "" : *at == 'X' ? "0X" : "0x";
+            written += put_number(prefix, value, *at == 'u' ? decimal : hexadecimal, how);
         } else if (*at == 's') {
             const char *text = va_arg(arguments, const char *);
             written += put_field("", text, strlen(text), how);
