@@ -64,6 +64,9 @@ void soft_correlate_plus(int16_t *a, size_t n);
 /* 1 if any |a[i]| > bound, else 0. */
 uint32_t soft_exceeds(const int16_t *a, size_t n, uint16_t bound);
 
+/* For ternary a: the coefficients that are not 0, plus 2^16 times those that are -1. */
+uint32_t soft_count_signs(const int16_t *a, size_t n);
+
 /* 0 if ternary a has exactly `plus` coefficients 1 and `minus` coefficients -1, else 1. */
 uint32_t soft_weights_differ(const int16_t *a, size_t n, size_t plus, size_t minus);
 

@@ -82,17 +82,3 @@ void soft_sift(uint8_t *bytes, size_t length, void *scratch) {
     for (size_t i = 0; i < length; i++)
         bytes[i] = (uint8_t)items[i];
 }
-
-/* Bit 0 of a coefficient says "not zero" and bit 1 "negative". Each half of a word has its count.
- */
-uint32_t soft_count_signs(const int16_t *a, size_t n) {
-    const any_u32 *pairs = (const any_u32 *)a;
-    uint32_t nonzero = a[n - 1] & n & 1, negative = a[n - 1] & n << 1 & 2;
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < n / 2; i++) {
-        nonzero += pairs[i] & 0x00010001;
-        negative += pairs[i] & 0x00020002;
-    }
-    nonzero = (nonzero & 0xffff) + (nonzero >> 16);
-    negative = ((negative & 0xffff) + (negative >> 16)) >> 1;
-    return nonzero | negative << 16;
-}

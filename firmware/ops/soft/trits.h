@@ -16,6 +16,3 @@ void soft_pack_octals(uint8_t *out, size_t length, const int16_t *a);
 
 /* Drops the first SOFT_MOST_SIFTED bytes that are 243 or more, and appends a zero for each. */
 void soft_sift(uint8_t *bytes, size_t length, void *scratch);
-
-/* For ternary a: the coefficients that are not 0, plus 2^16 times those that are -1. */
-uint32_t soft_count_signs(const int16_t *a, size_t n);

@@ -111,7 +111,7 @@ uint32_t soft_exceeds(const int16_t *a, size_t n, uint16_t bound) {
 
 /* Bit 0 of a ternary coefficient says "not zero" and bit 1 "negative". Each half of a word keeps
  * its own count, of at most 2 * n. */
-uint32_t soft_weights_differ(const int16_t *a, size_t n, size_t plus, size_t minus) {
+uint32_t soft_count_signs(const int16_t *a, size_t n) {
     const int16_t *end = a + n;
     uint32_t nonzero = 0, negative = 0;
     for (const int16_t *blocks_end = end - n % BLOCK; a != blocks_end; a += BLOCK) {
@@ -127,7 +127,11 @@ uint32_t soft_weights_differ(const int16_t *a, size_t n, size_t plus, size_t min
     }
     nonzero = (nonzero & 0xffff) + (nonzero >> 16);
     negative = ((negative & 0xffff) + (negative >> 16)) >> 1;
-    return (((nonzero - negative) ^ plus) | (negative ^ minus)) != 0;
+    return nonzero | negative << 16;
+}
+
+uint32_t soft_weights_differ(const int16_t *a, size_t n, size_t plus, size_t minus) {
+    return soft_count_signs(a, n) != ((plus + minus) | minus << 16);
 }
 
 void soft_select(uint8_t *out, const uint8_t *if_clear, const uint8_t *if_set, uint32_t flag,
