@@ -18,6 +18,13 @@
 #error "this build has no engine: choose the coupling si, mmio, dma or zynq"
 #endif
 
+/* Whether payload crosses without the CPU. */
+#if defined(LINK_DMA) || defined(LINK_ZYNQ)
+#define LINK_HAS_DMA 1
+#else
+#define LINK_HAS_DMA 0
+#endif
+
 /* Move the whole payload of the open transfer. Buffers may have any alignment, and no byte
  * outside them is touched. Each returns once the buffer is the caller's again. */
 static inline void link_send(const uint8_t *bytes, size_t length);

@@ -26,14 +26,14 @@ OPERATION void hash_sample_centred(workspace *ws, poly d, unsigned eta) {
 }
 
 OPERATION void poly_pack_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width) {
-#if defined(LINK_DMA) || defined(LINK_ZYNQ)
-    poly_pack(out, a, width, RING_N);
-    poly_pack(copy, a, width, RING_N);
-#else
     const size_t length = FIELD_BYTES(RING_N, width);
     engine_store(a, ENGINE_FORMAT_BITS, width, ENGINE_PORT_CPU, RING_N, length);
-    copy_from_engine_twice(out, copy, length);
-#endif
+    if (LINK_HAS_DMA) {
+        link_receive(out, length);
+        poly_pack(copy, a, width, RING_N);
+    } else {
+        copy_from_engine_twice(out, copy, length);
+    }
 }
 
 OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed) {

@@ -1,5 +1,8 @@
 /* Reset, exit and traps. The simulator watches for the labels halt, trap_entry and trapped. */
 
+/* No address here is relative to gp, whose reach the linker misjudges in a nearly full RAM. */
+    .option norelax
+
     .section .text.start, "ax"
     .globl _start
     .type _start, @function
@@ -11,10 +14,7 @@ _start:
     .irp n, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
     li x\n, 0
     .endr
-    .option push
-    .option norelax
     la gp, __global_pointer$
-    .option pop
     /* In two steps: a half-built address in sp would look like a stack overflow. */
     la t0, stack_top
     mv sp, t0
