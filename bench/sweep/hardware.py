@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import provenance, runs
 from kemsoc.bench.measure import Record
-from kemsoc.boards import capacity, ecp5, ecp5_floorplan, floorplan
+from kemsoc.boards import capacity, ecp5
 from kemsoc.boards.build import Request, build_board
 from kemsoc.boards.catalogue import BOARDS
 from kemsoc.firmware.catalogue import find_scheme
@@ -22,6 +22,8 @@ from kemsoc.support import cache, tools
 from kemsoc.support.errors import KemsocError, RunError
 
 _REFUSAL = "refusal.txt"
+# By name, since importing the floorplan would slow the start of every command.
+_FLOW_SOURCES = ("ecp5.py", "ecp5_floorplan.py", "floorplan.py")
 
 
 class Target(NamedTuple):
@@ -52,7 +54,7 @@ def area_and_clock(point: Point) -> Record:
             if path.suffix != ".init"
         ]
         versions = repr(provenance.of_routing() | {"commit": None})
-        flow = (Path(str(module.__file__)) for module in (ecp5, ecp5_floorplan, floorplan))
+        flow = (Path(ecp5.__file__).with_name(name) for name in _FLOW_SOURCES)
         digest = cache.digest(*sources, repr(target), versions, *flow)
         [record] = runs.kept(digest, lambda: [_implement(gateware, target)])
     del record["digest"]
