@@ -165,8 +165,11 @@ def _secret_words(endings, blocks):
     first, second = map(_public_bytes, endings)
 
     def is_public(ours, theirs):
+        # A later variable may have overwritten the low half of a copy.
+        if ours[:2] == theirs[:2] and ours[2] != theirs[2] and ours[3] != theirs[3]:
+            ours, theirs = ours[2:], theirs[2:]
         place = first.find(ours)
-        while place >= 0 and second[place : place + 4] != theirs:
+        while place >= 0 and second[place : place + len(theirs)] != theirs:
             place = first.find(ours, place + 1)
         return place >= 0
 
