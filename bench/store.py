@@ -1,7 +1,9 @@
 """Stored results: one JSON file for each kind, with a record on each line."""
 
+import csv
+import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from kemsoc.bench.measure import Record
@@ -57,3 +59,15 @@ def merged(*layers: Stored) -> dict[str, list[Record]]:
 def as_json(records: Iterable[Record]) -> str:
     lines = ",\n".join(map(json.dumps, records))
     return f'{{"format": {FORMAT}, "records": [\n{lines}\n]}}\n'
+
+
+def as_csv(records: Sequence[Record]) -> str:
+    """A field that is a list or a mapping holds JSON."""
+    text = io.StringIO()
+    names = dict.fromkeys(name for record in records for name in record)
+    writer = csv.DictWriter(text, list(names), lineterminator="\n")
+    writer.writeheader()
+    for record in records:
+        nested = {k: json.dumps(v) for k, v in record.items() if isinstance(v, list | dict)}
+        writer.writerow(record | nested)
+    return text.getvalue()

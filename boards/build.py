@@ -15,7 +15,7 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.zynq.top import MODULE
 from kemsoc.support import cache, files, tools
-from kemsoc.support.errors import RunError, UsageError
+from kemsoc.support.errors import RunError
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,7 @@ def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, 
     else:
         capacity.check_before_synthesis(design, ram_bytes, board.platform().device)
     for name in ("gateware", "software"):
-        try:
-            (output / name).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot make the folder {output / name}: {error.strerror}") from None
+        files.make_folder(output / name)
     files.check_writable(output / "report.json")
 
     announce("firmware")

@@ -82,12 +82,12 @@ def converted_cfu(spec: EngineSpec) -> tuple[Core, Value]:
     return top, converted(top, ports.values(), "Cfu")
 
 
-def converted(top: Core, ports: Iterable[Signal], name: str) -> Value:
+def converted(top: Core, ports: Iterable[Signal], name: str, **options: Value) -> Value:
     """LiteX's result, with the Verilog in `main_source` and the signals' names in `ns`."""
     # LiteX would describe whichever SoC was built last in a comment.
     outer_top, LiteXContext.top = LiteXContext.top, None
     try:
         # One always block per signal: grouped ones look like loops to Verilator.
-        return verilog.convert(top, set(ports), name=name, regular_comb=False)
+        return verilog.convert(top, set(ports), name=name, regular_comb=False, **options)
     finally:
         LiteXContext.top = outer_top

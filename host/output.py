@@ -1,7 +1,6 @@
 """Results on standard output: tables for people, JSON and CSV for programs."""
 
 import argparse
-import csv
 import json
 import sys
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kemsoc.bench.measure import Record
+from kemsoc.bench.store import as_csv
 
 # Wider than any table, so that no figure is ever cut short to fit a window.
 _UNLIMITED_COLUMNS = 10_000
@@ -22,10 +22,7 @@ def print_for_programs(options: argparse.Namespace, records: Sequence[Record]) -
     if options.json:
         print(json.dumps(records, indent=2))
     elif options.csv:
-        fields = dict.fromkeys(name for record in records for name in record)
-        writer = csv.DictWriter(sys.stdout, list(fields), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(records)
+        print(as_csv(records), end="")
     return bool(options.json or options.csv)
 
 

@@ -52,6 +52,13 @@ def write_all(outputs: Sequence[Output]) -> None:
         undo.pop_all()
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from None
+
+
 def check_writable(path: Path) -> None:
     """Raise now the error that writing `path` would raise after a long run."""
     with _explained(path):

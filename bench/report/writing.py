@@ -1,18 +1,13 @@
 """The files of a report: in a folder of its own, or as the checkout's results and docs."""
 
-import csv
-import io
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from kemsoc.bench import provenance, store
-from kemsoc.bench.measure import Record
 from kemsoc.bench.report import contents, pages, plots
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results, each
 from kemsoc.support import files
-from kemsoc.support.errors import UsageError
 
 PAGE = "index.html"
 DOCS_FOLDER = provenance.CHECKOUT / "docs" / "report"
@@ -39,7 +34,7 @@ def for_folder(results: Results, folder: Path) -> Files:
     records = {
         folder / f"{kind}.{suffix}": encode(records)
         for kind, records in results.stored.items()
-        for suffix, encode in (("json", store.as_json), ("csv", as_csv))
+        for suffix, encode in (("json", store.as_json), ("csv", store.as_csv))
     }
     return {**documents(results, folder), **records}
 
@@ -54,10 +49,7 @@ def for_checkout(results: Results) -> Files:
 
 def prepare(folder: Path) -> None:
     """Raise now what would fail after the runs."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from None
+    files.make_folder(folder)
     files.check_writable(folder / PAGE)
 
 
@@ -66,15 +58,3 @@ def write(texts: Files, folder: Path) -> None:
     files.write_all([files.Output(path, text.encode()) for path, text in texts.items()])
     for stale in {folder / f"{name}.svg" for name in plots.PLOTS} - set(texts):
         stale.unlink(missing_ok=True)
-
-
-def as_csv(records: Sequence[Record]) -> str:
-    """A field that is a list or a mapping holds JSON."""
-    text = io.StringIO()
-    names = dict.fromkeys(name for record in records for name in record)
-    writer = csv.DictWriter(text, list(names), lineterminator="\n")
-    writer.writeheader()
-    for record in records:
-        nested = {k: json.dumps(v) for k, v in record.items() if isinstance(v, list | dict)}
-        writer.writerow(record | nested)
-    return text.getvalue()

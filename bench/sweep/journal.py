@@ -7,7 +7,6 @@ from kemsoc.bench.measure import Record
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point
 from kemsoc.support import cache, files
-from kemsoc.support.errors import UsageError
 
 _SEAL = "row_digest"
 
@@ -19,10 +18,7 @@ def _seal(row: Record) -> str:
 class Journal:
     def __init__(self, output: Path) -> None:
         self._folder = output / "points"
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot make the folder {self._folder}: {error.strerror}") from None
+        files.make_folder(self._folder)
         files.check_writable(self._folder / "point.json")
 
     def read(self, point: Point) -> Record | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kemsoc.bench.measure import Record
 from kemsoc.bench.report import plots
-from kemsoc.bench.report.writing import as_csv
+from kemsoc.bench.store import as_csv
 from kemsoc.bench.sweep import plot, points, workers
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.bench.sweep.journal import Journal

@@ -4,14 +4,12 @@ import re
 
 from litex.build.xilinx.common import XilinxMultiReg
 from litex.build.xilinx.vivado import XilinxVivadoToolchain
-from litex.gen import LiteXContext
-from litex.gen.fhdl import verilog
 from litex.soc.interconnect import axi
 from migen import ClockDomain, ClockDomainsRenamer, If, Signal
 from migen.genlib.cdc import MultiReg
 
 from kemsoc.cores.base import Core, Value
-from kemsoc.cores.engine import cfu_verilog
+from kemsoc.cores.engine import cfu_verilog, converted
 from kemsoc.isa import table
 from kemsoc.soc.cfu import cfu_instance, engine_spec
 from kemsoc.soc.design import Design
@@ -129,19 +127,13 @@ def zynq_verilog(design: Design) -> dict[str, str]:
     top.comb += [signal.eq(ports[name]) for name, signal in inputs.items()]
     top.comb += [ports[name].eq(signal) for name, signal in outputs.items()]
 
-    # LiteX would describe whichever SoC was built last in a comment.
-    outer_top, LiteXContext.top = LiteXContext.top, None
-    try:
-        module = verilog.convert(
-            top,
-            set(ports.values()),
-            name=MODULE,
-            special_overrides={MultiReg: XilinxMultiReg},
-            attr_translate=XilinxVivadoToolchain.attr_translate,
-            regular_comb=False,
-        )
-    finally:
-        LiteXContext.top = outer_top
+    module = converted(
+        top,
+        ports.values(),
+        MODULE,
+        special_overrides={MultiReg: XilinxMultiReg},
+        attr_translate=XilinxVivadoToolchain.attr_translate,
+    )
     return {
         f"{MODULE}.v": _mark_clocks(str(module.main_source)),
         "Cfu.v": cfu_verilog(engine_spec(design)),
