@@ -24,6 +24,7 @@ def _percents(shares: Iterable[float], digits: int = 1) -> str:
 
 def _signed(shares: Sequence[float], above: str, below: str, digits: int = 1) -> str:
     """For example "2.0 to 3.1% fewer"."""
+    shares = [round(share, digits + 2) for share in shares]
     if min(shares) >= 0 or max(shares) <= 0:
         return f"{_percents(map(abs, shares), digits)} {above if min(shares) >= 0 else below}"
     least, most = (_percents([abs(end)], digits) for end in (min(shares), max(shares)))

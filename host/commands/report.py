@@ -22,7 +22,7 @@ def register(commands: shared.Commands) -> None:
     summary = "measure every scheme, and write the findings, the papers' tables and the plots"
     parser = shared.add_command(commands, "report", summary, _report)
     parser.epilog = (
-        "A whole report takes three to four CPU hours. Every finished run is kept, so it can "
+        "A whole report takes two to three CPU hours. Every finished run is kept, so it can "
         "be interrupted, and repeats only what has changed."
     )
     parser.add_argument("schemes", nargs="*", metavar="SCHEME", help="default: all")

@@ -38,10 +38,9 @@ OPERATION void make_keys(workspace *ws, uint8_t *pk, uint8_t *sk, bool signed_so
     memcpy(sk + SK_PUBLIC_KEY, pk, FULL_BYTES);
 }
 
-/* Sample a short r, and start c = h * r. */
-OPERATION void start_encryption(workspace *ws, poly r, poly c, const uint8_t *pk,
+/* Sample a short r, read h, and start c = h * r. */
+OPERATION void start_encryption(workspace *ws, poly r, poly h, poly c, const uint8_t *pk,
                                 bool signed_sort) {
-    const poly h = poly_new(ws);
     poly_start_short(ws, r, coins_take(ws, WORD_BYTES), PRIME_W, signed_sort);
     poly_decode(h, pk, &full_code);
     poly_finish_short(r);

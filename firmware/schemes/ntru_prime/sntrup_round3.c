@@ -32,8 +32,8 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
-    const poly r = poly_new(&ws), c = poly_new(&ws), room = poly_new(&ws);
-    start_encryption(&ws, r, c, pk, SIGNED_SORT);
+    const poly r = poly_new(&ws), c = poly_new(&ws), room = poly_new(&ws), h = poly_new(&ws);
+    start_encryption(&ws, r, h, c, pk, SIGNED_SORT);
 
     hash_public_key(&ws, pk);
     const secret key_hash = hash_squeeze_secret(&ws, HASH_BYTES);
