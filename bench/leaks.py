@@ -53,13 +53,13 @@ def of_operation(subject: Subject, operation: str, secrets: int) -> list[Finding
     scheme = subject.scheme
     first, *others = WORKLOADS[scheme.kind].trials(subject, operation, secrets)
 
-    @functools.cache
-    def record(trial: Trial, stretch: int) -> timeline.Timeline:
-        return trial.run(Options(timeline=stretch)).timeline
+    def recorder(trial: Trial) -> timeline.Recorder:
+        return functools.cache(lambda stretch: trial.run(Options(timeline=stretch)).timeline)
+
+    reference = recorder(first)
 
     def finding(trial: Trial) -> Finding:
-        pair = (functools.partial(record, first), functools.partial(record, trial))
-        difference = timeline.first_difference(*pair, subject.image)
+        difference = timeline.first_difference(reference, recorder(trial), subject.image)
         excuse = trial.excuse or scheme.forced_leaks.get(operation)
         return Finding(scheme.name, operation, trial.varied, difference, excuse)
 

@@ -1,15 +1,19 @@
 """`kemsoc leak`, and the floor that `bench` shows."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from kemsoc.bench import leaks
 from kemsoc.bench.subject import Subject
+from kemsoc.bench.workloads import trials
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.sim.job import Job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design
+from kemsoc.support.errors import RunError
 from on_soc import FIRMWARE, kemsoc
 
 PLANTED = FIRMWARE / "planted_leaks.c"
@@ -66,6 +70,15 @@ def test_only_the_exponent_shows_and_not_in_the_fixed_window(name):
         **{(method, "another exponent"): "forced" for method in ("l2r", "r2l", "sliding")},
         ("fixed", "another exponent"): "same",
     }
+
+
+def test_a_scheme_that_always_draws_again_is_refused_and_does_not_hang():
+    def retried(*_):
+        return SimpleNamespace(run=SimpleNamespace(calls=["refused", "kept"]))
+
+    subject = Subject(design(), KEMS["sntrup653"], None)
+    with pytest.raises(RunError, match="sntrup653 keygen draws again with nearly every seed"):
+        trials.with_other_seeds(retried, subject, Job(["keygen"]), 1)
 
 
 def test_the_floor_is_the_multiplier_s_time():
