@@ -25,6 +25,8 @@ NEXT = DECAPS._replace(arguments=["next", "ct", "sk"])
 LOCKED = DECAPS._replace(function="decapsulate_under_lock")
 # Prime, so that it keeps step with no loop.
 PERIOD = 499
+# A handler that outlasts its period starves the call, which must fail the test and not hang it.
+CYCLE_LIMIT = 5_000_000
 ALWAYS = 1 << 31
 
 every_coupling = pytest.mark.parametrize("coupling", ENGINE_COUPLINGS)
@@ -67,7 +69,8 @@ def interrupted(chosen, calls, memory, **options):
             buffers[name] = bytes(len(buffers[name]))
     memory = memory | {"own_sk": record()["sk"], "own_ct": record()["ct"]}
     script = Script(calls, buffers)
-    return api_calls.perform(chosen, SCHEME, firmware(chosen), script, memory=memory, **options)
+    options |= {"memory": memory, "cycle_limit": CYCLE_LIMIT}
+    return api_calls.perform(chosen, SCHEME, firmware(chosen), script, **options)
 
 
 def is_right(ending):
@@ -151,7 +154,8 @@ def test_a_handler_that_shares_a_cache_line_with_an_output_makes_the_dma_s_stale
 @pytest.mark.parametrize("erases", [False, True])
 def test_a_handler_leaves_secrets_on_the_stack_unless_it_erases_its_frames(coupling, erases):
     chosen, pair = design(coupling, "hash"), residue.pairs_of(SCHEME)["decaps"]
-    memory = plan(erases=erases)
-    endings = residue.run_pair(chosen, SCHEME, firmware(chosen), pair, memory=memory)
+    # The erasing handler takes most of PERIOD.
+    options = {"memory": plan(erases=erases, period=997), "cycle_limit": CYCLE_LIMIT}
+    endings = residue.run_pair(chosen, SCHEME, firmware(chosen), pair, **options)
     assert seen(endings[0]).interrupts > 50
     assert list(residue.in_ram(endings)) == ([] if erases else ["stack"])
