@@ -49,15 +49,12 @@ def test_si_at_full_keeps_its_floor_at_medium_and_wide(simulated):
         assert not FLOOR.keys() & perform("saber", other).keys()
 
 
-def test_a_run_without_a_floor_is_repeated_once_if_the_report_shows_it(simulated):
-    simulated.fields = {}
-    earlier = perform("lightsaber", design())
-    simulated.fields = FLOOR
-    assert perform("lightsaber", design(), {"same": [earlier]}) == earlier
+def test_a_run_that_is_stored_or_cached_is_not_repeated(simulated):
+    stored_record = {"cycles": 7}
+    assert perform("saber", design(), {"same": [stored_record]}) == stored_record
+    assert simulated.count == 0
+    assert perform("saber", design()) == perform("saber", design())
     assert simulated.count == 1
-    for known in ({"same": [earlier]}, {}):
-        assert perform("saber", design(), known) == earlier | FLOOR
-    assert simulated.count == 2
 
 
 @pytest.mark.parametrize(
