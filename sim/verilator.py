@@ -1,5 +1,6 @@
 """Compile Verilog and a C++ driver into one program."""
 
+import os
 import re
 import shutil
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from kemsoc.support.parallel import core_count
 
 # Migen writes <= in combinational blocks and leaves widths to the language's rules.
 _TOLERATED = ("COMBDLY", "INITIALDLY", "WIDTH", "CASEINCOMPLETE", "TIMESCALEMOD", "UNSIGNED")
+_LARGE_BYTES = 200_000
 
 
 def tool_versions() -> str:
@@ -51,8 +53,51 @@ def _compile(workdir: Path, top: str, folder: Path, options: Sequence[str]) -> N
         *sources,
     ]
     tools.run(command, what="Verilator", cwd=workdir)
+    objects = workdir / "obj_dir"
+    listed = _listed_sources(objects)
+    _add_runtime(objects, listed["GLOBAL_FAST"] + listed["GLOBAL_SLOW"], options)
+    _make(objects, *_joined_sources(objects, listed))
+    shutil.move(objects / "program", folder)
+
+
+def _make(objects: Path, *arguments: str) -> None:
     tools.require("g++")
     make = [tools.require("make"), "-f", "Vtop.mk", f"-j{core_count()}", "OBJCACHE="]
     make += ["OPT_FAST=-O2", "OPT_SLOW=-O0", "OPT_GLOBAL=-O0"]
-    tools.run(make, what="compiling the simulator", cwd=workdir / "obj_dir")
-    shutil.move(workdir / "obj_dir" / "program", folder)
+    tools.run([*make, *arguments], what="compiling the simulator", cwd=objects)
+
+
+def _listed_sources(objects: Path) -> dict[str, list[str]]:
+    """The stems of the C++ files, by the list of Verilator's makefile that names them."""
+    text = (objects / "Vtop_classes.mk").read_text().replace("\\\n", " ")
+    return {name: stems.split() for name, stems in re.findall(r"(?m)^VM_(\w+) \+=(.*)$", text)}
+
+
+def _add_runtime(objects: Path, stems: Sequence[str], options: Sequence[str]) -> None:
+    """Verilator's own library is the same in every model, and a quarter of a small one's build."""
+    names = [f"{stem}.o" for stem in stems]
+
+    def build(folder: Path) -> None:
+        _make(objects, *names)
+        for name in names:
+            shutil.move(objects / name, folder)
+
+    flags = (os.environ.get(name, "") for name in ("CPPFLAGS", "CXXFLAGS"))
+    key = cache.digest(Path(__file__), tool_versions(), *options, *flags, *names)
+    built = cache.cached("verilator-runtime", key, build)
+    for name in names:
+        # A fresh copy is newer than its sources, so make keeps it.
+        shutil.copyfile(built / name, objects / name)
+
+
+def _joined_sources(objects: Path, listed: dict[str, list[str]]) -> list[str]:
+    """Join the files that cost less than their headers, and return make's settings for that."""
+    fast = listed["CLASSES_FAST"] + listed["SUPPORT_FAST"]
+    large = [stem for stem in fast if (objects / f"{stem}.cpp").stat().st_size > _LARGE_BYTES]
+    joined = {
+        "small_fast": [stem for stem in fast if stem not in large],
+        "all_slow": listed["CLASSES_SLOW"] + listed["SUPPORT_SLOW"],
+    }
+    for name, stems in joined.items():
+        (objects / f"{name}.cpp").write_text("".join(f'#include "{stem}.cpp"\n' for stem in stems))
+    return [f"VM_FAST=small_fast {' '.join(large)}", "VM_SLOW=all_slow", "VM_PARALLEL_BUILDS=1"]
