@@ -61,14 +61,19 @@ def test_sorting_any_count(is_signed):
     twin.check()
 
 
-@pytest.mark.parametrize("function", [f for f in SPONGES if "CSHAKE" not in f.name], ids=str)
-def test_all_lengths_to_two_blocks_and_one_split_everywhere(function):
+@pytest.mark.parametrize(
+    ("function", "at_every_length"),
+    [(f, f == Hash.SHA3_512) for f in SPONGES if "CSHAKE" not in f.name]
+    + [pytest.param(Hash.SHA3_256, True, marks=pytest.mark.slow)],
+    ids=str,
+)
+def test_all_lengths_to_two_blocks_and_one_split_everywhere(function, at_every_length):
     rate, _ = SPONGES[function]
     twin = Twin()
     message = twin.random.randbytes(2 * rate + 1)
     whole_lengths = [(length, length) for length in range(len(message) + 1)]
     splits = [(cut, length) for length in (rate - 1, rate, 2 * rate + 1) for cut in range(length)]
-    if function in (Hash.SHA3_512, Hash.SHA3_256):
+    if at_every_length:
         splits = [(cut, length) for length in range(len(message) + 1) for cut in range(length)]
     for cut, length in whole_lengths + splits:
         twin.hash_init(function=function)

@@ -55,12 +55,13 @@ class Hashing(Program):
             assert output.hex() == expected.hex(), (function, len(message))
 
 
+@pytest.mark.parametrize("stride", [11, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("function", BLOCK_BYTES, ids=str)
-def test_all_lengths_to_two_blocks_and_one_split_everywhere(function):
+def test_all_lengths_to_two_blocks_and_one_split_everywhere(function, stride):
     program, block = Hashing(), BLOCK_BYTES[function]
     message = program.random.randbytes(2 * block + 1)
     for length in range(len(message) + 1):
-        for cut in range(length + 1):
+        for cut in range(length % stride, length + 1, stride):
             program.hash(function, [message[:cut], message[cut:length]], [block // 2])
     program.check()
 

@@ -115,7 +115,9 @@ def test_singular_outlasts_other_inversions_and_is_reported_by_the_wipe_that_cle
     assert [table.STATUS_SINGULAR.extract(status(), 0) for status in statuses] == [1, 1, 0]
 
 
-@SPECS
+@pytest.mark.parametrize(
+    "spec", [FULL_SMALL, pytest.param(FULL, marks=pytest.mark.slow)], ids=["small", "medium"]
+)
 def test_inverses_modulo_q(spec):
     twin = Twin()
     for n, q in zip(sizes(spec), itertools.cycle(PRIMES)):

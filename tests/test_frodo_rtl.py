@@ -95,7 +95,9 @@ def run_pair(chosen, operation):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize("chosen", EVERY_DESIGN, ids=label)
+@pytest.mark.parametrize(
+    "chosen", [d if d.label in ("sw", "si/full") else slow(d) for d in DESIGNS], ids=label
+)
 def test_same_path_and_same_stack(chosen, operation):
     first, second = run_pair(chosen, operation)
     assert first.outputs != second.outputs

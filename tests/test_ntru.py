@@ -17,6 +17,16 @@ from reference import drbg, ntru
 from shared_vectors import vector_path
 
 EVERY_SCHEME = pytest.mark.parametrize("scheme", [SCHEMES[n] for n in ntru.PARAMETERS], ids=label)
+# The larger HPS sets share all their code with the smallest.
+LARGER_SETS_SLOW = pytest.mark.parametrize(
+    "scheme",
+    [SCHEMES["ntruhps2048509"], SCHEMES["ntruhrss701"]]
+    + [
+        pytest.param(SCHEMES[n], marks=pytest.mark.slow)
+        for n in ("ntruhps2048677", "ntruhps4096821")
+    ],
+    ids=label,
+)
 SI = design()
 
 # For si at full: keygen, encaps, decaps.
@@ -53,16 +63,7 @@ def test_all_records_at_si_full(scheme):
         assert len({measured(SI, scheme, count)["decaps"].cycles for count in range(5)}) == 1
 
 
-# The larger HPS sets share all their code with the smallest.
-@pytest.mark.parametrize(
-    "scheme",
-    [SCHEMES["ntruhps2048509"], SCHEMES["ntruhrss701"]]
-    + [
-        pytest.param(SCHEMES[n], marks=pytest.mark.slow)
-        for n in ("ntruhps2048677", "ntruhps4096821")
-    ],
-    ids=label,
-)
+@LARGER_SETS_SLOW
 @pytest.mark.parametrize("chosen", DESIGNS, ids=label)
 def test_first_record_on_every_coupling_and_level(chosen, scheme):
     for call in measured(chosen, scheme).values():
@@ -158,7 +159,7 @@ def bad_ciphertexts(scheme, record):
     )
 
 
-@EVERY_SCHEME
+@LARGER_SETS_SLOW
 @pytest.mark.parametrize("chosen", [SI, design("dma", "hash"), design("sw")], ids=label)
 def test_rejection_is_exact_and_looks_like_acceptance(chosen, scheme):
     record = known_answers.verified_answer(scheme)
