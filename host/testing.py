@@ -1,10 +1,11 @@
 """The checks behind `./kemsoc test`: lint, format, types, then the tests."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kemsoc.support import tools
@@ -34,18 +35,28 @@ def run_checks(everything: bool, pytest_arguments: Sequence[str] = ()) -> int:
     if sources := _c_sources():
         command = [clang_format, "--dry-run", "--Werror", *sources]
         passed["clang-format"] = _passes("clang-format", command)
-    command = [pytest, "-n", str(_WORKERS), *selection, *pytest_arguments]
-    passed["pytest"] = _passes("pytest", command)
+    passed["pytest"] = _tests_pass([pytest, "-n", str(_WORKERS), *selection, *pytest_arguments])
 
     failed = [name for name, good in passed.items() if not good]
     print(f"Failed: {', '.join(failed)}" if failed else "All checks passed", file=sys.stderr)
     return 1 if failed else 0
 
 
-def _passes(name: str, command: Sequence[str], cwd: Path | None = None) -> bool:
+def _passes(
+    name: str, command: Sequence[str], cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> bool:
     print(f"== {name}", file=sys.stderr, flush=True)
     # Not `tools.run`: the output belongs on the terminal as it comes.
-    return subprocess.run(command, cwd=cwd or _CHECKOUT, check=False).returncode == 0
+    return subprocess.run(command, cwd=cwd or _CHECKOUT, env=env, check=False).returncode == 0
+
+
+def _tests_pass(command: Sequence[str]) -> bool:
+    """The tests start hundreds of commands, which without bytecode each compile the package."""
+    env = dict(os.environ)
+    with tempfile.TemporaryDirectory(prefix="kemsoc-") as folder:
+        if env.pop("PYTHONDONTWRITEBYTECODE", None):
+            env["PYTHONPYCACHEPREFIX"] = folder
+        return _passes("pytest", command, env=env)
 
 
 def _types_pass(mypy: str) -> bool:

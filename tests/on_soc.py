@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim import runner
@@ -16,6 +18,11 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 FIRMWARE = Path(__file__).parent / "firmware"
 ENGINE_COUPLINGS = [coupling for coupling in COUPLINGS if coupling != "sw"]
 DESIGNS = [design("sw"), *(design(c, level) for c in ENGINE_COUPLINGS for level in OFFLOADS)]
+
+
+def case(*values, quick):
+    """One set of a test's parameters, left to `./kemsoc test --all` unless it is `quick`."""
+    return pytest.param(*values, marks=() if quick else pytest.mark.slow)
 
 
 def label(value):

@@ -197,7 +197,7 @@ def test_the_client_names_an_oversized_frame(port):
         board.call(Command.SEED, bytes(32))
 
 
-@pytest.mark.parametrize("baudrate", [57600, 230400])
+@pytest.mark.parametrize("baudrate", [57600, pytest.param(230400, marks=pytest.mark.slow)])
 def test_a_wrong_baud_rate_is_named_and_the_next_request_works(port, baudrate):
     error = kemsoc("bench", NAMES[0], "--port", port, "--baudrate", baudrate, status=1).stderr
     assert f"at {baudrate} baud" in error and "--baudrate" in error

@@ -73,6 +73,7 @@ def test_self_test_notices_a_wrong_answer():
     assert run.console.splitlines()[1:] == ["ntruhrss701: WRONG ANSWER", "SELF-TEST FAILED"]
 
 
+@pytest.mark.slow
 def test_firmware_stops_on_an_engine_that_lacks_a_unit():
     units = frozenset({Unit.MULTIPLIER})
     run = runner.simulate(

@@ -180,6 +180,7 @@ def test_list_and_doctor():
     assert "Not ready" in kemsoc("doctor", status=1, env=os.environ | {"PATH": ""}).stdout
 
 
+@pytest.mark.slow
 def test_an_interrupted_build_then_two_commands_at_once_in_a_path_with_a_space(tmp_path):
     cache, scratch = tmp_path / "my cache", tmp_path / "my temp"
     scratch.mkdir()

@@ -174,7 +174,7 @@ def test_identify():
     assert [answer() for answer in answers] == [0x4B454D53, 1, 0b0001, 8, 16, 1024, 0, 0]
 
 
-@pytest.mark.parametrize("count", NTT)
+@pytest.mark.parametrize("count", [2, 4, pytest.param(8, marks=pytest.mark.slow)])
 def test_identify_counts_the_butterflies(count):
     program = Program()
     answer = program.identify(property=Property.BUTTERFLIES)
@@ -572,7 +572,7 @@ def test_a_wipe_clears_the_transform_memories_of_every_shape(butterflies):
     assert [name for name in first.state if first.state[name] != second.state[name]] == []
 
 
-@SPECS
+@pytest.mark.parametrize("spec", [MEDIUM, pytest.param(FULL, marks=pytest.mark.slow)])
 def test_without_a_wipe_the_data_shows_in_every_memory(spec):
     first, second = (_state_after(spec, seed, lambda p, _: p.sync()).state for seed in (0, 1))
     differing = {name.rpartition(".")[2] for name in first if first[name] != second[name]}

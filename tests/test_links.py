@@ -18,7 +18,13 @@ def checksum(data):
 
 
 @pytest.mark.parametrize(
-    ("coupling", "defines"), [("si", []), ("mmio", []), ("dma", []), ("dma", ["RAW_DMA"])]
+    ("coupling", "defines"),
+    [
+        ("si", []),
+        ("mmio", []),
+        ("dma", []),
+        pytest.param("dma", ["RAW_DMA"], marks=pytest.mark.slow),
+    ],
 )
 def test_every_length_and_offset_between_canaries(coupling, defines):
     rows = numbers(run_firmware("transfers.c", coupling=coupling, defines=defines))

@@ -12,7 +12,7 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from on_soc import CHECKOUT, DESIGNS, kemsoc, label
+from on_soc import CHECKOUT, DESIGNS, case, kemsoc, label
 from reference import drbg, ntru
 from shared_vectors import vector_path
 
@@ -55,7 +55,7 @@ def changed(ct, place, bit=0):
     return ct[:place] + bytes([ct[place] ^ 1 << bit]) + ct[place + 1 :]
 
 
-@EVERY_SCHEME
+@LARGER_SETS_SLOW
 def test_all_records_at_si_full(scheme):
     if path := vector_path(scheme.name):
         assert "5 records reproduced" in kemsoc("kat", scheme.name, path).stdout
@@ -64,14 +64,20 @@ def test_all_records_at_si_full(scheme):
 
 
 @LARGER_SETS_SLOW
-@pytest.mark.parametrize("chosen", DESIGNS, ids=label)
+@pytest.mark.parametrize(
+    "chosen",
+    [case(d, quick=d.label not in ("mmio/hash", "dma/mul", "si/hash")) for d in DESIGNS],
+    ids=label,
+)
 def test_first_record_on_every_coupling_and_level(chosen, scheme):
     for call in measured(chosen, scheme).values():
         assert call.profile.cycles == call.cycles, "the simulator and the CPU's counter disagree"
         assert call.profile.stack_bytes + 512 <= stack_bytes(scheme, chosen.offload)
 
 
-@pytest.mark.parametrize(("config", "name"), CEILINGS)
+@pytest.mark.parametrize(
+    ("config", "name"), [case(*key, quick="medium" in key) for key in CEILINGS]
+)
 def test_cycle_ceilings(config, name):
     calls = measured(design(config=config), SCHEMES[name])
     for operation, ceiling in zip(OPERATIONS, CEILINGS[config, name], strict=True):
@@ -117,7 +123,7 @@ def test_native_build_matches_the_model_beyond_the_digests(scheme):
     assert native.answer(scheme, seed) == {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
 
 
-@EVERY_SCHEME
+@LARGER_SETS_SLOW
 def test_each_changed_byte_gives_the_exact_rejection_key_natively(scheme):
     record = known_answers.verified_answer(scheme)
     for place in range(len(record["ct"])):

@@ -14,6 +14,7 @@ from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import Options, simulate
 from kemsoc.soc.design import OFFLOADS, design
 from kemsoc.soc.memory_map import RAM_BASE
+from on_soc import case, label
 from reference import ntru_encrypt as model
 from reference.drbg import Drbg, kat_seed
 
@@ -85,10 +86,6 @@ def changed(data, place, bits):
 
 def dead_stack(run):
     return run.ram[run.image.address("stack_limit") - RAM_BASE :]
-
-
-def case(*values, quick):
-    return pytest.param(*values, marks=() if quick else pytest.mark.slow)
 
 
 @functools.cache
@@ -189,7 +186,7 @@ def test_encapsulation_alone_seeds_itself_on_the_soc(name):
     assert (made["ct"], made["ss"]) == model.encaps(name, pk, generator_for(seed))
 
 
-@pytest.mark.parametrize("wanted", [FULL, design("sw")], ids=lambda wanted: wanted.label)
+@pytest.mark.parametrize("wanted", [FULL, case(design("sw"), quick=False)], ids=label)
 def test_without_the_hook_the_calls_are_right_and_leave_nothing(wanted, tmp_path):
     scheme, source = SCHEMES[LARGER], tmp_path / "plain_calls.c"
     source.write_text(PLAIN_CALLS)
@@ -235,7 +232,7 @@ def test_cycle_ceilings():
         for offload in ([None] if coupling == "sw" else OFFLOADS)
     ],
 )
-@every_scheme
+@pytest.mark.parametrize("name", [SMALLER, case(LARGER, quick=False)])
 def test_every_coupling_and_level(name, coupling, offload):
     wanted, record = design(coupling, offload), known_answers.verified_answer(SCHEMES[name])
     checked_calls(wanted, name)

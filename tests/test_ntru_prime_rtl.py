@@ -15,11 +15,13 @@ from kemsoc.isa.table import CORE_UNITS, Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import OFFLOADS, design
+from on_soc import case
 from reference import ntru_prime, ntru_round1
 from reference.drbg import Drbg, kat_seed
 
 NAMES = [*ntru_prime.PARAMETERS, *ntru_round1.NAMES]
 ONE_OF_EACH_KIND = ["sntrup653", "ntrulpr653", *ntru_round1.NAMES]
+LONG_KEYGEN = ["sntrup653", "sntrup857", "sntrup4591761"]
 FULL = design()
 RETRYING_COUNT = 70
 CALLER_STACK_BYTES = 512
@@ -32,10 +34,6 @@ CEILINGS = {
     ("wide", "sntrup4591761"): {"encaps": 25_000, "decaps": 25_000},
     ("wide", "ntrulpr4591761"): {"encaps": 30_000, "decaps": 35_000},
 }
-
-
-def case(*values, quick):
-    return pytest.param(*values, marks=() if quick else pytest.mark.slow)
 
 
 @functools.cache
@@ -73,12 +71,18 @@ def changed(data, place):
     return bytes(result)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [case(name, quick=name not in LONG_KEYGEN) for name in NAMES])
 def test_every_record_takes_the_same_cycles(name):
     samples = [checked_calls(FULL, name, count) for count in range(5)]
     assert len({tuple(call.cycles for call in calls.values()) for calls in samples}) == 1
 
 
+@pytest.mark.parametrize("name", LONG_KEYGEN)
+def test_the_first_record_of_the_long_key_generations(name):
+    checked_calls(FULL, name)
+
+
+@pytest.mark.slow
 def test_a_retry_is_counted_but_its_random_bytes_are_not():
     subject = measure.our_subject(FULL, SCHEMES["sntrup653"])
     usual, retried = (measure.sample(subject, count)["keygen"] for count in (0, RETRYING_COUNT))
@@ -142,7 +146,12 @@ def test_any_bytes_at_any_alignment(name):
 @pytest.mark.parametrize(
     ("coupling", "offload", "name"),
     [
-        case(coupling, offload, name, quick=offload == "full" or name == "ntrulpr653")
+        case(
+            coupling,
+            offload,
+            name,
+            quick=offload == "full" or (coupling, name) == ("si", "ntrulpr653"),
+        )
         for coupling, offload in [("si", "full"), ("si", "hash"), ("sw", None)]
         for name in ONE_OF_EACH_KIND
     ],

@@ -15,7 +15,7 @@ from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
-from on_soc import DESIGNS, FIRMWARE, kemsoc, label
+from on_soc import DESIGNS, FIRMWARE, case, kemsoc, label
 from reference import ntt_schemes as model
 from reference.drbg import Drbg, kat_seed
 from shared_vectors import vector_path
@@ -33,10 +33,6 @@ CEILINGS = {
     "kyber768-r2": (18_000, 20_000, 25_000),
     "newhope1024cca": (25_000, 35_000, 45_000),
 }
-
-
-def case(*values, quick):
-    return pytest.param(*values, marks=() if quick else pytest.mark.slow)
 
 
 def coins(scheme, count):
@@ -93,7 +89,7 @@ def test_cycle_ceilings(name):
         assert cycles <= ceiling
 
 
-@pytest.mark.parametrize(("coupling", "ratio"), [("mmio", 1.5), ("dma", 1.2)])
+@pytest.mark.parametrize(("coupling", "ratio"), [case("mmio", 1.5, quick=False), ("dma", 1.2)])
 @pytest.mark.parametrize("name", [case(name, quick=name in CEILINGS) for name in model.NAMES])
 def test_the_other_couplings_are_no_straw_men(name, coupling, ratio):
     theirs, ours = checked_cycles(design(coupling), name), checked_cycles(FULL, name)
@@ -104,8 +100,7 @@ QUICK_LEVELS = {
     "sw": ("ml-kem-512", "newhope512cca"),
     "si/mul": ("ml-kem-512",),
     "si/hash": (*ONE_OF_EACH_KIND, "ml-kem-1024"),
-    "mmio/hash": ("kyber512-r1",),
-    "dma/hash": ("newhope512cca",),
+    "dma/hash": ("kyber512-r1", "newhope512cca"),
     "dma/full": ("ml-kem-512",),
 }
 

@@ -9,7 +9,7 @@ import residue
 from api_calls import Call, Script
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
-from on_soc import DESIGNS, label
+from on_soc import DESIGNS, case, label
 
 # Sets that share their sources differ only in constants. These are the smallest.
 ONE_OF_EACH = {
@@ -32,10 +32,6 @@ INSPECTED_QUICKLY = ["ntruhps2048509"]
 KEPT = {("ntru_encrypt", "keygen"): ["generator"]}
 # Start-up erases the stack after a reset, which takes long in a large RAM.
 RESET_RAM_BYTES = 3 << 16
-
-
-def case(*values, quick):
-    return pytest.param(*values, marks=() if quick else pytest.mark.slow)
 
 
 def check_every_call(chosen, scheme, inspect):

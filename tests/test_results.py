@@ -18,9 +18,9 @@ ADVICE = "run ./kemsoc report --update"
 SAMPLE = [
     ("ntruhrss701", design("si", "full")),
     ("ntruhps2048677", design("dma", "full")),
-    ("ntruhps2048509", design("sw")),
+    pytest.param("ntruhps2048509", design("sw"), marks=pytest.mark.slow),
     ("ntruhps2048509", design("mmio", "hash")),
-    ("ntruhrss701-r1", design("si", "mul")),
+    pytest.param("ntruhrss701-r1", design("si", "mul"), marks=pytest.mark.slow),
     ("sntrup761", design("si", "full")),
     ("ml-kem-768", design("si", "full")),
     ("ml-kem-768", design("sw")),
@@ -79,10 +79,7 @@ def test_a_sample_of_the_results_is_current(name, chosen):
     skip_for_another_compiler(records["keygen"], build.target_of(chosen))
     subject = measure.our_subject(chosen, SCHEMES[name])
     for fresh in measure.records(subject, [measure.sample(subject, 0)]):
-        stored = records[fresh["operation"]]
-        if "floor_cycles" not in stored:
-            fresh = {name: value for name, value in fresh.items() if "floor" not in name}
-        assert fresh.items() <= stored.items(), ADVICE
+        assert fresh.items() <= records[fresh["operation"]].items(), ADVICE
 
 
 @pytest.mark.parametrize("coupling", ["si", "dma"])

@@ -18,7 +18,7 @@ from test_ntt_schemes_rtl import case, checked_cycles, coins, decapsulate
 from test_round5 import CORRECTING, damaged_ciphertexts, exchanges_with_errors
 
 ONE_OF_EACH_KIND = ["r5nd-1cca-0d", "r5nd-1cca-5d"]
-QUICK_LEVELS = {"sw": ONE_OF_EACH_KIND, "si/hash": ["r5nd-1cca-5d"], "si/mul": ["r5nd-1cca-0d"]}
+QUICK_LEVELS = {"sw": ONE_OF_EACH_KIND, "si/hash": ["r5nd-1cca-5d"]}
 
 
 def long(chosen):

@@ -12,13 +12,14 @@ from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
-from on_soc import DESIGNS, FIRMWARE, label
+from on_soc import DESIGNS, FIRMWARE, case, label
 
 # Between them, these two use every operation of Round 3 NTRU.
 BOTH_KINDS = pytest.mark.parametrize(
     "scheme", [KEMS["ntruhps2048509"], KEMS["ntruhrss701"]], ids=label
 )
-QUICK = {"sw", "si/full", "si/hash", "mmio/mul", "mmio/full", "dma/full"}
+QUICK_KEYGEN = {"sw", "si/full", "mmio/full", "dma/full"}
+QUICK = QUICK_KEYGEN | {"si/hash", "mmio/mul"}
 
 
 def run_pair(chosen, scheme, operation, image=None):
@@ -41,10 +42,13 @@ def differing_bytes(first, second):
 
 
 @BOTH_KINDS
-@pytest.mark.parametrize("operation", OPERATIONS)
 @pytest.mark.parametrize(
-    "chosen",
-    [d if d.label in QUICK else pytest.param(d, marks=pytest.mark.slow) for d in DESIGNS],
+    ("chosen", "operation"),
+    [
+        case(d, operation, quick=d.label in (QUICK_KEYGEN if operation == "keygen" else QUICK))
+        for d in DESIGNS
+        for operation in OPERATIONS
+    ],
     ids=label,
 )
 def test_same_path(chosen, operation, scheme):
@@ -67,7 +71,7 @@ _ONE_OF_EACH = {(scheme.family, scheme.sources): scheme for scheme in KEMS.value
 
 @pytest.mark.parametrize(
     "scheme",
-    [s if s in _ONE_OF_EACH else pytest.param(s, marks=pytest.mark.slow) for s in KEMS.values()],
+    [case(s, quick=s in _ONE_OF_EACH) for s in KEMS.values()],
     ids=label,
 )
 @pytest.mark.parametrize("chosen", [design("sw"), design("dma", "hash"), design()], ids=label)

@@ -185,7 +185,7 @@ def assert_indistinguishable(outcomes, operation):
         assert [stack(other)[place] for place in differing] == status
 
 
-@builds("sw")
+@builds()
 def test_decryption_takes_one_path_whatever_the_key_the_length_or_the_fault(chosen, name):
     outcomes = []
     for inputs, message in decryptions(name):
@@ -195,7 +195,7 @@ def test_decryption_takes_one_path_whatever_the_key_the_length_or_the_fault(chos
 
 
 @pytest.mark.parametrize("operation", ["keygen", "encrypt"])
-@builds("sw", "si/hash")
+@builds("sw")
 def test_same_path_and_same_stack(chosen, name, operation):
     first, second = (run(chosen, name, operation, each) for each in other_secrets(name, operation))
     assert first.outputs != second.outputs
