@@ -67,7 +67,10 @@ def test_it_runs_and_writes_only_to_the_cache_and_the_folder_asked_for(tmp_path,
     # A folder named in a .pth file has its own .pth files ignored, and so the checkout's.
     [packages] = venv.glob("lib/*/site-packages")
     (packages / "lent.pth").write_text(sysconfig.get_path("purelib"))
-    run(venv / "bin/python", "-m", "pip", "install", *OFFLINE, "--ignore-installed", source)
+    # As for a user, pip leaves the bytecode beside the sources, so that no later run writes it.
+    plain = {name: value for name, value in os.environ.items() if name != "PYTHONPYCACHEPREFIX"}
+    install = (venv / "bin/python", "-m", "pip", "install", *OFFLINE, "--ignore-installed")
+    run(*install, source, env=plain)
     family = (copy / "examples" / "newhope_cpa").rename(user / "family")
     copy.rename(tmp_path / "gone")
 

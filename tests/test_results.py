@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from kemsoc.bench import areas, measure, plan, store, transfers
+from kemsoc.bench import areas, measure, plan, runs, store, transfers
 from kemsoc.bench.report import floors, writing
 from kemsoc.bench.report.results import Results
 from kemsoc.boards import area
@@ -79,6 +79,8 @@ def test_a_sample_of_the_results_is_current(name, chosen):
     skip_for_another_compiler(records["keygen"], build.target_of(chosen))
     subject = measure.our_subject(chosen, SCHEMES[name])
     for fresh in measure.records(subject, [measure.sample(subject, 0)]):
+        if not runs.keeps_floor(chosen):
+            fresh = {name: value for name, value in fresh.items() if not name.startswith("floor_")}
         assert fresh.items() <= records[fresh["operation"]].items(), ADVICE
 
 
