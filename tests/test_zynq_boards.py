@@ -8,6 +8,7 @@ import subprocess
 import pyslang
 import pytest
 
+from kemsoc.bench.provenance import sources_digest
 from kemsoc.firmware.image import Image
 from kemsoc.sim.zynq import programs
 from kemsoc.sim.zynq.runner import simulate
@@ -118,10 +119,8 @@ def test_the_verilog_is_sound_and_the_script_wires_all_its_inputs(zcu104):
 
 
 def test_vivado_gets_the_top_level_that_is_simulated_and_programs_that_run_on_it(zcu104):
-    def code(folder):
-        return re.sub(r"(?m)^\s*//.*$", "", (folder / "kemsoc_zynq.v").read_text())
-
-    assert code(zcu104) == code(programs.sources(design("zynq")))
+    simulated = programs.sources(design("zynq"))
+    assert sources_digest(zcu104, "kemsoc_zynq.v") == sources_digest(simulated, "kemsoc_zynq.v")
     report = json.loads((zcu104.parent / "report.json").read_text())
     assert (report["driver"], report["clock_mhz"]) == ("vendor", 250)
     for name, last_line in (("firmware", "self-test passed"), ("calibrate", "# end")):
