@@ -53,7 +53,7 @@ def measured(chosen, name):
 
 
 @pytest.mark.parametrize("chosen", EVERY_DESIGN, ids=label)
-@pytest.mark.parametrize(("name", "offset"), [(RAGGED, 1), (EVEN, 0)])
+@pytest.mark.parametrize(("name", "offset"), [(RAGGED, 1), slow(EVEN, 0)])
 def test_a_tiny_set_matches_the_model(chosen, name, offset):
     check_tiny(chosen, name, offset)
 

@@ -63,10 +63,20 @@ def test_all_records_at_si_full(scheme):
         assert len({measured(SI, scheme, count)["decaps"].cycles for count in range(5)}) == 1
 
 
-@LARGER_SETS_SLOW
+# By the designs' labels: between them, the two kinds of set meet every coupling and level.
+QUICK_DESIGNS = {
+    "ntruhps2048509": ("sw", "mmio/mul", "dma/hash", "mmio/full", "dma/full", "si/full"),
+    "ntruhrss701": ("sw", "si/mul", "mmio/full", "dma/full", "si/full"),
+}
+
+
 @pytest.mark.parametrize(
-    "chosen",
-    [case(d, quick=d.label not in ("mmio/hash", "dma/mul", "si/hash")) for d in DESIGNS],
+    ("chosen", "scheme"),
+    [
+        case(chosen, SCHEMES[name], quick=chosen.label in QUICK_DESIGNS.get(name, ()))
+        for name in ntru.PARAMETERS
+        for chosen in DESIGNS
+    ],
     ids=label,
 )
 def test_first_record_on_every_coupling_and_level(chosen, scheme):
@@ -95,7 +105,7 @@ def test_the_ceilings_are_the_agreed_ones():
     assert {key: tuple(cycles) for key, cycles in agreed.items()} == CEILINGS
 
 
-@EVERY_SCHEME
+@LARGER_SETS_SLOW
 @pytest.mark.parametrize("config", ["medium", pytest.param("wide", marks=pytest.mark.slow)])
 def test_mmio_and_dma_are_fair_rivals(config, scheme):
     si = measured(design(config=config), scheme)

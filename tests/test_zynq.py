@@ -44,9 +44,14 @@ def check_known_answer(chosen, scheme):
 
 # FrodoKEM streams megabytes, and is left to the next test.
 @pytest.mark.parametrize("scheme", [s for s in FAMILIES if s.family != "frodo"], ids=label)
-@pytest.mark.parametrize("chosen", SOME_DESIGNS, ids=label)
+@pytest.mark.parametrize("chosen", [design("zynq-sw"), design("zynq")], ids=label)
 def test_known_answer_of_each_family(chosen, scheme):
     check_known_answer(chosen, scheme)
+
+
+@pytest.mark.parametrize("name", [HRSS.name, "ml-kem-512"])
+def test_known_answer_with_the_vendor_s_driver_and_only_products_offloaded(name):
+    check_known_answer(design("zynq", "mul", driver="vendor"), KEMS[name])
 
 
 @pytest.mark.slow
