@@ -137,6 +137,17 @@ def pairs_of(scheme):
     return _PAIRS[scheme.kind](scheme)
 
 
+def pair_to_interrupt(scheme):
+    """The last operation's. Round5 has fields of the public key and the ciphertext in commands,
+    which a reset leaves in the queue, so its runs differ in the secret key alone."""
+    first, second, _ = pair = pairs_of(scheme)[scheme.operations[-1]]
+    if scheme.family != "round5":
+        return pair
+    pk = first.buffers["pk"]
+    sk = second.buffers["sk"][: -len(pk)] + pk
+    return Pair(first, replace(first, buffers=first.buffers | {"sk": sk}))
+
+
 def firmware(chosen, scheme, *extra_sources, **options):
     calls = (call for pair in pairs_of(scheme).values() for call in pair.first.calls)
     functions = sorted({call.function for call in calls})

@@ -73,7 +73,7 @@ def test_nothing_remains_in_the_engine_the_bridge_the_dma_or_ram(scheme):
 def test_nothing_outlasts_a_reset_in_the_middle_of_a_call(scheme):
     """Once by LiteX's register, and once by the pin."""
     image = residue.firmware(INSPECTED, scheme, "resets.c", ram_bytes=RESET_RAM_BYTES)
-    pair = residue.pairs_of(scheme)[scheme.operations[-1]]
+    pair = residue.pair_to_interrupt(scheme)
     never = reset_after(1 << 31)
     whole = api_calls.perform(INSPECTED, scheme, image, pair.first, memory=never)
     cycles = whole.run.checked().cycles // 5

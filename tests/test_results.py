@@ -106,7 +106,11 @@ def test_a_sample_of_the_areas_is_of_the_present_verilog():
 def test_an_area_synthesised_afresh_is_the_committed_one():
     part = next(p for p in areas.plan([SCHEMES["ntruhrss701"]]) if p.kind == "engine")
     record = next(r for r in store.load("areas") if r["part"] == areas.label(part))
-    assert area.synthesise(part) == record["cells"]
+    assert areas.digest_of(part) == record["digest"], ADVICE
+    # Yosys's mapping to LUTs follows the order of the Verilog's blocks, which the digest ignores.
+    expected = {name: record[name] for name in area.RESOURCES}
+    expected["luts"] = pytest.approx(record["luts"], rel=0.01)
+    assert area.resources(area.synthesise(part)) == expected
 
 
 def assert_fair_baseline(theirs, ours):
