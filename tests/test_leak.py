@@ -14,7 +14,7 @@ from kemsoc.sim.job import Job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError
-from on_soc import FIRMWARE, kemsoc
+from on_soc import FIRMWARE, case, kemsoc
 
 PLANTED = FIRMWARE / "planted_leaks.c"
 QUICK = ("ml-kem-512", "ntruhps2048509", "ees401ep1", "rsa-512")
@@ -49,9 +49,7 @@ def test_a_planted_leak_is_named(kind, what):
 
 
 def cases(schemes):
-    return [
-        pytest.param(s.name, marks=() if s.name in QUICK else pytest.mark.slow) for s in schemes
-    ]
+    return [case(s.name, quick=s.name in QUICK) for s in schemes]
 
 
 @pytest.mark.parametrize("name", cases(s for s in SCHEMES.values() if s.family != "modexp"))

@@ -15,7 +15,7 @@ from kemsoc.firmware import build, family, known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import cache
-from on_soc import DESIGNS, label
+from on_soc import DESIGNS, case, label
 from reference import ntt_schemes as model
 
 ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
@@ -55,7 +55,7 @@ def run_pair(chosen, scheme, operation):
 @pytest.mark.parametrize(
     ("chosen", "name"),
     [
-        pytest.param(d, name, marks=() if name in QUICK.get(d.label, ()) else pytest.mark.slow)
+        case(d, name, quick=name in QUICK.get(d.label, ()))
         for d in DESIGNS
         for name in (model.NAMES if d.label in ("sw", "si/full") else ONE_OF_EACH_KIND)
     ],

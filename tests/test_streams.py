@@ -17,7 +17,7 @@ from kemsoc.sim import machines
 from kemsoc.sim.runner import Options
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import design
-from on_soc import ENGINE_COUPLINGS, FIRMWARE, label
+from on_soc import ENGINE_COUPLINGS, FIRMWARE, case, label
 from random_streams import FUNCTION_IDS, Issue, Receive, Send, stream
 
 EPISODES = 60
@@ -30,7 +30,7 @@ _ALWAYS_VALID = table.STATUS_CAUSE.mask | table.STATUS_OPEN.mask | table.STATUS_
 
 
 def seeds(quick):
-    return [seed if seed < quick else pytest.param(seed, marks=pytest.mark.slow) for seed in SEEDS]
+    return [case(seed, quick=seed < quick) for seed in SEEDS]
 
 
 def settled(step, result):
