@@ -10,7 +10,7 @@ from kemsoc.firmware.image import Image
 
 ACTIVITIES = ("transfer", "setup", "waiting", "software")
 
-_TRANSFER_FUNCTIONS = {"copy_to_engine", "copy_from_engine", "put_shifted", "dma_wait"}
+_TRANSFER_FUNCTIONS = {"copy_to_engine", "copy_from_engine", "put_rest", "get_rest", "dma_wait"}
 _TRANSFER_FUNCTIONS |= {"copy_from_engine_twice"}
 _DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
 # Issuing a command is always inlined, and is known by its source file. So are the Zynq's drivers.

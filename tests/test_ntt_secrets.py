@@ -29,10 +29,11 @@ QUICK = {
 
 @functools.cache
 def with_a_pinned_matrix(scheme):
-    """The scheme in a copy of its folder, with another pke.h."""
+    """The scheme in a copy of its folder, with another seed for the matrix."""
     texts = family.c_texts(scheme.folder)
     pinned = r"(void)\1; static const public_seed pinned; hash_absorb_seed(ws, &pinned,"
-    texts["pke.h"], count = re.subn(r"hash_absorb_seed\(ws, ([^,]+),", pinned, texts["pke.h"])
+    (name,) = (name for name, text in texts.items() if "hash_absorb_seed" in text)
+    texts[name], count = re.subn(r"hash_absorb_seed\(ws, ([^,]+),", pinned, texts[name])
     assert count == 1
     copy = cache.cached("family", cache.digest(repr(texts)), lambda f: build.write_files(f, texts))
     return replace(scheme, folder=copy)

@@ -54,7 +54,7 @@ OPERATION void write_share(workspace *ws, variables v, uint8_t *out, const uint8
     sample_transformed(ws, v, v.s, seed, 0);
     sample_transformed(ws, v, v.u, seed, 1);
     public_seed copy;
-    memcpy(copy.bytes, rho, SEED_BYTES);
+    seed_read(&copy, rho);
     for (unsigned block = 0; block < RING_N / BLOCK; block++) {
         hash_begin(ws, ENGINE_HASH_SHAKE128);
         hash_absorb_seed(ws, &copy, block, 1);

@@ -8,41 +8,22 @@ typedef uint32_t __attribute__((may_alias)) word;
  * batches, which this keeps the compiler from mingling. */
 #define END_OF_BATCH() __asm__ volatile("" ::: "memory")
 
-/* Up to four bytes as a little-endian word. */
+/* Fewer than four bytes as a little-endian word. */
 __attribute__((always_inline)) static inline uint32_t gather(const uint8_t *bytes,
                                                              const uint8_t *end) {
     uint32_t value = 0;
-    for (unsigned shift = 0; shift < 32 && bytes < end; shift += 8) {
-        value |= (uint32_t)*bytes++ << shift;
+    while (end != bytes) {
+        value = value << 8 | *--end;
     }
     return value;
 }
 
-/* Both of these send what they can with word loads, and return the first byte that is left. */
-static inline const uint8_t *put_aligned(const uint8_t *bytes, size_t length) {
-    const word *in = (const word *)bytes;
-    for (const word *end = in + length / 32 * 8; in != end;) {
-        const uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3];
-        const uint32_t w4 = in[4], w5 = in[5], w6 = in[6], w7 = in[7];
-        END_OF_BATCH();
-#ifdef __riscv
-        /* The step fills a cycle of the stall. */
-        __asm__ volatile("addi %0, %0, 32" : "+r"(in));
-#else
-        in += 8;
-#endif
-        engine_put(w0, w1);
-        engine_put(w2, w3);
-        engine_put(w4, w5);
-        engine_put(w6, w7);
-    }
-    for (const word *end = in + length % 32 / 8 * 2; in != end; in += 2) {
-        engine_put(in[0], in[1]);
-    }
-    return (const uint8_t *)in;
+__attribute__((always_inline)) static inline uint32_t word_at(const uint8_t *bytes) {
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-__attribute__((noinline)) static const uint8_t *put_shifted(const uint8_t *bytes, size_t length) {
+/* Send what word loads can, and return the first byte that is left. */
+static inline const uint8_t *put_shifted(const uint8_t *bytes, size_t length) {
     const size_t head = -(uintptr_t)bytes % 4;
     if (length < head) {
         return bytes;
@@ -60,30 +41,34 @@ __attribute__((noinline)) static const uint8_t *put_shifted(const uint8_t *bytes
     return (const uint8_t *)in - head;
 }
 
-void copy_to_engine(const uint8_t *bytes, size_t length) {
-    const uint8_t *const end = bytes + length;
-    bytes = (uintptr_t)bytes % 4 ? put_shifted(bytes, length) : put_aligned(bytes, length);
-    for (; bytes < end; bytes += 8) {
-        engine_put(gather(bytes, end), gather(bytes + 4, end));
+/* Most payload is aligned blocks of 32 bytes. All else has functions of its own, so that the blocks
+ * need no stack frame and few cache lines. */
+__attribute__((noinline)) static void put_rest(const uint8_t *bytes, const uint8_t *end) {
+    if (__builtin_expect((uintptr_t)bytes % 4, 0)) {
+        bytes = put_shifted(bytes, end - bytes);
+    } else {
+        for (; end - bytes >= 8; bytes += 8) {
+            engine_put(((const word *)bytes)[0], ((const word *)bytes)[1]);
+        }
+    }
+    for (; end - bytes >= 8; bytes += 8) {
+        engine_put(word_at(bytes), word_at(bytes + 4));
+    }
+    if (bytes != end) {
+        const uint32_t last = gather(end - (end - bytes) % 4u, end);
+        if (end - bytes >= 4) {
+            engine_put(word_at(bytes), last);
+        } else {
+            engine_put(last, 0);
+        }
     }
 }
 
-void copy_from_engine(uint8_t *bytes, size_t length) {
-    uint8_t *const end = bytes + length;
+__attribute__((noinline)) static void get_rest(uint8_t *bytes, uint8_t *end) {
     if ((uintptr_t)bytes % 4 == 0) {
-        word *out = (word *)bytes;
-        for (word *last = out + length / 32 * 8; out != last; out += 8) {
-            const uint32_t w0 = engine_get(), w1 = engine_get(), w2 = engine_get();
-            const uint32_t w3 = engine_get(), w4 = engine_get(), w5 = engine_get();
-            const uint32_t w6 = engine_get(), w7 = engine_get();
-            END_OF_BATCH();
-            out[0] = w0, out[1] = w1, out[2] = w2, out[3] = w3;
-            out[4] = w4, out[5] = w5, out[6] = w6, out[7] = w7;
+        for (; end - bytes >= 4; bytes += 4) {
+            *(word *)bytes = engine_get();
         }
-        for (word *last = out + length % 32 / 4; out != last; out++) {
-            *out = engine_get();
-        }
-        bytes = (uint8_t *)out;
     }
     for (; end - bytes >= 4; bytes += 4) {
         const uint32_t value = engine_get();
@@ -93,6 +78,49 @@ void copy_from_engine(uint8_t *bytes, size_t length) {
         for (uint32_t value = engine_get(); bytes != end; value >>= 8) {
             *bytes++ = value;
         }
+    }
+}
+
+void copy_to_engine(const uint8_t *bytes, size_t length) {
+    const uint8_t *const end = bytes + length;
+    if (__builtin_expect((uintptr_t)bytes % 4 == 0, 1)) {
+        for (const uint8_t *last = end - length % 32; bytes != last;) {
+            const word *in = (const word *)bytes;
+            const uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3];
+            const uint32_t w4 = in[4], w5 = in[5], w6 = in[6], w7 = in[7];
+            END_OF_BATCH();
+#ifdef __riscv
+            /* The step fills a cycle of the stall. */
+            __asm__ volatile("addi %0, %0, 32" : "+r"(bytes));
+#else
+            bytes += 32;
+#endif
+            engine_put(w0, w1);
+            engine_put(w2, w3);
+            engine_put(w4, w5);
+            engine_put(w6, w7);
+        }
+    }
+    if (__builtin_expect(bytes != end, 0)) {
+        put_rest(bytes, end);
+    }
+}
+
+void copy_from_engine(uint8_t *bytes, size_t length) {
+    uint8_t *const end = bytes + length;
+    if (__builtin_expect((uintptr_t)bytes % 4 == 0, 1)) {
+        for (uint8_t *last = end - length % 32; bytes != last; bytes += 32) {
+            const uint32_t w0 = engine_get(), w1 = engine_get(), w2 = engine_get();
+            const uint32_t w3 = engine_get(), w4 = engine_get(), w5 = engine_get();
+            const uint32_t w6 = engine_get(), w7 = engine_get();
+            END_OF_BATCH();
+            word *out = (word *)bytes;
+            out[0] = w0, out[1] = w1, out[2] = w2, out[3] = w3;
+            out[4] = w4, out[5] = w5, out[6] = w6, out[7] = w7;
+        }
+    }
+    if (__builtin_expect(bytes != end, 0)) {
+        get_rest(bytes, end);
     }
 }
 

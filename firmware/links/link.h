@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -34,14 +35,14 @@ static inline void link_receive(uint8_t *bytes, size_t length);
 #include "links/dma.h"
 
 /* The DMA is faster at every length when sending. When receiving, its cache flush makes the CPU
- * faster below this one. tests/test_links.py measures both. */
-#define DMA_SHORTEST_RECEIVE 56
+ * faster below 40 bytes, and for two whole blocks. tests/test_links.py measures both. */
+static inline bool cpu_receives_faster(size_t length) { return length < 40 || length == 64; }
 
 /* A transfer that the DMA refuses stays open, which the engine then reports. */
 static inline void link_send(const uint8_t *bytes, size_t length) { dma_send(bytes, length); }
 
 static inline void link_receive(uint8_t *bytes, size_t length) {
-    if (length < DMA_SHORTEST_RECEIVE) {
+    if (cpu_receives_faster(length)) {
         copy_from_engine(bytes, length);
     } else {
         dma_receive(bytes, length);

@@ -7,6 +7,13 @@ typedef union {
     uint32_t words[8];
 } public_seed;
 
+OPERATION void seed_read(public_seed *seed, const uint8_t *in) {
+    /* The compiler would unroll a copy of a known length byte by byte, which is far slower. */
+    size_t length = sizeof *seed;
+    __asm__("" : "+r"(length));
+    __builtin_memcpy(seed, in, length);
+}
+
 /* `function` is an ENGINE_HASH_ constant. AES256_CTR absorbs a key and squeezes its keystream. */
 OPERATION void hash_begin(workspace *ws, unsigned function);
 

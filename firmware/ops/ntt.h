@@ -25,6 +25,8 @@ OPERATION void ntt_forward(spectrum d, poly a);
  * leave a and b unspecified, and d differs from b. */
 OPERATION void ntt_inverse_plus(poly d, spectrum a, poly b);
 OPERATION void ntt_inverse_minus(poly d, spectrum a, poly b);
+/* d += the inverse transform of the product a, which is then unspecified. */
+OPERATION void ntt_inverse_add(workspace *ws, poly d, spectrum a);
 /* d = a * b, plus d if `accumulate`. b was not sampled, and d may be a. */
 OPERATION void spectrum_mul(spectrum d, spectrum a, spectrum b, bool accumulate);
 /* Before a product: for a sampled a, or an unpacked b, whose entries are below `bound`. */
@@ -60,13 +62,18 @@ OPERATION void require_spectrum(workspace *ws, const uint8_t *expected, spectrum
 
 /* Fields of 3, 4, 5, 10 or 11 bits. Decompressing rounds y q / 2^width. */
 OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width);
+/* The same, and the running hash absorbs the bytes. `room` differs from d, and is overwritten. */
+OPERATION void poly_decompress_absorbing(workspace *ws, poly d, const uint8_t *in, unsigned width,
+                                         poly room);
 /* Compressing rounds x 2^width / q, in the result of an inverse transform. It has two calls, with
  * room between them for work that leaves a alone. The second writes or checks the fields. */
 OPERATION void poly_start_compress(poly a, unsigned width);
 OPERATION void poly_finish_compress(uint8_t *out, poly a, unsigned width);
 OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width);
 
-/* A message is a secret of MESSAGE_BYTES, in a form that only these operations know. */
+/* A message is a secret of MESSAGE_BYTES, in a form that only these operations know.
+ * message_within makes room for one in a polynomial that is not in use meanwhile. */
+OPERATION secret message_within(poly a);
 OPERATION void message_read(secret m, const uint8_t *in);
 OPERATION void hash_squeeze_message(workspace *ws, secret m);
 OPERATION void hash_absorb_message(workspace *ws, secret m);

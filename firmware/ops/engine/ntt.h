@@ -25,6 +25,11 @@ OPERATION void ntt_inverse_minus(poly d, spectrum a, poly b) {
     ntt_inverse_plus(d, a, b);
 }
 
+OPERATION void ntt_inverse_add(workspace *ws, poly d, spectrum a) {
+    (void)ws;
+    ntt_inverse_plus(d, a, d);
+}
+
 OPERATION void poly_bit_reverse(poly d, poly a) { engine_reverse(d, a); }
 
 OPERATION void hash_sample_noise(workspace *ws, poly d, size_t first, size_t count, unsigned eta) {
@@ -90,6 +95,13 @@ OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width) {
     engine_decompress(d, d, width);
 }
 
+OPERATION void poly_decompress_absorbing(workspace *ws, poly d, const uint8_t *in, unsigned width,
+                                         poly room) {
+    poly_unpack(room, in, FIELD_BYTES(RING_N, width), width, RING_N);
+    hash_absorb_packed(ws, room, width, RING_N);
+    engine_decompress(d, room, width);
+}
+
 OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width) {
     require_packed(ws, expected, a, width, RING_N);
 }
@@ -106,6 +118,8 @@ OPERATION void message_commit(secret m) {
         engine_repeat(m, SPARE_REGISTER, LOG_MESSAGE_BITS);
     }
 }
+
+OPERATION secret message_within(poly a) { return a; }
 
 OPERATION void message_read(secret m, const uint8_t *in) {
     poly_unpack(message_room(m), in, MESSAGE_BYTES, 1, MESSAGE_BITS);

@@ -31,6 +31,11 @@ OPERATION void ntt_inverse_minus(poly d, spectrum a, poly b) {
     soft_lazy_subtract(d, d, b, RING_N, RING_Q);
 }
 
+OPERATION void ntt_inverse_add(workspace *ws, poly d, spectrum a) {
+    ntt_inverse(stage(ws), a);
+    soft_lazy_add(d, d, stage(ws), RING_N);
+}
+
 OPERATION void poly_bit_reverse(poly d, poly a) { soft_bit_reverse(d, a, RING_N); }
 
 OPERATION void hash_sample_noise(workspace *ws, poly d, size_t first, size_t count, unsigned eta) {
@@ -99,11 +104,20 @@ OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width) {
     soft_decompress(d, in, width, RING_N, RING_Q);
 }
 
+OPERATION void poly_decompress_absorbing(workspace *ws, poly d, const uint8_t *in, unsigned width,
+                                         poly room) {
+    (void)room;
+    poly_decompress(d, in, width);
+    hash_absorb(ws, in, FIELD_BYTES(RING_N, width));
+}
+
 OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width) {
     uint8_t *packed = scratch(ws, FIELD_BYTES(RING_N, width));
     poly_finish_compress(packed, a, width);
     require_bytes(ws, expected, packed, FIELD_BYTES(RING_N, width));
 }
+
+OPERATION secret message_within(poly a) { return (secret)a; }
 
 OPERATION void message_read(secret m, const uint8_t *in) { secret_read(m, in, MESSAGE_BYTES); }
 

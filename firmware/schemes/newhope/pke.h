@@ -48,7 +48,7 @@ OPERATION void sample_noise(workspace *ws, poly d, secret seed, unsigned nonce) 
 
 OPERATION void sample_a(workspace *ws, spectrum d, const uint8_t *rho) {
     public_seed seed;
-    memcpy(seed.bytes, rho, SEED_BYTES);
+    seed_read(&seed, rho);
     for (unsigned block = 0; block < RING_N / BLOCK; block++) {
         hash_begin(ws, ENGINE_HASH_SHAKE128);
         hash_absorb_seed(ws, &seed, block, 1);

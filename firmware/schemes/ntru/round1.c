@@ -104,8 +104,8 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     const poly c = poly_new(&ws), f = poly_new(&ws), a = poly_new(&ws);
     const poly f_inverse = poly_new(&ws), h = poly_new(&ws);
 
-    poly_unpack(c, ct, PACKED_BYTES, NTRU_LOG_Q, COUNT);
     poly_unpack_trits(f, sk + SK_F, COUNT);
+    poly_unpack(c, ct, PACKED_BYTES, NTRU_LOG_Q, COUNT);
     poly_balance(c);
     poly_mul(&ws, a, c, f, MOD_Q);
 

@@ -75,9 +75,9 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     ops_begin(&ws);
     const poly r = poly_new(&ws), m = poly_new(&ws), h = poly_new(&ws), c = poly_new(&ws);
 
-    const uint8_t *coins = coins_take(&ws, SAMPLE_BYTES);
     poly_unpack(h, pk, PACKED_BYTES, NTRU_LOG_Q, COUNT);
     poly_balance(h);
+    const uint8_t *coins = coins_take(&ws, SAMPLE_BYTES);
     poly_sample_mod3(r, coins, COUNT);
     poly_mul(&ws, c, r, h, MOD_Q);
 
@@ -98,36 +98,45 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     const poly c = poly_new(&ws), f = poly_new(&ws), a = poly_new(&ws);
     const poly f_inverse = poly_new(&ws), h_inverse = poly_new(&ws);
 
+    poly_unpack_trits(f, sk + SK_F, COUNT);
     /* Unpacking n coefficients puts the spare bits of the last byte into the last one. */
     poly_unpack(c, ct, PACKED_BYTES, NTRU_LOG_Q, NTRU_N);
-    poly_unpack_trits(f, sk + SK_F, COUNT);
     require_coefficient(&ws, c, NTRU_N - 1, 0);
     poly_balance(c);
     poly_mul(&ws, a, c, f, MOD_Q);
 
+    /* HRSS lifts m by way of m / (x - 1). Dividing 1/f instead can be done beside a product. */
     const poly m = f;
     poly_unpack_trits(f_inverse, sk + SK_F_INVERSE, COUNT);
-    poly_unpack(h_inverse, sk + SK_H_INVERSE, PACKED_BYTES, NTRU_LOG_Q, COUNT);
+    if (NTRU_HRSS) {
+        poly_div_x_minus_1(f_inverse, f_inverse);
+    }
     poly_mod_phi(a, a, MOD_3);
     poly_mul(&ws, m, a, f_inverse, MOD_3);
+    poly_unpack(h_inverse, sk + SK_H_INVERSE, PACKED_BYTES, NTRU_LOG_Q, COUNT);
+    poly_mod_phi(m, m, MOD_3);
+    if (NTRU_HRSS) {
+        poly_mul_x_minus_1(m, m);
+    }
 
+    /* Here m is lifted, and HRSS reduces it again. */
+    const poly r = f_inverse;
+    poly_scale_add(c, -1, m, c, MOD_Q);
+    poly_mul(&ws, r, c, h_inverse, MOD_Q);
+    if (NTRU_HRSS) {
+        poly_mod_phi(m, m, MOD_3);
+    } else {
+        require_weights(&ws, m, HALF_WEIGHT, HALF_WEIGHT);
+    }
     hash_begin(&ws, ENGINE_HASH_SHA3_256);
     hash_absorb(&ws, sk + SK_REJECTION_KEY, KEY_BYTES);
     hash_absorb(&ws, ct, PACKED_BYTES);
     const secret rejected = hash_squeeze_secret(&ws, KEY_BYTES);
 
-    const poly r = f_inverse;
-    poly_mod_phi(m, m, MOD_3);
-    poly_scale_add(c, -1, lift(a, m), c, MOD_Q);
-    poly_mul(&ws, r, c, h_inverse, MOD_Q);
-    if (!NTRU_HRSS) {
-        require_weights(&ws, m, HALF_WEIGHT, HALF_WEIGHT);
-    }
-    poly_mod_phi(r, r, MOD_Q);
-
     /* A ternary r and a valid m imply that c encrypts them, so there is no re-encryption. */
-    require_bounded(&ws, r, 1);
+    poly_mod_phi(r, r, MOD_Q);
     begin_key(&ws, r);
+    require_bounded(&ws, r, 1);
     hash_absorb_trits(&ws, m, COUNT);
     secret_output(&ws, ss, hash_squeeze_secret(&ws, KEY_BYTES), rejected, KEY_BYTES);
     return ops_end(&ws);

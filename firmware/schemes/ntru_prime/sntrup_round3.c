@@ -13,9 +13,9 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == FULL_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CONFIRMATION + HASH_BYTES,
                "the catalogue's sizes differ");
 
-OPERATION secret hash_input(workspace *ws, poly r, poly room) {
+OPERATION secret hash_input(workspace *ws, poly digits) {
     hash_for(ws, FOR_INPUT);
-    hash_absorb_packed(ws, small_digits(room, r), 2, PRIME_P);
+    hash_absorb_packed(ws, digits, 2, PRIME_P);
     return hash_squeeze_secret(ws, HASH_BYTES);
 }
 
@@ -35,9 +35,10 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     const poly r = poly_new(&ws), c = poly_new(&ws), room = poly_new(&ws), h = poly_new(&ws);
     start_encryption(&ws, r, h, c, pk, SIGNED_SORT);
 
+    const poly digits = small_digits(room, r);
     hash_public_key(&ws, pk);
     const secret key_hash = hash_squeeze_secret(&ws, HASH_BYTES);
-    const secret input = hash_input(&ws, r, room);
+    const secret input = hash_input(&ws, digits);
     hash_for(&ws, FOR_CONFIRMATION);
     hash_absorb_secret(&ws, input, HASH_BYTES);
     hash_absorb_secret(&ws, key_hash, HASH_BYTES);
@@ -59,7 +60,7 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     hash_for(&ws, FOR_INPUT);
     hash_absorb(&ws, sk + SK_REJECTION_KEY, SMALL_BYTES);
     const secret rejected = hash_squeeze_secret(&ws, HASH_BYTES);
-    const secret input = hash_input(&ws, r, room);
+    const secret input = hash_input(&ws, small_digits(room, r));
     hash_for(&ws, FOR_CONFIRMATION);
     hash_absorb_secret(&ws, input, HASH_BYTES);
     hash_absorb(&ws, sk + SK_KEY_HASH, HASH_BYTES);
