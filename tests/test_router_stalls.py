@@ -1,0 +1,76 @@
+"""A router that stalls is replaced, and never hangs a build."""
+
+import itertools
+import json
+
+import pytest
+
+from kemsoc.boards import ecp5
+from kemsoc.boards.stall_watch import StallWatch
+from kemsoc.support import tools
+from kemsoc.support.errors import RunError
+
+# As nextpnr prints them, with {} for the work that is left.
+PROGRESS = {
+    "router1": "Info:      71000 |     4529      66470 |  297   703 | {:9}|  3.61  65.32|\n",
+    "router2": "Info:     iter=21 wires=686781 overused={} overuse=44 archfail=NA\n",
+}
+PLACING = "Info: iter=331 steplen=0.783180 a=167.777130 penalty=[0.23, 0.23, 0.23, 0.23]\n"
+
+
+def verdicts(log, lines):
+    """Each line comes eight minutes after the one before it."""
+    now = 0
+    watch = StallWatch(log, lambda: now)
+    found = [watch.check()]
+    for count in range(1, len(lines) + 1):
+        now += 480
+        log.write_text("".join(lines[:count]))
+        found.append(watch.check())
+    return found
+
+
+@pytest.mark.parametrize("router", PROGRESS)
+def test_only_fifteen_minutes_without_a_new_low_are_a_stall(tmp_path, router):
+    def lines(*figures):
+        return [PLACING] * 3 + [PROGRESS[router].format(figure) for figure in figures]
+
+    assert not any(verdicts(tmp_path / "slow", lines(900, 950, 899, 899, 5, 0) + ["\n"] * 3))
+    assert verdicts(tmp_path / "swings", lines(900, 950, 901))[-2:] == [False, True]
+    assert verdicts(tmp_path / "silent", lines(900) + [""] * 2)[-2:] == [False, True]
+
+
+@pytest.fixture
+def route(tmp_path, monkeypatch):
+    def route_where(*stalling):
+        def nextpnr(command, until, **_):
+            router = command[command.index("--router") + 1]
+            assert not until(), "an earlier log was taken for this run's"
+            if router in stalling:
+                (tmp_path / "nextpnr.log").write_text(PROGRESS[router].format(7))
+                assert any(until() for _ in range(5))
+            else:
+                (tmp_path / "nextpnr.json").write_text(json.dumps({"fmax": {}}))
+
+        monkeypatch.setattr(tools, "run", nextpnr)
+        steps = []
+        netlist = ecp5.Netlist(tmp_path, "top", {})
+        return ecp5.place_and_route(netlist, "LFE5U-25F-6BG381C", 0, steps.append), steps
+
+    ticks = itertools.count(step=400)
+    monkeypatch.setattr(ecp5, "StallWatch", lambda log: StallWatch(log, lambda: next(ticks)))
+    monkeypatch.setattr(ecp5, "_plan", lambda *_: None)
+    return route_where
+
+
+def test_the_second_router_runs_only_after_a_stall(route):
+    assert route() == ({"fmax": {}, "router": "router1"}, [])
+    assert route("router1") == (
+        {"fmax": {}, "router": "router2"},
+        ["nextpnr's router1 has stalled"],
+    )
+
+
+def test_two_stalls_end_the_build_with_advice(route):
+    with pytest.raises(RunError, match=r"does not route.*fewer --schemes or --lanes"):
+        route("router1", "router2")
