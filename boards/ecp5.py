@@ -137,7 +137,8 @@ def route(
         clock = _slowest_clock(routed)
         if not _NEAR_MISS <= clock["achieved"] / clock["constraint"] < 1:
             break
-    report = _with_routed_area(synthesised, read_report(routed)) | {"seed": attempt}
+    report = _with_routed_area(synthesised, read_report(routed))
+    report["seed"] = attempt
     if routed["router"] != _ROUTERS[0]:
         report["area_method"] += f" --router {routed['router']}"
 
