@@ -81,8 +81,14 @@ class Unpacker(Unit):
             reader.sink.valid.eq(sink.valid | ~receiving),
             reader.sink.data.eq(Mux(receiving, word, 0)),
             sink.ready.eq(receiving & (reader.sink.ready | ~decoding)),
-            reader.source.connect(chunks.sink),
         ]
+        cut = reader.source
+        if spec.has(table.Unit.RADIX):
+            # With a second decoder on the stream, `ready` from the arbiter to the hash is too slow.
+            self.skid = skid = ResetInserter()(stream.PipeReady(WORD_LAYOUT))
+            self.comb += [skid.reset.eq(~decoding), cut.connect(skid.sink)]
+            cut = skid.source
+        self.comb += cut.connect(chunks.sink)
         self.sync += If(self.start, receiving.eq(1)).Elif(
             sink.valid & sink.ready & sink.last, receiving.eq(0)
         )
