@@ -19,6 +19,8 @@ from kemsoc.soc.memory_map import RAM_BASE
 # As calls.c keeps them.
 REGISTERS = (*(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(1, 8)))
 _MESSAGE_BYTES, _EXPONENT_BYTES = 32, 3
+# From the end of an ML-KEM secret key, where it keeps the hash of its public key.
+_KEY_HASH = -64
 QUEUE = re.compile(r"\.Cfu\.(storage(_dat\d)?$|datapath_dispatcher_(.*fifo|..port|source))")
 
 
@@ -69,12 +71,12 @@ def _kem_pairs(scheme):
         # The verdict is a secret too.
         pairs["decaps"] = decapsulation([records[0], damaged[1]])
     if scheme.derandomised:
-        stale = [
-            record | {"sk": _flipped(record["sk"], len(record["sk"]) - 40)} for record in records
-        ]
+        stale = [record | {"sk": _flipped(record["sk"], _KEY_HASH)} for record in records]
+        unreduced = [record | {"pk": b"\xff\xff" + record["pk"][2:]} for record in records]
         pairs |= {
             "keygen on given coins": pair("keypair_derand", ["pk", "sk"], ["coins"]),
             "encaps on given coins": pair("enc_derand", ["ct", "ss"], ["pk", "coins"]),
+            "invalid public key": pair("enc", ["ct", "ss"], ["pk"], unreduced, -4),
             "invalid secret key": decapsulation(stale, -5),
         }
     return pairs
@@ -168,7 +170,9 @@ def _public_bytes(ending):
     pk, ct = (ending.buffers.get(name, b"") for name in ("pk", "ct"))
     # A matrix's seed lies at one end of the key, and the compiler spills it a byte to a word.
     spilled = b"".join(byte.to_bytes(4, "little") for byte in pk[:32] + pk[-32:])
-    return pk + ct + hashlib.sha3_256(pk).digest() + spilled
+    key_hash = hashlib.sha3_256(pk).digest()
+    # The second is what the invalid secret key holds.
+    return pk + ct + key_hash + _flipped(key_hash, 0) + spilled
 
 
 def _secret_words(endings, blocks):
