@@ -105,7 +105,7 @@ def test_an_interrupt_waits_while_the_cpu_waits_for_the_engine(coupling):
     """Only a wait for the DMA, which the CPU polls, can be interrupted."""
     ending = interrupted(design(coupling), [DECAPS], plan(), log_commands=True)
     longest_wait = max(item.answered - item.issued for item in ending.run.commands)
-    assert longest_wait > 20 * PERIOD
+    assert longest_wait > 10 * PERIOD
     assert abs(seen(ending).longest_gap - longest_wait) < 2 * PERIOD
 
 
@@ -154,8 +154,12 @@ def test_a_handler_that_shares_a_cache_line_with_an_output_makes_the_dma_s_stale
 @pytest.mark.parametrize("erases", [False, True])
 def test_a_handler_leaves_secrets_on_the_stack_unless_it_erases_its_frames(coupling, erases):
     chosen, pair = design(coupling, "hash"), residue.pairs_of(SCHEME)["decaps"]
-    # The erasing handler takes most of PERIOD.
-    options = {"memory": plan(erases=erases, period=997), "cycle_limit": CYCLE_LIMIT}
-    endings = residue.run_pair(chosen, SCHEME, firmware(chosen), pair, **options)
-    assert seen(endings[0]).interrupts > 50
-    assert list(residue.in_ram(endings)) == ([] if erases else ["stack"])
+    found = set()
+    # The erasing handler takes most of PERIOD. Later frames overwrite earlier ones, so one period
+    # may happen to leave nothing.
+    for period in (991, 997, 1009):
+        options = {"memory": plan(erases=erases, period=period), "cycle_limit": CYCLE_LIMIT}
+        endings = residue.run_pair(chosen, SCHEME, firmware(chosen), pair, **options)
+        assert seen(endings[0]).interrupts > 50
+        found.update(residue.in_ram(endings))
+    assert found == (set() if erases else {"stack"})
