@@ -1,5 +1,7 @@
 """The multiplier's lanes."""
 
+from collections.abc import Sequence
+
 from migen import Cat, If, Mux, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, ROW_COEFFICIENTS, Core, Value, split
@@ -39,12 +41,14 @@ class Lanes(Core):
 
     preload    shift the window up by a row, taking in `row`
     step       add window * `broadcast` to the sums, and shift `entering` into the window
-    drain      shift the sums down by a row; `lowest_sums` is the row that leaves
+    drain      shift the sums' low 16 bits down by a row; `lowest_sums` is the row that leaves
+    drain_top  shift their other bits down by one lane; `lowest_top` is what leaves
     clear      zero the sums
     fold       a step adds `entering` to what moves from lane 0 to lane 1
 
     The sums hold a step two cycles after it. They are reduced only on their way out.
-    `exact` makes them signed 32-bit numbers; otherwise they wrap modulo 2^16.
+    `exact` makes them signed 32-bit numbers; otherwise they wrap modulo 2^16. Whole sums are read
+    one a cycle, so their tops need only an eighth of a row's wires, which eases routing.
     A `matrix_width` adds `matrix`, a second set of controls for use while these are idle.
     """
 
@@ -56,6 +60,7 @@ class Lanes(Core):
         self.broadcast = Signal((COEFFICIENT_BITS, exact))
         self.fold = Signal()
         self.drain = Signal()
+        self.drain_top = Signal()
         self.clear = Signal()
 
         # One signal per lane, updated under one If: wide signals simulate far more slowly.
@@ -67,7 +72,7 @@ class Lanes(Core):
         )
         folded = window[0] + Mux(self.fold, self.entering, 0) if exact else window[0]
 
-        def assign(targets: list[Signal], values: list[Signal]) -> list[Signal]:
+        def assign(targets: Sequence[Value], values: Sequence[Value]) -> list[Signal]:
             return [target.eq(value) for target, value in zip(targets, values, strict=False)]
 
         preload, row, step, drain, clear = self.preload, self.row, self.step, self.drain, self.clear
@@ -80,6 +85,17 @@ class Lanes(Core):
             grouped = matrix_width * ROW_COEFFICIENTS
             factors[:grouped], addends[:grouped] = self._grouped_operands(sums)
 
+        self.lowest_sums = sums[:ROW_COEFFICIENTS]
+        draining = [If(drain, assign(sums, sums[ROW_COEFFICIENTS:]))]
+        if exact:
+            lows, tops = zip(*map(split, sums), strict=True)
+            draining = [
+                If(drain, assign(lows, lows[ROW_COEFFICIENTS:])),
+                If(self.drain_top, assign(tops, tops[1:])),
+            ]
+            self.lowest_sums = [self.wire("low", len(low), low) for low in lows[:ROW_COEFFICIENTS]]
+            self.lowest_top = self.wire("top", len(tops[0]), tops[0])
+
         self.adding = self.delay("adding", step)
         self.sync += [
             If(preload, assign(window, split(row) + window)).Elif(
@@ -90,11 +106,10 @@ class Lanes(Core):
             .Elif(
                 self.adding, assign(sums, [s + p for s, p in zip(addends, products, strict=True)])
             )
-            .Elif(drain, assign(sums, sums[ROW_COEFFICIENTS:])),
+            .Else(draining),
         ]
         if matrix_width:
             self.sync += If(matrix.load, assign(window, split(matrix.columns)))
-        self.lowest_sums = sums[:ROW_COEFFICIENTS]
 
     def _grouped_operands(self, sums: list[Signal]) -> tuple[list[Value], list[Value]]:
         """The factor and the addend of each lane that has a matrix mode."""

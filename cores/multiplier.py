@@ -184,7 +184,7 @@ class Multiplier(Unit):
         ]
 
         has_room = self.wire("has_room", 1, ~write.valid | write.ready)
-        reduced = Cat(reduce(total[:COEFFICIENT_BITS]) for total in lanes.lowest_sums)
+        reduced = Cat(reduce(total) for total in lanes.lowest_sums)
         whole_row = If(lanes.drain, write.valid.eq(1), write.row.eq(row), write.data.eq(reduced))
         self.comb += [row_leaves.eq(has_room), finished.eq(write.ready)]
         self.sync += If(write.ready, write.valid.eq(0))
@@ -208,13 +208,15 @@ class Multiplier(Unit):
 
         The next block starts while the last remainders are on their way.
         """
-        write = self.write
+        write, lanes = self.write, self.lanes
         self.remainder = remainder = Remainder(self.latch("q", command.odd_q))
         column, index = Signal(3), Signal.like(command.last_index)
+        low = self.wire("low", COEFFICIENT_BITS, Array(lanes.lowest_sums)[column])
         self.comb += [
             remainder.advance.eq(has_room),
             remainder.valid.eq(draining),
-            remainder.value.eq(Array(self.lanes.lowest_sums)[column]),
+            remainder.value.eq(Cat(low, lanes.lowest_top)),
+            lanes.drain_top.eq(draining & has_room),
         ]
         self.sync += [
             If(draining & has_room, column.eq(column + 1)),
