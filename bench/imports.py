@@ -9,6 +9,7 @@ from typing import Any
 from kemsoc.bench import provenance, store
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import OURS
+from kemsoc.boards.ecp5 import DEFAULT_ROUTER, ROUTERS
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, NO_OFFLOAD, OFFLOADS
 from kemsoc.support import files
@@ -59,6 +60,7 @@ _ROUTE = {
     ),
     "clock_mhz": _is_megahertz,
     "routed_mhz": _is_megahertz,
+    "nextpnr_router": _one_of(*ROUTERS),
     **dict.fromkeys(("luts", "flip_flops", "multipliers", "block_rams", "seed"), _count(0)),
 }
 
@@ -73,7 +75,8 @@ def read(path: Path) -> store.Stored:
     if isinstance(content, dict) and "board" in content:
         if "routed_mhz" not in content:
             raise UsageError(f"{path} is of a build that was not routed; build it with --build")
-        return {"routes": [_checked(content, _ROUTE, str(path)) | provenance.of_routing()]}
+        route = {"nextpnr_router": DEFAULT_ROUTER} | content
+        return {"routes": [_checked(route, _ROUTE, str(path)) | provenance.of_routing()]}
     peers = [
         _checked(record, _PEER, f"record {place} of {path}") | provenance.of_simulation()
         for place, record in enumerate(content if isinstance(content, list) else (), 1)

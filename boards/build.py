@@ -33,6 +33,7 @@ class Request:
     baudrate: int = 115200
     implement: bool = False
     seed: int | None = None
+    router: str | None = None
     estimate: bool = False
     ram_bytes: int = 0
 
@@ -120,7 +121,7 @@ def _run_ecp5_tools(
         report = ecp5.estimated_area(netlist, design, announce)
         capacity.check(report, part)
         if request.implement:
-            report = ecp5.route(netlist, part, report, request.seed, announce)
+            report = ecp5.route(netlist, part, report, request.seed, request.router, announce)
     except RunError as error:
         logs = b"".join(path.read_bytes() for path in sorted(folder.glob("*.log"))[::-1])
         log = request.output / "failed.log"

@@ -40,8 +40,10 @@ _BALANCE = "&st; &if -g -K 6; "
 _MAPPING = f"+&scorr; &sweep; &if -W 700; {3 * _BALANCE}&dch -f; &if -W 700"
 SYNTHESIS_PREAMBLE = f'scratchpad -set abc9.script "{_MAPPING}"\n'
 _PLACER = "static"
-# The first gives the faster clock, and the second gets through congestion that stalls it.
-_ROUTERS = ("router1", "router2")
+# With their options. The first gives the faster clock, and the second gets through congestion that
+# stalls it, but leaves the critical path on detours unless it is told to rip up for timing.
+ROUTERS = {"router1": (), "router2": ("--tmg-ripup",)}
+DEFAULT_ROUTER = "router1"
 _SEEDS = range(3)
 # Another placement can gain about this much, so a wider miss is final.
 _NEAR_MISS = 0.9
@@ -101,7 +103,11 @@ def device_options(part: str) -> tuple[str, list[str]]:
 
 
 def place_and_route(
-    netlist: Netlist, part: str, seed: int, announce: Callable[[str], None] = lambda _step: None
+    netlist: Netlist,
+    part: str,
+    seed: int,
+    announce: Callable[[str], None] = lambda _step: None,
+    routers: Sequence[str] = tuple(ROUTERS),
 ) -> dict[str, Any]:
     """nextpnr's report with the name of the `router`, whether or not the clock is met."""
     folder, name = netlist.folder, netlist.name
@@ -110,13 +116,13 @@ def place_and_route(
     command += ["--json", "planned.json", "--lpf", f"{name}.lpf", "--placer", _PLACER]
     command += ["--timing-allow-fail", "--textcfg", f"{name}.config", "--report", "nextpnr.json"]
     _plan(netlist, device, seed)
-    for router in _ROUTERS:
-        choices = ["--router", router, *_seed_option(seed)]
+    for router in routers:
+        choices = [*_router_options(router), *_seed_option(seed)]
         if _run_nextpnr([*command, *choices], folder / "nextpnr.log", part):
             return {**json.loads((folder / "nextpnr.json").read_text()), "router": router}
         announce(f"nextpnr's {router} has stalled")
     raise RunError(
-        f"the design does not route: each of nextpnr's routers made no progress for "
+        f"the design does not route: nextpnr's {' and '.join(routers)} made no progress for "
         f"{PATIENCE_MINUTES} minutes; choose fewer --schemes or --lanes, or another --nextpnr-seed"
     )
 
@@ -126,21 +132,27 @@ def route(
     part: str,
     synthesised: dict[str, Any],
     seed: int | None,
+    router: str | None,
     announce: Callable[[str], None],
 ) -> dict[str, Any]:
     """Make the bitstream, and return the routed area and clock. A missed clock is an error."""
     folder, name = netlist.folder, netlist.name
     ecppack = tools.require("yowasp-ecppack")
+    routers = list(ROUTERS) if router is None else [router]
+    best = 0.0
     for attempt in _SEEDS if seed is None else [seed]:
         announce(f"placing and routing with seed {attempt}")
-        routed = place_and_route(netlist, part, attempt, announce)
+        routed = place_and_route(netlist, part, attempt, announce, routers)
+        # Congestion belongs to the design, so a router that stalled gets no other seed.
+        routers = routers[routers.index(routed["router"]) :]
         clock = _slowest_clock(routed)
-        if not _NEAR_MISS <= clock["achieved"] / clock["constraint"] < 1:
+        best = max(best, clock["achieved"] / clock["constraint"])
+        if not _NEAR_MISS <= best < 1:
             break
     report = _with_routed_area(synthesised, read_report(routed))
-    report["seed"] = attempt
-    if routed["router"] != _ROUTERS[0]:
-        report["area_method"] += f" --router {routed['router']}"
+    report |= {"seed": attempt, "nextpnr_router": routed["router"]}
+    if routed["router"] != DEFAULT_ROUTER:
+        report["area_method"] += " " + " ".join(_router_options(routed["router"]))
 
     announce("packing the bitstream")
     command = [ecppack, "--compress", f"{name}.config", "--bit", f"{name}.bit"]
@@ -180,6 +192,10 @@ def _resources(cells: Mapping[str, int]) -> dict[str, int]:
     for cell, (resource, each) in _CELLS.items():
         totals[resource] += each * cells.get(cell, 0)
     return totals
+
+
+def _router_options(router: str) -> list[str]:
+    return ["--router", router, *ROUTERS[router]]
 
 
 def _seed_option(seed: int) -> list[str]:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 PATIENCE_MINUTES = 15
-# What is left to do: router1's remaining arcs, or router2's overused wires.
+# What is left to do: router1's remaining arcs, or router2's overused wires and late nets.
 _WORK_LEFT = re.compile(
-    r"^Info: +(?:\d+ \|[\d ]+\|[\d ]+\| *(\d+)\||iter=.* overused=(\d+) )", re.M
+    r"^Info: +(?:\d+ \|[\d ]+\|[\d ]+\| *(\d+)\||iter=.* overused=(\d+) .*tmgfail=(\d+) )", re.M
 )
 
 
@@ -23,7 +23,7 @@ class StallWatch:
 
     def check(self) -> bool:
         text = self._log.read_text(errors="replace") if self._log.exists() else ""
-        left = (int(arcs or wires) for arcs, wires in _WORK_LEFT.findall(text))
+        left = (sum(int(count or 0) for count in counts) for counts in _WORK_LEFT.findall(text))
         least = min(left, default=None)
         # Placing comes before the first figure, and timing analysis after the last.
         if least != self._least or not least:

@@ -155,7 +155,7 @@ def test_stored_results_and_imports_need_no_run(tmp_path):
     done = kemsoc("report", SCHEME.name, "--stored", *arguments, env=os.environ | no_cache)
     assert str(folder / "index.html") in done.stdout
     text = (folder / "report.md").read_text()
-    assert "| 16 | 3 | 12,345 | 1 | 2 | 3 | 55.6 |" in text
+    assert "| router1 | 16 | 3 | 12,345 | 1 | 2 | 3 | 55.6 |" in text
     assert "7,654,321" in text
     content = json.loads((folder / "cycles.json").read_text())
     assert content["format"] == 1
@@ -176,9 +176,10 @@ def test_stored_results_and_imports_need_no_run(tmp_path):
         ({k: v for k, v in ROUTE.items() if k != "seed"}, "has no field 'seed'"),
         (ROUTE | {"routed_mhz": float("nan")}, "routed_mhz cannot be nan"),
         (ROUTE | {"schemes": ["=1+1"]}, "schemes cannot be"),
+        (ROUTE | {"nextpnr_router": ["router2"]}, "nextpnr_router cannot be"),
         ([PEER | {"cycles": 0}], "cycles cannot be 0"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_import_is_named(tmp_path, content, complaint):
     path = tmp_path / "in.json"

@@ -13,7 +13,7 @@ from kemsoc.support.errors import RunError
 # As nextpnr prints them, with {} for the work that is left.
 PROGRESS = {
     "router1": "Info:      71000 |     4529      66470 |  297   703 | {:9}|  3.61  65.32|\n",
-    "router2": "Info:     iter=21 wires=686781 overused={} overuse=44 archfail=NA\n",
+    "router2": "Info:     iter=21 wires=686781 overused={} overuse=44 tmgfail=0 archfail=NA\n",
 }
 PLACING = "Info: iter=331 steplen=0.783180 a=167.777130 penalty=[0.23, 0.23, 0.23, 0.23]\n"
 
@@ -38,6 +38,11 @@ def test_only_fifteen_minutes_without_a_new_low_are_a_stall(tmp_path, router):
     assert not any(verdicts(tmp_path / "slow", lines(900, 950, 899, 899, 5, 0) + ["\n"] * 3))
     assert verdicts(tmp_path / "swings", lines(900, 950, 901))[-2:] == [False, True]
     assert verdicts(tmp_path / "silent", lines(900) + [""] * 2)[-2:] == [False, True]
+
+
+def test_nets_that_stay_late_are_work_left(tmp_path):
+    late = "Info:     iter=75 wires=693533 overused=0 overuse=0 tmgfail=48 archfail=NA\n"
+    assert verdicts(tmp_path / "log", [late] * 3) == [False, False, False, True]
 
 
 @pytest.fixture
@@ -74,3 +79,48 @@ def test_the_second_router_runs_only_after_a_stall(route):
 def test_two_stalls_end_the_build_with_advice(route):
     with pytest.raises(RunError, match=r"does not route.*fewer --schemes or --lanes"):
         route("router1", "router2")
+
+
+@pytest.fixture
+def attempts(tmp_path, monkeypatch):
+    """Build where router1 stalls and the seeds give `megahertz`; return what nextpnr was asked."""
+
+    def build_with(megahertz, router=None):
+        asked = []
+
+        def nextpnr(command, *_):
+            seed = int(command[command.index("--seed") + 1]) if "--seed" in command else 0
+            asked.append((seed, command[command.index("--router") + 1], "--tmg-ripup" in command))
+            cells = ("TRELLIS_COMB", "TRELLIS_FF", "MULT18X18D", "DP16KD")
+            report = {
+                "fmax": {"clk": {"achieved": megahertz[seed], "constraint": 50}},
+                "utilization": {cell: {"used": 1} for cell in cells},
+            }
+            for name in ("nextpnr.json", "planned.json", "top.config"):
+                (tmp_path / name).write_text(json.dumps(report))
+            return "router2" in command
+
+        monkeypatch.setattr(ecp5, "_run_nextpnr", nextpnr)
+        netlist, part = ecp5.Netlist(tmp_path, "top", {}), "LFE5U-25F-6BG381C"
+        return ecp5.route(netlist, part, {"area_method": ""}, None, router, print), asked
+
+    monkeypatch.setattr(tools, "run", lambda *_, **__: "")
+    monkeypatch.setattr(ecp5, "_plan", lambda *_: None)
+    return build_with
+
+
+def test_a_near_miss_earns_every_seed_but_not_for_a_router_that_stalled(attempts):
+    report, asked = attempts([49, 40, 51])
+    assert asked == [(0, "router1", False), *((seed, "router2", True) for seed in range(3))]
+    assert (report["seed"], report["nextpnr_router"], report["routed_mhz"]) == (2, "router2", 51)
+
+
+def test_a_chosen_router_is_the_only_one(attempts):
+    assert attempts([51], "router2")[1] == [(0, "router2", True)]
+    with pytest.raises(RunError, match="nextpnr's router1 made no progress"):
+        attempts([51], "router1")
+
+
+def test_a_wide_miss_is_final(attempts):
+    with pytest.raises(RunError, match=r"routes at 44\.0 MHz"):
+        attempts([44, 51])

@@ -7,6 +7,7 @@ from kemsoc.bench.plan import RIVALS
 from kemsoc.bench.report.cells import AREA_HEADINGS, area_cells
 from kemsoc.bench.report.results import Results, some
 from kemsoc.bench.report.table import NONE, Row, Table
+from kemsoc.boards.ecp5 import DEFAULT_ROUTER
 from kemsoc.soc.design import OFFLOADS
 
 _ESTIMATED = "Yosys's estimates for UltraScale+, not placed or routed"
@@ -55,6 +56,7 @@ def routes(results: Results) -> Table:
         counts = ("lanes", "seed", "luts", "flip_flops", "multipliers", "block_rams")
         return (
             *(", ".join(schemes), record["part"], build),
+            record.get("nextpnr_router", DEFAULT_ROUTER),
             *(record.get(name, NONE) for name in counts),
             f"{record['routed_mhz']:.1f}",
         )
@@ -64,9 +66,9 @@ def routes(results: Results) -> Table:
         "Measured by nextpnr, for the whole SoC. LUT4 counts include carry chains and distributed "
         "RAM.",
         (
-            *("Schemes", "Part", "Build", "Lanes", "Seed"),
+            *("Schemes", "Part", "Build", "Router", "Lanes", "Seed"),
             *("LUT4", "Flip-flops", "Multipliers", "Block RAMs", "MHz"),
         ),
-        3,
+        4,
         some(row, zip(results.stored["routes"])),
     )

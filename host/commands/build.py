@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import capacity, programmer
+from kemsoc.boards import capacity, ecp5, programmer
 from kemsoc.boards.build import Request, bitstream_path, build_board
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS, find_board
 from kemsoc.firmware.catalogue import find_schemes
@@ -58,6 +58,11 @@ def register(commands: shared.Commands) -> None:
         metavar="N",
         help="default: 0, then 1 and 2 if the clock is narrowly missed",
     )
+    parser.add_argument(
+        "--nextpnr-router",
+        choices=ecp5.ROUTERS,
+        help="default: router1, then router2 if that stalls",
+    )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
 
 
@@ -85,6 +90,7 @@ def _build(options: argparse.Namespace) -> None:
         baudrate=options.uart_baudrate,
         implement=options.build,
         seed=options.nextpnr_seed,
+        router=options.nextpnr_router,
         estimate=options.estimate,
         ram_bytes=options.integrated_main_ram_size,
     )
