@@ -173,6 +173,7 @@ def test_a_failed_route_names_what_does_not_fit(tmp_path, monkeypatch, luts, mes
 
     monkeypatch.setattr(tools, "run", fail)
     monkeypatch.setattr(ecp5, "_plan", lambda *_: None)
+    (tmp_path / "top.lpf").write_text('FREQUENCY PORT "clk25" 25.0 MHz;')
     with pytest.raises(RunError, match=message):
         ecp5.place_and_route(ecp5.Netlist(tmp_path, "top", {}), "LFE5U-25F-6BG381C", 0)
 

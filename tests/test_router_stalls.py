@@ -46,7 +46,13 @@ def test_nets_that_stay_late_are_work_left(tmp_path):
 
 
 @pytest.fixture
-def route(tmp_path, monkeypatch):
+def netlist(tmp_path):
+    (tmp_path / "top.lpf").write_text('BLOCK ASYNCPATHS;\nFREQUENCY PORT "clk25" 25.0 MHz;')
+    return ecp5.Netlist(tmp_path, "top", {})
+
+
+@pytest.fixture
+def route(tmp_path, netlist, monkeypatch):
     def route_where(*stalling):
         def nextpnr(command, until, **_):
             router = command[command.index("--router") + 1]
@@ -59,7 +65,6 @@ def route(tmp_path, monkeypatch):
 
         monkeypatch.setattr(tools, "run", nextpnr)
         steps = []
-        netlist = ecp5.Netlist(tmp_path, "top", {})
         return ecp5.place_and_route(netlist, "LFE5U-25F-6BG381C", 0, steps.append), steps
 
     ticks = itertools.count(step=400)
@@ -82,7 +87,7 @@ def test_two_stalls_end_the_build_with_advice(route):
 
 
 @pytest.fixture
-def attempts(tmp_path, monkeypatch):
+def attempts(tmp_path, netlist, monkeypatch):
     """Build where router1 stalls and the seeds give `megahertz`; return what nextpnr was asked."""
 
     def build_with(megahertz, router=None):
@@ -91,9 +96,12 @@ def attempts(tmp_path, monkeypatch):
         def nextpnr(command, *_):
             seed = int(command[command.index("--seed") + 1]) if "--seed" in command else 0
             asked.append((seed, command[command.index("--router") + 1], "--tmg-ripup" in command))
+            constraints = (tmp_path / command[command.index("--lpf") + 1]).read_text()
+            goal = 2 * float(constraints.split()[-2])
+            assert goal == (51.5 if "router2" in command else 50)
             cells = ("TRELLIS_COMB", "TRELLIS_FF", "MULT18X18D", "DP16KD")
             report = {
-                "fmax": {"clk": {"achieved": megahertz[seed], "constraint": 50}},
+                "fmax": {"clk": {"achieved": megahertz[seed], "constraint": goal}},
                 "utilization": {cell: {"used": 1} for cell in cells},
             }
             for name in ("nextpnr.json", "planned.json", "top.config"):
@@ -101,7 +109,7 @@ def attempts(tmp_path, monkeypatch):
             return "router2" in command
 
         monkeypatch.setattr(ecp5, "_run_nextpnr", nextpnr)
-        netlist, part = ecp5.Netlist(tmp_path, "top", {}), "LFE5U-25F-6BG381C"
+        part = "LFE5U-25F-6BG381C"
         return ecp5.route(netlist, part, {"area_method": ""}, None, router, print), asked
 
     monkeypatch.setattr(tools, "run", lambda *_, **__: "")
@@ -122,5 +130,5 @@ def test_a_chosen_router_is_the_only_one(attempts):
 
 
 def test_a_wide_miss_is_final(attempts):
-    with pytest.raises(RunError, match=r"routes at 44\.0 MHz"):
+    with pytest.raises(RunError, match=r"routes at 44\.0 MHz, not 50\.0"):
         attempts([44, 51])

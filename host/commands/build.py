@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import capacity, ecp5, programmer
+from kemsoc.boards import capacity, programmer
 from kemsoc.boards.build import Request, bitstream_path, build_board
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS, find_board
+from kemsoc.boards.ecp5_routers import ROUTERS
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import progress
@@ -60,7 +61,7 @@ def register(commands: shared.Commands) -> None:
     )
     parser.add_argument(
         "--nextpnr-router",
-        choices=ecp5.ROUTERS,
+        choices=ROUTERS,
         help="default: router1, then router2 if that stalls",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
