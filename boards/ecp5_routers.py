@@ -36,6 +36,6 @@ DEFAULT_ROUTER = "router1"
 ROUTERS = {
     DEFAULT_ROUTER: Router(("--router", "router1")),
     # It gets through congestion that stalls the first, but leaves the critical path on detours
-    # unless it rips up for timing. That ends at zero slack by delays that are about 1% too short.
+    # unless it rips up for timing. That ends at zero slack by delays that are up to 3% too short.
     "router2": Router(("--router", "router2", "--tmg-ripup"), margin=1.03),
 }

@@ -6,27 +6,28 @@ from collections.abc import Callable
 from pathlib import Path
 
 PATIENCE_MINUTES = 15
-# What is left to do: router1's remaining arcs, or router2's overused wires and late nets.
+# What is left to do: router1's remaining arcs, or router2's overused wires. Late nets do not count:
+# router2 gives up on them after 1,500 rounds, and the clock that it reports says whether to go on.
 _WORK_LEFT = re.compile(
-    r"^Info: +(?:\d+ \|[\d ]+\|[\d ]+\| *(\d+)\||iter=.* overused=(\d+) .*tmgfail=(\d+) )", re.M
+    r"^Info: +(?:\d+ \|[\d ]+\|[\d ]+\| *(\d+)\||iter=.* overused=(\d+) )", re.M
 )
 
 
 class StallWatch:
-    """The router has stalled once its work left has reached no new low for PATIENCE_MINUTES."""
+    """A stall is PATIENCE_MINUTES in which the work left reaches neither a new low nor zero."""
 
     def __init__(self, log: Path, clock: Callable[[], float] = time.monotonic) -> None:
         self.stalled = False
         self._log, self._clock = log, clock
-        self._least: int | None = None
+        self._progress: tuple[int, int] | None = None
         self._since = clock()
 
     def check(self) -> bool:
         text = self._log.read_text(errors="replace") if self._log.exists() else ""
-        left = (sum(int(count or 0) for count in counts) for counts in _WORK_LEFT.findall(text))
-        least = min(left, default=None)
+        left = [int(arcs or wires) for arcs, wires in _WORK_LEFT.findall(text)]
+        progress = (min(left, default=0), left.count(0))
         # Placing comes before the first figure, and timing analysis after the last.
-        if least != self._least or not least:
-            self._least, self._since = least, self._clock()
+        if progress != self._progress or not any(left[-1:]):
+            self._progress, self._since = progress, self._clock()
         self.stalled = self._clock() - self._since > 60 * PATIENCE_MINUTES
         return self.stalled

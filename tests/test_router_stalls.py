@@ -40,9 +40,11 @@ def test_only_fifteen_minutes_without_a_new_low_are_a_stall(tmp_path, router):
     assert verdicts(tmp_path / "silent", lines(900) + [""] * 2)[-2:] == [False, True]
 
 
-def test_nets_that_stay_late_are_work_left(tmp_path):
-    late = "Info:     iter=75 wires=693533 overused=0 overuse=0 tmgfail=48 archfail=NA\n"
-    assert verdicts(tmp_path / "log", [late] * 3) == [False, False, False, True]
+def test_late_nets_are_no_stall_while_the_routing_keeps_becoming_legal(tmp_path):
+    late = "Info:     iter=75 wires=693533 overused={} overuse=0 tmgfail=48 archfail=NA\n"
+    legal, overused = late.format(0), late.format(3)
+    assert not any(verdicts(tmp_path / "late", [legal] * 3 + [legal + overused] * 3))
+    assert verdicts(tmp_path / "congested", [legal] + [overused] * 2)[-2:] == [False, True]
 
 
 @pytest.fixture
