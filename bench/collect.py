@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from kemsoc.bench import areas, plan, provenance, runs, store, transfers
+from kemsoc.bench import areas, plan, provenance, runs, sources, store, transfers
 from kemsoc.bench.measure import Record
+from kemsoc.boards.parts import Part
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache
 from kemsoc.support.errors import KemsocError
@@ -13,8 +14,12 @@ from kemsoc.support.parallel import Observer, Task, run_tasks
 
 
 class Step(NamedTuple):
+    """`fields` are what the step's records have in common, and those of no other step."""
+
     kind: str
     label: str
+    fields: Record
+    source_digest: Callable[[], str]
     perform: Callable[[runs.Known], list[Record]]
 
 
@@ -25,16 +30,27 @@ class Failure(NamedTuple):
 
 def steps(schemes: Sequence[Scheme]) -> list[Step]:
     return [
-        *(Step("cycles", run.label, partial(runs.perform, run)) for run in plan.runs(schemes)),
-        *(
-            Step("transfers", f"transfers on {name}", partial(transfers.perform, name))
-            for name in plan.RIVALS
-        ),
-        *(
-            Step("areas", f"the area of the {areas.label(part)}", partial(areas.perform, part))
-            for part in areas.plan(schemes)
-        ),
+        *map(run_step, plan.runs(schemes)),
+        *map(_transfers_step, plan.RIVALS),
+        *map(_area_step, areas.plan(schemes)),
     ]
+
+
+def run_step(run: plan.Run) -> Step:
+    digest = partial(sources.of_run, run)
+    return Step("cycles", run.label, run.fields, digest, partial(runs.perform, run))
+
+
+def _transfers_step(coupling: str) -> Step:
+    digest = partial(sources.of_run, transfers.run_on(coupling), transfers.PROGRAM)
+    perform = partial(transfers.perform, coupling)
+    return Step("transfers", f"transfers on {coupling}", {"coupling": coupling}, digest, perform)
+
+
+def _area_step(part: Part) -> Step:
+    name, digest = areas.label(part), partial(sources.of_part, part)
+    perform = partial(areas.perform, part)
+    return Step("areas", f"the area of the {name}", {"part": name}, digest, perform)
 
 
 def collect(
@@ -52,7 +68,8 @@ def collect(
 
     def attempt(step: Step) -> store.Stored | Failure:
         try:
-            return {step.kind: step.perform(known)}
+            stamp = {"source_digest": step.source_digest()}
+            return {step.kind: [record | stamp for record in step.perform(known)]}
         except KemsocError as error:
             return Failure(step.label, str(error))
 

@@ -32,6 +32,13 @@ class Run(NamedTuple):
         size = f" at {self.design.config}" if self.design.has_engine else ""
         return f"{self.scheme.name} on {self.design.label}{size}"
 
+    @property
+    def fields(self) -> dict[str, str]:
+        """What tells this run's records from those of the others."""
+        names = ["coupling", "offload", "config", "baseline"]
+        names += ["driver"] * (self.design.coupling == "zynq")
+        return {"scheme": self.scheme.name} | {name: getattr(self.design, name) for name in names}
+
 
 def _grid(couplings: Sequence[str], *levels: str, config: str = "medium") -> list[Design]:
     return [design(coupling, level, config) for level in levels for coupling in couplings]

@@ -27,14 +27,17 @@ KEYS = {
 }
 
 
+def read_json(path: Path) -> object:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise RunError(f"cannot read the results {path}: {error}") from None
+
+
 def load(kind: str) -> list[Record]:
     """The committed records."""
     path = FOLDER / f"{kind}.json"
-    try:
-        content = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise RunError(f"cannot read the results {path}: {error}") from None
-    match content:
+    match read_json(path):
         case {"format": int(stated), "records": list(records)} if stated == FORMAT:
             if all(isinstance(record, dict) for record in records):
                 return records

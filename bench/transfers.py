@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping
 from pathlib import Path
 
-from kemsoc.bench import provenance, runs
+from kemsoc.bench import plan, provenance, runs
 from kemsoc.bench.measure import Record
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES, equipped
@@ -16,13 +16,17 @@ DIRECTIONS = ("send", "receive")
 CACHES = ("cold", "warm")
 # In the order of the firmware's columns.
 CASES = tuple(itertools.product(DIRECTIONS, CACHES))
+PROGRAM = Path(__file__).with_suffix(".c")
+
+
+def run_on(coupling: str) -> plan.Run:
+    return plan.Run(SCHEMES[DEFAULT_SCHEME], design(coupling))
 
 
 def perform(coupling: str, known: runs.Known) -> list[Record]:
-    scheme = SCHEMES[DEFAULT_SCHEME]
-    chosen = equipped(design(coupling), scheme)
-    source = Path(__file__).with_suffix(".c")
-    image = build.build(build.Recipe(chosen, [scheme], [source], model.RAM_BYTES))
+    scheme, wanted = run_on(coupling)
+    chosen = equipped(wanted, scheme)
+    image = build.build(build.Recipe(chosen, [scheme], [PROGRAM], model.RAM_BYTES))
     digest = cache.digest(image.memory, provenance.sources_digest(model.sources(chosen)))
 
     def work() -> list[Record]:

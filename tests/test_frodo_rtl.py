@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.bench import measure
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped
 from kemsoc.firmware.schemes.frodo.family import UNITS, frodo
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
+from measured import measured
 from on_soc import DESIGNS, kemsoc, label
 from reference import frodo as model
 from shared_vectors import vector_path
@@ -27,7 +27,6 @@ TINY = {
     for name, p in model.TINY.items()
 }
 RAGGED, EVEN = TINY
-CEILINGS = {"keygen": 350_000, "encaps": 400_000, "decaps": 420_000}
 slow = functools.partial(pytest.param, marks=pytest.mark.slow)
 # One simulator with an engine serves the default tests.
 EVERY_DESIGN = [d if d.coupling in ("sw", "si") else slow(d) for d in DESIGNS]
@@ -45,11 +44,6 @@ def tiny_record(name, seed):
 def check_tiny(chosen, name, offset=0):
     coins, expected = tiny_record(name, 0)
     assert run_job(chosen, TINY[name], Job(inputs=coins, offset=offset)).outputs == expected
-
-
-@functools.cache
-def measured(chosen, name):
-    return measure.sample(measure.our_subject(chosen, SCHEMES[name]), 0)
 
 
 @pytest.mark.parametrize("chosen", EVERY_DESIGN, ids=label)
@@ -103,18 +97,6 @@ def test_same_path_and_same_stack(chosen, operation):
     assert first.outputs != second.outputs
     assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
     assert differing_bytes(stack(first), stack(second)) == []
-
-
-def test_the_ceilings_are_met():
-    cycles = {name: call.cycles for name, call in measured(design(), SMALLEST).items()}
-    assert all(cycles[name] <= CEILINGS[name] for name in OPERATIONS), cycles
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("coupling", "factor"), [("mmio", 1.5), ("dma", 1.2)])
-def test_the_other_couplings_keep_up(coupling, factor):
-    for name, call in measured(design(coupling), SMALLEST).items():
-        assert call.cycles <= factor * measured(design(), SMALLEST)[name].cycles
 
 
 @pytest.mark.parametrize("name", [SMALLEST, *map(slow, LARGER)])

@@ -1,13 +1,10 @@
 """RSA in the plan, and beside Sharif's Table 11."""
 
-import re
-
 import made_up_results as made_up
-from kemsoc.bench import areas, plan, quoted_sharif
+from kemsoc.bench import areas, plan
 from kemsoc.bench.report import sharif_rsa
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.schemes.modexp import family as rsa
-from test_report import SHARED, needs_shared
 
 
 def test_one_level_and_one_engine_stand_for_all():
@@ -22,14 +19,3 @@ def test_the_table():
     assert len(table.rows) == 16
     assert table.rows[0] == ("rsa-512", "l2r", 4_628_086, 162_346, "28.5", *ours)
     assert table.rows[-1] == ("rsa-2048", "fixed", "n/a", "n/a", "n/a", *ours)
-
-
-@needs_shared
-def test_the_quoted_figures_are_the_rows_of_the_thesis():
-    text = (SHARED / "papers" / "sharif-2017-codesign-thesis.txt").read_text().replace(",", "")
-    rows = re.findall(r"(?m)^(512|1024|1536|2048)\t(\d+)\t.*\t(\d+)\t[\d.]+$", text)
-    methods = [method for method in ("l2r", "r2l", "sliding") for _ in range(4)]
-    assert {
-        (int(bits), method): (int(software), int(total))
-        for method, (bits, software, total) in zip(methods, rows, strict=True)
-    } == quoted_sharif.EXPONENTIATIONS

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.bench import measure, store
 from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import Power, Refusal, known_power
@@ -17,13 +16,6 @@ from kemsoc.support import tools
 from on_soc import label
 
 RSA = SCHEMES["rsa-512"]
-# Sharif's totals where the thesis is the target, and otherwise the project's budget.
-CEILINGS = {
-    "rsa-512": {"l2r": 100_000, "r2l": 100_000, "sliding": 100_000},
-    "rsa-1024": {"l2r": 639_504, "r2l": 640_470, "sliding": 625_609},
-    "rsa-1536": {"l2r": 1_706_589, "r2l": 1_708_994, "sliding": 1_653_603},
-    "rsa-2048": {"l2r": 4_400_000, "r2l": 4_400_000, "sliding": 3_507_324, "fixed": 4_000_000},
-}
 
 
 def slow(*values):
@@ -108,24 +100,6 @@ def test_bad_input_is_refused_and_writes_nothing(chosen, power, refusal):
 
 def test_the_levels_are_one_program():
     assert len({firmware(design("si", level), RSA).memory for level in OFFLOADS}) == 1
-
-
-def committed(name, coupling):
-    wanted = {"scheme": name, "coupling": coupling, "offload": "full", "config": "medium"}.items()
-    return {r["operation"]: r["cycles"] for r in store.load("cycles") if wanted <= r.items()}
-
-
-@pytest.mark.parametrize("name", [name if name == RSA.name else slow(name) for name in CEILINGS])
-def test_cycles_are_under_their_ceilings(name):
-    calls = measure.sample(measure.our_subject(design(), SCHEMES[name]), 0)
-    assert [m for m, ceiling in CEILINGS[name].items() if calls[m].cycles > ceiling] == []
-
-
-@pytest.mark.parametrize("name", CEILINGS)
-def test_the_committed_cycles_meet_their_targets(name):
-    si, mmio, dma = (committed(name, coupling) for coupling in ("si", "mmio", "dma"))
-    assert all(si[method] <= ceiling for method, ceiling in CEILINGS[name].items())
-    assert all(mmio[m] <= 1.5 * si[m] and dma[m] <= 1.2 * si[m] for m in METHODS)
 
 
 def stack(outcome):

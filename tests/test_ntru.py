@@ -1,18 +1,16 @@
 """Round 3 NTRU on the RTL: known answers, rejection and cycle counts."""
 
-import csv
-import functools
 import random
 
 import pytest
 
-from kemsoc.bench import measure
 from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from on_soc import CHECKOUT, DESIGNS, case, kemsoc, label
+from measured import measured
+from on_soc import DESIGNS, case, kemsoc, label
 from reference import drbg, ntru
 from shared_vectors import vector_path
 
@@ -29,22 +27,6 @@ LARGER_SETS_SLOW = pytest.mark.parametrize(
 )
 SI = design()
 
-# For si at full: keygen, encaps, decaps.
-CEILINGS = {
-    ("medium", "ntruhps2048509"): (222_000, 23_800, 33_100),
-    ("medium", "ntruhps2048677"): (402_000, 36_700, 58_900),
-    ("medium", "ntruhps4096821"): (582_000, 48_600, 86_200),
-    ("medium", "ntruhrss701"): (420_000, 31_200, 62_400),
-    ("wide", "ntruhrss701"): (80_000, 9_000, 16_000),
-    ("wide", "ntruhps2048677"): (80_000, 16_000, 16_000),
-}
-
-
-@functools.cache
-def measured(chosen, scheme, count=0):
-    """Raises unless every answer has the digest of the outside record."""
-    return measure.sample(measure.our_subject(chosen, scheme), count)
-
 
 def decapsulate(chosen, scheme, sk, ct):
     outcome = run_job(chosen, scheme, Job(["decaps"], {"sk": sk, "ct": ct}))
@@ -60,7 +42,7 @@ def test_all_records_at_si_full(scheme):
     if path := vector_path(scheme.name):
         assert "5 records reproduced" in kemsoc("kat", scheme.name, path).stdout
     else:
-        assert len({measured(SI, scheme, count)["decaps"].cycles for count in range(5)}) == 1
+        assert len({measured(SI, scheme.name, count)["decaps"].cycles for count in range(5)}) == 1
 
 
 # By the designs' labels: between them, the two kinds of set meet every coupling and level.
@@ -80,39 +62,9 @@ QUICK_DESIGNS = {
     ids=label,
 )
 def test_first_record_on_every_coupling_and_level(chosen, scheme):
-    for call in measured(chosen, scheme).values():
+    for call in measured(chosen, scheme.name).values():
         assert call.profile.cycles == call.cycles, "the simulator and the CPU's counter disagree"
         assert call.profile.stack_bytes + 512 <= stack_bytes(scheme, chosen.offload)
-
-
-@pytest.mark.parametrize(
-    ("config", "name"), [case(*key, quick="medium" in key) for key in CEILINGS]
-)
-def test_cycle_ceilings(config, name):
-    calls = measured(design(config=config), SCHEMES[name])
-    for operation, ceiling in zip(OPERATIONS, CEILINGS[config, name], strict=True):
-        assert calls[operation].cycles <= ceiling
-
-
-def test_the_ceilings_are_the_agreed_ones():
-    path = CHECKOUT.parent / "shared" / "targets.csv"
-    if not path.exists():
-        pytest.skip("no table of targets beside the checkout")
-    agreed = {}
-    for row in csv.DictReader(path.read_text().splitlines()):
-        if row["group"] == "ntru":
-            agreed.setdefault((row["config"], row["scheme"]), []).append(int(row["cycles"]))
-    assert {key: tuple(cycles) for key, cycles in agreed.items()} == CEILINGS
-
-
-@LARGER_SETS_SLOW
-@pytest.mark.parametrize("config", ["medium", pytest.param("wide", marks=pytest.mark.slow)])
-def test_mmio_and_dma_are_fair_rivals(config, scheme):
-    si = measured(design(config=config), scheme)
-    for coupling, bound in (("mmio", 1.5), ("dma", 1.2)):
-        rival = measured(design(coupling, config=config), scheme)
-        for operation in OPERATIONS:
-            assert rival[operation].cycles <= bound * si[operation].cycles
 
 
 @pytest.mark.slow
@@ -120,7 +72,7 @@ def test_mmio_and_dma_are_fair_rivals(config, scheme):
 @pytest.mark.parametrize("chosen", [design(config="small"), design(lanes=96)], ids=["small", "96"])
 def test_other_sizes_of_engine(chosen, scheme):
     products = 3 * scheme.n * -(-scheme.n // chosen.lanes)
-    assert products < measured(chosen, scheme)["decaps"].cycles < products + 10_000
+    assert products < measured(chosen, scheme.name)["decaps"].cycles < products + 10_000
 
 
 @EVERY_SCHEME

@@ -26,15 +26,6 @@ FULL = design()
 RETRYING_COUNT = 70
 CALLER_STACK_BYTES = 512
 
-CEILINGS = {
-    ("medium", "sntrup761"): {"keygen": 629_000, "encaps": 45_000, "decaps": 86_000},
-    ("medium", "ntrulpr761"): {"keygen": 60_000, "encaps": 90_000, "decaps": 120_000},
-    ("wide", "sntrup761"): {"encaps": 25_000, "decaps": 35_000},
-    ("wide", "ntruhrss701-r1"): {"encaps": 12_000, "decaps": 25_800},
-    ("wide", "sntrup4591761"): {"encaps": 25_000, "decaps": 25_000},
-    ("wide", "ntrulpr4591761"): {"encaps": 30_000, "decaps": 35_000},
-}
-
 
 @functools.cache
 def checked_calls(wanted, name, count=0):
@@ -97,15 +88,6 @@ def test_key_generation_retries_on_supplied_coins():
     coins = b"".join(map(generator.generate, (words, *draws)))
     job = Job(["keygen"], {"keygen_coins": coins.ljust(scheme.coin_bytes("keygen"), b"\0")})
     known_answers.check(scheme, RETRYING_COUNT, run_job(FULL, scheme, job).outputs, "the SoC")
-
-
-@pytest.mark.parametrize(
-    ("config", "name"), [case(*key, quick=key[0] == "medium") for key in CEILINGS]
-)
-def test_cycle_ceilings(config, name):
-    calls = checked_calls(design(config=config), name)
-    for operation, ceiling in CEILINGS[config, name].items():
-        assert calls[operation].cycles <= ceiling, operation
 
 
 @pytest.mark.parametrize("name", NAMES)

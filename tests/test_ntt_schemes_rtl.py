@@ -25,15 +25,6 @@ ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
 CALLER_STACK_BYTES = 512
 GUARD = 0xA5
 
-CEILINGS = {
-    "ml-kem-512": (10_000, 11_000, 15_000),
-    "ml-kem-768": (14_000, 15_000, 20_000),
-    "ml-kem-1024": (20_000, 21_000, 28_000),
-    "kyber768-r1": (18_000, 20_000, 25_000),
-    "kyber768-r2": (18_000, 20_000, 25_000),
-    "newhope1024cca": (25_000, 35_000, 45_000),
-}
-
 
 def coins(scheme, count):
     generator = Drbg(kat_seed(count))
@@ -81,19 +72,6 @@ def test_every_record(name):
 @pytest.mark.parametrize("name", [case(name, quick=name == "ml-kem-768") for name in model.NAMES])
 def test_the_whole_file(name):
     kemsoc("kat", name, vector_path(name) or pytest.skip("no known-answer files"))
-
-
-@pytest.mark.parametrize("name", CEILINGS)
-def test_cycle_ceilings(name):
-    for cycles, ceiling in zip(checked_cycles(FULL, name), CEILINGS[name], strict=True):
-        assert cycles <= ceiling
-
-
-@pytest.mark.parametrize(("coupling", "ratio"), [case("mmio", 1.5, quick=False), ("dma", 1.2)])
-@pytest.mark.parametrize("name", [case(name, quick=name in CEILINGS) for name in model.NAMES])
-def test_the_other_couplings_are_no_straw_men(name, coupling, ratio):
-    theirs, ours = checked_cycles(design(coupling), name), checked_cycles(FULL, name)
-    assert max(a / b for a, b in zip(theirs, ours, strict=True)) <= ratio
 
 
 QUICK_LEVELS = {

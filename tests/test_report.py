@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 import made_up_results as made_up
-from kemsoc.bench import areas, plan, quoted, quoted_sharif, transfers
+from kemsoc.bench import areas, plan, quoted, transfers
 from kemsoc.bench.report import contents, pages, table, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
@@ -16,10 +16,7 @@ from kemsoc.boards import area
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.zynq import timing
 from kemsoc.support.errors import RunError
-from on_soc import CHECKOUT
 
-SHARED = CHECKOUT.parent / "shared"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
 NTRU = [scheme for name, scheme in SCHEMES.items() if name not in made_up.LATTICE_NAMES]
 
 
@@ -116,9 +113,7 @@ def test_lattice_sections_appear_with_their_records(results, with_lattices):
     assert after["nguyen-6"].rows[3][2:] == ("VexRiscv, SI", "5,000", "90.5%", "500", "10.0")
     assert len(after["nguyen-4"].rows) == 16
 
-    block = (
-        "<!-- report headline-findings -->\n<!-- end -->\n<!-- report headline -->\n<!-- end -->"
-    )
+    block = "<!-- report findings -->\n<!-- end -->\n<!-- report headline -->\n<!-- end -->"
     assert "kem-768" not in pages.refilled(block, results).lower()
     assert "ML-KEM-768 takes 6,000 / 6,000 / 6,000" in pages.refilled(block, with_lattices)
     assert "| ml-kem-768 | encaps | full |" in pages.refilled(block, with_lattices)
@@ -171,16 +166,6 @@ def test_a_new_scheme_joins_the_plan():
     assert sum(part.kind == "engine" for part in areas.plan([newcomer])) == 3
 
 
-@needs_shared
-def test_the_plan_covers_every_ceiling():
-    planned = {
-        (r.scheme.name, r.design.config, r.design.label) for r in plan.runs(SCHEMES.values())
-    }
-    with (SHARED / "targets.csv").open() as file:
-        wanted = {(r["scheme"], r["config"], "si/full") for r in csv.DictReader(file)}
-    assert wanted <= planned
-
-
 def test_the_quoted_figures_agree_with_each_other():
     for paper in quoted.FARAHMAND.values():
         kept = sum(paper.transfer_cycles) + paper.compute_cycles
@@ -196,36 +181,3 @@ def test_the_quoted_figures_agree_with_each_other():
         assert 100 * paper.transfer_us / paper.codesign_us == pytest.approx(
             paper.overhead, abs=0.02
         )
-
-
-def numbers_in(value):
-    if isinstance(value, dict | tuple):
-        items = value.values() if isinstance(value, dict) else value
-        return {number for item in items for number in numbers_in(item)}
-    return {value} if isinstance(value, int | float) else set()
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    ("source", "figures"),
-    [
-        ("papers/farahmand-2019-ntru-codesign.txt", quoted.FARAHMAND_CIRCUITS),
-        (
-            "papers/farahmand-2019-ntru-codesign.txt",
-            tuple(paper._replace(total_us=()) for paper in quoted.FARAHMAND.values()),
-        ),
-        ("papers/nguyen-ntt-codesign.txt", (quoted.NGUYEN, quoted.NGUYEN_CIRCUITS)),
-        ("papers/lee-2023-ntru-asic.txt", quoted.LEE_MS),
-        (
-            "papers/sharif-2017-codesign-thesis.txt",
-            (quoted_sharif.CIRCUIT, quoted_sharif.CIRCUIT_TOTALS, quoted_sharif.STEPS),
-        ),
-        ("rivals.md", quoted.RIVALS),
-    ],
-)
-def test_the_quoted_figures_stand_in_their_sources(source, figures):
-    text = (SHARED / source).read_text().replace(",", "")
-    # Lee's table has lost the spaces between its columns.
-    printed = re.findall(r"\d+(?:\.\d+)?", text)
-    printed += re.findall(r"(?=(\d\.\d{4}))", text)
-    assert numbers_in(figures) - set(map(float, printed)) == set()

@@ -124,7 +124,8 @@ def test_a_committed_record_stands_in_for_its_run(kept_runs, monkeypatch):
     record = {"scheme": SCHEME.name, "cycles": 1, "digest": runs.digest_of(subject)}
     step = next(s for s in collect.steps([SCHEME]) if "si/full" in s.label)
     fresh, failures = collect.collect([step], {"cycles": [record]}, Observer())
-    assert (fresh["cycles"], failures, kept_runs()) == ([record], [], {})
+    stamped = record | {"source_digest": step.source_digest()}
+    assert (fresh["cycles"], failures, kept_runs()) == ([stamped], [], {})
 
 
 def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys):
@@ -198,6 +199,8 @@ def test_bad_usage_is_refused_before_any_run(tmp_path):
         (["--update", "--output-dir", tmp_path], "not allowed with"),
         (["--update", "--calibration", tmp_path / "file"], "assumed parameters"),
         (["--calibration", tmp_path / "file"], "cpu_mhz"),
+        (["--status", "--stored"], "--stored has no effect with --status"),
+        (["--readme", SCHEME.name], "naming a scheme has no effect with --readme"),
     ):
         assert complaint in kemsoc("report", *arguments, cwd=tmp_path, status=2).stderr
 

@@ -1,7 +1,5 @@
 """The tables of the Round 2 study, on made-up records."""
 
-import re
-
 import pytest
 
 import made_up_results as made_up
@@ -9,7 +7,6 @@ from kemsoc.bench import quoted_round2 as study
 from kemsoc.bench.report import contents, round2
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
-from test_report import SHARED, needs_shared, numbers_in
 
 
 def stored(*names, **options):
@@ -71,10 +68,3 @@ def test_a_kem_appears_with_its_runs_in_software_and_on_si():
 @pytest.mark.parametrize("name", study.SCHEMES)
 def test_our_sets_draw_what_the_studys_do(name):
     assert SCHEMES[name].draws["encaps"] == (study.RANDOM_BYTES[name],)
-
-
-@needs_shared
-def test_the_quoted_figures_stand_in_the_slides():
-    text = (SHARED / "papers" / "farahmand-2019-round2-slides.txt").read_text()
-    printed = set(map(float, re.findall(r"\d+(?:\.\d+)?", text)))
-    assert numbers_in((study.RANDOM_BYTES, study.SPEEDUPS)) <= printed

@@ -48,19 +48,6 @@ def test_the_whole_file(name):
     kemsoc("kat", name, vector_path(name) or pytest.skip("no known-answer files"))
 
 
-def test_cycle_ceilings():
-    cycles = checked_cycles(FULL, "r5nd-3cca-5d", 0)
-    assert all(map(int.__le__, cycles, (50_000, 75_000, 100_000)))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("coupling", "ratio"), [("mmio", 1.5), ("dma", 1.2)])
-@pytest.mark.parametrize("name", SETS)
-def test_the_other_couplings_are_no_straw_men(name, coupling, ratio):
-    theirs, ours = checked_cycles(long(design(coupling)), name), checked_cycles(FULL, name, 0)
-    assert max(a / b for a, b in zip(theirs, ours, strict=True)) <= ratio
-
-
 @pytest.mark.parametrize(("chosen", "name"), on_each_design(SETS), ids=label)
 def test_unaligned_buffers(chosen, name):
     checked_cycles(chosen, name, offset=1)

@@ -22,7 +22,6 @@ from test_secrets import run_pair
 
 FULL = design()
 SETS = pytest.mark.parametrize("name", model.NAMES)
-CEILINGS = {"medium": (30_000, 38_000, 48_000), "wide": (14_000, 16_000, 22_000)}
 # These need no simulator but SI's and the CPU's.
 QUICK = {"sw": ["lightsaber"], "si/mul": ["lightsaber"], "si/hash": ["saber"]}
 QUICK["si/full"] = model.NAMES
@@ -48,26 +47,11 @@ def test_the_whole_file(name):
     kemsoc("kat", name, vector_path(name) or pytest.skip("no known-answer files"))
 
 
-@pytest.mark.parametrize("config", [case(name, quick=name == "medium") for name in CEILINGS])
-def test_cycle_ceilings(config):
-    measured = checked_cycles(design(config=config), "saber")
-    for cycles, ceiling in zip(measured, CEILINGS[config], strict=True):
-        assert cycles <= ceiling
-
-
 @SETS
 def test_all_but_the_products_hides_behind_them(name):
     rank, product = model.PARAMETERS[name][0], 256 * 256 // FULL.lanes
     for place, cycles in enumerate(checked_cycles(FULL, name)):
         assert cycles <= 1.09 * product * rank * (rank + place) + 3000
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("coupling", "ratio"), [("mmio", 1.5), ("dma", 1.2)])
-@SETS
-def test_the_other_couplings_are_no_straw_men(name, coupling, ratio):
-    theirs, ours = checked_cycles(design(coupling), name), checked_cycles(FULL, name)
-    assert max(a / b for a, b in zip(theirs, ours, strict=True)) <= ratio
 
 
 @EVERY_BUILD

@@ -1,4 +1,4 @@
-"""NTRUEncrypt SVES on the simulated SoC: answers, ceilings, rejections and secrets."""
+"""NTRUEncrypt SVES on the simulated SoC: answers, rejections and secrets."""
 
 import functools
 import random
@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 import sves_forgeries as forgeries
-from kemsoc.bench import measure, plan, store
+from kemsoc.bench import plan
 from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES, tailored
@@ -17,14 +17,13 @@ from kemsoc.sim.job import Job
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
+from measured import measured
 from on_soc import DESIGNS, label
 from reference import sves as model
 from reference.drbg import Drbg, kat_seed
 from test_secrets import differing_bytes, stack
 
 SMALLEST = "ees401ep1"
-# For encrypt and decrypt, at wide on si/full.
-CEILINGS = {SMALLEST: (10000, 14000), "ees1087ep1": (20000, 28000), "ees1499ep1": (25000, 35000)}
 SI = plan.for_encryption(design())
 slow = functools.partial(pytest.param, marks=pytest.mark.slow)
 
@@ -43,11 +42,6 @@ def builds(*quick):
         ],
         ids=label,
     )
-
-
-@functools.cache
-def measured(chosen, name, count=0):
-    return measure.sample(measure.our_subject(chosen, SCHEMES[name]), count)
 
 
 def run(chosen, name, operation, inputs, offset=0):
@@ -80,31 +74,6 @@ def test_an_empty_message_and_buffers_at_any_offset(name):
         outputs = run_job(SI, SCHEMES[name], job).outputs
         assert outputs["decrypted"] == outputs["msg"] and len(outputs["msg"]) == length
         assert model.is_record(p, kat_seed(9), outputs)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", model.SETS)
-def test_ceilings_even_for_the_longest_message(name):
-    for count in (0, 4):
-        calls = measured(plan.for_encryption(design(config="wide")), name, count)
-        assert calls["encrypt"].cycles <= CEILINGS[name][0]
-        assert calls["decrypt"].cycles <= CEILINGS[name][1]
-
-
-@pytest.mark.parametrize("name", model.SETS)
-def test_the_committed_results_are_current_and_meet_the_ceilings(name):
-    cycles = {
-        (record["operation"], record["coupling"], record["config"]): record["cycles"]
-        for record in store.load("cycles")
-        if (record["scheme"], record["offload"]) == (name, "full")
-    }
-    for operation, ceiling in zip(("encrypt", "decrypt"), CEILINGS[name], strict=True):
-        assert cycles[operation, "si", "wide"] <= ceiling
-    for operation, call in measured(SI, name).items():
-        ours = cycles[operation, "si", "medium"]
-        assert call.cycles == pytest.approx(ours, rel=0.02)  # another compiler may differ a little
-        assert cycles[operation, "mmio", "medium"] <= 1.5 * ours
-        assert cycles[operation, "dma", "medium"] <= 1.2 * ours
 
 
 @pytest.mark.slow

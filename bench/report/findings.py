@@ -207,7 +207,7 @@ def the_standard(results: Results) -> Finding:
 
 
 _Make = Callable[[Results], Finding]
-_HEADLINE: tuple[_Make, ...] = (the_standard, the_estimate, the_level)
+_HEADLINE: tuple[_Make, ...] = (the_estimate, the_level)
 _ALL: tuple[_Make, ...] = (
     *(the_estimate, the_cause, the_paper, the_driver, the_level),
     *(the_area, the_processors, the_asic, the_standard),

@@ -6,6 +6,16 @@ from kemsoc.bench.report.table import Table
 _STAMPS = ("commit", "compiler", "flags", "simulator", "synthesiser", "router")
 
 
+def snapshot(results: Results) -> str:
+    """A sentence for the head of a page, if the results are the committed ones."""
+    if results.snapshot is None:
+        return ""
+    return (
+        f"These results are {results.snapshot.phrase}, and later code may take other cycles and "
+        "area."
+    )
+
+
 def provenance(results: Results) -> Table:
     rows = []
     for kind, records in results.stored.items():

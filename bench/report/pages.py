@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from kemsoc.bench.report import contents
+from kemsoc.bench.report import contents, origin
 from kemsoc.bench.report.contents import Section
 from kemsoc.bench.report.findings import Finding, findings
 from kemsoc.bench.report.plots import PLOTS
@@ -41,8 +41,9 @@ tbody tr:nth-child(even) { background: #f4f4f4 }
 
 
 class Report(NamedTuple):
-    """`plots` holds SVG by file name."""
+    """`plots` holds SVG by file name. `snapshot` says which commit the results are of."""
 
+    snapshot: str
     findings: Sequence[Finding]
     tables: Mapping[str, Table]
     plots: Mapping[str, str]
@@ -60,8 +61,9 @@ def markdown(report: Report) -> str:
             return f"![{_caption(name)}]({name})\n\n{_caption(name)}"
         return as_markdown(report.tables[name])
 
-    parts = [f"# {contents.TITLE}", "Written by `kemsoc report`.", contents.KINDS, "## Findings"]
-    parts += [_markdown_list(report.findings), *map(item, report.plots.keys() & {_HEADLINE_PLOT})]
+    parts = [f"# {contents.TITLE}", "Written by `kemsoc report`.", report.snapshot, contents.KINDS]
+    parts += ["## Findings", _markdown_list(report.findings)]
+    parts += map(item, report.plots.keys() & {_HEADLINE_PLOT})
     for section in report.sections():
         parts += [f"## {section.title}", section.introduction, *map(item, section.items)]
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -71,6 +73,7 @@ def latex(report: Report) -> str:
     names = (name for section in report.sections() for name in section.items)
     parts = [as_latex(report.tables[name], name) for name in names if name in report.tables]
     preface = "% Written by kemsoc report. \\input it after \\usepackage{booktabs,longtable}."
+    preface += f"\n% {report.snapshot}" * bool(report.snapshot)
     return "\n\n".join([preface, *parts]) + "\n"
 
 
@@ -93,6 +96,7 @@ def web_page(report: Report) -> str:
         "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>",
         '<meta name=viewport content="width=device-width, initial-scale=1">',
         f"<title>{contents.TITLE}</title>\n<style>{_STYLE}</style>\n<h1>{contents.TITLE}</h1>",
+        *(f"<p>{html.escape(text)}</p>" for text in [report.snapshot] if text),
         "<ul>",
         *(f"<li><b>{html.escape(a)}</b> {html.escape(b)}" for a, b in report.findings),
         "</ul>",
@@ -112,11 +116,12 @@ def web_page(report: Report) -> str:
 def refilled(text: str, results: Results) -> str:
     """Refill every `<!-- report NAME -->` ... `<!-- end -->` of a page of the docs.
 
-    A name is `findings`, `headline-findings` or that of a table. Without its records, a block is
-    empty.
+    A name is `snapshot`, `findings`, `headline-findings` or that of a table. Without its records,
+    a block is empty.
     """
     blocks = dict.fromkeys(contents.TABLES, "")
     blocks |= {name: as_markdown(table) for name, table in contents.tables(results).items()}
+    blocks["snapshot"] = origin.snapshot(results)
     blocks["findings"] = _markdown_list(findings(results))
     blocks["headline-findings"] = _markdown_list(findings(results, headline_only=True))
 
@@ -130,13 +135,10 @@ def _caption(name: str) -> str:
     return PLOTS[name.removesuffix(".svg")].caption
 
 
+def markdown_finding(finding: Finding, bullet: str = "") -> str:
+    text = f"{bullet}**{markdown_text(finding.verdict)}** {markdown_text(finding.evidence)}"
+    return textwrap.fill(text, 100, subsequent_indent=" " * len(bullet), break_on_hyphens=False)
+
+
 def _markdown_list(items: Sequence[Finding]) -> str:
-    return "\n".join(
-        textwrap.fill(
-            f"- **{markdown_text(verdict)}** {markdown_text(evidence)}",
-            100,
-            subsequent_indent="  ",
-            break_on_hyphens=False,
-        )
-        for verdict, evidence in items
-    )
+    return "\n".join(markdown_finding(item, "- ") for item in items)

@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 from kemsoc.bench import areas, plan, store
 from kemsoc.bench.measure import Record
 from kemsoc.bench.plan import RIVALS
+from kemsoc.bench.snapshot import Snapshot
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, OPERATIONS, SCHEMES
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import NO_OFFLOAD, OFFLOADS, TUNED
 
 Item = TypeVar("Item")
 
-_HEADLINE_SCHEMES = ("ml-kem-768", DEFAULT_SCHEME)
+HEADLINE_SCHEMES = ("ml-kem-768", DEFAULT_SCHEME)
 
 
 class Missing(Exception):
@@ -47,10 +48,18 @@ def joined(make: Callable[..., list[Item]], cases: Iterable[tuple[Any, ...]]) ->
 
 
 class Results:
-    """The Zynq's times are those of `model`, whichever the records were made with."""
+    """The Zynq's times are those of `model`, whichever the records were made with.
 
-    def __init__(self, stored: store.Stored, model: timing.Model = timing.ASSUMED) -> None:
-        self.model = model
+    `snapshot` is given if the records are the committed ones.
+    """
+
+    def __init__(
+        self,
+        stored: store.Stored,
+        model: timing.Model = timing.ASSUMED,
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        self.model, self.snapshot = model, snapshot
         self.stored = store.merged(stored)
         self.stored["cycles"] = [_retimed(record, model) for record in self.stored["cycles"]]
         self._calls = {_identity(record): record for record in self.stored["cycles"]}
@@ -58,7 +67,7 @@ class Results:
         measured = dict.fromkeys(record["scheme"] for record in self.stored["cycles"])
         self.schemes = [name for name in SCHEMES | measured if name in measured]
         self.kems = [name for name in self.schemes if _operations(name) == OPERATIONS]
-        self.headline = [name for name in _HEADLINE_SCHEMES if name in measured] or self.kems[:1]
+        self.headline = [name for name in HEADLINE_SCHEMES if name in measured] or self.kems[:1]
 
     def call(
         self, scheme: str, operation: str, coupling: str, level: str, config: str = "medium",

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from kemsoc.bench import provenance, store
-from kemsoc.bench.report import contents, pages, plots
+from kemsoc.bench import provenance, snapshot, store
+from kemsoc.bench.report import contents, origin, pages, plots
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results, each
 from kemsoc.support import files
@@ -21,7 +21,9 @@ def documents(results: Results, folder: Path) -> Files:
         return f"{name}.svg", plots.as_svg(lambda figure: plot.draw(figure, results))
 
     svgs = dict(each(drawn, plots.PLOTS.items()))
-    report = pages.Report(findings(results), contents.tables(results), svgs)
+    report = pages.Report(
+        origin.snapshot(results), findings(results), contents.tables(results), svgs
+    )
     texts = {
         PAGE: pages.web_page(report),
         "report.md": pages.markdown(report),
@@ -40,8 +42,10 @@ def for_folder(results: Results, folder: Path) -> Files:
 
 
 def for_checkout(results: Results) -> Files:
+    assert results.snapshot is not None
     return {
         **documents(results, DOCS_FOLDER),
+        store.FOLDER / snapshot.FILE_NAME: results.snapshot.as_json(),
         **{store.FOLDER / f"{kind}.json": store.as_json(r) for kind, r in results.stored.items()},
         **{page: pages.refilled(page.read_text("utf-8"), results) for page in DOCS_PAGES},
     }

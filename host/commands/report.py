@@ -2,20 +2,28 @@
 
 import argparse
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
-from kemsoc.bench import collect, imports, provenance, store
-from kemsoc.bench.report import plots, writing
+from kemsoc.bench import collect, imports, provenance, snapshot, staleness, store
+from kemsoc.bench.report import current, plots, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
+from kemsoc.bench.snapshot import Snapshot
+from kemsoc.bench.staleness import State
+from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES, find_schemes
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
 from kemsoc.host import progress
 from kemsoc.host.calibration_files import read_calibration
 from kemsoc.sim.zynq import timing
+from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 
 _DEFAULT_FOLDER = Path("build/report")
+_KIND_NAMES = {"cycles": "Runs", "transfers": "Transfers", "areas": "Areas", "routes": "Routes"}
+_TEXT_COLUMNS = 100
 
 
 def register(commands: shared.Commands) -> None:
@@ -30,6 +38,12 @@ def register(commands: shared.Commands) -> None:
     where.add_argument("--output-dir", type=Path, metavar="DIR", help=f"default: {_DEFAULT_FOLDER}")
     where.add_argument(
         "--update", action="store_true", help="refresh the checkout's results and docs instead"
+    )
+    where.add_argument(
+        "--status", action="store_true", help="only say which committed results are stale"
+    )
+    where.add_argument(
+        "--readme", action="store_true", help="only measure and rewrite the README's table"
     )
     parser.add_argument(
         "--stored", action="store_true", help="run nothing, and use the committed results"
@@ -49,12 +63,80 @@ def register(commands: shared.Commands) -> None:
 
 def _report(options: argparse.Namespace) -> None:
     schemes = find_schemes(options.schemes or SCHEMES)
+    of_a_report = {
+        "--stored": options.stored,
+        "--import": options.imports,
+        "--calibration": options.calibration,
+    }
+    if options.status:
+        _refuse_beside("--status", of_a_report | {"--jobs": options.jobs})
+        _print_status(schemes)
+    elif options.readme:
+        _refuse_beside("--readme", of_a_report | {"naming a scheme": options.schemes})
+        _rewrite_readme(options.jobs)
+    else:
+        _write_report(options, schemes)
+
+
+def _refuse_beside(mode: str, others: dict[str, object]) -> None:
+    for name, value in others.items():
+        if value:
+            raise UsageError(f"{name} has no effect with {mode}")
+
+
+def _print_status(schemes: Sequence[Scheme]) -> None:
+    print(f"The committed results are {snapshot.load().phrase}.")
+    verdicts = staleness.verdicts(store.load_all(), schemes)
+    for kind, name in _KIND_NAMES.items():
+        of_kind = [verdict for verdict in verdicts if verdict.kind == kind]
+        counts = (f"{sum(v.state is state for v in of_kind)} {state.value}" for state in State)
+        print(f"\n{name}: {', '.join(counts)}")
+        for state in (State.STALE, State.MISSING):
+            for line in _listed(of_kind, state):
+                text = f"{state.value}: {line}"
+                print(
+                    textwrap.fill(
+                        text, _TEXT_COLUMNS, initial_indent="  ", subsequent_indent=" " * 6
+                    )
+                )
+
+
+def _listed(verdicts: Sequence[staleness.Verdict], state: State) -> list[str]:
+    """A scheme's runs share a line."""
+    lines = [v.label for v in verdicts if v.state is state and not v.subject]
+    for scheme in dict.fromkeys(v.subject for v in verdicts if v.state is state and v.subject):
+        runs = [verdict for verdict in verdicts if verdict.subject == scheme]
+        labels = [verdict.label for verdict in runs if verdict.state is state]
+        is_all = len(labels) == len(runs)
+        lines.append(f"{scheme}, all {len(runs)}" if is_all else f"{scheme} on {', '.join(labels)}")
+    return lines
+
+
+def _rewrite_readme(jobs: int | None) -> None:
+    _require_checkout("--readme")
+    files.check_writable(current.README)
+    current.block_in(current.README.read_text("utf-8"))  # fail before the runs
+    todo = list(map(collect.run_step, current.RUNS))
+    fresh, failures = collect.collect(todo, {}, progress.observer(), jobs)
+    _raise_failures(failures, len(todo), "the README stays as it was")
+    page = current.README.read_text("utf-8")
+    page = current.refilled(page, fresh["cycles"], build.compiler_version())
+    files.write_all([files.Output(current.README, page.encode())])
+    print(f"The table in {current.README} is current")
+
+
+def _require_checkout(option: str) -> None:
+    if not all(page.exists() for page in writing.DOCS_PAGES):
+        raise UsageError(f"{option} needs a checkout, and {provenance.CHECKOUT} is none")
+
+
+def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> None:
     if options.update and options.calibration:
         raise UsageError("the committed results use the assumed parameters: leave out --update")
     model = read_calibration(options.calibration) if options.calibration else timing.ASSUMED
     imported = [imports.read(path) for path in options.imports]
-    if options.update and not all(page.exists() for page in writing.DOCS_PAGES):
-        raise UsageError(f"--update needs a checkout, and {provenance.CHECKOUT} is none")
+    if options.update:
+        _require_checkout("--update")
     plots.require_matplotlib()
     folder = writing.DOCS_FOLDER if options.update else options.output_dir or _DEFAULT_FOLDER
     writing.prepare(folder)
@@ -66,17 +148,34 @@ def _report(options: argparse.Namespace) -> None:
     todo = [] if options.stored else collect.steps(schemes)
     fresh, failures = collect.collect(todo, earlier, progress.observer(), options.jobs)
     shown = list(SCHEMES.values()) if options.update else schemes
-    results = Results(collect.planned(store.merged(earlier, fresh, *imported), shown), model)
+    records = store.merged(earlier, fresh, *imported)
+    # A redrawn snapshot keeps all its records, whatever today's code would plan.
+    if not (options.update and options.stored):
+        records = collect.planned(records, shown)
+    is_whole = bool(todo) and len(schemes) == len(SCHEMES) and not failures
+    origin = _snapshot_after(is_whole, bool(todo or imported)) if uses_all else None
+    results = Results(records, model, origin)
 
     texts = writing.for_checkout(results) if options.update else writing.for_folder(results, folder)
     writing.write(texts, folder)
     for verdict, evidence in findings(results):
-        print(textwrap.fill(f"{verdict} {evidence}", 100), end="\n\n")
+        print(textwrap.fill(f"{verdict} {evidence}", _TEXT_COLUMNS), end="\n\n")
     print(f"The report is {folder / writing.PAGE}")
 
+    fate = "the checkout keeps its earlier results of them" if options.update else "left out"
+    _raise_failures(failures, len(todo), fate)
+
+
+def _snapshot_after(is_whole: bool, has_new_records: bool) -> Snapshot:
+    """Only a report in which every run is current makes a new snapshot."""
+    present = provenance.commit() or "unknown"
+    if is_whole:
+        return Snapshot(present)
+    earlier = snapshot.load()
+    return earlier._replace(amended=present) if has_new_records else earlier
+
+
+def _raise_failures(failures: Sequence[collect.Failure], total: int, fate: str) -> None:
     if failures:
-        fate = "the checkout keeps its earlier results of them" if options.update else "left out"
         causes = (f"{label}: {textwrap.indent(cause, '    ').strip()}" for label, cause in failures)
-        raise RunError(
-            "\n  ".join([f"{len(failures)} of {len(todo)} runs failed ({fate}):", *causes])
-        )
+        raise RunError("\n  ".join([f"{len(failures)} of {total} runs failed ({fate}):", *causes]))

@@ -1,0 +1,50 @@
+"""Which committed results no longer describe the code. Nothing is compiled or simulated."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from kemsoc.bench import collect, store
+from kemsoc.bench.measure import Record
+from kemsoc.firmware.scheme import Scheme
+
+
+class State(Enum):
+    CURRENT = "current"
+    STALE = "stale"
+    MISSING = "missing"
+
+
+class Verdict(NamedTuple):
+    """`kind` is a kind of records. `subject` is the scheme of a run, and otherwise empty."""
+
+    kind: str
+    subject: str
+    label: str
+    state: State
+
+
+def verdicts(stored: store.Stored, schemes: Sequence[Scheme]) -> list[Verdict]:
+    """Of every step that a report of these schemes takes, and of every route that has one."""
+    names = {scheme.name for scheme in schemes}
+    routes = [route for route in stored["routes"] if names.intersection(route["schemes"])]
+    return [
+        *(_of_step(step, stored[step.kind]) for step in collect.steps(schemes)),
+        *map(_of_route, routes),
+    ]
+
+
+def _of_step(step: collect.Step, records: Sequence[Record]) -> Verdict:
+    digests = {r.get("source_digest") for r in records if step.fields.items() <= r.items()}
+    state = State.CURRENT if digests == {step.source_digest()} else State.STALE
+    subject = step.fields.get("scheme", "")
+    label = step.label.removeprefix(f"{subject} on ")
+    return Verdict(step.kind, subject, label, state if digests else State.MISSING)
+
+
+def _of_route(route: Record) -> Verdict:
+    label = (
+        f"{', '.join(route['schemes'])} on {route['board']}, "
+        f"{route['coupling']}/{route['offload']} with {route['lanes']} lanes"
+    )
+    return Verdict("routes", "", label, State.STALE)

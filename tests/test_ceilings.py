@@ -1,0 +1,91 @@
+"""Fresh `full` runs against the ceilings of ceilings.toml, and against the README's table."""
+
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from kemsoc.bench import measure, plan
+from kemsoc.bench.report import current
+from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.soc.design import CAPACITIES, design
+from measured import measured
+from on_soc import case
+
+_TABLE = tomllib.loads(Path(__file__).with_name("ceilings.toml").read_text("utf-8"))
+RIVALS = _TABLE.pop("rivals")
+CEILINGS = {
+    (coupling, config, name): cycles
+    for coupling, configs in _TABLE.items()
+    for config, schemes in configs.items()
+    for name, cycles in schemes.items()
+}
+# These take a time that depends on the message, and count 4 has the longest.
+COUNTS = {"ntru_encrypt": range(5), "sves": (0, 4)}
+# Other tests have built the simulators that these need.
+QUICK_RIVALS = {
+    "mmio": ("ntruhps2048509", "ntruhrss701", "ml-kem-768"),
+    "dma": (
+        *("ntruhps2048509", "ntruhrss701", "ml-kem-512", "ml-kem-768", "ml-kem-1024"),
+        *("kyber768-r1", "kyber768-r2", "newhope1024cca"),
+    ),
+}
+
+
+def cycles(coupling, config, name, count=0):
+    chosen = design(coupling, config=config)
+    if SCHEMES[name].family in ("sves", "round5"):
+        chosen = replace(chosen, capacity=CAPACITIES[-1])
+    return {operation: call.cycles for operation, call in measured(chosen, name, count).items()}
+
+
+@pytest.mark.parametrize(
+    ("coupling", "config", "name"), [case(*key, quick=key[1] != "wide") for key in CEILINGS]
+)
+def test_a_run_is_within_its_ceilings(coupling, config, name):
+    for count in COUNTS.get(SCHEMES[name].family, [0]):
+        taken = cycles(coupling, config, name, count)
+        for operation, ceiling in CEILINGS[coupling, config, name].items():
+            assert taken[operation] <= ceiling, operation
+
+
+@pytest.mark.parametrize(
+    ("coupling", "config", "name"),
+    [
+        case(coupling, config, name, quick=config == "medium" and name in QUICK_RIVALS[coupling])
+        for coupling in RIVALS
+        for name, scheme in SCHEMES.items()
+        for config in ["medium", *["wide"] * name.startswith(("ntruhps", "ntruhrss701"))]
+        if config == "medium" or not name.endswith("-r1")
+    ],
+)
+def test_the_other_couplings_are_fair_rivals(coupling, config, name):
+    ours = cycles("si", config, name)
+    for operation, theirs in cycles(coupling, config, name).items():
+        assert theirs <= RIVALS[coupling] * ours[operation], operation
+
+
+def test_the_report_plans_every_run_that_has_a_ceiling():
+    planned = {
+        (run.design.coupling, run.design.config, run.scheme.name)
+        for run in plan.runs(SCHEMES.values())
+        if run.design.offload == "full"
+    }
+    assert set(CEILINGS) <= planned
+
+
+def test_the_readmes_table_is_current():
+    shown, compiler = current.block_in(current.README.read_text("utf-8")), build.compiler_version()
+    assert shown.startswith(current.opening("")[:-4]), "run ./kemsoc report --readme"
+    if not shown.startswith(current.opening(compiler)):
+        pytest.skip("the table was measured with another compiler")
+    fresh = [
+        record
+        for scheme, chosen in current.RUNS
+        for record in measure.records(
+            measure.our_subject(chosen, scheme), [measured(chosen, scheme.name)]
+        )
+    ]
+    assert shown == current.block(fresh, compiler), "run ./kemsoc report --readme"
