@@ -1,19 +1,27 @@
 """Bounded reads of the user's files, and writes that happen whole or not at all."""
 
-import codecs
 import contextlib
 import errno
+import fcntl
 import os
-import re
 import secrets
 import shutil
 import stat
 import sys
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kemsoc.support.errors import UsageError
+
+# The wide encodings need a byte-order mark or zero bytes, so a plain file is always UTF-8.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+)
+_LOCK_PATIENCE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -30,26 +38,46 @@ def write_whole(path: Path, data: bytes, *, secret: bool = False) -> None:
     write_all([Output(path, data, secret)])
 
 
-def write_all(outputs: Sequence[Output]) -> None:
-    """Write every output, or leave every file as it was."""
+def write_all(outputs: Sequence[Output], *, force: bool = True) -> None:
+    """Write every output, or leave every file as it was.
+
+    Without `force`, an output replaces only a file that is empty or has the same bytes.
+    """
     for output in outputs:
         check_writable(output.path)
     _refuse_repeats([output.path for output in outputs])
     streams = [output for output in outputs if _is_stream(output.path)]
     files = [output for output in outputs if output not in streams]
+    # Rivals take the names that they share in one order, so that one of them gets them all.
+    files.sort(key=lambda output: _target(output.path))
 
     with contextlib.ExitStack() as scratch, contextlib.ExitStack() as undo:
         staged = [_stage(output, scratch) for output in files]
+        if len(outputs) > 1 or not force:
+            for folder in sorted({temporary.parent for temporary in staged}):
+                _lock(folder, scratch)
         for output, temporary in zip(files, staged, strict=True):
             with _explained(output.path):
                 target = _target(output.path)
+                if not force:
+                    if _create(temporary, target):
+                        undo.callback(_restore, target, None)
+                        continue
+                    check_no_loss(output.path, output.data)
                 if len(outputs) > 1:
-                    _prepare_undo(target, scratch, undo)
+                    undo.callback(_restore, target, _back_up(target, scratch))
                 os.replace(temporary, target)
         # Streams come last, because what they have taken cannot be taken back.
         for output in streams:
             _write_stream(output)
         undo.pop_all()
+
+
+def output_path(text: str) -> Path:
+    """The `type` of an option that names a file to write. `Path` alone drops a final slash."""
+    if text.endswith(("/", "/.")):
+        raise UsageError(f"cannot write {text}: it names a folder, and a file is needed")
+    return Path(text)
 
 
 def make_folder(folder: Path) -> None:
@@ -76,6 +104,20 @@ def check_writable(path: Path) -> None:
         if not _is_stream(path):
             with contextlib.ExitStack() as scratch:
                 _scratch_file(_target(path), 0o600, scratch)
+
+
+def check_no_loss(path: Path, data: bytes) -> None:
+    """Refuse a file whose contents would be lost if `data` replaced them."""
+    check_vacant(path, [len(data)])
+    if _size_at_stake(path) and read_limited(path, len(data), "the existing file") != data:
+        raise _occupied(path)
+
+
+def check_vacant(path: Path, possible_sizes: Container[int] = ()) -> None:
+    """As `check_no_loss`, before the data is known. A file of a possible size may still match."""
+    size = _size_at_stake(path)
+    if size and size not in possible_sizes:
+        raise _occupied(path)
 
 
 def check_distinct(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
@@ -105,33 +147,27 @@ def read_text(path: Path, limit: int, what: str) -> str:
 
 def decode_text(data: bytes, path: Path, what: str) -> str:
     """As `read_text`, for what has been read already."""
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding, "surrogateescape" if encoding == "utf-8" else "strict")
-    except UnicodeDecodeError:
-        raise UsageError(f"{what} {path} is not text, or is damaged {encoding.upper()}") from None
+    # Imported here, because it is slow to load and most commands read no text.
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    text = data.decode(found["encoding"] or "utf-8", "replace")
     if "\0" in text:
         raise UsageError(f"{what} {path} is not text")
-    # A byte that is not UTF-8 was escaped to U+DC00 plus its value: read it as Latin-1.
-    text = re.sub("[\udc80-\udcff]", lambda match: chr(ord(match[0]) - 0xDC00), text)
     # Files joined end to end have marks in the middle, and DOS's `copy` appends a Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding(data: bytes) -> str:
-    # UTF-32 goes first: its little-endian mark begins with UTF-16's.
-    wide = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-    for encoding in wide:
-        if data.startswith(codecs.encode("\ufeff", encoding)):
-            return encoding
-    # With no mark, the right encoding is the one in which the text is mostly ASCII.
-    if b"\0" in data:
-        for encoding in wide:
-            sample = data[:4096].decode(encoding, "replace")
-            if 2 * sum("\0" < character < "\x80" for character in sample) > len(sample):
-                return encoding
-    return "utf-8"
+def _size_at_stake(path: Path) -> int:
+    """How many bytes a write would replace. Devices and pipes keep none."""
+    with _explained(path), contextlib.suppress(FileNotFoundError):
+        return 0 if _is_stream(path) else path.stat().st_size
+    return 0
+
+
+def _occupied(path: Path) -> UsageError:
+    return UsageError(f"{path} exists, and what it holds would be lost; give --force to replace it")
 
 
 @contextlib.contextmanager
@@ -198,18 +234,42 @@ def _stage(output: Output, scratch: contextlib.ExitStack) -> Path:
         return temporary
 
 
-def _prepare_undo(target: Path, scratch: contextlib.ExitStack, undo: contextlib.ExitStack) -> None:
-    backup = None
-    if target.exists():
-        backup = _scratch_file(target, 0o600, scratch)
-        shutil.copy2(target, backup)
+def _lock(folder: Path, scratch: contextlib.ExitStack) -> None:
+    """Keep other writers out of a folder, so that the outputs of two commands do not mix.
 
-    def restore() -> None:
-        # The error to report is the one that caused the roll-back.
-        with contextlib.suppress(OSError):
-            if backup:
-                os.replace(backup, target)
-            else:
-                target.unlink()
+    Some file systems have no locks, and another program may hold this one for long. The write
+    then goes ahead, and `_create` still keeps it from replacing a file.
+    """
+    deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        scratch.callback(os.close, descriptor)
+        while time.monotonic() < deadline:
+            with contextlib.suppress(BlockingIOError):
+                return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            time.sleep(0.01)
 
-    undo.callback(restore)
+
+def _create(temporary: Path, target: Path) -> bool:
+    """Take a free name atomically. False if it is taken, or the file system has no hard links."""
+    try:
+        os.link(temporary, target)
+    except OSError:
+        return False
+    temporary.unlink()
+    return True
+
+
+def _back_up(target: Path, scratch: contextlib.ExitStack) -> Path | None:
+    if not target.exists():
+        return None
+    return Path(shutil.copy2(target, _scratch_file(target, 0o600, scratch)))
+
+
+def _restore(target: Path, backup: Path | None) -> None:
+    # The error to report is the one that caused the roll-back.
+    with contextlib.suppress(OSError):
+        if backup:
+            os.replace(backup, target)
+        else:
+            target.unlink()
