@@ -20,10 +20,12 @@ def answer_all(target: Target, cases: Sequence[Case], observer: Observer) -> lis
 
 
 def _answer(case: Case, run: Callable[[Job], Result]) -> Answers:
-    given, sizes = case.given, case.scheme.sizes
-    if case.function == "keyGen":
-        made = run(Job(["keygen"], {"keygen_coins": given["d"] + given["z"]})).outputs
-        return {"ek": made["pk"], "dk": made["sk"]}
+    given, sizes = dict(case.given), case.scheme.sizes
+    if "seed" in given:
+        made = run(Job(["keygen"], {"keygen_coins": given["seed"]})).outputs
+        if case.function == "keyGen":
+            return {"ek": made["pk"], "dk": made["sk"]}
+        given["dk"] = made["sk"]
 
     # The API checks a key whenever it uses it, so a key check is an operation on zeros.
     if "ek" in given:

@@ -9,24 +9,24 @@ from typing import Any
 
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.host.key_files import ML_KEM
 from kemsoc.support.errors import UsageError, choose
 
 Json = dict[str, Any]
 Answers = dict[str, bytes | bool]
 
-PARAMETER_SETS = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
 VERDICT = "testPassed"
 
 # What each kind of test gives, and what it asks for.
 _FUNCTIONS = {
-    "keyGen": (("d", "z"), ("ek", "dk")),
+    "keyGen": (("seed",), ("ek", "dk")),
     "encapsulation": (("ek", "m"), ("c", "k")),
     "decapsulation": (("dk", "c"), ("k",)),
     "encapsulationKeyCheck": (("ek",), (VERDICT,)),
     "decapsulationKeyCheck": (("dk",), (VERDICT,)),
 }
 _OUR_NAMES = {"ek": "pk", "dk": "sk", "c": "ct", "k": "ss"}
-_SEED_BYTES = 32
+_FIXED_SIZES = {"d": 32, "z": 32, "m": 32, "seed": 64}
 _HEADER = ("vsId", "algorithm", "mode", "revision", "isSample")
 
 
@@ -99,10 +99,9 @@ def cases(prompt: VectorSet, results: VectorSet | None) -> list[Case]:
         key = group["tgId"], test["tcId"]
         label = "tgId {}, tcId {}".format(*key)
         scheme, function = _kind(prompt, group)
-        inputs, outputs = _FUNCTIONS[function]
-        # Older sets give one dk for the whole group. A key check may be of any length.
-        sized_by = None if outputs == (VERDICT,) else scheme
-        given = {n: _bytes(group | test, n, sized_by, f"{prompt.path}, {label}") for n in inputs}
+        _, outputs = _FUNCTIONS[function]
+        # Older sets give one dk for the whole group.
+        given = _inputs(group | test, scheme, function, f"{prompt.path}, {label}")
         answer, where = answers.pop(key, {}), f"{source.path}, {label}"
         expected = {
             name: _verdict(answer, where)
@@ -150,10 +149,45 @@ def _tests(vectors: VectorSet) -> Iterator[tuple[Json, Json]]:
 def _kind(prompt: VectorSet, group: Json) -> tuple[Scheme, str]:
     function = group.get("function", prompt.content.get("mode"))
     try:
-        name = choose("parameterSet", str(group.get("parameterSet")).lower(), PARAMETER_SETS)
+        name = choose("parameterSet", str(group.get("parameterSet")).lower(), ML_KEM)
         return SCHEMES[name], choose("function", str(function), _FUNCTIONS)
     except UsageError as error:
         raise UsageError(f"{prompt.path}, tgId {group['tgId']}: {error}") from None
+
+
+def _inputs(fields: Json, scheme: Scheme, function: str, where: str) -> dict[str, bytes]:
+    names, outputs = _FUNCTIONS[function]
+    if function == "decapsulation" and _key_is_a_seed(fields, where):
+        names = ("seed", "c")
+    # A key check may be of any length.
+    sized_by = None if outputs == (VERDICT,) else scheme
+    return {
+        name: _seed(fields, scheme, where)
+        if name == "seed"
+        else _bytes(fields, name, sized_by, where)
+        for name in names
+    }
+
+
+def _key_is_a_seed(fields: Json, where: str) -> bool:
+    """Revision FIPS203-tr1 names the format, since a file with answers may give a key in both."""
+    stated = fields.get("keyFormat", "none")
+    if stated not in ("seed", "expanded", "none"):
+        raise UsageError(f"{where}: keyFormat must be seed or expanded, and not {stated!r:.40}")
+    if stated == "none":
+        return "dk" not in fields and bool(fields.keys() & {"seed", "d", "z"})
+    return bool(stated == "seed")
+
+
+def _seed(fields: Json, scheme: Scheme, where: str) -> bytes:
+    """It is d and then z, given apart or as one field."""
+    if "seed" not in fields:
+        return _bytes(fields, "d", scheme, where) + _bytes(fields, "z", scheme, where)
+    seed = _bytes(fields, "seed", scheme, where)
+    for name, half in (("d", seed[:32]), ("z", seed[32:])):
+        if name in fields and _bytes(fields, name, scheme, where) != half:
+            raise UsageError(f"{where}: field {name} disagrees with field seed")
+    return seed
 
 
 def _verdict(fields: Json, where: str) -> bool:
@@ -170,7 +204,7 @@ def _bytes(fields: Json, name: str, sized_by: Scheme | None, where: str) -> byte
     except (TypeError, ValueError):
         raise UsageError(f"{where}: field {name} is not a string of pairs of hex digits") from None
     if sized_by:
-        size = sized_by.sizes[_OUR_NAMES[name]] if name in _OUR_NAMES else _SEED_BYTES
+        size = sized_by.sizes[_OUR_NAMES[name]] if name in _OUR_NAMES else _FIXED_SIZES[name]
         if len(value) != size:
             raise UsageError(
                 f"{where}: field {name} has {len(value)} bytes, but {sized_by.name} needs {size}"

@@ -1,24 +1,25 @@
-"""The wrappers that keys of any algorithm have: PEM, SubjectPublicKeyInfo and PKCS#8."""
+"""The containers of keys: SubjectPublicKeyInfo, PKCS#8, PKCS#1 and X.509, as PEM or DER."""
 
-import base64
-import binascii
-import re
-import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from pyasn1.codec.der import decoder, encoder
 from pyasn1.error import PyAsn1Error
-from pyasn1.type import tag, univ
-from pyasn1.type.namedtype import NamedType, NamedTypes, OptionalNamedType
+from pyasn1.type import univ
+from pyasn1_alt_modules import rfc5280, rfc5958, rfc8017, rfc9935
 
-ML_KEM_IDENTIFIERS = {
-    "ml-kem-512": "2.16.840.1.101.3.4.4.1",
-    "ml-kem-768": "2.16.840.1.101.3.4.4.2",
-    "ml-kem-1024": "2.16.840.1.101.3.4.4.3",
+from kemsoc.host import pem
+from kemsoc.host.pem import EncodingError
+
+_ML_KEM = {
+    "ml-kem-512": rfc9935.id_alg_ml_kem_512,
+    "ml-kem-768": rfc9935.id_alg_ml_kem_768,
+    "ml-kem-1024": rfc9935.id_alg_ml_kem_1024,
 }
-_ALGORITHMS = {identifier: name for name, identifier in ML_KEM_IDENTIFIERS.items()} | {
-    "1.2.840.113549.1.1.1": "RSA",
-    "1.2.840.113549.1.1.10": "RSA-PSS",
+_ALGORITHMS = {str(identifier): name for name, identifier in _ML_KEM.items()} | {
+    str(rfc8017.rsaEncryption): "RSA",
+    str(rfc8017.id_RSASSA_PSS): "RSA-PSS",
     "1.2.840.10040.4.1": "DSA",
     "1.2.840.10045.2.1": "elliptic curves (EC)",
     "1.3.101.110": "X25519",
@@ -29,147 +30,158 @@ _ALGORITHMS = {identifier: name for name, identifier in ML_KEM_IDENTIFIERS.items
     "2.16.840.1.101.3.4.3.18": "ML-DSA-65",
     "2.16.840.1.101.3.4.3.19": "ML-DSA-87",
 }
-_LABELS = {"pk": "PUBLIC KEY", "sk": "PRIVATE KEY"}
-_ENCRYPTED_LABEL = "ENCRYPTED PRIVATE KEY"
-ENCRYPTED = "is encrypted; `openssl pkey -in FILE -out PLAIN` decrypts it"
-_NOT_PUBLIC = "holds a secret key; `openssl pkey -in FILE -pubout` gives its public key"
-_NOT_SECRET = "holds a public key"
-_PEM_COLUMNS = 64
+_SECRET_LABELS = ("PRIVATE KEY", "RSA PRIVATE KEY", "ENCRYPTED PRIVATE KEY")
+_PUBLIC_LABELS = ("PUBLIC KEY", "RSA PUBLIC KEY")
+_CERTIFICATE_LABELS = ("CERTIFICATE", "X509 CERTIFICATE", "TRUSTED CERTIFICATE")
+_CONVERSIONS = {
+    "OPENSSH PRIVATE KEY": "`ssh-keygen -p -m PEM -f COPY` converts a copy of it",
+    "CERTIFICATE REQUEST": "`openssl req -in FILE -pubkey -noout` gives its key",
+    "PKCS7": "`openssl pkcs7 -in FILE -print_certs` gives its certificates",
+}
+_ENCRYPTED = "is encrypted; `openssl pkey -in FILE -out PLAIN` decrypts it"
+# Decoding is slow, so this keeps a large file from taking long.
+_MOST_CERTIFICATES = 32
 
 
-class EncodingError(Exception):
-    """Its text completes a sentence that begins with the file."""
+@dataclass(frozen=True)
+class Key:
+    """A key out of its container. `data` is in the encoding that its algorithm defines.
+
+    `public_half` is the public key that version 2 of PKCS#8 may keep beside a secret one.
+    """
+
+    algorithm: str
+    is_secret: bool
+    data: bytes = field(repr=False)
+    has_parameters: bool = False
+    public_half: bytes | None = None
 
 
-def tagged(kind: Any, number: int) -> Any:
-    return kind.subtype(implicitTag=tag.Tag(tag.tagClassContext, tag.tagFormatSimple, number))
+def find_key(data: bytes, text: str, prefer_secret: bool) -> Key | None:
+    """The key in a file, given as bytes and as text; None if the file is neither PEM nor DER."""
+    return _from_pem(text, prefer_secret) if pem.is_pem(text) else _from_der(data)
 
 
-def sequence(*members: Any) -> Any:
-    return univ.Sequence(componentType=NamedTypes(*members))
-
-
-_ALGORITHM = NamedType(
-    "algorithm",
-    sequence(
-        NamedType("identifier", univ.ObjectIdentifier()),
-        OptionalNamedType("parameters", univ.Any()),
-    ),
-)
-_PUBLIC_KEY = sequence(_ALGORITHM, NamedType("key", univ.BitString()))
-_PRIVATE_KEY = sequence(
-    NamedType("version", univ.Integer()),
-    _ALGORITHM,
-    NamedType("key", univ.OctetString()),
-    OptionalNamedType("attributes", tagged(univ.SetOf(componentType=univ.Any()), 0)),
-    OptionalNamedType("public", tagged(univ.BitString(), 1)),
-)
-_ENCRYPTED_KEY = sequence(_ALGORITHM, NamedType("data", univ.OctetString()))
-
-
-def wrap(field: str, identifier: str, key: bytes) -> bytes:
-    """The SubjectPublicKeyInfo of a pk, or the PKCS#8 of an sk."""
-    if field == "pk":
-        info = _PUBLIC_KEY.clone()
-        info["key"] = univ.BitString.fromOctetString(key)
-    else:
-        info = _PRIVATE_KEY.clone()
-        info["version"], info["key"] = 0, key
-    info["algorithm"]["identifier"] = identifier
+def public_key_info(algorithm: str, key: bytes) -> bytes:
+    info = rfc5280.SubjectPublicKeyInfo()
+    info["algorithm"]["algorithm"] = _ML_KEM[algorithm]
+    info["subjectPublicKey"] = univ.BitString.fromOctetString(key)
     return bytes(encoder.encode(info))
 
 
-def to_pem(field: str, der: bytes) -> bytes:
-    body = textwrap.fill(base64.b64encode(der).decode(), _PEM_COLUMNS)
-    return f"-----BEGIN {_LABELS[field]}-----\n{body}\n-----END {_LABELS[field]}-----\n".encode()
-
-
-def pem_labels(text: str) -> list[str]:
-    return re.findall(r"-----BEGIN ([A-Z0-9 ]{1,60})-----", text)
-
-
-def is_encrypted(pem: str) -> bool:
-    return _ENCRYPTED_LABEL in pem_labels(pem) or "Proc-Type: 4,ENCRYPTED" in pem
-
-
-def from_pem(field: str, text: str) -> bytes:
-    """The DER of the one block that holds the wanted kind of key. Other text is skipped."""
-    labels = pem_labels(text)
-    label = _LABELS[field]
-    if labels.count(label) > 1:
-        raise EncodingError(f"holds {labels.count(label)} keys, and must hold one")
-    if label not in labels:
-        if field == "sk" and is_encrypted(text):
-            raise EncodingError(ENCRYPTED)
-        if _LABELS["sk"] in labels or _ENCRYPTED_LABEL in labels:
-            raise EncodingError(_NOT_PUBLIC)
-        if _LABELS["pk"] in labels:
-            raise EncodingError(_NOT_SECRET)
-        if not labels:
-            raise EncodingError("is damaged PEM: its BEGIN line is not whole")
-        raise EncodingError(f"holds a PEM block of {labels[0]}, and none of {label}")
-    return pem_body(text, label)
-
-
-def pem_body(text: str, label: str) -> bytes:
-    body, end, _ = text.partition(f"-----BEGIN {label}-----")[2].partition(f"-----END {label}-----")
-    if not end:
-        raise EncodingError("is PEM that was cut short: it has no END line")
-    try:
-        return base64.b64decode("".join(body.split()), validate=True)
-    except (binascii.Error, ValueError):
-        raise EncodingError("is damaged PEM: its body is not base64") from None
-
-
-def is_der(data: bytes) -> bool:
-    """Whether it is a key of any algorithm."""
-    return any(
-        decode(data, kind) is not None for kind in (_PUBLIC_KEY, _PRIVATE_KEY, _ENCRYPTED_KEY)
-    )
-
-
-def unwrap(der: bytes) -> tuple[str, bytes] | None:
-    """The algorithm's name and the inner key, if this is a SubjectPublicKeyInfo or PKCS#8."""
-    if decode(der, _ENCRYPTED_KEY) is not None:
-        raise EncodingError(ENCRYPTED)
-    for kind in (_PUBLIC_KEY, _PRIVATE_KEY):
-        if (info := decode(der, kind)) is not None:
-            return _algorithm_name(info), info["key"].asOctets()
-    return None
-
-
-def _algorithm_name(info: Any) -> str:
-    identifier = str(info["algorithm"]["identifier"])
-    return _ALGORITHMS.get(identifier, f"the algorithm {identifier}")
-
-
-def unwrap_exactly(field: str, algorithm: str, der: bytes) -> bytes:
-    """The inner key, which must be the pk or sk of an algorithm that takes no parameters."""
-    public, private = decode(der, _PUBLIC_KEY), decode(der, _PRIVATE_KEY)
-    if decode(der, _ENCRYPTED_KEY) is not None:
-        raise EncodingError(ENCRYPTED if field == "sk" else _NOT_PUBLIC)
-    if public is None and private is None:
-        raise EncodingError("is damaged: it is neither a SubjectPublicKeyInfo nor PKCS#8")
-    info = public if field == "pk" else private
-    if info is None:
-        raise EncodingError(_NOT_PUBLIC if field == "pk" else _NOT_SECRET)
-
-    if (name := _algorithm_name(info)) != algorithm:
-        raise EncodingError(f"is a key for {name}, and not for {algorithm}")
-    if info["algorithm"]["parameters"].isValue:
-        raise EncodingError(f"has algorithm parameters, and {algorithm} takes none")
-    if field == "sk" and info["version"] not in (0, 1):
-        raise EncodingError("is of an unknown version of PKCS#8")
-    if field == "pk" and len(info["key"]) % 8:
-        raise EncodingError("is damaged: its key is not whole bytes")
-    return bytes(info["key"].asOctets())
+def private_key_info(algorithm: str, key: Any) -> bytes:
+    """The PKCS#8 of `key`, which is an ASN.1 value."""
+    info = rfc5958.OneAsymmetricKey()
+    info["version"], info["privateKey"] = "v1", encoder.encode(key)
+    info["privateKeyAlgorithm"]["algorithm"] = _ML_KEM[algorithm]
+    return bytes(encoder.encode(info))
 
 
 def decode(data: bytes, kind: Any) -> Any:
     """None unless all of `data` is one such value."""
+    value, rest = _decode_first(data, kind)
+    return None if rest else value
+
+
+def _decode_first(data: bytes, kind: Any) -> tuple[Any, bytes]:
     try:
         value, rest = decoder.decode(data, asn1Spec=kind)
     # pyasn1 lets some of Python's own errors through, for absurd lengths and nesting.
     except (PyAsn1Error, OverflowError, RecursionError, ValueError, TypeError):
-        return None
-    return None if rest else value
+        return None, data
+    return (value, rest) if value.isValue else (None, data)
+
+
+def _from_pem(text: str, prefer_secret: bool) -> Key:
+    public = (_PUBLIC_LABELS, _CERTIFICATE_LABELS)
+    for wanted in (_SECRET_LABELS, *public) if prefer_secret else (*public, _SECRET_LABELS):
+        if wanted is _SECRET_LABELS and "Proc-Type: 4,ENCRYPTED" in text:
+            raise EncodingError(_ENCRYPTED)
+        if not (bodies := pem.bodies(text, wanted)):
+            continue
+        if wanted is _CERTIFICATE_LABELS:
+            return _from_pem_certificates(bodies)
+        if len(bodies) > 1:
+            raise EncodingError(f"holds {len(bodies)} keys, and must hold one")
+        if (key := _from_der(bodies[0])) is None:
+            raise EncodingError(f"is damaged: its PEM block holds no {wanted[0].lower()}")
+        return key
+    if not (labels := pem.labels(text)):
+        raise EncodingError("is damaged PEM: its BEGIN line is not whole")
+    advice = f"; {_CONVERSIONS[labels[0]]}" if labels[0] in _CONVERSIONS else ""
+    raise EncodingError(f"holds a PEM block of {labels[0]}, which cannot be used here{advice}")
+
+
+def _from_pem_certificates(bodies: Sequence[bytes]) -> Key:
+    _check_count(len(bodies))
+    # OpenSSL's trust settings may follow a certificate within its block.
+    chain = [_decode_first(body, rfc5280.Certificate())[0] for body in bodies]
+    if any(certificate is None for certificate in chain):
+        raise EncodingError("is damaged: its PEM block holds no certificate")
+    return _certified_key(chain)
+
+
+def _from_der(der: bytes) -> Key | None:
+    if decode(der, rfc5958.EncryptedPrivateKeyInfo()) is not None:
+        raise EncodingError(_ENCRYPTED)
+    if (info := decode(der, rfc5280.SubjectPublicKeyInfo())) is not None:
+        return _public_key(info)
+    if (info := decode(der, rfc5958.OneAsymmetricKey())) is not None:
+        return _secret_key(info)
+    for is_secret, kind in ((False, rfc8017.RSAPublicKey()), (True, rfc8017.RSAPrivateKey())):
+        if decode(der, kind) is not None:
+            return Key("RSA", is_secret, der)
+    chain = []
+    while der:
+        certificate, der = _decode_first(der, rfc5280.Certificate())
+        if certificate is None:
+            return None
+        chain.append(certificate)
+        _check_count(len(chain))
+    return _certified_key(chain) if chain else None
+
+
+def _check_count(certificates: int) -> None:
+    if certificates > _MOST_CERTIFICATES:
+        raise EncodingError(f"holds more than the limit of {_MOST_CERTIFICATES} certificates")
+
+
+def _certified_key(chain: Sequence[Any]) -> Key:
+    """The key at the end of a chain, whatever the order of its certificates."""
+    bodies = [certificate["tbsCertificate"] for certificate in chain]
+    keys = [_public_key(body["subjectPublicKeyInfo"]) for body in bodies]
+    names = [[encoder.encode(body[role]) for role in ("subject", "issuer")] for body in bodies]
+    issuers = {issuer for subject, issuer in names if issuer != subject}
+    # A key of ML-KEM cannot sign, so it is an end even where its issuer has the same name.
+    ends = {key for key in keys if key.algorithm in _ML_KEM} or {
+        key for key, (subject, _) in zip(keys, names, strict=True) if subject not in issuers
+    }
+    if len(ends) != 1:
+        raise EncodingError(f"holds certificates of {len(ends or keys)} keys, and not one chain")
+    return ends.pop()
+
+
+def _public_key(info: Any) -> Key:
+    name, has_parameters = _algorithm(info["algorithm"])
+    return Key(name, False, _whole_bytes(info["subjectPublicKey"]), has_parameters)
+
+
+def _secret_key(info: Any) -> Key:
+    if info["version"] not in (0, 1):
+        raise EncodingError("is of an unknown version of PKCS#8")
+    name, has_parameters = _algorithm(info["privateKeyAlgorithm"])
+    public = _whole_bytes(info["publicKey"]) if info["publicKey"].isValue else None
+    return Key(name, True, bytes(info["privateKey"]), has_parameters, public)
+
+
+def _algorithm(algorithm: Any) -> tuple[str, bool]:
+    """Its name, and whether it has parameters."""
+    identifier = str(algorithm["algorithm"])
+    name = _ALGORITHMS.get(identifier, f"the algorithm {identifier:.80}")
+    return name, algorithm["parameters"].isValue
+
+
+def _whole_bytes(bits: Any) -> bytes:
+    if len(bits) % 8:
+        raise EncodingError("is damaged: its key is not whole bytes")
+    return bytes(bits.asOctets())

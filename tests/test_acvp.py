@@ -116,6 +116,62 @@ def test_key_generation_takes_d_and_then_z(kemsoc, tmp_path):
     assert "1 test reproduced" in kemsoc("kat", "ml-kem-768", "both.json").stdout
 
 
+def seed_keys(*layouts):
+    """A set of revision FIPS203-tr1, with a test for each way to give the key, and its answers."""
+    seed = bytes(range(64))
+    ek, dk = ML_KEM_512.key_derive(seed)
+    k, c = ML_KEM_512._encaps_internal(ek, bytes(32))
+    values = {"seed": seed, "d": seed[:32], "z": seed[32:], "dk": dk}
+    # The rejection key of a wrong ciphertext shows that z is used too.
+    pairs = ((c, k), (flipped(c, 3), ML_KEM_512.decaps(dk, flipped(c, 3))))
+    tests = [
+        {name: values[name].hex() for name in layout.split()} | {"c": ct.hex(), "k": ss.hex()}
+        for layout in layouts
+        for ct, ss in pairs
+    ]
+    group = {"tgId": 1, "parameterSet": "ML-KEM-512", "function": "decapsulation"}
+    group |= {"keyFormat": "seed", "tests": [{"tcId": i, **test} for i, test in enumerate(tests)]}
+    return {"mode": "encapDecap", "revision": "FIPS203-tr1", "testGroups": [group]}
+
+
+def test_decapsulation_keys_may_be_seeds(kemsoc, tmp_path):
+    (tmp_path / "seeds.json").write_text(json.dumps(seed_keys("d z", "seed")))
+    assert "4 tests reproduced" in kemsoc("kat", "ml-kem", "seeds.json").stdout
+
+
+@pytest.mark.parametrize(
+    ("layout", "stated", "used"),
+    [
+        ("d z seed dk", "seed", "seed"),
+        ("d z dk", "expanded", "dk"),
+        ("d z dk", "none", "dk"),
+        ("seed", "none", "seed"),
+    ],
+)
+def test_the_stated_format_of_a_key_is_the_one_used(layout, stated, used):
+    vectors = seed_keys(layout)
+    vectors["testGroups"][0]["keyFormat"] = stated
+    assert set(cases_of(vectors)[0].given) == {used, "c"}
+
+
+@pytest.mark.parametrize(
+    ("layout", "change", "message"),
+    [
+        ("d", {}, "field z is missing"),
+        ("dk", {}, "field d is missing"),
+        ("seed", {"seed": "00" * 32}, "field seed has 32 bytes, but ml-kem-512 needs 64"),
+        ("seed", {"z": "00" * 32}, "field z disagrees with field seed"),
+        ("seed", {"keyFormat": "pem"}, "keyFormat must be seed or expanded"),
+        ("d z", {"d": "d: " + "00" * 32}, "field d is not a string of pairs"),
+    ],
+)
+def test_bad_seeds_are_refused(layout, change, message):
+    vectors = seed_keys(layout)
+    vectors["testGroups"][0]["tests"][0] |= change
+    with pytest.raises(UsageError, match=f"tcId 0: {message}"):
+        cases_of(vectors)
+
+
 def test_wrong_results_are_named_and_nothing_is_written(kemsoc, tmp_path):
     prompt, results = vector_sets()
     results["testGroups"][2]["tests"][0]["k"] = "00" * 32

@@ -46,7 +46,29 @@ def pem(label, der):
     return f"-----BEGIN {label}-----\n{base64.encodebytes(der).decode()}-----END {label}-----\n"
 
 
+def certificate(key_info, subject="end", issuer="issuer"):
+    def name(text):
+        return item(0x30, item(0x31, item(0x30, b"\6\3\x55\4\3", item(0x0C, text.encode()))))
+
+    signed_by, validity = algorithm("2b6570"), item(0x30, 2 * item(0x17, b"250101000000Z"))
+    fields = (b"\xa0\3\2\1\2\2\1\1", signed_by, name(issuer), validity, name(subject), key_info)
+    return item(0x30, item(0x30, *fields), signed_by, item(0x03, bytes(65)))
+
+
+def printed(kind, **parts):
+    lines = (f"{name}:\n  {value.hex(':')}\n" for name, value in parts.items())
+    return f"ML-KEM-768 {kind}-Key:\n" + "".join(lines).replace("0:", "0:\n  ")
+
+
+def flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+
 FORMS = {"seed": item(0x80, SEED), "expanded": item(0x04, DK), "both": both(SEED, DK)}
+ONLY_READ = {"bare-seed": SEED, "bare-priv": DK, "oqskeypair": item(0x04, DK, EK)}
+OTHER_EK, _ = ML_KEM_768.key_derive(bytes(64))
+END = certificate(public())
+ISSUER = certificate(public(bytes(32), identifier="2b6570"), subject="issuer")
 PUBLIC_PEM, PRIVATE_PEM = pem("PUBLIC KEY", public()), pem("PRIVATE KEY", private(FORMS["both"]))
 ENCRYPTED = item(0x30, algorithm("2a864886f70d01050d", item(0x30)), item(0x04, bytes(48)))
 
@@ -80,11 +102,60 @@ def test_attributes_are_skipped(read):
     assert read("sk", private(FORMS["seed"], item(0xA0, usage))) == DK
 
 
+@pytest.mark.parametrize("form", FORMS | ONLY_READ)
+def test_a_secret_key_of_any_form_gives_both_halves(read, form):
+    der = private((FORMS | ONLY_READ)[form])
+    for data in (der, pem("PRIVATE KEY", der) + printed("Private", seed=SEED, dk=DK, ek=EK)):
+        assert (read("pk", data), read("sk", data)) == (EK, DK)
+
+
+def test_keys_that_openssl_printed_as_text(read):
+    for parts in ({"seed": SEED, "dk": DK, "ek": EK}, {"dk": DK, "ek": EK}):
+        assert read("sk", printed("Private", **parts)) == DK
+    assert read("pk", printed("Public", ek=EK)) == EK
+
+
+@pytest.mark.parametrize("seed", [SEED, b"\x30" + SEED[1:], bytes(64), b"A" * 64, bytes(range(64))])
+def test_a_raw_seed_is_expanded(read, seed):
+    assert read("sk", seed) == ML_KEM_768.key_derive(seed)[1]
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [[END], [END, ISSUER], [ISSUER, END, END], [ISSUER, certificate(public(), subject="issuer")]],
+    ids=["alone", "chain", "reversed", "named as its issuer"],
+)
+def test_a_certificate_gives_its_public_key(read, chain):
+    assert read("pk", b"".join(chain)) == EK
+    assert read("pk", "subject=CN=x\n".join(pem("CERTIFICATE", der) for der in chain)) == EK
+
+
+def test_a_file_with_a_certificate_and_a_secret_key_serves_both_ways(read):
+    text = pem("TRUSTED CERTIFICATE", END + item(0x30)) + PRIVATE_PEM
+    assert (read("pk", text), read("sk", text)) == (EK, DK)
+
+
 REFUSED = {
+    "expanded": ("sk", private(item(0x04, flipped(DK, 5))), "halves of the key do not match"),
+    "bare-priv": ("sk", private(flipped(DK, 1151)), "halves of the key do not match"),
+    "oqskeypair": ("pk", private(item(0x04, flipped(DK, 0), EK)), "halves of the key do not"),
+    "printed": ("sk", printed("Private", dk=flipped(DK, 9)), "halves of the key do not match"),
+    "hash": ("sk", private(flipped(DK, 1200)), "stored hash is not"),
+    "another ek": ("sk", private(item(0x04, DK, OTHER_EK)), "public key that is not that of"),
+    "ek beside": ("sk", private(SEED, item(0x81, b"\0", OTHER_EK)), "that is not that of"),
+    "half a print": ("pk", printed("Public", ek=EK[:99]), "99 bytes, and not 1184"),
+    "hex as long as a seed": ("sk", SEED[:32].hex(), "has 64 bytes.*looks like hex"),
+    "DER as long as a seed": ("sk", private(SEED)[:64], "has 64 bytes.*looks like DER"),
+    "seed for public": ("pk", SEED, "has 64 bytes"),
+    "certificate for secret": ("sk", END, "holds a public key"),
+    "issuer alone": ("pk", ISSUER, "is a key for Ed25519"),
+    "two ends": ("pk", END + certificate(public(OTHER_EK)), "certificates of 2 keys"),
+    "endless chain": ("pk", END * 33, "limit of 32 certificates"),
+    "half a certificate": ("pk", END[:700], "looks like DER"),
+    "request": ("pk", pem("CERTIFICATE REQUEST", b"x"), "openssl req"),
     "another d": ("sk", private(both(bytes(32) + SEED[32:], DK)), "seed that disagrees"),
     "another z": ("sk", private(both(SEED[:32] + bytes(32), DK)), "seed that disagrees"),
-    "short seed": ("sk", private(item(0x80, SEED[:32])), "seed of 32 bytes, and not 64"),
-    "bare seed": ("sk", private(SEED), "neither a seed"),
+    "short seed": ("sk", private(item(0x80, SEED[:32])), "neither a seed of 64 bytes"),
     "short key": ("pk", public(EK[:-1]), "1183 bytes, and not 1184"),
     "level": ("pk", public(identifier="608648016503040401"), "for ml-kem-512, and not for ml-kem"),
     "algorithm": ("sk", private(item(4, bytes(32)), identifier="2b656e"), "for X25519"),
@@ -93,8 +164,7 @@ REFUSED = {
     "encrypted DER": ("sk", ENCRYPTED, "is encrypted"),
     "encrypted PEM": ("sk", pem("ENCRYPTED PRIVATE KEY", ENCRYPTED), "is encrypted"),
     "public for secret": ("sk", public(), "holds a public key"),
-    "secret for public": ("pk", PRIVATE_PEM, "holds a secret key"),
-    "certificate": ("pk", pem("CERTIFICATE", b"x"), "block of CERTIFICATE"),
+    "certificate": ("pk", pem("CERTIFICATE", b"x"), "holds no certificate"),
     "two keys": ("pk", PUBLIC_PEM * 2, "holds 2 keys"),
     "half a PEM": ("pk", PUBLIC_PEM[:500], "cut short"),
     "not base64": ("pk", PUBLIC_PEM.replace("\n", "\n>", 2), "not base64"),
@@ -156,6 +226,18 @@ def openssl(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "form", ["seed-priv", "priv-only", "seed-only", "oqskeypair", "bare-priv", "bare-seed"]
+)
+def test_all_that_openssl_writes_is_read(openssl, read, form):
+    making = ("genpkey", "-algorithm", SCHEME.name, "-pkeyopt", f"hexseed:{SEED.hex()}")
+    openssl(*making, "-out", "sk.pem")
+    writing = ("pkey", "-in", "sk.pem", "-provparam", f"ml-kem.output_formats={form}")
+    for layout in ((), ("-outform", "der"), ("-text",), ("-text", "-noout")):
+        assert read("sk", openssl(*writing, *layout)) == DK
+        assert read("pk", openssl(*writing, *layout, "-pubout")) == EK
+
+
+@pytest.mark.parametrize(
     ("name", "suffix", "form", "their_form"),
     [
         ("ml-kem-512", "pem", "seed", "seed-only"),
@@ -182,7 +264,7 @@ def test_key_exchange_with_openssl(openssl, tmp_path, name, suffix, form, their_
 
     openssl("genpkey", "-algorithm", name, "-out", "their.sk", *written)
     openssl("pkey", "-in", "their.sk", "-pubout", "-outform", suffix, "-out", "their.pk")
-    ours("encaps", "--pk", "their.pk", "--ct", "ct", "--ss", "ours")
+    ours("encaps", "--pk", "their.pk", "--ct", "ct", "--ss", "ours", "--force")
     openssl("pkeyutl", "-decap", "-inkey", "their.sk", "-in", "ct", "-secret", "theirs")
     ours("decaps", "--sk", "their.sk", "--ct", "ct", "--ss", "again")
     assert contents("ours") == contents("theirs") == contents("again")

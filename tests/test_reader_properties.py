@@ -21,7 +21,7 @@ from kemsoc.support import files
 from kemsoc.support.errors import KemsocError
 from properties import altered, damaged, saved, seeded
 from test_acvp import vector_sets
-from test_key_encodings import DK, EK, SCHEME, SEED
+from test_key_encodings import DK, EK, END, ISSUER, SCHEME, SEED
 from test_modexp_command import KEY
 from test_report_command import PEER, ROUTE
 from test_zynq_timing import BOARD, FILE
@@ -166,6 +166,13 @@ def test_raw_keys_are_read_back_however_they_begin(path, field, start, seed):
 def test_damaged_keys_have_the_right_length_or_are_refused(path, file_format, data, form):
     with read_or_refused(path, data.draw(damaged(key_file(*form, file_format)))):
         assert len(key_files.read_input(path, SCHEME, form[0])) == SCHEME.sizes[form[0]]
+
+
+@seeded
+@given(damaged(END + ISSUER))
+def test_damaged_certificates_give_a_whole_key_or_are_refused(path, data):
+    with read_or_refused(path, data):
+        assert len(key_files.read_input(path, SCHEME, "pk")) == len(EK)
 
 
 RSA_FILES = [

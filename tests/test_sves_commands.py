@@ -44,11 +44,14 @@ def test_messages_go_there_and_back_through_files(folder):
     command("keygen SET --pk new.pk --sk new.sk")
     for message in (b"", b"\0\r\n\xff".ljust(P.longest, b"\0")):
         (folder / "message").write_bytes(message)
-        command("encrypt SET --pk new.pk --in message --out sealed")
+        command("encrypt SET --pk new.pk --in message --out sealed --force")
         command("decrypt SET --sk new.sk --in sealed --out opened")
         sk, ct = (folder / "new.sk").read_bytes(), (folder / "sealed").read_bytes()
         assert model.decrypt(P, sk, ct) == (message, set())
         assert (folder / "opened").read_bytes() == message
+    command("decrypt SET --sk new.sk --in sealed --out opened")
+    assert "--force" in command("decrypt SET --sk sk --in ct --out opened", status=2).stderr
+    assert (folder / "opened").read_bytes() == message
     assert {stat.S_IMODE((folder / name).stat().st_mode) for name in ("new.sk", "opened")} == {
         0o600
     }

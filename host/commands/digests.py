@@ -20,7 +20,10 @@ def register(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "digests", summary, _digests)
     parser.add_argument("pairs", nargs="+", metavar="SCHEME FILE", help="a pair for each scheme")
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="write them here (default: standard output)"
+        "--out",
+        type=files.output_path,
+        metavar="FILE",
+        help="write them here (default: standard output)",
     )
 
 

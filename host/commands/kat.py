@@ -13,7 +13,7 @@ from kemsoc.firmware.schemes.sves.family import DEFAULT_MESSAGE_BYTES
 from kemsoc.host import acvp, acvp_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.acvp_files import VectorSet
-from kemsoc.host.key_files import NAMES
+from kemsoc.host.key_files import ML_KEM, NAMES
 from kemsoc.host.target import Target
 from kemsoc.host.vector_files import Record, format_records, read_records, read_vector_text
 from kemsoc.sim.job import RECOVERED, Job
@@ -36,7 +36,10 @@ def register(commands: shared.Commands) -> None:
         "--expected", type=Path, metavar="FILE", help="check an ACVP prompt against these results"
     )
     parser.add_argument(
-        "--out", type=Path, metavar="FILE", help="write the answers here (default: standard output)"
+        "--out",
+        type=files.output_path,
+        metavar="FILE",
+        help="write the answers here (default: standard output)",
     )
     shared.add_design(parser)
     ports.add_port(parser)
@@ -89,7 +92,7 @@ def _run_records(options: argparse.Namespace, design: Design, text: str) -> None
 
 
 def _run_acvp(options: argparse.Namespace, design: Design, text: str) -> None:
-    if options.scheme not in (_ALL_ML_KEM, *acvp_files.PARAMETER_SETS):
+    if options.scheme not in (_ALL_ML_KEM, *ML_KEM):
         raise UsageError(f"{options.file} is JSON, and ACVP has no tests of {options.scheme}")
     prompt, results = _acvp_sets(acvp_files.parse(options.file, text), options.expected)
     every = acvp_files.cases(prompt, results)

@@ -1,13 +1,14 @@
 """`kemsoc keygen`, `encaps`, `decaps`, `encrypt` and `decrypt`."""
 
 import argparse
+from collections.abc import Container
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from kemsoc.firmware.catalogue import find_scheme
 from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.host import key_encodings, key_files, ml_kem_keys, ports, progress
+from kemsoc.host import key_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.key_files import NAMES
 from kemsoc.sim.job import INPUTS, OUTPUTS, RECOVERED
@@ -53,18 +54,21 @@ def register(commands: shared.Commands) -> None:
         parser.add_argument("scheme", metavar="SCHEME")
         for verb, fields in (("read", operation.reads), ("write", operation.writes)):
             for field in fields:
-                others = "; for ML-KEM also as PEM or DER" * (
-                    field in _KEYS and Kind.KEM in operation.kinds
-                )
+                is_ml_kem_key = field in _KEYS and Kind.KEM in operation.kinds
+                others = "; for ML-KEM also as PEM or DER" if is_ml_kem_key else ""
+                if others and verb == "read":
+                    others += ", or its certificate" if field == "pk" else ", or its 64-byte seed"
                 text = f"the {NAMES[field]} to {verb}, as raw bytes{others}"
                 parser.add_argument(
                     operation.option(field),
                     dest=field,
-                    type=Path,
+                    type=Path if verb == "read" else files.output_path,
                     required=True,
                     metavar="FILE",
                     help=text,
                 )
+        text = "replace existing files that hold something else"
+        parser.add_argument("--force", action="store_true", help=text)
         if operation.name == "keygen":
             _add_keygen_options(parser)
         shared.add_design(parser)
@@ -72,7 +76,6 @@ def register(commands: shared.Commands) -> None:
 
 
 def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="overwrite existing keys")
     parser.add_argument(
         "--format",
         choices=key_files.FORMATS,
@@ -80,7 +83,7 @@ def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--sk-form",
-        choices=ml_kem_keys.SECRET_FORMS,
+        choices=key_files.SECRET_FORMS,
         help="what a secret key in PEM or DER holds (default: both the seed and the expanded key)",
     )
 
@@ -94,9 +97,10 @@ def _operate(operation: _Operation, options: argparse.Namespace) -> None:
     formats = _key_formats(options, scheme) if name == "keygen" else {}
     for path in targets.values():
         files.check_writable(path)
-        if name == "keygen" and not options.force and path.is_file() and path.stat().st_size:
-            raise UsageError(f"{path} exists; a lost key cannot be made again, so give --force")
     files.check_distinct(list(targets.values()), list(sources.values()))
+    if not options.force:
+        for path in targets.values():
+            files.check_vacant(path, _repeatable_sizes(scheme, name))
 
     with ports.open_target(options, design, [scheme]) as target:
         outcome = target.operate(scheme, name, inputs)
@@ -111,14 +115,22 @@ def _operate(operation: _Operation, options: argparse.Namespace) -> None:
     for field, file_format in formats.items():
         seed, form = outcome.key_seed or b"", options.sk_form or "both"
         made[field] = key_files.format_key(scheme, field, made[field], file_format, seed, form)
-    files.write_all([files.Output(path, made[f], f in _SECRET) for f, path in targets.items()])
+    outputs = [files.Output(path, made[field], field in _SECRET) for field, path in targets.items()]
+    files.write_all(outputs, force=options.force)
     progress.say(f"{scheme.name} {name} on {target.label}: {outcome.cycles[name]:,} {target.unit}")
+
+
+def _repeatable_sizes(scheme: Scheme, operation: str) -> Container[int]:
+    """The sizes of a file that may hold the output already. Random outputs never repeat."""
+    if operation == "decaps":
+        return [scheme.sizes["ss"]]
+    return range(scheme.sizes["msg"] + 1) if operation == "decrypt" else ()
 
 
 def _key_formats(options: argparse.Namespace, scheme: Scheme) -> dict[str, str]:
     paths = {field: getattr(options, field) for field in _KEYS}
     formats = {f: options.format or key_files.suggested_format(path) for f, path in paths.items()}
-    if scheme.name not in key_encodings.ML_KEM_IDENTIFIERS and set(formats.values()) != {"raw"}:
+    if scheme.name not in key_files.ML_KEM and set(formats.values()) != {"raw"}:
         only = f"PEM and DER are only for ML-KEM, and not for {scheme.name}"
         if options.format:
             raise UsageError(only)

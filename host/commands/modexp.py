@@ -6,7 +6,7 @@ from pathlib import Path
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import BYTE_STEP, DEFAULT_METHOD, MOST_BYTES, Power
 from kemsoc.firmware.schemes.modexp import family as rsa
-from kemsoc.host import exponentiation, key_files, ports, progress, rsa_keys
+from kemsoc.host import exponentiation, key_files, ports, progress
 from kemsoc.host import options as shared
 from kemsoc.host.hex_numbers import read_number
 from kemsoc.sim import machines
@@ -29,13 +29,15 @@ def register(commands: shared.Commands) -> None:
     )
     for name in _NUMBERS:
         parser.add_argument(f"--{name}", metavar="HEX", help=f"the {name}, in hexadecimal")
-    text = "an RSA key as PEM or DER; a private one gives its private exponent"
+    text = "an RSA key or certificate as PEM or DER; a private key gives its private exponent"
     parser.add_argument("--key", type=Path, metavar="FILE", help=text)
     parser.add_argument("--public", action="store_true", help="use the key's public exponent")
     text = "the base as raw big-endian bytes, as many as the modulus has"
     parser.add_argument("--in", dest="source", type=Path, metavar="FILE", help=text)
     text = "write the result as such bytes, instead of printing it in hexadecimal"
-    parser.add_argument("--out", type=Path, metavar="FILE", help=text)
+    parser.add_argument("--out", type=files.output_path, metavar="FILE", help=text)
+    text = "replace an existing --out that holds something else"
+    parser.add_argument("--force", action="store_true", help=text)
     text = f"{', '.join(METHODS)} (default: {DEFAULT_METHOD}, the only one in constant time)"
     parser.add_argument("--method", default=DEFAULT_METHOD, help=text)
     shared.add_design(parser)
@@ -50,6 +52,10 @@ def _modexp(options: argparse.Namespace) -> None:
         numbers = (getattr(options, name) or "" for name in _NUMBERS)
         inputs = [Path(text[1:]).expanduser() for text in numbers if text.startswith("@")]
         files.check_distinct([options.out], [*inputs, *filter(None, (options.key, options.source))])
+        if not options.force:
+            files.check_no_loss(options.out, power.expected()[-length:])
+    elif options.force:
+        raise UsageError("--force goes with --out")
 
     if ports.uses_board(options):
         with ports.open_board(options, design, [_SCHEME]) as board:
@@ -61,7 +67,7 @@ def _modexp(options: argparse.Namespace) -> None:
 
     result = answer.power[-length:]
     if options.out:
-        files.write_whole(options.out, result, secret=True)
+        files.write_all([files.Output(options.out, result, secret=True)], force=options.force)
     else:
         print(result.hex())
     timing = "constant" if method == DEFAULT_METHOD else "variable"
@@ -114,6 +120,9 @@ def _read_key(options: argparse.Namespace) -> tuple[int, int, int]:
         return int.from_bytes(modulus), int.from_bytes(exponent), len(exponent)
     if numbers != (None, None):
         raise UsageError("--key gives the modulus and the exponent: leave out the other two")
+    # Imported here, because the ASN.1 modules are slow to load.
+    from kemsoc.host import rsa_keys
+
     key = rsa_keys.read_key(options.key)
     if options.public or key.private_exponent is None:
         return key.modulus, key.public_exponent, _bytes_of(key.public_exponent)
