@@ -95,6 +95,19 @@ def test_keys_of_three_primes_or_for_pss_with_their_text(kind, tmp_path):
     assert int.from_bytes(read_number(printed, "modulus")) == key.modulus
 
 
+@needs_openssl
+def test_the_key_of_a_certificate_is_not_that_of_its_issuer(tmp_path):
+    (tmp_path / "sk.pem").write_text(PEM)
+    authority = ("-newkey", "rsa:1024", "-nodes", "-keyout", "ca.key", "-subj", "/CN=ca")
+    issuer = openssl("req", "-x509", *authority, cwd=tmp_path)
+    (tmp_path / "ca.pem").write_bytes(issuer)
+    signed = ("-CA", "ca.pem", "-CAkey", "ca.key", "-subj", "/CN=end")
+    end = openssl("req", "-x509", "-key", "sk.pem", *signed, cwd=tmp_path)
+    for chain in (end, end + issuer, issuer + end):
+        assert key_of(chain, tmp_path) == PUBLIC
+    assert key_of(end + issuer + PEM.encode(), tmp_path) == PRIVATE
+
+
 @pytest.mark.parametrize(
     "data",
     [
@@ -117,7 +130,8 @@ def test_keys_as_people_save_them(data, tmp_path):
         (KEY.export_key("DER", passphrase="x", pkcs=8), "is encrypted"),
         (ECC.construct(curve="p256", d=7).export_key(format="PEM"), "elliptic curves"),
         (KEY.public_key().export_key("OpenSSH"), "ssh-keygen"),
-        (PEM.replace("PRIVATE KEY", "CERTIFICATE"), "openssl x509"),
+        (PEM.replace("PRIVATE KEY", "CERTIFICATE"), "holds no certificate"),
+        (RSA.construct((KEY.n, KEY.e, KEY.d + 2, KEY.p, KEY.q), False).export_key(), "not match"),
         (PEM + PEM, "holds 2 keys"),
         (PEM[:400], "cut short"),
         (PEM.replace("M", "!"), "not base64"),
@@ -151,6 +165,44 @@ def test_a_damaged_key_gives_a_key_or_a_message(tmp_path):
 def test_numbers_as_people_write_them(text, tmp_path):
     (tmp_path / "number").write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     assert read_number(text, "base") == read_number(f"@{tmp_path}/number", "base") == b"\n\xbc\xde"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "0d:0b",
+            "de:0b",
+            "0d: 0b",
+            "de: ad: 0b",
+            "de:ad:\n  0b:0c",
+            "00:\nde:ad",
+            "de:ad\n0b:0c",
+        ),
+        *("1:00:01", "dead:beef", "de 0b", "1 0001", "dead beef 1", "0xd:0b", "de:ad:", "d_0b"),
+    ],
+)
+def test_groups_of_digits_are_no_label(text):
+    digits = "".join(text.replace(":", " ").replace("_", " ").split())
+    assert int.from_bytes(read_number(text, "base")) == int(digits, 16)
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        *((text, "d") for text in ("d: 0b", "d:0b", "d : 0b", "d:\n 0b", "d = 0b", "d 0b", "d:b")),
+        *((text, "d") for text in ("d\n0b", "d: 0x0b", "d:0b:0c", "10001\nd: 0b", "00:0b\nd:0c")),
+        *((text, "e1") for text in ("e1: 0b", "e1: 00:0b", "e1:\n 00:0b", "e1:10001", "e1 10001")),
+        ("  E: 10001\n", "E"),
+        ("d1: 0b\nd2: 0c", "d1"),
+        ("00000000: 0b0c 0d0e", "00000000"),
+        ("00: 0b 0c", "00"),
+        ("publicExponent: 65537", "publicExponent"),
+    ],
+)
+def test_a_label_never_becomes_digits(text, label):
+    with pytest.raises(UsageError, match=f"a label, '{label}'"):
+        read_number(text, "exponent")
 
 
 @pytest.mark.parametrize(

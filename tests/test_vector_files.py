@@ -75,6 +75,7 @@ def test_variant_reads_the_same(read, variant):
     [
         ("A1B2C3", "A1G2C3", "line 5, record 0: field pk holds 'G'"),
         ("A1B2C3", "A1\nB2\nO3", "line 7, record 0: field pk holds 'O'"),
+        ("A1B2C3", "d: 1B2C3", "line 5, record 0: field pk holds ':'"),
         ("A1B2C3", "A1B2", "line 5, record 0: field pk has 2 bytes, but this scheme's has 3"),
         ("A1B2C3", "A1B2C", "line 5, record 0: field pk has 5 hex digits, but needs 6"),
         ("sk =", "pk =", "line 6, record 0: field pk is repeated from line 5"),
