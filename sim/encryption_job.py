@@ -4,7 +4,7 @@ import struct
 from dataclasses import replace
 
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import SEED_BYTES, equipped
+from kemsoc.firmware.catalogue import SEED_BYTES
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines
@@ -53,7 +53,7 @@ def run_job(
     request = (*request_head(scheme, job), message_bytes, *request_tail(scheme, job))
     memory["job"] = _REQUEST.pack(*request)
     options = replace(options or Options(), memory=memory, cycle_limit=CYCLE_LIMIT)
-    run = machines.simulate(equipped(design, scheme), image, options).checked()
+    run = machines.run_scheme(design, scheme, image, options)
     outcome = outcome_of(design, scheme, job, run, buffers.outputs(run, job.inputs, sizes))
 
     outputs = dict(outcome.outputs)

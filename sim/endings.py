@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from kemsoc.firmware.image import Image
-from kemsoc.isa.disassembler import describe_error
 from kemsoc.isa.model import CUSTOM_0
+from kemsoc.sim.history import History
 from kemsoc.soc.design import Design
 
 # Cycles without a store, a changed register or a wait for the engine that count as a hang.
@@ -24,13 +24,13 @@ _TRAP_CAUSES = {
 _EBREAK = 0x00100073
 
 
-def explain(report: Mapping[str, Any], image: Image, design: Design) -> str | None:
+def explain(report: Mapping[str, Any], image: Image, history: History) -> str | None:
     """None for a run that ended well."""
     registers, ending = report["registers"], report["ending"]
     if ending == "exit":
-        return at_exit(registers[_A0] - (registers[_A0] >> 31 << 32), registers[_A1])
+        return at_exit(registers[_A0] - (registers[_A0] >> 31 << 32), registers[_A1], history)
     if ending == "trap":
-        return _explain_trap(report, image, design)
+        return _explain_trap(report, image, history.design)
 
     place = image.describe(report["pc"])
     stack_bytes = image.address("stack_top") - image.address("stack_limit")
@@ -43,9 +43,9 @@ def explain(report: Mapping[str, Any], image: Image, design: Design) -> str | No
     }[ending]
 
 
-def at_exit(status: int, engine_status: int) -> str | None:
+def at_exit(status: int, engine_status: int, history: History) -> str | None:
     """None if main returned 0 and left no error in the engine."""
-    problems = [describe_error(engine_status)]
+    problems = [history.error(engine_status) or (history.last_refusal() if status else None)]
     problems.append(f"the firmware ended with status {status}" if status else None)
     return "; ".join(filter(None, problems)) or None
 

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES, equipped
+from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines
@@ -19,7 +19,6 @@ from kemsoc.sim.profile import Profile
 from kemsoc.sim.runner import Options, Run
 from kemsoc.sim.zynq.runner import Conditions
 from kemsoc.soc.design import Design
-from kemsoc.support.errors import RunError
 
 # The slowest, FrodoKEM-1344's outside baseline, takes about a billion for each operation.
 CYCLE_LIMIT = 6_000_000_000
@@ -113,7 +112,7 @@ def run_job(
     memory = buffers.memory(job.inputs, sizes)
     memory["job"] = _REQUEST.pack(*request_head(scheme, job), *request_tail(scheme, job))
     options = replace(options or Options(), memory=memory, cycle_limit=CYCLE_LIMIT)
-    run = machines.simulate(equipped(design, scheme), image, options, conditions).checked()
+    run = machines.run_scheme(design, scheme, image, options, conditions)
     return outcome_of(design, scheme, job, run, buffers.outputs(run, job.inputs, sizes))
 
 
@@ -159,6 +158,6 @@ def outcome_of(
         elif key in INPUTS[name] and key in job.inputs:
             invalid_key = key
         elif status != 0:
-            raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
+            raise run.failed_call(f"{scheme.name} {name} on {design.label}", status)
         calls[name] = Call(cycles, random_cycles, next(islice(profiles, retries, None)), retries)
     return Outcome(outputs, calls, run, rejected, invalid_key)

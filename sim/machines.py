@@ -1,10 +1,15 @@
 """The choice between the Verilated SoC and the Zynq's co-simulation."""
 
+from kemsoc.firmware import family
+from kemsoc.firmware.catalogue import equipped, units_needed
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import model, runner
+from kemsoc.sim.history import History
 from kemsoc.sim.zynq import runner as zynq_runner
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq import memory_map as zynq_map
+from kemsoc.support.errors import UsageError
 
 
 def ram_bytes(design: Design) -> int:
@@ -27,3 +32,28 @@ def simulate(
     if design.is_zynq:
         return zynq_runner.simulate(design, image, options, conditions)
     return runner.simulate(design, image, options)
+
+
+def run_scheme(
+    design: Design,
+    scheme: Scheme,
+    image: Image,
+    options: runner.Options,
+    conditions: zynq_runner.Conditions | None = None,
+) -> runner.Run:
+    """Run firmware in which only the scheme uses the engine. Raises unless it ends well."""
+    run = simulate(equipped(design, scheme), image, options, conditions)
+    check_units(scheme, run.history)
+    return run.checked()
+
+
+def check_units(scheme: Scheme, history: History) -> None:
+    """Schemes share a simulator, but a board's engine has only the units that they declare."""
+    if use := history.beyond(scheme.units):
+        raise UsageError(
+            f"{scheme.name} issues {use}, which its `units` in "
+            f"{scheme.folder / family.DESCRIPTION} leave out"
+        )
+    level = history.design.offload
+    if use := history.beyond(units_needed([scheme], level)):
+        raise UsageError(f"{scheme.name} issues {use}, which the offload level {level} leaves out")

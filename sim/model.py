@@ -81,19 +81,11 @@ def is_built(wanted: Design, variant: Variant = Variant.FAST) -> bool:
 
 @functools.cache
 def _key(hardware: Design, variant: Variant) -> str:
+    recipe = ["harness", "top.py", "probe_files.py", "model.py", "verilator.py"]
+    recipe += ["debug/harness"] * (variant is Variant.DEBUGGABLE)
     return cache.digest(
         gateware_digest(),
-        *(
-            _HERE / name
-            for name in (
-                "harness",
-                "debug/harness",
-                "top.py",
-                "probe_files.py",
-                "model.py",
-                "verilator.py",
-            )
-        ),
+        *(_HERE / name for name in recipe),
         f"{hardware.coupling} {hardware.config} {hardware.lanes} {hardware.capacity}",
         repr(sorted(hardware.units)),
         variant.name,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from kemsoc.firmware import build
-from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.powers import Power, Refusal
 from kemsoc.firmware.scheme import Kind, Scheme
@@ -14,7 +13,6 @@ from kemsoc.sim.job import Call
 from kemsoc.sim.mailbox import GUARD, Buffers
 from kemsoc.sim.runner import Options, Run
 from kemsoc.soc.design import Design
-from kemsoc.support.errors import RunError
 
 METHODS = Kind.EXPONENTIATION.operations
 PREPARATION = "prepare"
@@ -59,7 +57,7 @@ def run_power(
     memory["job"] = _REQUEST.pack(mask, length, len(power.exponent), offset)
     limit = _CYCLES_PER_METHOD * max(len(methods), 1)
     options = replace(options or Options(), memory=memory, cycle_limit=limit)
-    run = machines.simulate(equipped(design, scheme), image, options).checked()
+    run = machines.run_scheme(design, scheme, image, options)
 
     records = _RESULT.iter_unpack(run.read("job_preparation") + run.read("job_results"))
     results = dict(zip((PREPARATION, *METHODS), records, strict=True))
@@ -77,6 +75,6 @@ def run_power(
         if status in (refusal.value for refusal in Refusal):
             return Outcome(run, refusal=Refusal(status))
         if status != 0:
-            raise RunError(f"{scheme.name} {name} on {design.label} returned {status}")
+            raise run.failed_call(f"{scheme.name} {name} on {design.label}", status)
         calls[name] = Call(cycles, 0, profile)
     return Outcome(run, powers, calls)

@@ -1,13 +1,14 @@
 """Run one firmware image on the Verilated SoC."""
 
+import contextlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from kemsoc.firmware.image import Image
-from kemsoc.sim import endings
+from kemsoc.sim import endings, streams
+from kemsoc.sim.history import History
 from kemsoc.sim.model import RAM_BYTES, Variant, simulator
 from kemsoc.sim.probe_files import UNITS_FILE
 from kemsoc.sim.profile import Profile
@@ -15,7 +16,7 @@ from kemsoc.sim.timeline import STRETCH_CYCLES, Cycle, Timeline
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.memory_map import RAM_BASE
-from kemsoc.support import cache, tools
+from kemsoc.support import cache
 from kemsoc.support.errors import RunError
 
 DEFAULT_CYCLE_LIMIT = 20_000_000
@@ -72,6 +73,7 @@ class Run:
     whole: Profile
     calls: list[Profile]
     commands: list[Exchange]
+    history: History
     trace: bytes
     state: dict[str, str]
     timeline: Timeline = field(default_factory=lambda: Timeline([], []))
@@ -84,6 +86,11 @@ class Run:
         if self.failure is not None:
             raise RunError("\n".join(filter(None, (self.failure, self.console.strip()))))
         return self
+
+    def failed_call(self, call: str, status: int) -> RunError:
+        """The error for a call of the library whose status its inputs do not explain."""
+        parts = (f"{call} returned {status}", self.history.last_refusal())
+        return RunError(": ".join(filter(None, parts)))
 
 
 def initial_ram(image: Image, options: Options, ram_bytes: int) -> bytearray:
@@ -106,32 +113,35 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
     ram = initial_ram(image, options, RAM_BYTES)
 
     program = simulator(design, options.variant)
-    with cache.plain_workdir() as folder:
-        (folder / "ram.bin").write_bytes(ram)
-        arguments = [
-            f"{name}={value}" for name, value in harness_settings(design, image, options).items()
-        ]
-        tools.run([str(program), *arguments], what="the simulation", cwd=folder)
-        report = json.loads((folder / "report.json").read_text())
-        units = json.loads(program.with_name(UNITS_FILE).read_text())
-        whole, *calls = (Profile.from_json(entry, units) for entry in report["profiles"])
-        console = (folder / "uart.txt").read_bytes().decode(errors="replace")
-        return Run(
-            image=image,
-            failure=endings.explain(report, image, design),
-            cycles=report["cycles"],
-            console=console.replace("\r\n", "\n"),
-            ram=(folder / "ram.bin").read_bytes(),
-            whole=whole,
-            calls=calls,
-            commands=[Exchange(*map(int, words)) for words in _rows(folder / "commands.txt")],
-            trace=_bytes_if_any(folder / "trace.fst"),
-            state=dict(_rows(folder / "state.txt")),
-            timeline=Timeline(
-                [int(value) for (value,) in _rows(folder / "timeline.txt")],
-                [Cycle(*map(int, words)) for words in _rows(folder / "cycles.txt")],
-            ),
-        )
+    command = streams.command_line(program, harness_settings(design, image, options))
+    # Only a trace needs a folder: see harness/waveform.hpp.
+    traces = options.variant is Variant.TRACING
+    with cache.plain_workdir() if traces else contextlib.nullcontext() as folder:
+        results = streams.run(command, ram, "the simulation", cwd=folder)
+    report, history = json.loads(results["report"]), History(design, results["history"])
+    units = json.loads(program.with_name(UNITS_FILE).read_text())
+    whole, *calls = (Profile.from_json(entry, units) for entry in report["profiles"])
+    return Run(
+        image=image,
+        failure=endings.explain(report, image, history),
+        cycles=report["cycles"],
+        console=console_text(results["console"]),
+        ram=results["ram"],
+        whole=whole,
+        calls=calls,
+        commands=[Exchange(*map(int, words)) for words in _rows(results["commands"])],
+        history=history,
+        trace=results["trace"],
+        state=dict(_rows(results["state"])),
+        timeline=Timeline(
+            [int(value) for (value,) in _rows(results["timeline"])],
+            [Cycle(*map(int, words)) for words in _rows(results["cycles"])],
+        ),
+    )
+
+
+def console_text(output: bytes) -> str:
+    return output.decode(errors="replace").replace("\r\n", "\n")
 
 
 def harness_settings(design: Design, image: Image, options: Options) -> dict[str, object]:
@@ -160,9 +170,5 @@ def harness_settings(design: Design, image: Image, options: Options) -> dict[str
     return arguments
 
 
-def _bytes_if_any(path: Path) -> bytes:
-    return path.read_bytes() if path.exists() else b""
-
-
-def _rows(path: Path) -> list[list[str]]:
-    return [line.split() for line in _bytes_if_any(path).decode().splitlines()]
+def _rows(section: bytes) -> list[list[str]]:
+    return [line.split() for line in section.decode().splitlines()]

@@ -1,7 +1,8 @@
 """Build products, kept under a digest of what they were made from.
 
-An entry is the folder `<root>/<kind>/<key>`. It appears by one rename, with a manifest of its
-files' sizes inside, and counts only while the files match the manifest.
+An entry is the folder `<root>/<kind>/<key>.<format>`. It appears by one rename, with a manifest of
+its files inside, and counts only while the files match the manifest. Each build is followed by
+the eviction of cache_limit.py.
 """
 
 import contextlib
@@ -10,18 +11,22 @@ import json
 import os
 import re
 import shutil
+import stat
 import tempfile
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import filelock
 import platformdirs
 
+from kemsoc.support import cache_limit, disk_space
+from kemsoc.support.cache_limit import MANIFEST, STAGING
 from kemsoc.support.errors import RunError
 from kemsoc.support.tools import refuse_if_stopped
 
-_MANIFEST = ".manifest.json"
-_STAGING = ".staging-"
+# Checkouts that differ in the manifest's format share a cache, so each format has its own names.
+_FORMAT = "v2"
 
 
 def cache_root() -> Path:
@@ -59,38 +64,23 @@ def cached(kind: str, key: str, build: Callable[[Path], None]) -> Path:
 
     The folder is renamed afterwards, so what `build` writes must not depend on its path.
     """
-    entry = cache_root() / kind / key
+    entry, limit = _claimed_entry(kind, key), cache_limit.limit_bytes()
     if _is_whole(entry):
         return entry
     with _cache_errors(), _locked(entry):
-        if _is_whole(entry):
-            return entry
-        _remove_stale_staging(entry)
-        # The name is unique because the compilers of a killed build may still be writing.
-        staging = Path(tempfile.mkdtemp(prefix=key + _STAGING, dir=entry.parent))
-        try:
-            fresh = staging / "new"
-            fresh.mkdir()
-            try:
-                build(fresh)
-            except OSError as error:
-                raise RunError(f"building the {kind} failed: {error}") from error
-            sizes = {name: file.stat().st_size for name, file in _files(fresh).items()}
-            (fresh / _MANIFEST).write_text(json.dumps(sizes))
-            if os.path.lexists(entry):
-                entry.rename(staging / "damaged")
-            fresh.rename(entry)
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
+        if not _is_whole(entry):
+            _build(entry, build)
+            cache_limit.evict(cache_root(), limit)
     return entry
 
 
 def is_cached(kind: str, key: str) -> bool:
-    return _is_whole(cache_root() / kind / key)
+    return _is_whole(_claimed_entry(kind, key))
 
 
 def check_cache() -> None:
     """Raise the error that `cached` would raise if the cache cannot be written."""
+    cache_limit.limit_bytes()
     with _cache_errors():
         cache_root().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=cache_root()).close()
@@ -106,14 +96,49 @@ def plain_workdir() -> Iterator[Path]:
             continue
         try:
             folder = tempfile.mkdtemp(prefix="kemsoc-", dir=parent)
-        except OSError:
+        except OSError as error:
+            if cause := disk_space.shortage(Path(parent), str(error)):
+                raise RunError(cause) from None
             continue
         try:
             yield Path(folder)
+        except OSError as error:
+            # A write to an open file fails without naming it, so the disk is asked instead.
+            if disk_space.is_full(Path(folder)) and (
+                cause := disk_space.shortage(Path(folder), str(error))
+            ):
+                raise RunError(cause) from None
+            raise
         finally:
             shutil.rmtree(folder, ignore_errors=True)
         return
     raise RunError("no usable temporary folder: set TMPDIR to one with no space in its path")
+
+
+def _claimed_entry(kind: str, key: str) -> Path:
+    entry = cache_root() / kind / f"{key}.{_FORMAT}"
+    cache_limit.claim(cache_root(), entry)
+    return entry
+
+
+def _build(entry: Path, build: Callable[[Path], None]) -> None:
+    _remove_stale_staging(entry)
+    # The name is unique because the compilers of a killed build may still be writing.
+    staging = Path(tempfile.mkdtemp(prefix=entry.name + STAGING, dir=entry.parent))
+    try:
+        fresh = staging / "new"
+        fresh.mkdir()
+        try:
+            build(fresh)
+        except OSError as error:
+            cause = disk_space.shortage(fresh, str(error)) or error
+            raise RunError(f"building the {entry.parent.name} failed: {cause}") from error
+        (fresh / MANIFEST).write_bytes(_manifest(fresh))
+        if os.path.lexists(entry):
+            entry.rename(staging / "damaged")
+        fresh.rename(entry)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def _files(folder: Path) -> dict[str, Path]:
@@ -125,11 +150,23 @@ def _files(folder: Path) -> dict[str, Path]:
     }
 
 
+def _manifest(entry: Path) -> bytes:
+    """Each file's size, checksum and execute bit.
+
+    It is made anew at every use. A CRC catches accidents, and takes a millisecond a megabyte.
+    """
+    files = {}
+    for name, file in _files(entry).items():
+        if name != MANIFEST:
+            data = file.read_bytes()
+            files[name] = (len(data), zlib.crc32(data), bool(file.stat().st_mode & stat.S_IXUSR))
+    return json.dumps(files).encode()
+
+
 def _is_whole(entry: Path) -> bool:
     try:
-        sizes = json.loads((entry / _MANIFEST).read_bytes())
-        return all((entry / name).stat().st_size == size for name, size in sizes.items())
-    except (OSError, ValueError):
+        return (entry / MANIFEST).read_bytes() == _manifest(entry)
+    except OSError:
         return False
 
 
@@ -166,8 +203,8 @@ def _locked(entry: Path) -> Iterator[None]:
 
 def _remove_stale_staging(locked_entry: Path) -> None:
     """Remove what killed builds left. A staging folder is live only while its lock is held."""
-    for staging in locked_entry.parent.glob(f"*{_STAGING}*"):
-        owner = staging.with_name(staging.name.rpartition(_STAGING)[0])
+    for staging in locked_entry.parent.glob(f"*{STAGING}*"):
+        owner = staging.with_name(staging.name.rpartition(STAGING)[0])
         if owner == locked_entry:
             shutil.rmtree(staging, ignore_errors=True)
         else:

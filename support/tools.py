@@ -12,6 +12,7 @@ import sysconfig
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from kemsoc.support import disk_space
 from kemsoc.support.errors import RunError, ToolError
 
 # A toolchain of either width builds RV32 if it has that multilib.
@@ -44,7 +45,7 @@ _ERROR_LINE = re.compile(
 
 # No lock guards these, so that a signal handler may call `stop_children`. `run` registers its
 # child and then reads the flag; `stop_children` sets the flag and then reads the register.
-_children: set[subprocess.Popen[str]] = set()
+_children: set[subprocess.Popen[bytes]] = set()
 _stopped = False
 
 
@@ -108,6 +109,42 @@ def run(
     `warn` hears what a program that succeeds writes to standard error. `until` is asked every
     second, and ends the program early, with no output, once it is true.
     """
+    ended = _execute(command, what, cwd, env, timeout=timeout, until=until)
+    if ended is None:
+        return ""
+    output, errors = _text(ended.stdout), _text(ended.stderr)
+    _check(ended, what, cwd, output)
+    if warn and errors.strip():
+        warn(errors.rstrip())
+    return output
+
+
+def pipe(
+    command: Sequence[str],
+    data: bytes,
+    *,
+    what: str,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+) -> bytes:
+    """As `run`, with `data` as standard input. The output may be secret, so no error quotes it."""
+    ended = _execute(command, what, cwd, env, data=data)
+    assert ended is not None
+    _check(ended, what, cwd, output="")
+    return ended.stdout
+
+
+def _execute(
+    command: Sequence[str],
+    what: str,
+    cwd: Path | None,
+    env: Mapping[str, str] | None,
+    *,
+    data: bytes | None = None,
+    timeout: float | None = None,
+    until: Callable[[], bool] | None = None,
+) -> subprocess.CompletedProcess[bytes] | None:
+    """None if `until` ended the program."""
     refuse_if_stopped(what)
     program = command[0] if os.sep in str(command[0]) else require(command[0])
     try:
@@ -115,11 +152,9 @@ def run(
             [program, *command[1:]],
             cwd=cwd,
             env={**os.environ, **(env or {})},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.DEVNULL if data is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
             start_new_session=True,  # so that one signal reaches make and all its compilers
         )
     except OSError as error:
@@ -131,22 +166,32 @@ def run(
             refuse_if_stopped(what)
             while until and not _ends_within(process, seconds=1):
                 if until():
-                    return ""
-            output, errors = process.communicate(timeout=timeout)
+                    return None
+            output, errors = process.communicate(data, timeout)
         except subprocess.TimeoutExpired:
             raise RunError(f"{what} did not finish in {timeout:g} seconds") from None
         finally:
             if process.returncode is None:
                 _kill_tree(process)
             _children.discard(process)
+    return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
 
-    if process.returncode != 0:
-        refuse_if_stopped(what)
-        summary = f"{what} failed ({Path(program).name}: {_ending(process.returncode)})"
-        raise ToolError(f"{summary}\n{_excerpt(output, errors)}".rstrip(), process.returncode)
-    if warn and errors.strip():
-        warn(errors.rstrip())
-    return output
+
+def _check(
+    ended: subprocess.CompletedProcess[bytes], what: str, cwd: Path | None, output: str
+) -> None:
+    if ended.returncode == 0:
+        return
+    refuse_if_stopped(what)
+    errors = _text(ended.stderr)
+    if cause := disk_space.shortage(cwd, errors + output):
+        raise RunError(f"{what} failed: {cause}")
+    summary = f"{what} failed ({Path(ended.args[0]).name}: {_ending(ended.returncode)})"
+    raise ToolError(f"{summary}\n{_excerpt(output, errors)}".rstrip(), ended.returncode)
+
+
+def _text(output: bytes) -> str:
+    return re.sub(r"\r\n?", "\n", output.decode(errors="replace"))
 
 
 def stop_children() -> None:
@@ -187,14 +232,14 @@ def _find(name: str) -> str | None:
     return path and os.path.abspath(path)
 
 
-def _ends_within(process: subprocess.Popen[str], seconds: float) -> bool:
+def _ends_within(process: subprocess.Popen[bytes], seconds: float) -> bool:
     # Unlike wait, communicate drains the pipes, and keeps what it read for the next call.
     with contextlib.suppress(subprocess.TimeoutExpired):
         process.communicate(timeout=seconds)
     return process.returncode is not None
 
 
-def _kill_tree(process: subprocess.Popen[str]) -> None:
+def _kill_tree(process: subprocess.Popen[bytes]) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
 

@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kemsoc.support import tools
-from kemsoc.support.cache import cache_root, cached, digest, plain_workdir
-from kemsoc.support.errors import RunError
+from kemsoc.support.cache import cache_root, cached, digest, is_cached, plain_workdir
+from kemsoc.support.errors import RunError, UsageError
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +33,7 @@ def must_not_build(folder):
 
 
 def folders(root):
-    return sorted(path.name for path in (root / "model").iterdir() if path.is_dir())
+    return sorted(path.stem for path in (root / "model").iterdir() if path.is_dir())
 
 
 def builder_process(body):
@@ -128,14 +128,77 @@ def test_killed_build_does_not_count_and_is_swept_up(root, next_key):
     assert folders(root) == [next_key]
 
 
+DAMAGE = {
+    "removed": os.remove,
+    "cut": lambda path: os.truncate(path, 2),
+    "same size": lambda path: path.write_bytes(path.read_bytes()[::-1]),
+    "a folder": lambda path: (path.unlink(), path.mkdir()),
+    **{
+        text: lambda path, text=text: path.write_text(text)
+        for text in ("{}", "[]", "null", '{"inner/product": 5}')
+    },
+}
+
+
 @pytest.mark.parametrize("name", ["inner/product", ".manifest.json"])
-@pytest.mark.parametrize("damage", [os.remove, lambda path: os.truncate(path, 2)])
+@pytest.mark.parametrize("damage", DAMAGE)
 def test_damaged_entry_is_rebuilt(root, damage, name):
     entry = cached("model", "key", build)
-    damage(entry / name)
+    DAMAGE[damage](entry / name)
+    assert not is_cached("model", "key")
     assert (cached("model", "key", build) / "inner/product").read_text() == "whole"
     assert cached("model", "key", must_not_build) == entry
     assert folders(root) == ["key"]
+
+
+def test_program_that_lost_its_execute_bit_is_rebuilt():
+    def link(folder):
+        (folder / "program").touch(0o755)
+
+    (cached("model", "key", link) / "program").chmod(0o644)
+    assert os.access(cached("model", "key", link) / "program", os.X_OK)
+
+
+def user_process(*keys):
+    """Start a process that uses these entries of 10 KiB each, and lives until its input ends."""
+    code = (
+        "import sys\nfrom kemsoc.support.cache import cached\n"
+        "for key in sys.argv[1:]:\n"
+        " cached('model', key, lambda folder: (folder / 'product').write_bytes(bytes(10240)))\n"
+        "print(flush=True); sys.stdin.read()"
+    )
+    pipe = subprocess.PIPE
+    process = subprocess.Popen([sys.executable, "-c", code, *keys], stdin=pipe, stdout=pipe)
+    assert process.stdout.readline()
+    return process
+
+
+def test_least_recently_used_entries_go_first(root, monkeypatch):
+    monkeypatch.setenv("KEMSOC_CACHE_LIMIT", "35K")
+    for keys in ("a", "b", "c", "a", "d"):
+        user_process(keys).communicate()
+    assert folders(root) == ["a", "c", "d"]
+    assert len(list((root / "model").iterdir())) == 6  # each entry, and its lock
+
+
+def test_entries_in_use_and_other_files_outlast_any_limit(root, monkeypatch):
+    (root / "model/notes").mkdir(parents=True)
+    (root / "model/notes/.manifest.json").write_text("the user's own")
+    monkeypatch.setenv("KEMSOC_CACHE_LIMIT", "0")
+    with user_process("held", "too") as other:
+        cached("model", "ours", build)
+        user_process("new").communicate()
+        assert folders(root) == ["held", "new", "notes", "ours", "too"]
+        other.kill()
+    cached("model", "last", build)
+    assert folders(root) == ["last", "notes", "ours"]
+
+
+@pytest.mark.parametrize("text", ["lots", "-1G", "4X", "1e9", "4,5G"])
+def test_bad_limit_is_refused(monkeypatch, text):
+    monkeypatch.setenv("KEMSOC_CACHE_LIMIT", text)
+    with pytest.raises(UsageError, match="KEMSOC_CACHE_LIMIT"):
+        cached("model", "key", must_not_build)
 
 
 def test_unwritable_cache_says_what_to_do(root):

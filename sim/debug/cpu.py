@@ -50,6 +50,9 @@ class Cpu:
     def run(self, cycles: int) -> Progress:
         return self._port.run(cycles)
 
+    def engine_history(self) -> bytes:
+        return self._port.history()
+
     def halt_at(self, address: int) -> None:
         """By a comparator, so that memory stays as it is. It replaces the previous address."""
         self._port.write(_HARDWARE_BREAKPOINT, address | 1)

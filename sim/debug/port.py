@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kemsoc.firmware.image import Image
-from kemsoc.sim import model, runner
+from kemsoc.sim import model, runner, streams
 from kemsoc.soc.design import Design
-from kemsoc.support import cache
 from kemsoc.support.errors import RunError
 
 _NEVER = (1 << 64) - 1
@@ -25,7 +24,7 @@ class Progress(NamedTuple):
 
 
 class DebugPort:
-    def __init__(self, process: subprocess.Popen[str]) -> None:
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self._process = process
 
     def write(self, address: int, data: int) -> None:
@@ -39,13 +38,22 @@ class DebugPort:
         elapsed, pc, address = map(int, numbers)
         return Progress(ending, elapsed, pc, address, bytes.fromhex(console))
 
-    def _ask(self, request: str) -> str:
-        assert self._process.stdin and self._process.stdout
+    def history(self) -> bytes:
+        return bytes.fromhex(self._ask("history 0"))
+
+    def send(self, data: bytes) -> None:
+        assert self._process.stdin
+        # The missing answer shows that the simulator has ended.
         with contextlib.suppress(BrokenPipeError):
-            print(request, file=self._process.stdin, flush=True)
+            self._process.stdin.write(data)
+            self._process.stdin.flush()
+
+    def _ask(self, request: str) -> str:
+        assert self._process.stdout
+        self.send(f"{request}\n".encode())
         if not (answer := self._process.stdout.readline()):
             raise RunError("the simulator ended unexpectedly")
-        return answer.rstrip("\n")
+        return answer.decode().rstrip("\n")
 
 
 @contextlib.contextmanager
@@ -54,13 +62,11 @@ def opened(design: Design, image: Image) -> Iterator[DebugPort]:
     ram = runner.initial_ram(image, runner.Options(), model.RAM_BYTES)
     settings = runner.harness_settings(design, image, runner.Options(cycle_limit=_NEVER))
     settings["idle_limit"] = _NEVER
-    command = [str(model.simulator(design, model.Variant.DEBUGGABLE))]
-    command += [f"{name}={value}" for name, value in settings.items()]
-    with cache.plain_workdir() as folder:
-        (folder / "ram.bin").write_bytes(ram)
-        pipe = subprocess.PIPE
-        with subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=pipe, text=True) as process:
-            try:
-                yield DebugPort(process)
-            finally:
-                process.kill()
+    command = streams.command_line(model.simulator(design, model.Variant.DEBUGGABLE), settings)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        try:
+            port = DebugPort(process)
+            port.send(streams.ram_message(ram))
+            yield port
+        finally:
+            process.kill()

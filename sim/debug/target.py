@@ -8,6 +8,7 @@ from kemsoc.firmware.image import Image
 from kemsoc.sim import endings
 from kemsoc.sim.debug.cpu import PC, Cpu
 from kemsoc.sim.debug.port import Progress
+from kemsoc.sim.history import History
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import Design
 from kemsoc.soc.memory_map import RAM_BASE
@@ -91,6 +92,9 @@ class Target:
         elif self.stop.signal is Signal.TRAP:
             self.stop = self.stop._replace(failure=endings.at_breakpoint(self._image, pc))
 
+    def history(self) -> History:
+        return History(self._design, self.cpu.engine_history())
+
     def _diagnose(self, progress: Progress) -> Stop:
         registers = self.cpu.registers
         if progress.ending == "exit":
@@ -109,4 +113,4 @@ class Target:
     def _explain(self, ending: str, pc: int, **details: object) -> str | None:
         report = {"ending": ending, "pc": pc, "pc_before_trap": pc, "cycles": self.cycles}
         report |= {"address": 0, "registers": self.cpu.registers, **details}
-        return endings.explain(report, self._image, self._design)
+        return endings.explain(report, self._image, self.history())

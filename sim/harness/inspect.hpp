@@ -1,25 +1,26 @@
-// Writes out every signal and memory that Verilator made public, one per line in hexadecimal.
+// Every signal and memory that Verilator made public, one per line in hexadecimal.
 #pragma once
 
-#include <cstdio>
+#include <string>
 
 #include "verilated.h"
 #include "verilated_syms.h"
 
-inline void write_state(VerilatedContext &context, const char *path) {
-    FILE *out = std::fopen(path, "w");
+inline std::string state_of(VerilatedContext &context) {
+    constexpr char DIGITS[] = "0123456789abcdef";
+    std::string text;
     for (const auto &[scope_name, scope] : *context.scopeNameMap()) {
         if (scope->varsp() == nullptr) {
             continue;
         }
         for (const auto &[name, variable] : *scope->varsp()) {
-            std::fprintf(out, "%s.%s ", scope_name, name);
+            text += std::string(scope_name) + '.' + name + ' ';
             const auto *bytes = static_cast<const unsigned char *>(variable.datap());
             for (size_t i = 0; i < variable.totalSize(); i++) {
-                std::fprintf(out, "%02x", bytes[i]);
+                text += {DIGITS[bytes[i] >> 4], DIGITS[bytes[i] & 15]};
             }
-            std::fputc('\n', out);
+            text += '\n';
         }
     }
-    std::fclose(out);
+    return text;
 }

@@ -1,18 +1,17 @@
-// Runs the SoC on the RAM image in ram.bin until the firmware ends or fails. It leaves the final
-// ram.bin, uart.txt and report.json in the current folder, and on request commands.txt, trace.fst,
-// state.txt and the files of timeline.hpp.
-#include <fstream>
+// Runs the SoC until the firmware ends or fails. The RAM comes in, and the results go out, by the
+// pipes of streams.hpp. kemsoc.sim.runner reads them.
 #include <optional>
+#include <sstream>
 #include <vector>
 
+#include "history.hpp"
 #include "inspect.hpp"
 #include "options.hpp"
 #include "profile.hpp"
+#include "streams.hpp"
 #include "timeline.hpp"
 #include "watchdog.hpp"
-#if VM_TRACE
-#include "verilated_fst_c.h"
-#endif
+#include "waveform.hpp"
 
 namespace {
 
@@ -22,31 +21,15 @@ constexpr size_t CONSOLE_LIMIT = 1 << 20;
 // Drives the clock, and records the cycles that lie in the trace window.
 class Clock {
   public:
-    Clock(VerilatedContext &context, Vtop &top, const Options &options) : top_(top) {
-#if VM_TRACE
-        first_ = options.number("trace_first");
-        end_ = options.number("trace_end");
-        context.traceEverOn(true);
-        top.trace(&trace_, 99);
-        trace_.set_time_unit("1ns");
-        trace_.set_time_resolution("1ns");
-        trace_.open("trace.fst");
-#else
-        (void)context, (void)options;
-#endif
-    }
+    Clock(Vtop &top, Waveform &waveform) : top_(top), waveform_(waveform) {}
 
     void tick(uint64_t cycle, bool visible = true) {
         for (int level : {1, 0}) {
             top_.clock = level;
             top_.eval();
-#if VM_TRACE
-            if (visible && cycle >= first_ && cycle < end_) {
-                trace_.dump(10 * cycle + 5 * !level);
+            if (visible) {
+                waveform_.sample(cycle, level);
             }
-#else
-            (void)cycle, (void)visible;
-#endif
         }
     }
 
@@ -61,20 +44,13 @@ class Clock {
 
   private:
     Vtop &top_;
-#if VM_TRACE
-    VerilatedFstC trace_;
-    uint64_t first_, end_;
-#endif
+    Waveform &waveform_;
 };
 
 // Follows the engine's port, where at most one instruction is unanswered.
 class EnginePort {
   public:
-    explicit EnginePort(uint64_t log_limit) : lines_left_(log_limit) {
-        if (log_limit != 0) {
-            log_.open("commands.txt");
-        }
-    }
+    explicit EnginePort(uint64_t log_limit) : lines_left_(log_limit) {}
 
     bool stalls(const Vtop &top) const { return unanswered_ && !top.engine_answering; }
 
@@ -93,11 +69,18 @@ class EnginePort {
             function_id_ = top.engine_function_id;
             rs1_ = top.engine_rs1;
             rs2_ = top.engine_rs2;
+            history_.add(function_id_, rs1_, rs2_);
         }
     }
 
+    void finish(Results &results) const {
+        results.add("commands", log_.str());
+        results.add("history", history_.bytes());
+    }
+
   private:
-    std::ofstream log_;
+    std::ostringstream log_;
+    History history_;
     uint64_t lines_left_;
     bool unanswered_ = false;
     uint64_t issued_at_ = 0;
@@ -108,17 +91,18 @@ class EnginePort {
 
 int main(int count, char **arguments) {
     const Options options(count, arguments);
+    Results results;
     VerilatedContext context;
     Vtop top(&context);
-    Clock clock(context, top, options);
+    Waveform waveform(context, top, options);
+    Clock clock(top, waveform);
     Watchdog watchdog(options);
     EnginePort engine(options.number("log_limit"));
 
     auto &ram = top.rootp->soc__DOT__main_ram;
-    char *const ram_bytes = reinterpret_cast<char *>(&ram[0]);
     top.serial_source_ready = 1;
     clock.reset();
-    std::ifstream("ram.bin", std::ios::binary).read(ram_bytes, sizeof ram);
+    read_ram(&ram[0], sizeof ram);
 
     const uint32_t code_start = options.number("code_start"), code_end = options.number("code_end");
     const uint32_t call_starts = options.number("call_starts");
@@ -141,6 +125,7 @@ int main(int count, char **arguments) {
         if (cycle == reset_at) {
             clock.reset();
         }
+        results.exit_if_abandoned();
         clock.tick(cycle++);
         const CoreState core(top);
         const bool engine_stalls = engine.stalls(top);
@@ -175,7 +160,7 @@ int main(int count, char **arguments) {
     }
 
     const CoreState core(top);
-    std::ofstream report("report.json");
+    std::ostringstream report;
     report << "{\"ending\": \"" << ending << "\", \"cycles\": " << cycle << ", \"pc\": " << pc
            << ", \"pc_before_trap\": " << pc_before_trap << ", \"address\": " << core.address
            << ", \"registers\": [0";
@@ -188,11 +173,17 @@ int main(int count, char **arguments) {
         profile.write_json(report << ", ");
     }
     report << "]}\n";
-    std::ofstream("uart.txt", std::ios::binary) << console;
-    std::ofstream("ram.bin", std::ios::binary).write(ram_bytes, sizeof ram);
+    results.add("report", report.str());
+    results.add("console", console);
+    results.add("ram", &ram[0], sizeof ram);
     if (options.has("inspect")) {
-        write_state(context, "state.txt");
+        results.add("state", state_of(context));
     }
+    if (timeline) {
+        timeline->finish(results);
+    }
+    engine.finish(results);
     top.final();
-    return report.flush() ? 0 : 1;
+    waveform.finish(results);
+    return results.finish();
 }

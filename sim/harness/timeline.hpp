@@ -1,21 +1,25 @@
 // All that an observer of timing and addresses could see in each cycle of the measured calls.
 #pragma once
 
-#include <fstream>
+#include <sstream>
 
 #include "core.hpp"
 #include "options.hpp"
 #include "probes.hpp"
+#include "streams.hpp"
 
-// Runs are too long to write out, so timeline.txt has a running hash for each stretch of cycles.
-// The cycles of one chosen stretch go to cycles.txt, in the order of kemsoc.sim.timeline.Cycle.
+// Runs are too long to write out, so `timeline` has a running hash for each stretch of cycles.
+// The cycles of one chosen stretch go to `cycles`, in the order of kemsoc.sim.timeline.Cycle.
 class Timeline {
   public:
     explicit Timeline(const Options &options)
-        : stretch_(options.number("stretch_cycles")), chosen_(options.number("timeline")),
-          hashes_("timeline.txt"), cycles_("cycles.txt") {}
+        : stretch_(options.number("stretch_cycles")), chosen_(options.number("timeline")) {}
 
-    ~Timeline() { hashes_ << hash_ << '\n'; }
+    void finish(Results &results) {
+        hashes_ << hash_ << '\n';
+        results.add("timeline", hashes_.str());
+        results.add("cycles", cycles_.str());
+    }
 
     void step(const Vtop &top, const CoreState &core) {
         const bool accesses = core.retires && (core.loads() || core.stores());
@@ -49,6 +53,6 @@ class Timeline {
     }
 
     const uint64_t stretch_, chosen_;
-    std::ofstream hashes_, cycles_;
+    std::ostringstream hashes_, cycles_;
     uint64_t cycle_ = 0, hash_ = 1;
 };

@@ -21,8 +21,10 @@ from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
 
 _HARNESS = Path(__file__).parent / "harness"
-_OPTIONS_HEADER = Path(verilator.__file__).parent / "harness" / "options.hpp"
+_COMMON = Path(verilator.__file__).parent / "harness"
+_COMMON_HEADERS = [_COMMON / name for name in ("history.hpp", "options.hpp", "streams.hpp")]
 _LIBRARY_SOURCES = [_HARNESS / name for name in ("library.cpp", "pins.hpp", "signals.vlt")]
+_LIBRARY_SOURCES += [_COMMON / "history.hpp"]
 
 
 def unicorn_folder() -> Path:
@@ -39,12 +41,12 @@ def cosimulator() -> Path:
 
     def build(folder: Path) -> None:
         command = ["g++", "-std=c++17", "-O2", "-Wall", "-Wextra", str(_HARNESS / "main.cpp")]
-        command += [f"-I{_OPTIONS_HEADER.parent}", f"-I{unicorn / 'include'}"]
+        command += [f"-I{_COMMON}", f"-I{unicorn / 'include'}"]
         command += [str(unicorn / "lib" / "libunicorn.so.2"), "-ldl", "-o", "cosimulator"]
         tools.run(command, what="compiling the co-simulator", cwd=folder)
 
     versions = metadata.version("unicorn"), tools.version("g++")
-    key = cache.digest(Path(__file__), _HARNESS, _OPTIONS_HEADER, *versions)
+    key = cache.digest(Path(__file__), _HARNESS, *_COMMON_HEADERS, *versions)
     return cache.cached("cosimulator", key, build) / "cosimulator"
 
 

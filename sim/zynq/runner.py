@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kemsoc.firmware.image import Image
-from kemsoc.sim import endings
+from kemsoc.sim import endings, streams
+from kemsoc.sim.history import History
 from kemsoc.sim.profile import Cost, Profile
-from kemsoc.sim.runner import Options, Run, initial_ram
+from kemsoc.sim.runner import Options, Run, console_text, initial_ram
 from kemsoc.sim.zynq import programs
 from kemsoc.sim.zynq.timing import Counts, Parameters
 from kemsoc.soc.design import Design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.soc.zynq import memory_map
-from kemsoc.support import cache, tools
 
 _WATCHED_LABELS = (
     *("halt", "call_starts", "call_ends", "code_end"),
@@ -67,34 +67,45 @@ def simulate(
     options: Options | None = None,
     conditions: Conditions | None = None,
 ) -> Run:
-    """The run's cycles are instructions. Its limit counts those and the cycles of waiting."""
+    """The run's cycles are instructions. Its limit counts those and the cycles of waiting.
+
+    With `options.inspect`, its state has "ddr": the memory behind the cache, in hexadecimal.
+    """
     options = options or Options()
     arguments = _addresses(image) | _surroundings(conditions or Conditions())
     arguments["limit"] = options.cycle_limit
+    if options.inspect:
+        arguments["inspect"] = 1
     program = programs.cosimulator()
     if design.has_engine:
         arguments["library"] = programs.logic(design)
 
-    with cache.plain_workdir() as folder:
-        (folder / "ram.bin").write_bytes(initial_ram(image, options, memory_map.RAM_BYTES))
-        (folder / "lib").symlink_to(programs.unicorn_folder() / "lib")
-        command = [str(program), *(f"{name}={value}" for name, value in arguments.items())]
-        tools.run(command, what="the co-simulation", cwd=folder, env={"LD_LIBRARY_PATH": "lib"})
-        report = json.loads((folder / "report.json").read_text())
-        whole, *calls = map(_profile, report["profiles"])
-        console = (folder / "uart.txt").read_bytes().decode(errors="replace")
-        return Run(
-            image=image,
-            failure=_explain(report, image, options),
-            cycles=whole.events.instructions,
-            console=console.replace("\r\n", "\n"),
-            ram=(folder / "ram.bin").read_bytes(),
-            whole=whole,
-            calls=list(calls),
-            commands=[],
-            trace=b"",
-            state={name: str(report[name]) for name in ("system_control", "residue")},
-        )
+    results = streams.run(
+        streams.command_line(program, arguments),
+        initial_ram(image, options, memory_map.RAM_BYTES),
+        "the co-simulation",
+        # The path is relative because the variable cannot hold one with a colon.
+        cwd=programs.unicorn_folder(),
+        env={"LD_LIBRARY_PATH": "lib"},
+    )
+    report, history = json.loads(results["report"]), History(design, results["history"])
+    whole, *calls = map(_profile, report["profiles"])
+    state = {name: str(report[name]) for name in ("system_control", "residue")}
+    if options.inspect:
+        state["ddr"] = results["ddr"].hex()
+    return Run(
+        image=image,
+        failure=_explain(report, image, options, history),
+        cycles=whole.events.instructions,
+        console=console_text(results["console"]),
+        ram=results["ram"],
+        whole=whole,
+        calls=list(calls),
+        commands=[],
+        history=history,
+        trace=b"",
+        state=state,
+    )
 
 
 def _profile(entry: Mapping[str, Any]) -> ZynqProfile:
@@ -108,6 +119,7 @@ def _addresses(image: Image) -> dict[str, object]:
         **{name: memory_map.DMA_OFFSET + at for name, at in memory_map.DMA_CHANNELS.items()},
         **memory_map.DMA_REGISTERS,
         "code_start": RAM_BASE,
+        "ram_bytes": memory_map.RAM_BYTES,
         "uart": memory_map.UART_BASE,
         "logic_base": memory_map.LOGIC_BASE,
         "logic_bytes": memory_map.LOGIC_BYTES,
@@ -142,11 +154,13 @@ def _surroundings(conditions: Conditions) -> dict[str, object]:
     return arguments
 
 
-def _explain(report: Mapping[str, Any], image: Image, options: Options) -> str | None:
+def _explain(
+    report: Mapping[str, Any], image: Image, options: Options, history: History
+) -> str | None:
     """None for a run that ended well. A place is the start of the last basic block."""
     ending, detail = report["ending"], report["detail"]
     if ending == "exit":
-        return endings.at_exit(report["status"], report["engine_status"])
+        return endings.at_exit(report["status"], report["engine_status"], history)
 
     place, address = image.describe(report["pc"]), f"{report['address']:#010x}"
     return {

@@ -1,21 +1,30 @@
-// The SoC with VexRiscv's debug port, held at its first instruction. Each line of standard input
-// is a request, and is answered by one line. The clock runs only while a request is served.
+// The SoC with VexRiscv's debug port, held at its first instruction. Standard input brings the
+// RAM, as streams.hpp says. Each later line is a request, and is answered by one line. The clock
+// runs only while a request is served.
 //
 //   write ADDRESS DATA   to a register of the debug port
 //   read ADDRESS         the same register's value
 //   run CYCLES           at most so many. The answer is the ending ("halted", "running" or the
 //                        watchdog's), the cycles so far, the last instruction's address, its data
 //                        address, and the UART's new output in hexadecimal
-#include <fstream>
+//   history 0            the bytes of history.hpp, in hexadecimal
 #include <iomanip>
 #include <iostream>
 
+#include "history.hpp"
+#include "streams.hpp"
 #include "watchdog.hpp"
 
 namespace {
 
 constexpr int RESET_CYCLES = 4;
 constexpr uint32_t CONTROL = 0, SET_HALT = 1 << 17, IS_HALTED = 1 << 1, IS_BUSY = 1 << 2;
+
+void write_hex(std::ostream &out, std::string_view bytes) {
+    for (const unsigned char byte : bytes) {
+        out << std::hex << std::setw(2) << std::setfill('0') << +byte << std::dec;
+    }
+}
 
 class Soc {
   public:
@@ -26,8 +35,7 @@ class Soc {
         for (int i = 0; i < RESET_CYCLES; i++) {
             tick();
         }
-        std::ifstream("ram.bin", std::ios::binary)
-            .read(reinterpret_cast<char *>(&ram[0]), sizeof ram);
+        read_ram(&ram[0], sizeof ram);
         top_.reset = 0;
         access(true, CONTROL, SET_HALT);
     }
@@ -64,9 +72,12 @@ class Soc {
             }
         }
         out << (ending ? ending : "running") << ' ' << cycle_ << ' ' << pc_ << ' ' << address_
-            << ' ' << console_.str();
-        console_.str("");
+            << ' ';
+        write_hex(out, console_);
+        console_.clear();
     }
+
+    const History &history() const { return history_; }
 
   private:
     void tick() {
@@ -75,14 +86,18 @@ class Soc {
             top_.eval();
         }
         if (top_.serial_source_valid) {
-            console_ << std::hex << std::setw(2) << std::setfill('0') << +top_.serial_source_data;
+            console_.push_back(top_.serial_source_data);
+        }
+        if (top_.engine_issued) {
+            history_.add(top_.engine_function_id, top_.engine_rs1, top_.engine_rs2);
         }
     }
 
     VerilatedContext context_;
     Vtop top_;
     Watchdog watchdog_;
-    std::ostringstream console_;
+    History history_;
+    std::string console_;
     uint64_t cycle_ = 0;
     uint32_t pc_ = 0, address_ = 0;
 };
@@ -97,6 +112,8 @@ int main(int count, char **arguments) {
             soc.run(first, std::cout);
         } else if (request == "read") {
             std::cout << soc.access(false, first, 0);
+        } else if (request == "history") {
+            write_hex(std::cout, soc.history().bytes());
         } else if (std::cin >> second) {
             soc.access(true, first, second);
         }

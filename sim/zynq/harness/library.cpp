@@ -9,8 +9,17 @@ static Vtop &top() {
     return *model;
 }
 
+static History history;
+
+const History *logic_history() { return &history; }
+
 void logic_evaluate(Pins *pins) {
     Vtop &model = top();
+#define COMMAND(name) model.rootp->kemsoc_zynq__DOT__Cfu__DOT__cmd_##name
+    if (pins->engine_clk && !model.engine_clk && COMMAND(valid) && COMMAND(ready)) {
+        history.add(COMMAND(payload_function_id), COMMAND(payload_inputs_0),
+                    COMMAND(payload_inputs_1));
+    }
 #define DRIVE(name) model.name = pins->name;
 #define SAMPLE(name) pins->name = model.name;
     LOGIC_INPUTS(DRIVE)

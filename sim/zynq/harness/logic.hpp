@@ -83,6 +83,10 @@ class Logic {
         return reinterpret_cast<decltype(&logic_residue)>(dlsym(library_, "logic_residue"))();
     }
 
+    const History &history() const {
+        return *reinterpret_cast<decltype(&logic_history)>(dlsym(library_, "logic_history"))();
+    }
+
   private:
     // One cycle of the bus, with the engine's edges that fall in it. Returns the pins at its edge.
     const Pins &tick(bool is_waited_for) {

@@ -1,18 +1,18 @@
 // Run AArch64 firmware in Unicorn, against the Verilated logic if there is any.
-// Reads ram.bin; writes it back, with uart.txt and report.json. kemsoc.sim.zynq.runner calls it.
+// kemsoc.sim.zynq.runner sends the RAM, and reads the results, by the pipes of streams.hpp.
 //
 // As a rule the CPU takes no time: the logic runs only while the CPU waits for it, and the cycle
 // counter counts instructions. With `timed`, everything takes the time that the options give it.
 #include <unicorn/unicorn.h>
 
 #include <algorithm>
-#include <fstream>
 #include <iostream>
 #include <iterator>
 #include <optional>
 #include <sstream>
 
 #include "logic.hpp"
+#include "streams.hpp"
 #include "tally.hpp"
 
 namespace {
@@ -28,16 +28,16 @@ void check(uc_err error) {
     }
 }
 
-std::vector<uint8_t> read_ram() {
-    std::ifstream file("ram.bin", std::ios::binary | std::ios::ate);
-    std::vector<uint8_t> bytes(file.tellg());
-    file.seekg(0).read(reinterpret_cast<char *>(bytes.data()), bytes.size());
+std::vector<uint8_t> initial_ram(const Options &options) {
+    std::vector<uint8_t> bytes(options.number("ram_bytes"));
+    read_ram(bytes.data(), bytes.size());
     return bytes;
 }
 
 class Machine {
   public:
-    explicit Machine(const Options &options) : options_(options), memory_(base_, read_ram()) {
+    explicit Machine(const Options &options)
+        : options_(options), memory_(base_, initial_ram(options)) {
         if (options.has("library")) {
             logic_.emplace(options, memory_);
         }
@@ -52,17 +52,22 @@ class Machine {
         add_hooks();
     }
 
-    void run() {
+    int run() {
         const uc_err error = uc_emu_start(cpu_, base_, 0, 0, 0);
         end("trap", uc_strerror(error));
         const auto &ram = memory_.as_the_cpu_sees_it();
-        std::ofstream("ram.bin", std::ios::binary)
-            .write(reinterpret_cast<const char *>(ram.data()), ram.size());
-        std::ofstream("uart.txt", std::ios::binary) << console_;
+        results_.add("ram", ram.data(), ram.size());
+        results_.add("console", console_);
+        if (options_.has("inspect")) {
+            results_.add("ddr", memory_.ddr(base_), ram.size());
+        }
+        if (logic_) {
+            results_.add("history", logic_->history().bytes());
+        }
 
         uc_arm64_cp_reg control = {1, 0, 3, 0, 0, 0}; // SCTLR_EL1
         check(uc_reg_read(cpu_, UC_ARM64_REG_CP_REG, &control));
-        std::ofstream report("report.json");
+        std::ostringstream report;
         report << "{\"ending\": \"" << ending_ << "\", \"detail\": \"" << detail_
                << "\", \"pc\": " << block_ << ", \"address\": " << address_
                << ", \"status\": " << static_cast<int32_t>(read(UC_ARM64_REG_X0))
@@ -71,6 +76,8 @@ class Machine {
                << ", \"residue\": " << (logic_ ? logic_->residue() : 0) << ", \"profiles\": [{";
         tally_.write_since(at_reset_, base_, report);
         report << ", \"stack_bytes\": 0, \"fingerprint\": 0}" << calls_.str() << "]}\n";
+        results_.add("report", report.str());
+        return results_.finish();
     }
 
   private:
@@ -159,6 +166,7 @@ class Machine {
             address_ = address;
             return end("jump");
         }
+        results_.exit_if_abandoned();
         block_ = address;
         block_end_ = address + size;
         if (address == halt_) {
@@ -305,6 +313,7 @@ class Machine {
     const double read_time_ = time_of("read_time"), write_time_ = time_of("write_time");
     const double line_time_ = time_of("line_time"), barrier_time_ = time_of("barrier_time");
 
+    Results results_;
     Memory memory_;
     std::optional<Logic> logic_;
     uc_engine *cpu_;
@@ -321,7 +330,7 @@ class Machine {
 int main(int count, char **arguments) {
     try {
         const Options options(count, arguments);
-        Machine(options).run();
+        return Machine(options).run();
     } catch (const std::exception &error) {
         std::cerr << "error: " << error.what() << "\n";
         return 1;

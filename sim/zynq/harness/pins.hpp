@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "history.hpp"
+
 // clang-format off
 #define LOGIC_INPUTS(X) \
     X(aclk) X(aresetn) X(engine_clk) \
@@ -33,4 +35,6 @@ extern "C" {
 void logic_evaluate(Pins *pins);
 // A hash of what the two FIFOs' memories hold.
 uint64_t logic_residue();
+// The instructions that the engine has taken.
+const History *logic_history();
 }

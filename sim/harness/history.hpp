@@ -1,0 +1,30 @@
+// The instructions that reached the engine, from which kemsoc.sim.history explains a refusal.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+class History {
+  public:
+    // Payload and repeats, such as the polls of a loop, tell nothing new.
+    void add(uint32_t function_id, uint32_t rs1, uint32_t rs2) {
+        const Entry entry = {function_id, rs1, rs2};
+        const bool repeats = !entries_.empty() && entries_.back() == entry;
+        if (function_id % GROUPS != PAYLOAD_GROUP && !repeats && entries_.size() < LIMIT) {
+            entries_.push_back(entry);
+        }
+    }
+
+    std::string_view bytes() const {
+        return {reinterpret_cast<const char *>(entries_.data()), entries_.size() * sizeof(Entry)};
+    }
+
+  private:
+    using Entry = std::array<uint32_t, 3>;
+    static constexpr uint32_t GROUPS = 8, PAYLOAD_GROUP = 1; // by funct3
+    static constexpr size_t LIMIT = 2'000'000;
+
+    std::vector<Entry> entries_;
+};

@@ -1,0 +1,39 @@
+"""The pipes to a harness, in the formats of harness/streams.hpp.
+
+The RAM holds keys, and so may the console, the logs and the dumps. Pipes leave none of them on
+disk, however the command ends.
+"""
+
+import io
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from kemsoc.support import tools
+
+
+def command_line(program: Path, settings: Mapping[str, object]) -> list[str]:
+    """Other users can read a command line, so the settings are never secret."""
+    return [str(program), *(f"{name}={value}" for name, value in settings.items())]
+
+
+def ram_message(ram: bytes | bytearray) -> bytes:
+    """What a harness reads first."""
+    used = ram.rstrip(b"\0")
+    return b"%d\n%b" % (len(used), used)
+
+
+def run(
+    command: list[str],
+    ram: bytearray,
+    what: str,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+) -> Mapping[str, bytes]:
+    """The sections of the harness's results by name. One that it did not write is empty."""
+    output = io.BytesIO(tools.pipe(command, ram_message(ram), what=what, cwd=cwd, env=env))
+    sections: dict[str, bytes] = defaultdict(bytes)
+    while heading := output.readline():
+        name, length = heading.decode().split()
+        sections[name] = output.read(int(length))
+    return sections

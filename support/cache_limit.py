@@ -1,0 +1,112 @@
+"""Keeping the cache within its size limit, least recently used entries first.
+
+A process claims each entry that it looks up, until it ends. A claim is a shared lock on one byte
+of one file, which the entry's name chooses. So thousands of claims take one file descriptor, and
+a killed process leaves none behind.
+"""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import re
+import shutil
+import threading
+from pathlib import Path
+
+from kemsoc.support.errors import UsageError
+
+VARIABLE = "KEMSOC_CACHE_LIMIT"
+DEFAULT = "4G"
+# The file that marks a folder as an entry, and what marks a folder's name as not yet one.
+MANIFEST = ".manifest.json"
+STAGING = ".staging-"
+
+_CLAIMS_FILE = "claims.lock"
+_UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
+
+# Locks belong to the process, so it must remember its own claims and keep its threads apart.
+_mutex = threading.Lock()
+_claimed: set[int] = set()
+_descriptors: dict[tuple[int, int], int] = {}
+
+
+def limit_bytes() -> int:
+    text = os.environ.get(VARIABLE) or DEFAULT
+    size = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([KMGT])I?)?B?", text.strip().upper(), re.ASCII)
+    if not size:
+        raise UsageError(f"${VARIABLE} is {text!r}, and must be a size such as 500M or 4G")
+    return int(float(size[1]) * _UNITS[size[2] or ""])
+
+
+def claim(root: Path, entry: Path) -> None:
+    """Keep an entry, which need not exist yet, from eviction, and count it as used now."""
+    # A cache that cannot be written can still be read.
+    with _mutex, contextlib.suppress(OSError):
+        _claimed.add(_byte_of(entry))
+        fcntl.lockf(_claims_descriptor(root), fcntl.LOCK_SH, 1, _byte_of(entry))
+        os.utime(entry)
+
+
+def evict(root: Path, limit: int) -> None:
+    """Remove unclaimed entries until the rest fit. Other files under `root` are left alone."""
+    entries = []
+    for manifest in root.glob(f"*/*/{MANIFEST}"):
+        # Another process may be evicting too.
+        with contextlib.suppress(OSError):
+            entry = manifest.parent
+            if STAGING not in entry.name and _lock_file(entry).exists():
+                entries.append((entry.stat().st_mtime_ns, _size(entry), entry))
+    excess = sum(size for _, size, _ in entries) - limit
+    for _, size, entry in sorted(entries):
+        if excess <= 0:
+            break
+        if _remove_unless_claimed(root, entry):
+            excess -= size
+
+
+def _remove_unless_claimed(root: Path, entry: Path) -> bool:
+    byte = _byte_of(entry)
+    with _mutex, contextlib.suppress(OSError):
+        if byte not in _claimed:
+            descriptor = _claims_descriptor(root)
+            fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, byte)
+            try:
+                # Under this name, a later build sweeps up what an interruption leaves of it.
+                doomed = entry.rename(f"{entry}{STAGING}evicted")
+                shutil.rmtree(doomed, ignore_errors=True)
+                _lock_file(entry).unlink(missing_ok=True)
+            finally:
+                fcntl.lockf(descriptor, fcntl.LOCK_UN, 1, byte)
+            return True
+    return False
+
+
+def _claims_descriptor(root: Path) -> int:
+    """It stays open, since closing any descriptor of a file drops all of the process's locks."""
+    path = root / _CLAIMS_FILE
+    with contextlib.suppress(FileNotFoundError, KeyError):
+        return _descriptors[_identity(path.stat())]
+    root.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+    _descriptors[_identity(os.fstat(descriptor))] = descriptor
+    return descriptor
+
+
+def _identity(status: os.stat_result) -> tuple[int, int]:
+    return status.st_dev, status.st_ino
+
+
+def _byte_of(entry: Path) -> int:
+    name = os.fsencode(f"{entry.parent.name}/{entry.name}")
+    return int.from_bytes(hashlib.sha256(name).digest()[:7])
+
+
+def _lock_file(entry: Path) -> Path:
+    """The lock that the entry was built under."""
+    return Path(f"{entry}.lock")
+
+
+def _size(entry: Path) -> int:
+    paths = (os.path.join(folder, name) for folder, _, names in os.walk(entry) for name in names)
+    return sum(os.lstat(path).st_size for path in paths)
