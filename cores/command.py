@@ -12,6 +12,17 @@ def instructions(spec: EngineSpec) -> list[Instruction]:
     return [row for row in table.INSTRUCTIONS if spec.has(*row.units)]
 
 
+def names(function_id: Value, row: Instruction) -> Value:
+    """Whether a function id is that of this instruction, bare or in a call."""
+    return function_id[:-1] == row.function_id & ~table.IN_CALL
+
+
+def is_in_call(function_id: Value) -> Value:
+    """Whether IN_CALL is flipped in a function id. Users' instructions have it set when bare."""
+    is_users = function_id[:-1] >= (table.USERS_FUNCT7.start << 3) & ~table.IN_CALL
+    return function_id[-1] ^ is_users
+
+
 class Command:
     """A decoded instruction, its operands, and the ring that was current when it arrived."""
 
@@ -67,9 +78,7 @@ class Command:
         return self.raw(field)[: bits[field.maximum]] if narrow else self.raw(field)  # type: ignore[index]
 
     def decode(self, function_id: Value) -> list[Value]:
-        return [
-            self.selected[row.name].eq(function_id == row.function_id) for row in self.instructions
-        ]
+        return [self.selected[row.name].eq(names(function_id, row)) for row in self.instructions]
 
     def operands(self) -> Value:
         """All but the instruction itself, as one value that can be stored or assigned."""

@@ -4,7 +4,7 @@ from litex.soc.interconnect import stream
 from migen import Case, Cat, If, Mux, Signal
 
 from kemsoc.cores.base import Core, EngineSpec, Value, any_of
-from kemsoc.cores.command import Command
+from kemsoc.cores.command import Command, is_in_call, names
 from kemsoc.cores.validator import Validator
 from kemsoc.cores.wiper import Wiper
 from kemsoc.isa import table
@@ -26,6 +26,9 @@ class CommandPort(Core):
 
     A command with payload opens a transfer, and nothing else is queued until that payload has
     crossed. So no queued command can depend on a later instruction, and every wait here ends.
+
+    A call of the library owns the engine from its first instruction to its wipe. Other code's
+    instructions are refused meanwhile, and the error that they leave makes the call fail.
     """
 
     def __init__(self, spec: EngineSpec, wiper: Wiper) -> None:
@@ -43,10 +46,10 @@ class CommandPort(Core):
         # Hold one instruction until it is answered.
         held = Signal()
         function_id = Signal(FUNCTION_ID_BITS)
-        queued = Signal()
+        queued, in_call = Signal(), Signal()
         answered = self.wire("answered", 1, response.valid & response.ready)
         vacant = self.wire("vacant", 1, ~held | answered)
-        queued_ids = [row.function_id for row in slot.instructions if row.flow is Flow.QUEUED]
+        queued_rows = [row for row in slot.instructions if row.flow is Flow.QUEUED]
         # VexRiscv issues an accepted command again if it stalls while ready is low.
         self.comb += request.ready.eq(~request.valid | vacant)
         self.sync += If(
@@ -56,7 +59,8 @@ class CommandPort(Core):
                 request.valid,
                 function_id.eq(request.function_id),
                 slot.decode(request.function_id),
-                queued.eq(any_of([request.function_id == number for number in queued_ids])),
+                queued.eq(any_of([names(request.function_id, row) for row in queued_rows])),
+                in_call.eq(is_in_call(request.function_id)),
                 slot.rs1.eq(request.rs1),
                 slot.rs2.eq(request.rs2),
             ),
@@ -64,7 +68,10 @@ class CommandPort(Core):
 
         # Effects happen as the answer leaves, and only if the instruction is not refused.
         self._accepted = accepted = Signal()
-        self._wiped = self.wire("wiped", 1, answered & slot.is_("wipe"))
+        self._wiped = Signal(name="wiped")
+        intrudes, takes_over = self._track_owner(held, in_call, answered)
+        wipes = self.wire("wipes", 1, slot.is_("wipe") & ~intrudes)
+        self.comb += self._wiped.eq(answered & wipes | takes_over)
         n = self._track_ring()
         putting, getting = self._track_transfer()
         hash_fault = self._track_hash()
@@ -74,6 +81,7 @@ class CommandPort(Core):
         needs_ring = slot.is_(*(row.name for row in slot.instructions if row.needs_ring))
         refusals = {
             Cause.UNKNOWN_INSTRUCTION: slot.is_(*slot.selected) == 0,
+            Cause.INTRUSION: intrudes,
             Cause.TRANSFER_OPEN: is_open
             & (queued | slot.is_("sync", "ring", "ring_prime", "wipe")),
             Cause.NO_RING: needs_ring & (n == 0),
@@ -96,14 +104,17 @@ class CommandPort(Core):
             slot.is_("put") & putting & ~self.payload_in.ready,
             slot.is_("get") & getting & ~self.payload_out.valid,
             slot.is_("sync") & ~is_open & ~settled,
-            slot.is_("wipe") & ~wipe_started,
+            wipes & ~wipe_started,
+            takes_over,
             wiper.busy,
         ]
         self.comb += [
             response.valid.eq(held & (any_of(waiting) == 0)),
-            wiper.start.eq(held & slot.is_("wipe") & ~wipe_started & ~wiper.busy),
+            wiper.start.eq((held & wipes & ~wipe_started | takes_over) & ~wiper.busy),
         ]
-        self.sync += If(answered, wipe_started.eq(0)).Elif(wiper.start, wipe_started.eq(1))
+        self.sync += If(answered | takes_over, wipe_started.eq(0)).Elif(
+            wiper.start, wipe_started.eq(1)
+        )
 
         is_empty = slot.is_("absorb", "squeeze") & (slot[table.LENGTH] == 0)
         self.comb += [
@@ -113,7 +124,7 @@ class CommandPort(Core):
         ]
 
         # A wipe answers with the status as it was, though the datapath has forgotten by then.
-        is_current = ~wipe_started & ~wiper.busy | self._wiped
+        is_current = ~wipe_started | self._wiped
         self._was_singular = self.register("was_singular", 1, self.singular, when=is_current)
         self._verdicts = {table.STATUS_SINGULAR: self._was_singular}
         if spec.has(table.Unit.NTT):
@@ -122,6 +133,23 @@ class CommandPort(Core):
                 "was_unreduced", 1, self.unreduced, when=is_current
             )
         self._answer(spec, function_id, cause, answered, is_open, getting, settled)
+
+    def _track_owner(self, held: Value, in_call: Value, answered: Value) -> tuple[Value, Value]:
+        """Return whether this instruction intrudes on a call, and whether it must wipe first.
+
+        A call starts from a wiped engine: a flag F left by other code would change its result.
+        """
+        slot = self._slot
+        owned, used = Signal(name="owned"), Signal(name="used")
+        is_guarded = self.wire("is_guarded", 1, slot.is_(*table.OPEN_TO_ALL) == 0)
+        only_reads = self._accepted & slot.is_("identify", "status")
+        self.sync += If(self._wiped, owned.eq(0), used.eq(0)).Elif(
+            answered, If(in_call & is_guarded, owned.eq(1)), If(~only_reads, used.eq(1))
+        )
+        return (
+            self.wire("intrudes", 1, is_guarded & owned & ~in_call),
+            self.wire("takes_over", 1, held & is_guarded & in_call & used & ~owned),
+        )
 
     def _track_ring(self) -> Signal:
         """Keep the current ring, and return its n: 0 while there is none."""

@@ -6,6 +6,14 @@ from kemsoc.isa import table
 from kemsoc.isa.model import Choice, Field, Instruction
 
 GENERATED = "Generated from isa-ext/table.py. Do not edit."
+_FUNCTION_ID = f"""
+/* The build defines KEMSOC_IN_CALL for a scheme's sources, so that the engine can tell a call's
+ * instructions from those of an interrupt handler. */
+#ifdef KEMSOC_IN_CALL
+#define ENGINE_ID(bare) ((bare) ^ {table.IN_CALL})
+#else
+#define ENGINE_ID(bare) (bare)
+#endif"""
 
 
 def constant_name(choice: Choice) -> str:
@@ -41,9 +49,9 @@ def constants() -> str:
 def intrinsics() -> str:
     """engine.h: one inline function per instruction, over whichever link the build has."""
     lines = [f"/* {GENERATED} */", "#pragma once", "", "#include <stdint.h>", ""]
-    lines += ['#include "engine_constants.h"', '#include "links/link.h"']
+    lines += ['#include "engine_constants.h"', '#include "links/link.h"', _FUNCTION_ID]
     for row in table.INSTRUCTIONS:
-        operands = f"{row.function_id}, {_operand(row, 1)}, {_operand(row, 2)}"
+        operands = f"ENGINE_ID({row.function_id}), {_operand(row, 1)}, {_operand(row, 2)}"
         body = f"return LINK_CALL({operands});" if row.returns else f"LINK_POST({operands});"
         comment = "\n * ".join(textwrap.wrap(row.description, 94))
         lines += ["", f"/* {comment} */", "__attribute__((always_inline))"]

@@ -7,7 +7,7 @@ from kemsoc.isa.table import Cause
 
 def describe(function_id: int, rs1: int, rs2: int) -> str:
     """For example `multiply d=p3 a=p1 b=p2 modulus=q`."""
-    row = table.BY_ID.get(function_id)
+    row = table.lookup(function_id)
     if row is None:
         return f"unknown({function_id}) {rs1:#010x} {rs2:#010x}"
     fields = (f"{field.name}={_value(field, field.extract(rs1, rs2))}" for field in row.fields)
@@ -20,7 +20,7 @@ def describe_error(status: int) -> str | None:
     if cause is Cause.NONE:
         return None
     culprit = table.STATUS_CULPRIT.extract(status, 0)
-    name = table.BY_ID[culprit].name if culprit in table.BY_ID else f"function id {culprit}"
+    name = row.name if (row := table.lookup(culprit)) else f"function id {culprit}"
     return f"the engine refused {name}: {cause.meaning}"
 
 

@@ -49,6 +49,16 @@ takes constants and overwrites t0 and t1.
 - No duration depends on the data, except that of `sample_uniform`, which is for public seeds.
   Fields are public: they may affect timing, and a wipe does not erase old commands from the queue's
   memory.
+
+## Calls of the library
+
+The library's functions issue the same instructions with bit 9 of the function id flipped, which is
+64 in funct7. From the first of these until its `wipe`, the call owns the engine.
+
+- The first one wipes the engine beforehand, if other code has used it since the last wipe.
+- A bare instruction in between is refused with the cause INTRUSION, so the call fails. `status` and
+  `identify` stay legal. A bare `put` or `get` is taken, and the call fails for the surplus.
+- funct7 {table.USERS_FUNCT7.start} to {table.USERS_FUNCT7[-1]} are kept free for your own use.
 """
 
 

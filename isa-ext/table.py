@@ -9,7 +9,12 @@ from dataclasses import replace
 from kemsoc.isa.model import Choice, Field, Flow, Instruction, Limit
 
 MAGIC = 0x4B454D53  # "KEMS"
-REVISION = 1
+REVISION = 2
+
+# The library's calls issue each instruction with this bit of its function id flipped.
+IN_CALL = 1 << 9
+# These values of funct7 are kept free for users, in every group.
+USERS_FUNCT7 = range(120, 128)
 
 # What the NTT and REORDER units take: the range of p, and the smallest n.
 SMALLEST_P, LARGEST_P = 2049, 16000
@@ -78,6 +83,7 @@ class Cause(Choice):
     TRANSFER_OPEN = 6, "the payload of the previous command has not crossed yet"
     HASH_ORDER = 7, "absorbing after squeezing, or hashing before hash_init"
     NO_ROOTS = 8, "no roots have been set since the last wipe"
+    INTRUSION = 9, "a call of the library has the engine, and this instruction is not part of it"
 
 
 class Modulus(Choice):
@@ -469,10 +475,19 @@ INSTRUCTIONS = (
 BY_NAME = {instruction.name: instruction for instruction in INSTRUCTIONS}
 BY_ID = {instruction.function_id: instruction for instruction in INSTRUCTIONS}
 
+# A call cannot be disturbed unnoticed by these, so they have the same effect with and without
+# IN_CALL. A stray put or get leaves the call's own transfer with a word too many, which is refused.
+OPEN_TO_ALL = ("identify", "status", "put", "get")
+
 # Those that open a transfer, provided that their port, if they have one, is the CPU. With the
 # port COMPARE, those that give payload take it instead.
 TAKES_PAYLOAD = ("load", "sort_load", "split", "absorb")
 GIVES_PAYLOAD = ("store", "merge", "squeeze")
+
+
+def lookup(function_id: int) -> Instruction | None:
+    """The instruction with this function id, bare or in a call."""
+    return BY_ID.get(function_id) or BY_ID.get(function_id ^ IN_CALL)
 
 
 def names_in(*units: Unit) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from litex.soc.interconnect import stream, wishbone
 from migen import Array, Cat, If, Mux, Signal
 
 from kemsoc.cores.base import ClearedBy, Core, Value
+from kemsoc.cores.command import names
 from kemsoc.cores.gearbox import WORD_LAYOUT
 from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 from kemsoc.cores.wiper import WipeableFifo
@@ -133,8 +134,9 @@ class Dma(Core):
     commands     instructions from the bridge, which wait while a transfer runs
     request      instructions to the engine; `response` watches its answers
 
-    A transfer that is too long or leaves main RAM is refused whole. A `wipe` or a `reset` erases
-    the DMA too.
+    A transfer that is too long or leaves main RAM is refused whole. So is one with no address of
+    its own, which would otherwise write to the buffer of an interrupt handler's transfer. A `wipe`
+    or a `reset` erases the DMA too.
     """
 
     def __init__(self, ram_bytes: int, reset: Value) -> None:
@@ -145,7 +147,7 @@ class Dma(Core):
 
         wipe_left = Signal(max=FIFO_DEPTH + 8, reset=FIFO_DEPTH + 6)
         wiping = self.wire("wiping", 1, (wipe_left != 0) | reset)
-        is_wipe = commands.function_id == table.BY_NAME["wipe"].function_id
+        is_wipe = names(commands.function_id, table.BY_NAME["wipe"])
         self.sync += If(
             reset | (commands.valid & commands.ready & is_wipe), wipe_left.eq(wipe_left.reset)
         ).Elif(wiping, wipe_left.eq(wipe_left - 1))
@@ -154,11 +156,11 @@ class Dma(Core):
         self.bus = mover.bus
 
         # A stored length is checked in one cycle, and starts the mover in the next.
-        checking, too_long, refused = Signal(), Signal(), Signal()
+        checking, has_address, is_malformed, refused = Signal(), Signal(), Signal(), Signal()
         busy = self.wire("busy", 1, checking | mover.start | mover.busy)
         first = self.wire("first", 32, mover.address - memory_map.RAM_BASE)
         end = self.wire("end", 33, first + mover.length)
-        is_bad = self.wire("is_bad", 1, too_long | (end > ram_bytes))
+        is_bad = self.wire("is_bad", 1, is_malformed | (end > ram_bytes))
 
         selected = registers.cyc & registers.stb
         stores = self.wire("stores", 1, selected & registers.we & ~busy & ~wiping)
@@ -170,13 +172,14 @@ class Dma(Core):
         self.sync += [
             loaded.eq(selected & ~registers.we & ~loaded),
             checking.eq(0),
+            If(stores, has_address.eq(is_register["address"])),
             If(stores & is_register["address"], mover.address.eq(registers.dat_w)),
             If(
                 stores & (is_register["send"] | is_register["receive"]),
                 checking.eq(1),
                 mover.to_engine.eq(is_register["send"]),
                 mover.length.eq(registers.dat_w),
-                too_long.eq(registers.dat_w > memory_map.DMA_LONGEST),
+                is_malformed.eq(~has_address | (registers.dat_w > memory_map.DMA_LONGEST)),
             ),
             If(checking, refused.eq(is_bad)),
             mover.start.eq(checking & ~is_bad & (mover.length != 0)),

@@ -7,7 +7,7 @@ from kemsoc.isa import table
 from kemsoc.isa.model import FUNCTION_ID_BITS, Flow, Limit
 from kemsoc.isa.table import Format, Port
 
-_FREE_IDS = sorted(set(range(1 << FUNCTION_ID_BITS)) - set(table.BY_ID))
+_FREE_IDS = [number for number in range(1 << FUNCTION_ID_BITS) if table.lookup(number) is None]
 FUNCTION_IDS = [*table.BY_ID, *_FREE_IDS[::40], _FREE_IDS[-1]]
 
 # So few that nearly every command depends on one that is still running.

@@ -215,7 +215,7 @@ def in_registers(endings):
 
 def _queued(ending):
     numbers = (item.function_id for item in ending.run.commands)
-    return [number for number in numbers if table.BY_ID[number].flow is Flow.QUEUED]
+    return [number for number in numbers if table.lookup(number).flow is Flow.QUEUED]
 
 
 def in_hardware(endings):

@@ -37,7 +37,7 @@ def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
         outcome = run_job(chosen, scheme, job, build.build(recipe), Options(log_commands=True))
         assert outcome.outputs["ss"] == outcome.outputs["decapsulated"]
         commands = outcome.run.commands
-        assert any(table.BY_ID[item.function_id].flow is Flow.QUEUED for item in commands)
+        assert any(table.lookup(item.function_id).flow is Flow.QUEUED for item in commands)
         streams.add(tuple(item[2:] for item in commands))
     assert len(streams) == 1
 

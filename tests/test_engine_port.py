@@ -381,12 +381,15 @@ def test_all_1024_ids_get_one_answer(spec, prepare):
         if prepare:
             prepare(program)
         program.raw(function_id, generator.getrandbits(32), generator.getrandbits(32))
-        statuses[function_id] = program.wipe()
+        statuses[function_id] = program.status()
+        # A bare wipe would be refused after an instruction of a call.
+        program.raw(table.BY_NAME["wipe"].function_id ^ table.IN_CALL)
     program.run(spec, stall_seed=3)
     unknown = {
         i for i, status in statuses.items() if cause_of(status()) == Cause.UNKNOWN_INSTRUCTION
     }
-    assert unknown == set(range(1024)) - {row.function_id for row in instructions(spec)}
+    known = {row.function_id ^ flip for row in instructions(spec) for flip in (0, table.IN_CALL)}
+    assert unknown == set(range(1024)) - known
 
 
 @SPECS

@@ -7,6 +7,7 @@ from litex.soc.interconnect.axi import RESP_DECERR, RESP_OKAY, RESP_SLVERR
 from migen import If, Mux, Signal
 
 from kemsoc.cores.base import Core, Value, any_of
+from kemsoc.cores.command import names
 from kemsoc.isa import table
 from kemsoc.isa.model import FUNCTION_ID_BITS
 from kemsoc.soc.zynq import crossing
@@ -77,7 +78,7 @@ class Slave(Core):
         is_selected = self.wire("is_selected", 1, held & on_engine & ~is_refused)
         sets_rs1 = self.wire("sets_rs1", 1, is_selected & stores & ~address[2])
         rs1, filled = Signal(32), Signal(max=crossing.DEPTH + 1)
-        is_wipe = function_id == table.BY_NAME["wipe"].function_id
+        is_wipe = names(function_id, table.BY_NAME["wipe"])
         fills = self.wire("fills", 1, is_wipe & (filled != crossing.DEPTH))
         taken = self.wire("taken", 1, orders.valid & orders.ready)
         self.comb += [
