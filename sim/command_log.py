@@ -20,7 +20,7 @@ class Entry(NamedTuple):
 def entries(exchanges: Sequence[Exchange]) -> Iterator[Entry]:
     """A run of payload instructions makes one entry, which leaves out their data."""
     for function_id, group in itertools.groupby(exchanges, key=lambda item: item.function_id):
-        row, run = table.BY_ID.get(function_id), list(group)
+        row, run = table.lookup(function_id), list(group)
         if row and row.flow is Flow.PAYLOAD:
             yield Entry(run[0].issued, sum(map(_waited, run)), f"{row.name} x {len(run)}")
             continue

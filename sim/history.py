@@ -25,7 +25,7 @@ class History:
     def error(self, status: int) -> str | None:
         """The error in a status word of the engine, if it has one."""
         if table.STATUS_CAUSE.extract(status, 0) in (Cause.BAD_OPERAND, Cause.UNKNOWN_INSTRUCTION):
-            culprit = table.BY_ID.get(table.STATUS_CULPRIT.extract(status, 0))
+            culprit = table.lookup(table.STATUS_CULPRIT.extract(status, 0))
             if texts := [text for row, text in self._refusals() if row is culprit]:
                 return texts[-1]
         return disassembler.describe_error(status)
@@ -60,5 +60,5 @@ class History:
 
 def _known(entries: Iterable[tuple[int, ...]]) -> Iterator[tuple[Instruction, int, int]]:
     for function_id, rs1, rs2 in entries:
-        if row := table.BY_ID.get(function_id):
+        if row := table.lookup(function_id):
             yield row, rs1, rs2
