@@ -12,6 +12,12 @@ from kemsoc.support.parallel import core_count
 # Migen writes <= in combinational blocks and leaves widths to the language's rules.
 _TOLERATED = ("COMBDLY", "INITIALDLY", "WIDTH", "CASEINCOMPLETE", "TIMESCALEMOD", "UNSIGNED")
 _LARGE_BYTES = 200_000
+# Verilator writes huge functions of loads and stores to one struct. -O2, and the passes that ask
+# which of them may alias, double the time to compile them and make them only a tenth faster.
+_OPTIMISATION = (
+    "-O1 -fstrict-aliasing -fno-tree-dse -fno-dse -fno-tree-dominator-opts -fno-tree-pta "
+    "--param=sccvn-max-alias-queries-per-access=20"
+)
 
 
 def tool_versions() -> str:
@@ -39,9 +45,10 @@ def _contents(workdir: Path) -> list[str]:
 
 
 def _compile(workdir: Path, top: str, folder: Path, options: Sequence[str]) -> None:
-    sources = [
-        path.name for suffix in ("vlt", "v", "cpp") for path in sorted(workdir.glob(f"*.{suffix}"))
-    ]
+    settings, verilog, drivers = (
+        [path.name for path in sorted(workdir.glob(f"*.{suffix}"))]
+        for suffix in ("vlt", "v", "cpp")
+    )
     command = [
         tools.require("verilator"),
         *("--cc", "--exe", "--prefix", "Vtop", "--top-module", top, "-o", "program"),
@@ -50,20 +57,20 @@ def _compile(workdir: Path, top: str, folder: Path, options: Sequence[str]) -> N
         *("-CFLAGS", "-std=c++17", "-Wno-fatal"),
         *(f"-Wno-{warning}" for warning in _TOLERATED),
         *options,
-        *sources,
+        *(*settings, *verilog, *drivers),
     ]
     tools.run(command, what="Verilator", cwd=workdir)
     objects = workdir / "obj_dir"
     listed = _listed_sources(objects)
     _add_runtime(objects, listed["GLOBAL_FAST"] + listed["GLOBAL_SLOW"], options)
-    _make(objects, *_joined_sources(objects, listed))
+    _make(objects, *_joined_sources(objects, listed, drivers))
     shutil.move(objects / "program", folder)
 
 
 def _make(objects: Path, *arguments: str) -> None:
     tools.require("g++")
     make = [tools.require("make"), "-f", "Vtop.mk", f"-j{core_count()}", "OBJCACHE="]
-    make += ["OPT_FAST=-O2", "OPT_SLOW=-O0", "OPT_GLOBAL=-O0"]
+    make += [f"OPT_FAST={_OPTIMISATION}", "OPT_SLOW=-O0", "OPT_GLOBAL=-O0"]
     tools.run([*make, *arguments], what="compiling the simulator", cwd=objects)
 
 
@@ -90,14 +97,28 @@ def _add_runtime(objects: Path, stems: Sequence[str], options: Sequence[str]) ->
         shutil.copyfile(built / name, objects / name)
 
 
-def _joined_sources(objects: Path, listed: dict[str, list[str]]) -> list[str]:
-    """Join the files that cost less than their headers, and return make's settings for that."""
+def _joined_sources(
+    objects: Path, listed: dict[str, list[str]], drivers: Sequence[str]
+) -> list[str]:
+    """Join the C++ files into one, and return make's settings for that.
+
+    Most cost less to compile than their headers. Only a big model's further large files stay
+    apart, so that they compile in parallel.
+    """
+
+    def includes(stems: Sequence[str]) -> list[str]:
+        return [f'#include "{stem}.cpp"' for stem in stems]
+
     fast = listed["CLASSES_FAST"] + listed["SUPPORT_FAST"]
-    large = [stem for stem in fast if (objects / f"{stem}.cpp").stat().st_size > _LARGE_BYTES]
-    joined = {
-        "small_fast": [stem for stem in fast if stem not in large],
-        "all_slow": listed["CLASSES_SLOW"] + listed["SUPPORT_SLOW"],
-    }
-    for name, stems in joined.items():
-        (objects / f"{name}.cpp").write_text("".join(f'#include "{stem}.cpp"\n' for stem in stems))
-    return [f"VM_FAST=small_fast {' '.join(large)}", "VM_SLOW=all_slow", "VM_PARALLEL_BUILDS=1"]
+    apart = [stem for stem in fast if (objects / f"{stem}.cpp").stat().st_size > _LARGE_BYTES][1:]
+    lines = [
+        *includes([stem for stem in fast if stem not in apart]),
+        # The code that runs only once is not worth optimising.
+        *("#pragma GCC push_options", '#pragma GCC optimize("O0")'),
+        *includes(listed["CLASSES_SLOW"] + listed["SUPPORT_SLOW"]),
+        "#pragma GCC pop_options",
+        *(f'#include "../{name}"' for name in drivers),
+    ]
+    (objects / "joined.cpp").write_text("\n".join(lines) + "\n")
+    fast_files = " ".join(["joined", *apart])
+    return [f"VM_FAST={fast_files}", "VM_SLOW=", "VM_USER_CLASSES=", "VM_PARALLEL_BUILDS=1"]

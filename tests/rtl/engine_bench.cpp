@@ -1,6 +1,7 @@
 // Drives the Cfu module with a list of instructions. engine_bench.py is the other side.
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <random>
 #include <vector>
 
@@ -89,6 +90,6 @@ int main(int, char **arguments) {
         }
         std::printf("0 %lu\n", last_progress = cycle);
     }
-    write_state(context, "state.txt");
+    std::ofstream("state.txt") << state_of(context);
     top.final();
 }
