@@ -14,8 +14,10 @@ LED_PAGE = 3
 class Board:
     """`platform` makes the LiteX platform, and `clocking` the module with the `sys` domain.
 
+    That module's `pll`, if it has one, is one of LiteX's, with `sys` as its first output.
     `led` names the platform's pin for the heartbeat, of either polarity, or is None.
-    `loader_name` is the board's among openFPGALoader's.
+    `loader_name` is the board's among openFPGALoader's. `flash_is_protected` is for a board that
+    is sold with its flash write-protected.
     """
 
     name: str
@@ -27,13 +29,14 @@ class Board:
     loader_name: str
     has_flash: bool = True
     led: str | None = "user_led"
+    flash_is_protected: bool = False
 
 
 @dataclass(frozen=True)
 class ZynqBoard:
     """A board for the Zynq couplings. `board_files` is its name among Vivado's.
 
-    `clock_hz` is the engine's.
+    `clock_hz` is the engine's. `has_memory_module` is for a processor whose DDR is in a socket.
     """
 
     name: str
@@ -42,3 +45,4 @@ class ZynqBoard:
     board_files: str
     toolchain: str = "vivado"
     clock_hz: int = ENGINE_HZ
+    has_memory_module: bool = False

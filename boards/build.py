@@ -1,20 +1,20 @@
 """Build the SoC for a board."""
 
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from kemsoc.boards import capacity, ecp5, estimate, zynq
+from kemsoc.boards import capacity, digests, ecp5, estimate, pll, vivado, zynq
 from kemsoc.boards.board import Board, ZynqBoard
+from kemsoc.boards.output_folder import OutputFolder, Report, kemsoc_digest
 from kemsoc.boards.project import write_project
 from kemsoc.boards.self_test import board_firmware
 from kemsoc.firmware.catalogue import tailored
+from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.zynq.top import MODULE
-from kemsoc.support import cache, files, tools
+from kemsoc.support import cache, files
 from kemsoc.support.errors import RunError
 
 
@@ -37,82 +37,100 @@ class Request:
     estimate: bool = False
     ram_bytes: int = 0
 
+    @property
+    def folder(self) -> OutputFolder:
+        return OutputFolder(self.output, self.board.name)
 
-def build_board(request: Request, announce: Callable[[str], None]) -> dict[str, Any]:
-    """Fill `output`, and return the report that is also written there.
+
+def build_board(request: Request, announce: Callable[[str], None]) -> Report:
+    """Fill `output`, and return this build's report.
 
     The work is done elsewhere, so a build that fails leaves an earlier one whole.
     """
-    board, output = request.board, request.output
+    board, output = request.board, request.folder
     design = tailored(request.design, request.schemes)
-    ram_bytes = request.ram_bytes or CONFIGURATIONS[design.config].ram_bytes
     if isinstance(board, ZynqBoard):
         zynq.check_options(request.clock_hz, request.baudrate, request.ram_bytes)
     else:
+        ram_bytes = request.ram_bytes or CONFIGURATIONS[design.config].ram_bytes
         capacity.check_before_synthesis(design, ram_bytes, board.platform().device)
-    for name in ("gateware", "software"):
-        files.make_folder(output / name)
-    files.check_writable(output / "report.json")
+        clock_hz = pll.nearest_clock(board, request.clock_hz)
+        if clock_hz != request.clock_hz:
+            announce(f"the PLL makes {clock_hz:,} Hz, and cannot make {request.clock_hz:,}")
+        request = replace(request, clock_hz=clock_hz, ram_bytes=ram_bytes)
+    output.prepare()
 
-    announce("firmware")
-    if isinstance(board, ZynqBoard):
-        images = zynq.programs(design, request.schemes)
-    else:
-        firmware = board_firmware(
-            design, request.schemes, request.clock_hz, request.baudrate, ram_bytes
-        )
-        images = {"firmware.elf": firmware}
-    report: dict[str, Any] = {
-        "board": board.name,
-        "coupling": design.coupling,
-        "offload": design.offload,
-        "config": design.config,
-        "lanes": design.lanes,
-        "schemes": [scheme.name for scheme in request.schemes],
-        "clock_mhz": request.clock_hz / 1e6,
-    }
     with cache.plain_workdir() as folder:
-        announce("gateware")
-        if isinstance(board, ZynqBoard):
-            zynq.write_project(board, design, request.clock_hz, folder)
-            report |= {
-                "part": board.part,
-                **({"driver": design.driver} if design.has_engine else {}),
-            }
-        else:
-            image = images["firmware.elf"]
-            report["part"] = write_project(
-                board, design, image, request.clock_hz, request.baudrate, folder, ram_bytes
-            )
-            report["ram_bytes"] = ram_bytes
+        report = options_of(request) | {"kemsoc_digest": kemsoc_digest()}
+        report["part"], images = _write_project(request, design, folder, announce)
+        sources = digests.of_files(folder)
         if board.toolchain == "trellis":
             report |= _run_ecp5_tools(request, design, report["part"], folder, announce)
-        elif request.estimate or (request.implement and _has_vivado()):
+        elif request.estimate or (request.implement and vivado.is_installed()):
             report |= _estimate_for_xilinx(request, design, report["part"], folder, announce)
-        if "luts" in report:
-            report["available"] = capacity.available(report["part"])
-        outputs = {output / "gateware" / path.name: path.read_bytes() for path in folder.iterdir()}
+        outputs = {output.gateware / path.name: path.read_bytes() for path in folder.iterdir()}
+    if "luts" in report:
+        report["available"] = capacity.available(report["part"])
+    if "routed_mhz" in report:
+        report["route_digest"] = digests.of_route(sources, report["seed"], report["nextpnr_router"])
+    report["sources"] = sources
 
-    outputs |= {output / "software" / name: image.elf for name, image in images.items()}
-    outputs[output / "report.json"] = (json.dumps(report, indent=2) + "\n").encode()
-    files.write_all([files.Output(path, data) for path, data in outputs.items()])
-    earlier = {bitstream_path(request), output / "failed.log", output / "software/calibrate.elf"}
-    for stale in earlier - set(outputs):
-        stale.unlink(missing_ok=True)
+    outputs |= {output.software / name: image.elf for name, image in images.items()}
+    if kept := output.publish(outputs, report):
+        state = "now stale" if kept["stale"] else "still current"
+        what = "bitstream and report are" if output.bitstream.exists() else "report is"
+        announce(f"the earlier {what} kept, and {state}; {output.project} describes this project")
+    if "calibrate.elf" not in images:
+        (output.software / "calibrate.elf").unlink(missing_ok=True)
 
     if request.implement and board.toolchain == "vivado":
         announce("Vivado")
-        _run_vivado(output / "gateware", board.name)
+        output.publish({output.bitstream: vivado.make_bitstream(output.bitstream)}, report)
+    # Until a new bitstream is made, the log tells --load that the earlier one is not the latest.
+    if request.implement or not output.bitstream.exists():
+        output.failed_log.unlink(missing_ok=True)
     return report
 
 
-def bitstream_path(request: Request) -> Path:
-    return request.output / "gateware" / f"{request.board.name}.bit"
+def options_of(request: Request) -> Report:
+    """The fields of report.json that say what was asked for."""
+    design = request.design
+    options = {
+        "board": request.board.name,
+        "coupling": design.coupling,
+        "offload": design.offload,
+        "config": design.config,
+        "lanes": design.lanes if design.has_engine else 0,
+        "baseline": design.baseline,
+        "schemes": [scheme.name for scheme in request.schemes],
+        "clock_mhz": request.clock_hz / 1e6,
+        "baudrate": request.baudrate,
+    }
+    if not design.is_zynq:
+        return options | {"ram_bytes": request.ram_bytes}
+    return options | ({"driver": design.driver} if design.has_engine else {})
+
+
+def _write_project(
+    request: Request, design: Design, folder: Path, announce: Callable[[str], None]
+) -> tuple[str, dict[str, Image]]:
+    """Return the FPGA's part name, and the programs by file name."""
+    board, clock_hz, baudrate = request.board, request.clock_hz, request.baudrate
+    announce("firmware")
+    if isinstance(board, ZynqBoard):
+        images = zynq.programs(design, request.schemes)
+        announce("gateware")
+        zynq.write_project(board, design, clock_hz, folder)
+        return board.part, images
+    image = board_firmware(design, request.schemes, clock_hz, baudrate, request.ram_bytes)
+    announce("gateware")
+    part = write_project(board, design, image.memory, clock_hz, baudrate, folder, request.ram_bytes)
+    return part, {"firmware.elf": image}
 
 
 def _run_ecp5_tools(
     request: Request, design: Design, part: str, folder: Path, announce: Callable[[str], None]
-) -> dict[str, Any]:
+) -> Report:
     if not (request.implement or request.estimate):
         return {}
     try:
@@ -124,7 +142,7 @@ def _run_ecp5_tools(
             report = ecp5.route(netlist, part, report, request.seed, request.router, announce)
     except RunError as error:
         logs = b"".join(path.read_bytes() for path in sorted(folder.glob("*.log"))[::-1])
-        log = request.output / "failed.log"
+        log = request.folder.failed_log
         files.write_whole(log, logs)
         raise RunError(f"{error}\nThe tools' log is {log}") from None
     return report
@@ -132,9 +150,8 @@ def _run_ecp5_tools(
 
 def _estimate_for_xilinx(
     request: Request, design: Design, part: str, folder: Path, announce: Callable[[str], None]
-) -> dict[str, Any]:
+) -> Report:
     if design.is_zynq and not design.has_engine:
-        announce("this design has no logic to estimate")
         return {}
     announce("estimating the area with Yosys")
     top = MODULE if design.is_zynq else request.board.name
@@ -146,22 +163,3 @@ def _estimate_for_xilinx(
             raise
         announce(f"Vivado has the last word, but {error}")
     return report
-
-
-def _has_vivado() -> bool:
-    try:
-        return bool(tools.require("vivado"))
-    except RunError:
-        return False
-
-
-def _run_vivado(folder: Path, name: str) -> None:
-    arguments = ["-mode", "batch", "-source", f"{name}.tcl"]
-    try:
-        vivado = tools.require("vivado")
-    except RunError as error:
-        raise RunError(
-            f"{error}. The project is complete: in {folder}, run vivado {' '.join(arguments)}"
-            "\nFor the area without Vivado, give --estimate instead of --build."
-        ) from None
-    tools.run([vivado, *arguments], what="Vivado", cwd=folder)

@@ -27,4 +27,5 @@ BOARD = Board(
     clocking=Clocking,
     loader_name="colorlight-i5",
     led="user_led_n",
+    flash_is_protected=True,
 )

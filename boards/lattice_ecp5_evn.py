@@ -14,7 +14,7 @@ class Clocking(LiteXModule):
         self.cd_sys = ClockDomain()
         self.pll = pll = ECP5PLL()
         pll.register_clkin(platform.request("clk12"), 12e6)
-        pll.create_clkout(self.cd_sys, clock_hz, margin=1e-3)  # or 50 MHz becomes 50.4
+        pll.create_clkout(self.cd_sys, clock_hz)
         self.comb += pll.reset.eq(~platform.request("rst_n"))
 
 

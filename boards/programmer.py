@@ -21,7 +21,7 @@ def check(board: Board | ZynqBoard, flash: bool) -> Board:
     """Call it before a long build, too."""
     if isinstance(board, ZynqBoard):
         raise UsageError(
-            "--load and --flash do not start a Zynq's processor: run `xsct load.tcl` in gateware/"
+            "--load and --flash do not start a Zynq's processor: run `xsdb load.tcl` in gateware/"
         )
     if flash and not board.has_flash:
         raise UsageError(f"the logic of {board.name} has no flash of its own: use --load")
@@ -39,10 +39,8 @@ def find() -> str:
 
 
 def program(board: Board, bitstream: Path, flash: bool) -> None:
-    if not bitstream.is_file():
-        raise UsageError(f"there is no bitstream at {bitstream}: add --build, or give --output-dir")
     loader, path = _Loader(board.loader_name), str(bitstream.absolute())
     if flash:
-        loader.flash(0, path)
+        loader.flash(0, path, unprotect_flash=board.flash_is_protected)
     else:
         loader.load_bitstream(path)

@@ -7,12 +7,10 @@ from pathlib import Path
 
 from litex.soc.cores.gpio import GPIOOut
 
-from kemsoc.boards import ecp5
+from kemsoc.boards import ecp5, pll
 from kemsoc.boards.board import LED_PAGE, Board
-from kemsoc.firmware.image import Image
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.vexriscv import KemSoC
-from kemsoc.support.errors import UsageError
 
 _FAIL_ON_MISSED_TIMING = (
     "if {{[get_property SLACK [get_timing_paths -setup]] < 0}} "
@@ -23,21 +21,18 @@ _FAIL_ON_MISSED_TIMING = (
 def write_project(
     board: Board,
     design: Design,
-    image: Image,
+    firmware: bytes,
     clock_hz: int,
     baudrate: int,
     folder: Path,
     ram_bytes: int = 0,
 ) -> str:
-    """Return the FPGA's part name."""
+    """Return the FPGA's part name. The board's PLL must be able to make exactly `clock_hz`."""
     platform = board.platform()
-    words = [word for (word,) in struct.iter_unpack("<I", image.memory)]
+    words = [word for (word,) in struct.iter_unpack("<I", firmware)]
     ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
-    try:
-        clocking = board.clocking(platform, clock_hz)
-        clocking.finalize()
-    except (AssertionError, ValueError):
-        raise UsageError(f"the PLL of {board.name} cannot make {clock_hz / 1e6:g} MHz") from None
+    clocking = pll.exact_clocking(board, platform, clock_hz)
+    clocking.finalize()
 
     soc = KemSoC(platform, clock_hz, design, folder, ram_bytes, words, uart_baudrate=baudrate)
     soc.crg = clocking

@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import select
 import shutil
 import signal
 import struct
 import subprocess
+import sys
 import termios
 import tty
 from collections.abc import Callable, Iterator, Sequence
@@ -28,15 +30,21 @@ BAUDRATE = 115200
 
 _HERE = Path(__file__).parent
 _RAM_FILE = f"{BOARD.name}_main_ram.init"
-_WRITERS = ("board.py", "project.py", "radiona_ulx3s.py", "simulated.py")
-_VERDICTS = ("self-test passed", "SELF-TEST FAILED")
-_HALTS = ("trap ", "this firmware does not fit")
+_WRITERS = ("board.py", "pll.py", "project.py", "radiona_ulx3s.py", "simulated.py")
+_VERDICTS = {"self-test passed": True, "SELF-TEST FAILED": False}
+# The exit status of simulation/main.cpp.
+_HALTED = 3
 
 
 @dataclass(frozen=True)
 class Running:
     port: str
     process: subprocess.Popen[bytes]
+    passed_self_test: bool
+
+    def wait(self) -> str:
+        """Return why the board stopped, once it has."""
+        return _cause_of_end(self.process.wait())
 
     def stop(self) -> bytes:
         """Return what the RAM held, and then the 16 bytes of each FIFO of the UART."""
@@ -51,12 +59,16 @@ def simulated_board(
     """Build and boot it. `announce` hears the steps, and the lines of the self-test."""
     if design.is_zynq:
         raise UsageError(f"a simulated board has the VexRiscv SoC, and not {design.coupling}")
+    if sys.platform != "linux":
+        raise RunError(f"a simulated board needs Linux's pseudo-terminals, not {sys.platform}'s")
+    # A missing tool is named before the firmware and the Verilog are made.
+    verilator.tool_versions()
     design = tailored(design, schemes)
     image = board_firmware(design, schemes, CLOCK_HZ, BAUDRATE, simulated=True)
 
     def generate(folder: Path) -> None:
         announce("Building the simulated board (once)")
-        write_project(BOARD, design, image, CLOCK_HZ, BAUDRATE, folder)
+        write_project(BOARD, design, image.memory, CLOCK_HZ, BAUDRATE, folder)
 
     sizes = f"{design.config} {design.lanes} {design.capacity}"
     hardware = f"{design.coupling} {sizes} {sorted(design.units)}"
@@ -86,20 +98,36 @@ def boot(
             words = struct.iter_unpack("<I", memory)
             (folder / _RAM_FILE).write_text("".join(f"{word:08x}\n" for (word,) in words))
 
-        master, terminal = os.openpty()
+        try:
+            master, terminal = os.openpty()
+        except OSError as error:
+            raise RunError(f"cannot open a pseudo-terminal: {error.strerror}") from None
         stack.callback(os.close, terminal)
+        # Closing the master would discard the last words of a board that stops in its self-test.
         try:
             _configure(terminal, baudrate)
-            command = [str(folder / "board"), str(clock_hz)]
-            process = subprocess.Popen(
-                command, cwd=folder, stdin=master, stdout=subprocess.PIPE, start_new_session=True
-            )
+            process = stack.enter_context(_start(folder, clock_hz, master))
+            stack.callback(process.kill)
+            passed = _follow_self_test(terminal, process, announce)
         finally:
             os.close(master)
-        stack.enter_context(process)
-        stack.callback(process.kill)
-        _follow_self_test(terminal, announce)
-        yield Running(os.ttyname(terminal), process)
+        yield Running(os.ttyname(terminal), process, passed)
+
+
+def _start(folder: Path, clock_hz: int, master: int) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(
+            [folder / "board", str(clock_hz)],
+            cwd=folder,
+            stdin=master,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise RunError(
+            f"cannot start the simulated board in {folder.parent}: {error.strerror}; "
+            "set TMPDIR to a folder in which programs may run"
+        ) from None
 
 
 def _configure(terminal: int, baudrate: int) -> None:
@@ -109,13 +137,30 @@ def _configure(terminal: int, baudrate: int) -> None:
     termios.tcsetattr(terminal, termios.TCSANOW, settings)
 
 
-def _follow_self_test(terminal: int, announce: Callable[[str], None]) -> None:
-    with contextlib.suppress(OSError), open(terminal, "rb", closefd=False) as lines:
-        for raw in lines:
-            line = raw.decode(errors="replace").strip()
-            announce(line)
-            if line in _VERDICTS:
-                return
-            if line.startswith(_HALTS):
-                break
-    raise RunError("the simulated board stopped during its self-test")
+def _follow_self_test(
+    terminal: int, process: subprocess.Popen[bytes], announce: Callable[[str], None]
+) -> bool:
+    """Whether it passed."""
+    assert process.stdout
+    unfinished, last_line = b"", ""
+    # The simulator's standard output stays silent, so it becomes readable only by closing.
+    while terminal in select.select([terminal, process.stdout], [], [])[0]:
+        *lines, unfinished = (unfinished + os.read(terminal, 4096)).split(b"\n")
+        for line in lines:
+            announce(last_line := line.decode(errors="replace").strip())
+            if last_line in _VERDICTS:
+                return _VERDICTS[last_line]
+    cause = _cause_of_end(process.wait())
+    if process.returncode == _HALTED and last_line:
+        cause += f", after printing: {last_line}"
+    raise RunError(f"the simulated board stopped during its self-test: {cause}")
+
+
+def _cause_of_end(status: int) -> str:
+    if status == _HALTED:
+        return "its firmware halted"
+    if status == -signal.SIGKILL:
+        return "the simulator was killed, perhaps for lack of memory"
+    if status < 0:
+        return f"the simulator got the signal {-status} ({signal.strsignal(-status)})"
+    return f"the simulator ended with status {status}"

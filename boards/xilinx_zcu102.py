@@ -1,10 +1,11 @@
 """The programmable logic of the ZCU102. The UART is channel 2 of its USB bridge."""
 
 from litex.build.generic_platform import IOStandard, Pins, Subsignal
+from litex.build.io import DifferentialInput
 from litex.build.xilinx import XilinxUSPPlatform
 from litex.gen import LiteXModule
 from litex.soc.cores.clock import USPMMCM
-from migen import ClockDomain
+from migen import ClockDomain, Instance, Signal
 
 from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.cores.base import Value
@@ -32,7 +33,11 @@ class Clocking(LiteXModule):
         self.pll = pll = USPMMCM(speedgrade=-2)
         clock = platform.request("clk125")
         platform.add_period_constraint(clock.p, 1e9 / _INPUT_HZ)
-        pll.register_clkin(clock, _INPUT_HZ)
+        # G21 is in a high-density bank, which has no MMCM and reaches one only through a BUFG.
+        received, buffered = Signal(), Signal()
+        self.specials += DifferentialInput(clock.p, clock.n, received)
+        self.specials += Instance("BUFG", i_I=received, o_O=buffered)
+        pll.register_clkin(buffered, _INPUT_HZ)
         pll.create_clkout(self.cd_sys, clock_hz)
         self.comb += pll.reset.eq(platform.request("cpu_reset"))
 
@@ -47,4 +52,4 @@ BOARD = Board(
     loader_name="zcu102",
     has_flash=False,
 )
-ZYNQ = ZynqBoard(BOARD.name, "ZCU102, with its A53", _PART, "zcu102")
+ZYNQ = ZynqBoard(BOARD.name, "ZCU102, with its A53", _PART, "zcu102", has_memory_module=True)

@@ -1,8 +1,9 @@
 """The Zynq design's Vivado project, and the programs that run on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from kemsoc.boards import digests
 from kemsoc.boards.board import ZynqBoard
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import build
@@ -10,8 +11,10 @@ from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.zynq.programs import sources
 from kemsoc.soc.design import Design, design
+from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.soc.zynq import memory_map
 from kemsoc.soc.zynq.top import MODULE
+from kemsoc.support import cache
 from kemsoc.support.errors import UsageError
 
 BAUDRATE = 115200
@@ -50,27 +53,36 @@ def programs(chosen: Design, schemes: Sequence[Scheme]) -> dict[str, Image]:
 def write_project(board: ZynqBoard, chosen: Design, engine_hz: int, folder: Path) -> None:
     """Without an engine, the project has the processing system alone."""
     settings = {
-        "name_of_build": board.name,
         "board": board.board_files,
         "part": board.part,
         "has_logic": int(chosen.has_engine),
+        "has_memory_module": int(board.has_memory_module),
         "bus_mhz": memory_map.BUS_HZ / 1e6,
         "engine_mhz": engine_hz / 1e6,
         "logic_base": hex(memory_map.LOGIC_BASE),
         "logic_bytes": hex(memory_map.LOGIC_BYTES),
     }
-    texts = {
+    if chosen.has_engine:
+        texts = {path.name: path.read_text() for path in sources(chosen).glob("*.v")}
+        build.write_files(folder, texts | {f"{MODULE}.xdc": _constraints(engine_hz)})
+    script = (_HERE / "zynq_project.tcl").read_text()
+    # Vivado leaves it beside the bitstream, so that load.tcl can tell a stale one on any machine.
+    digest = cache.digest(repr((settings, digests.of_files(folder))), script)
+    shared = {"name_of_build": board.name, "project_digest": digest}
+    memory = {"ram_base": hex(RAM_BASE), "ram_bytes": hex(memory_map.RAM_BYTES)}
+    scripts = {
         f"{board.name}.tcl": f"# vivado -mode batch -source {board.name}.tcl\n"
-        + "".join(f"set {name} {value}\n" for name, value in settings.items())
-        + (_HERE / "zynq_project.tcl").read_text(),
-        "load.tcl": "# With the board set to boot from JTAG: xsct load.tcl [PROGRAM.elf]\n"
-        + f"set name_of_build {board.name}\n"
+        + _variables(shared | settings)
+        + script,
+        "load.tcl": "# With the board set to boot from JTAG: xsdb load.tcl [PROGRAM.elf]\n"
+        + _variables(shared | memory)
         + (_HERE / "zynq_load.tcl").read_text(),
     }
-    if chosen.has_engine:
-        texts |= {path.name: path.read_text() for path in sources(chosen).glob("*.v")}
-        texts[f"{MODULE}.xdc"] = _constraints(engine_hz)
-    build.write_files(folder, texts)
+    build.write_files(folder, scripts)
+
+
+def _variables(values: Mapping[str, object]) -> str:
+    return "".join(f"set {name} {value}\n" for name, value in values.items())
 
 
 def _constraints(engine_hz: int) -> str:

@@ -38,6 +38,8 @@ apply_bd_automation -rule xilinx.com:bd_rule:zynq_ultra_ps_e -config {apply_boar
 configure $ps PSU__USE__M_AXI_GP0 $has_logic PSU__USE__M_AXI_GP1 0 PSU__USE__M_AXI_GP2 0 \
     PSU__USE__S_AXI_GP2 $has_logic PSU__USE__IRQ0 0 \
     PSU__FPGA_PL0_ENABLE 1 PSU__CRL_APB__PL0_REF_CTRL__FREQMHZ 100
+# The FSBL then reads the kind of memory module from its EEPROM. The ZCU104's memory is soldered.
+if {$has_memory_module} { configure $ps PSU_DYNAMIC_DDR_CONFIG_EN 1 }
 
 if {$has_logic} {
     configure $ps PSU__MAXIGP0__DATA_WIDTH 32 PSU__SAXIGP2__DATA_WIDTH 64
@@ -100,4 +102,9 @@ if {$has_logic} {
 }
 write_bitstream -force $name_of_build.bit
 write_hw_platform -fixed -force $name_of_build.xsa
-file copy -force [lindex [glob vivado/kemsoc.*/sources_1/bd/system/ip/*/psu_init.tcl] 0] .
+
+# load.tcl builds the FSBL anew for this hardware, and compares the stamp with its own project.
+file delete -force fsbl
+set stamp [open $name_of_build.stamp w]
+puts $stamp $project_digest
+close $stamp

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import sys
 from pathlib import Path
 
 from kemsoc.firmware import build, family, generated
@@ -9,7 +10,6 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache, tools
 
 _LIBRARY = "kemsoc.so"
-_SHARED = ("-shared", "-Wl,--no-undefined", "-o", _LIBRARY)
 
 
 def of_scheme(scheme: Scheme) -> ctypes.CDLL:
@@ -26,7 +26,7 @@ def _loaded(scheme: Scheme, digest: str) -> ctypes.CDLL:
     def make(folder: Path) -> None:
         build.write_files(folder, files)
         inputs = [*build.scheme_sources(scheme), "kem_schemes.c", *sorted(kernels.glob("*.o"))]
-        options = [*build.scheme_flags(scheme), *map(str, inputs), *_SHARED]
+        options = [*build.scheme_flags(scheme), *map(str, inputs), *_link_options()]
         with build.blaming_the_user(lambda: family.is_users(scheme)):
             _gcc(folder, scheme.name, *options)
 
@@ -44,11 +44,18 @@ def _kernels() -> Path:
         for number, source in enumerate(build.kernel_sources()):
             objects.append(f"{number}.o")
             _gcc(folder, source.name, "-c", str(source), "-o", objects[-1])
-        _gcc(folder, "the reference", *objects, *_SHARED)
+        _gcc(folder, "the reference", *objects, *_link_options())
 
     files = generated.files([])
     key = cache.digest(build.sources_digest(), repr(files), tools.version("gcc"))
     return cache.cached("native", key, make)
+
+
+def _link_options() -> list[str]:
+    """A missing function must fail the link, and not the first call to it."""
+    # Apple's linker does that unasked, and refuses GNU's option.
+    strict = [] if sys.platform == "darwin" else ["-Wl,--no-undefined"]
+    return ["-shared", *strict, "-o", _LIBRARY]
 
 
 def _gcc(folder: Path, what: str, *options: str) -> None:

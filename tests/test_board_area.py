@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.boards import attribution, capacity, ecp5, estimate, unit_names
+import stand_in_tools
+from kemsoc.boards import attribution, capacity, ecp5, unit_names
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.host import cli
 from kemsoc.isa.table import Unit
@@ -15,21 +16,9 @@ from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
 from on_soc import kemsoc
+from stand_in_tools import cell, netlist
 
 SMALL = ("--config", "small", "--schemes", "ntruhrss701")
-
-
-def cell(kind, inputs, outputs, source=""):
-    return {
-        "type": kind,
-        "attributes": {"src": source},
-        "port_directions": {"I": "input", "O": "output"},
-        "connections": {"I": inputs, "O": outputs},
-    }
-
-
-def netlist(cells, **names):
-    return {"cells": cells, "netnames": {name: {"bits": bits} for name, bits in names.items()}}
 
 
 def build(folder, board, *options, status=0):
@@ -43,33 +32,9 @@ def assert_units_add_up(report):
 
 
 @pytest.fixture
-def ecp5_tools(monkeypatch):
-    """Yosys gives the cells that this holds; nextpnr adds a LUT, and meets the clock."""
-    cells = {"main_ram.0.0": cell("DP16KD", [1], [2]), "carry": cell("CCU2C", [2], [1])}
-    run = tools.run
-
-    def stand_in(command, **options):
-        folder = options.get("cwd")
-        if command[0].endswith("yosys"):
-            name = command[-1].removesuffix(".ys")
-            (folder / f"{name}.json").write_text(json.dumps({"modules": {name: netlist(cells)}}))
-        elif command[0].endswith("nextpnr-ecp5"):
-            used = {"TRELLIS_COMB": 3, "TRELLIS_FF": 0, "MULT18X18D": 0, "DP16KD": 1}
-            report = {"fmax": {"sys": {"achieved": 55, "constraint": 50}}}
-            report["utilization"] = {kind: {"used": count} for kind, count in used.items()}
-            (folder / "nextpnr.json").write_text(json.dumps(report))
-            (folder / command[command.index("--textcfg") + 1]).touch()
-        elif command[0].endswith("ecppack"):
-            (folder / command[-1]).write_text("bits")
-        else:
-            return run(command, **options)
-        return ""
-
-    monkeypatch.setattr(tools, "run", stand_in)
-    monkeypatch.setattr(
-        ecp5, "_plan", lambda netlist, *_: (netlist.folder / "planned.json").touch()
-    )
-    return cells
+def cells(monkeypatch):
+    """What the stand-in for Yosys gives."""
+    return stand_in_tools.install(monkeypatch).cells
 
 
 def test_every_register_and_memory_of_the_engine_has_a_unit():
@@ -111,7 +76,7 @@ def test_logic_goes_with_the_nearest_register_that_it_feeds():
     }
 
 
-def test_a_routed_build_reports_units_that_add_up(ecp5_tools, tmp_path, capsys):
+def test_a_routed_build_reports_units_that_add_up(cells, tmp_path, capsys):
     report = build(tmp_path, "lattice_ecp5_evn", *SMALL, "--build")
     assert (report["area_kind"], report["routed_mhz"], report["luts"]) == ("routed", 55, 3)
     assert [report["units"][name]["luts"] for name in ("main_ram", "packing")] == [2, 1]
@@ -122,14 +87,14 @@ def test_a_routed_build_reports_units_that_add_up(ecp5_tools, tmp_path, capsys):
     assert 12 * divider["CLKFB"] * divider["CLKOS"] == 50 * divider["CLKI"] * divider["CLKOP"]
 
 
-def test_a_fault_in_sharing_the_area_does_not_lose_the_bitstream(ecp5_tools, tmp_path, monkeypatch):
+def test_a_fault_in_sharing_the_area_does_not_lose_the_bitstream(cells, tmp_path, monkeypatch):
     monkeypatch.setattr(unit_names, "engine_units", lambda spec: spec.no_such_thing)
     assert "units" not in build(tmp_path, "colorlight_i5", *SMALL, "--build")
     assert (tmp_path / "gateware" / "colorlight_i5.bit").exists()
 
 
-def test_too_many_luts_are_named_before_the_route(ecp5_tools, tmp_path, capsys):
-    ecp5_tools.update({f"lut{n}": cell("LUT4", [], []) for n in range(24_287)})
+def test_too_many_luts_are_named_before_the_route(cells, tmp_path, capsys):
+    cells.update({f"lut{n}": cell("LUT4", [], []) for n in range(24_287)})
     build(tmp_path, "colorlight_i5", *SMALL, "--build", status=1)
     errors = capsys.readouterr().err
     assert "needs 24,289 LUTs and the FPGA has 24,288; choose fewer" in errors
@@ -151,8 +116,7 @@ def test_what_cannot_fit_is_refused_before_any_work(tmp_path, capsys, options, m
 
 
 def test_a_xilinx_area_is_an_estimate_and_can_be_too_large(tmp_path, monkeypatch, capsys):
-    cells = {"main_ram.0.0": cell("RAMB18E1", [], []), "pll": cell("PLLE2_ADV", [], [])}
-    monkeypatch.setattr(estimate, "_synthesise", lambda *_: netlist(cells))
+    cells = stand_in_tools.install(monkeypatch).xilinx_cells
     report = build(tmp_path, "digilent_arty", *SMALL, "--estimate")
     assert (report["area_kind"], report["block_rams"]) == ("estimated", 0.5)
     assert "-family xc7" in report["area_method"] and "routed_mhz" not in report

@@ -47,8 +47,10 @@ def run(board, *options):
 def test_an_earlier_bitstream_is_flashed_and_loaded_as_it_is(folder, board, name):
     path = bitstream(folder, board)
     assert run(board, "--load", "--flash") == 0
+    # The Colorlight i5 is sold with its flash write-protected. Others may protect a boot loader.
+    unprotect = "<--unprotect-flash>" * (board == "colorlight_i5")
     assert (folder / "calls").read_text().splitlines() == [
-        f"<--board><{name}><--write-flash><--bitstream><{path}>",
+        f"<--board><{name}><--write-flash><--bitstream><{path}>{unprotect}",
         f"<--board><{name}><--bitstream><{path}>",
     ]
     assert os.listdir(path.parent) == [path.name]
@@ -80,7 +82,7 @@ def test_the_programmer_s_own_reason_is_shown(folder, monkeypatch, capsys):
         (("radiona_ulx3s", "--load"), "there is no bitstream at"),
         (("radiona_ulx3s", "--load", "--estimate"), "makes no bitstream"),
         (("xilinx_zcu102", "--flash"), "has no flash"),
-        (("xilinx_zcu104", "--coupling", "zynq", "--load"), "xsct load.tcl"),
+        (("xilinx_zcu104", "--coupling", "zynq", "--load"), "xsdb load.tcl"),
     ],
 )
 def test_what_cannot_be_programmed_is_named(folder, capsys, options, message):

@@ -5,24 +5,30 @@ import hashlib
 import json
 import os
 import random
+import resource
 import signal
 import struct
 import subprocess
+import sys
 import zlib
 
 import pytest
 import serial
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
-from kemsoc.boards import simulated
+from kemsoc.boards import self_test, simulated
 from kemsoc.boards.self_test import board_firmware
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.image import Image
+from kemsoc.host import cli, progress
 from kemsoc.host.board_client import BoardClient
 from kemsoc.host.frames import Command, Status
 from kemsoc.host.serial_line import open_line
 from kemsoc.sim.job import Job
 from kemsoc.soc.design import design
+from kemsoc.soc.memory_map import RAM_BASE
+from kemsoc.support import tools
 from kemsoc.support.errors import RunError, UsageError
 from on_soc import command, kemsoc
 from reference import drbg
@@ -252,9 +258,75 @@ def test_a_secret_key_is_forgotten_even_if_its_request_broke_off(whole):
         assert_forgotten(running.stop(), {"sk": DK, "ss": key})
 
 
-def test_a_board_that_fails_its_self_test_does_no_work(monkeypatch):
-    monkeypatch.setattr("kemsoc.boards.self_test._record_digest", lambda scheme: bytes(32))
-    with boot(schemes=[SMALLEST]) as running:
+def test_a_board_that_crashes_leaves_no_secret_in_a_file(monkeypatch):
+    """Its folder is where it could write, and where a core dump goes."""
+    folders, start = [], simulated._start
+    monkeypatch.setattr(simulated, "_start", lambda *a: folders.append(a[0]) or start(*a))
+    with boot() as running:
+        before = {path: path.stat().st_mtime_ns for path in folders[0].iterdir()}
+        most = resource.getrlimit(resource.RLIMIT_CORE)[1]
+        with contextlib.suppress(PermissionError):
+            resource.prlimit(running.process.pid, resource.RLIMIT_CORE, (most, most))
+        assert exchange(running.port, frame(0x02, KEY_SEED[:32])) == frame(0x80)
+        running.process.send_signal(signal.SIGSEGV)
+        ending = os.waitid(os.P_PID, running.process.pid, os.WEXITED | os.WNOWAIT)
+        assert ending.si_code == os.CLD_KILLED, "and not CLD_DUMPED"
+        assert {path: path.stat().st_mtime_ns for path in folders[0].iterdir()} == before
+        assert "Segmentation fault" in running.wait()
+
+
+@pytest.fixture
+def wrong_digest(monkeypatch):
+    """The usual firmware, expecting another first answer."""
+
+    def firmware(*arguments, **options):
+        image, digest = board_firmware(*arguments, **options), self_test._record_digest(SMALLEST)
+        return Image(image.elf.replace(digest, bytes(32)))
+
+    monkeypatch.setattr(simulated, "board_firmware", firmware)
+
+
+def serve_fails(capsys):
+    """Return the last line of its errors."""
+    assert cli.main(["serve", *NAMES, "--config", "small"]) == 1
+    return capsys.readouterr().err.splitlines()[-1]
+
+
+def test_serve_ends_if_the_self_test_fails(wrong_digest, capsys):
+    assert "failed its self-test" in serve_fails(capsys)
+
+
+def test_serve_quotes_a_firmware_that_halts(monkeypatch, capsys):
+    def firmware(*arguments, **options):
+        image = board_firmware(*arguments, **options)
+        place = image.address("main") - RAM_BASE
+        # A word of zeros is an illegal instruction.
+        image.memory = image.memory[:place] + bytes(4) + image.memory[place + 4 :]
+        return image
+
+    monkeypatch.setattr(simulated, "board_firmware", firmware)
+    assert "its firmware halted, after printing: trap 0x2 at " in serve_fails(capsys)
+
+
+@pytest.mark.parametrize("line", ["kemsoc si/full", "Give --port"], ids=["booting", "serving"])
+def test_serve_says_that_its_simulator_was_killed(monkeypatch, capsys, line):
+    started, start = [], simulated._start
+    monkeypatch.setattr(simulated, "_start", lambda *a: started.append(start(*a)) or started[0])
+    monkeypatch.setattr(progress, "say", lambda text: text.startswith(line) and started[0].kill())
+    assert "the simulator was killed" in serve_fails(capsys)
+
+
+def test_serve_names_what_this_computer_lacks_before_it_builds(monkeypatch, capsys):
+    monkeypatch.setattr(simulated, "board_firmware", None)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(tools, "version", tools.version.__wrapped__)
+    assert "verilator was not found: install" in serve_fails(capsys)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert "needs Linux" in serve_fails(capsys)
+
+
+def test_a_board_that_fails_its_self_test_does_no_work(wrong_digest):
+    with boot() as running:
         assert exchange(running.port, frame(0x02, bytes(32)))[3] == Status.SELF_TEST_FAILED
         error = kemsoc("bench", NAMES[0], "--port", running.port, status=1).stderr
     assert "failed its self-test" in error

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pyslang
 import pytest
 
-from kemsoc.boards import ecp5
+from kemsoc.boards import digests, ecp5
 from kemsoc.boards.catalogue import BOARDS
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware.catalogue import SCHEMES
@@ -23,6 +23,7 @@ from on_soc import CHECKOUT, kemsoc
 from reference.ntru import PARAMETERS
 
 HRSS, HPS = SCHEMES["ntruhrss701"], SCHEMES["ntruhps2048509"]
+SMALL = ("--config", "small", "--schemes", HRSS.name)
 
 # Records each command, and insists that the files it names exist.
 VIVADO_STUBS = """
@@ -54,7 +55,7 @@ XILINX = {
 def xilinx(request, tmp_path_factory):
     """The board's name and gateware, made through litex_build.py, then moved."""
     folder = tmp_path_factory.mktemp("xilinx")
-    arguments = ["--board", request.param, "--output-dir", folder / "my {odd} $dir"]
+    arguments = ["--board", request.param, *SMALL, "--output-dir", folder / "my {odd} $dir"]
     subprocess.run([sys.executable, CHECKOUT / "litex_build.py", *arguments], check=True)
     return request.param, (folder / "my {odd} $dir").rename(folder / "moved") / "gateware"
 
@@ -126,24 +127,53 @@ def test_xilinx_verilog_pins_and_firmware(xilinx):
     assert pins == dict(re.findall(r"(\w+) (\w+)", expected))
     assert f"-period {period}" in constraints
 
+    if name == "xilinx_zcu102":
+        # Its clock pin is in a high-density bank, which reaches an MMCM only through a BUFG.
+        text = (folder / f"{name}.v").read_text()
+        received = re.search(r"(?s)\nIBUFDS .*?\.O +\((\w+)\)", text)[1]
+        buffered = re.search(rf"\nBUFG [^;]*\.I +\({received}\)[^;]*\.O +\((\w+)\)", text)[1]
+        into_mmcm = re.search(r"\.CLKIN1 +\((\w+)\)", text)[1]
+        assert f"assign {into_mmcm} = {buffered};" in text
+
     image = Image((folder.parent / "software" / "firmware.elf").read_bytes())
     words = (folder / f"{name}_main_ram.init").read_text().split()
     assert b"".join(int(word, 16).to_bytes(4, "little") for word in words) == image.memory
 
 
-def test_a_build_holds_only_the_units_that_its_schemes_need(tmp_path):
-    kemsoc("build", "--board", "radiona_ulx3s", "--schemes", HRSS.name, "--output-dir", tmp_path)
-    engine = (tmp_path / "gateware" / "Cfu.v").read_text()
+@pytest.fixture(scope="module")
+def ulx3s(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ulx3s")
+    kemsoc("build", "--board", "radiona_ulx3s", *SMALL, "--output-dir", folder)
+    return folder
+
+
+def test_a_route_s_digest_follows_from_its_options_in_another_process(ulx3s, monkeypatch):
+    report = json.loads((ulx3s / "report.json").read_text()) | {"seed": 0}
+    sources = report["sources"]
+    digest = digests.of_route(sources, 0, "router1")
+    assert digests.route_digest(report) == digest
+    assert digests.of_route(sources | {"radiona_ulx3s_main_ram.init": ""}, 0, "router1") == digest
+
+    others = [digests.route_digest(report | {"seed": 1})]
+    others += [digests.route_digest(report | {"nextpnr_router": "router2"})]
+    names = ("Cfu.v", "VexRiscv_FullCfu.v", *(f"radiona_ulx3s.{end}" for end in ("v", "lpf", "ys")))
+    assert set(names) < set(sources)
+    others += [digests.of_route(sources | {name: "edited"}, 0, "router1") for name in names]
+    monkeypatch.setattr(digests, "_version", lambda package: "newer")
+    others += [digests.of_route(sources, 0, "router1")]
+    assert len({digest, *others}) == 1 + len(others)
+
+
+def test_a_build_holds_only_the_units_that_its_schemes_need(ulx3s):
+    engine = (ulx3s / "gateware" / "Cfu.v").read_text()
     assert "state00" in engine
     assert "keys0" not in engine
-    for path in (tmp_path / "gateware").iterdir():
+    for path in (ulx3s / "gateware").iterdir():
         assert sys.prefix not in path.read_text() and "/kemsoc-" not in path.read_text(), path
 
 
-def test_a_missing_vivado_and_an_impossible_pll_are_named(tmp_path):
-    arguments = ("build", "--board", "xilinx_zcu102", "--coupling", "sw", "--output-dir", tmp_path)
-    too_slow = ("--sys-clk-freq", "1e6", "--uart-baudrate", "9600")
-    assert "cannot make 1 MHz" in kemsoc(*arguments, *too_slow, status=2).stderr
+def test_a_missing_vivado_is_named_and_the_project_is_written(tmp_path):
+    arguments = ("build", "--board", "xilinx_zcu102", *SMALL, "--output-dir", tmp_path)
     without_vivado = os.pathsep.join(
         p for p in os.get_exec_path() if not os.path.exists(f"{p}/vivado")
     )

@@ -1,5 +1,8 @@
 """The examples of a new instruction and of one's own SoC, by the steps of docs/extending.md."""
 
+import os
+import runpy
+import shutil
 import subprocess
 import sys
 from importlib import resources
@@ -63,3 +66,27 @@ def test_own_soc_elaborates_with_the_engine_on_the_cpus_port(tmp_path):
         compilation.addSyntaxTree(pyslang.syntax.SyntaxTree.fromFile(str(source)))
     tops = {top.name for top in compilation.getRoot().topInstances}
     assert "own_soc" in tops and not tops & {"Cfu", "VexRiscv"}
+
+
+@pytest.mark.parametrize(
+    ("missing", "options", "message"),
+    [
+        ("pythondata_software_picolibc", [], "pip install pythondata-software-picolibc"),
+        ("pythondata_software_compiler_rt", ["--no-compile-software"], "compiler-rt was not found"),
+        ("meson", [], "pip install meson"),
+        ("ninja", [], "pip install ninja"),
+        ("make", [], "make was not found"),
+        ("-gcc", [], "a RISC-V GCC was not found"),
+        ("nextpnr-ecp5", ["--build"], "nextpnr-ecp5 was not found"),
+    ],
+)
+def test_own_soc_names_what_litex_would_lack(tmp_path, monkeypatch, missing, options, message):
+    monkeypatch.setitem(sys.modules, missing, None)
+    monkeypatch.setattr(shutil, "which", lambda name: None if name.endswith(missing) else name)
+    monkeypatch.setattr(sys, "argv", ["own_soc.py", str(tmp_path / "soc"), *options])
+    # The example extends it, and this has it put back.
+    monkeypatch.setenv("PATH", os.environ["PATH"])
+    with pytest.raises(SystemExit, match=message) as ending:
+        runpy.run_path(EXAMPLES / "own_soc.py", run_name="__main__")
+    assert "\n" not in ending.value.code
+    assert not (tmp_path / "soc").exists()

@@ -183,13 +183,6 @@ def test_the_examples_run(example):
         (("run", "a.c", "--coupling", "zynq", "--profile"), "zynq has none"),
         (("bench", HRSS.name, "--coupling", "zynq-sw", "--peer"), "not on zynq-sw"),
         (("bench", HRSS.name, "--coupling", "zynq", "--driver", "vendr"), "did you mean vendor"),
-        (("build", "--board", "radiona_ulx3s", "--coupling", "zynq"), "has no Zynq"),
-        (("build", "--board", "xilinx_zcu104"), "give --coupling zynq"),
-        (("build", "--board", "xilinx_zcu104", "--coupling=zynq", "--sys-clk-freq=1e6"), "from 50"),
-        (
-            ("build", "--board", "xilinx_zcu104", "--coupling=zynq", "--uart-baudrate=9600"),
-            "115200",
-        ),
     ],
 )
 def test_bad_usage(arguments, message, tmp_path):

@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 
 import pyslang
 import pytest
 
-from kemsoc.bench.provenance import sources_digest
+from kemsoc.boards import digests, zynq
+from kemsoc.boards.catalogue import ZYNQ_BOARDS
 from kemsoc.firmware.image import Image
 from kemsoc.sim.zynq import programs
 from kemsoc.sim.zynq.runner import simulate
@@ -22,17 +24,26 @@ proc unknown {args} { puts $args; return [lindex $args end] }
 proc add_files {args} { foreach file [lindex $args end] { close [open $file] } }
 proc get_board_parts {args} { return $::env(BOARD_FILES) }
 proc get_property {name object} { return $::env($name) }
-proc make_wrapper {args} {
-    set folder vivado/kemsoc.gen/sources_1/bd/system/ip/system_ps_0
-    file mkdir $folder
-    close [open $folder/psu_init.tcl w]
-    return $folder/psu_init.tcl
-}
+proc make_wrapper {args} { return [info script] }
+proc write_bitstream {_ name} { puts "write_bitstream -force $name"; close [open $name w] }
 """
-XSCT_STUBS = """
-proc unknown {args} { puts $args }
+# The DDR has no pin for the address bits in LOST_BITS, and the command named by FAILING fails.
+XSDB_STUBS = """
+proc unknown {args} {
+    if {[string match $::env(FAILING) $args]} { error "it failed" }
+    puts $args
+}
 proc after {args} {}
+proc hsi {args} {
+    unknown hsi {*}$args
+    if {[lindex $args 0] eq "generate_app"} {
+        file mkdir [lindex $args end]
+        close [open [lindex $args end]/executable.elf w]
+    }
+}
 proc dow {file} { close [open $file]; puts "dow [file tail $file]" }
+proc mwr {_ address value} { set ::ddr([expr {$address & ~$::env(LOST_BITS)}]) $value }
+proc mrd {_ _ address} { expr {$::ddr([expr {$address & ~$::env(LOST_BITS)}])} }
 """
 GOOD = {"SLACK": "0.1", "PROGRESS": "100%", "BOARD_FILES": "xilinx.com:zcu104:part0:1.1"}
 
@@ -73,9 +84,56 @@ def test_the_script_takes_the_preset_and_runs_to_a_bitstream(zcu104):
     places = [done.stdout.index(step) for step in steps]
     assert places == sorted(places)
 
-    loaded = source(zcu104 / "load.tcl", XSCT_STUBS)
-    assert loaded.stderr == ""
-    assert re.search(r"(?s)xilinx_zcu104.bit.*psu_init\n.*dow firmware.elf\ncon", loaded.stdout)
+
+@pytest.fixture
+def implemented(zcu104, tmp_path):
+    """A copy of the project, after Vivado."""
+    folder = shutil.copytree(zcu104.parent, tmp_path / "a [copy]") / "gateware"
+    assert source(folder / "xilinx_zcu104.tcl").stderr == ""
+    return folder
+
+
+def load(folder, failing="", lost_bits=0):
+    return source(folder / "load.tcl", XSDB_STUBS, FAILING=failing, LOST_BITS=str(lost_bits))
+
+
+def test_the_fsbl_sets_up_the_ddr_between_the_bitstream_and_the_program(implemented):
+    done = load(implemented)
+    assert done.stderr == "" and "stale" not in done.stdout and "psu_init" not in done.stdout
+    steps = ["-app zynqmp_fsbl", "xilinx_zcu104.bit", "dow executable.elf", "&XFsbl_Exit"]
+    steps += ["con -block", "rst -processor\ndow firmware.elf\ncon\n"]
+    places = [done.stdout.index(step) for step in steps]
+    assert places == sorted(places)
+    assert "xsdb load.tcl" in (implemented / "load.tcl").read_text()
+
+    # The FSBL is built once for each hardware.
+    assert "zynqmp_fsbl" not in load(implemented).stdout
+    source(implemented / "xilinx_zcu104.tcl")
+    assert "zynqmp_fsbl" in load(implemented).stdout
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        # With the set-up for x8 chips, a module with x16 chips lacks a bank group's bit.
+        ({"lost_bits": 0x4000}, "0x40000000, and reads back as 0x40004000"),
+        ({"lost_bits": 0x40}, "the DDR is not set up"),
+        ({"lost_bits": 4 << 20}, "the DDR is not set up"),
+        ({"failing": "hsi *"}, "the FSBL could not be built (it failed)"),
+        ({"failing": "con -block *"}, "the FSBL did not finish (it failed)"),
+    ],
+)
+def test_no_program_is_loaded_into_a_ddr_that_does_not_work(implemented, fault, message):
+    done = load(implemented, **fault)
+    assert message in done.stderr
+    assert "dow firmware.elf" not in done.stdout
+
+
+def test_the_loader_names_a_bitstream_that_is_stale_or_missing(implemented):
+    zynq.write_project(ZYNQ_BOARDS["xilinx_zcu104"], design("zynq-sw"), 200_000_000, implemented)
+    assert "The bitstream is stale" in load(implemented).stdout
+    (implemented / "xilinx_zcu104.bit").unlink()
+    assert "run vivado -mode batch" in load(implemented).stderr
 
 
 @pytest.mark.parametrize(
@@ -119,13 +177,15 @@ def test_the_verilog_is_sound_and_the_script_wires_all_its_inputs(zcu104):
 
 
 def test_vivado_gets_the_top_level_that_is_simulated_and_programs_that_run_on_it(zcu104):
-    simulated = programs.sources(design("zynq"))
-    assert sources_digest(zcu104, "kemsoc_zynq.v") == sources_digest(simulated, "kemsoc_zynq.v")
+    simulated = programs.sources(design("zynq")) / "kemsoc_zynq.v"
+    assert digests.of_file(zcu104 / simulated.name) == digests.of_file(simulated)
     report = json.loads((zcu104.parent / "report.json").read_text())
     assert (report["driver"], report["clock_mhz"]) == ("vendor", 250)
-    for name, last_line in (("firmware", "self-test passed"), ("calibrate", "# end")):
-        image = Image((zcu104.parent / "software" / f"{name}.elf").read_bytes())
-        assert simulate(design("zynq"), image).checked().console.splitlines()[-1] == last_line
+    software = zcu104.parent / "software"
+    run = simulate(design("zynq"), Image((software / "firmware.elf").read_bytes())).checked()
+    assert run.console.splitlines()[-1] == "self-test passed"
+    # test_zynq_timing.py runs this one.
+    assert (software / "calibrate.elf").read_bytes() == zynq.calibration_firmware([HRSS]).elf
 
 
 def test_software_alone_gets_the_processing_system_alone(tmp_path):
@@ -135,4 +195,5 @@ def test_software_alone_gets_the_processing_system_alone(tmp_path):
     assert done.stderr == ""
     assert "-part xczu9eg-ffvb1156-2-e" in done.stdout
     assert "CONFIG.PSU__USE__S_AXI_GP2 0" in done.stdout
+    assert "CONFIG.PSU_DYNAMIC_DDR_CONFIG_EN 1" in done.stdout
     assert "kemsoc_zynq" not in done.stdout

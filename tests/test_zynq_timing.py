@@ -47,7 +47,7 @@ def test_every_parameter_has_a_source():
 def test_the_calibration_program_finds_the_parameters_of_a_simulated_board(tmp_path, board):
     image = calibration_firmware([HRSS])
     run = simulate(design("zynq"), image, conditions=Conditions(timed=board)).checked()
-    found = read(tmp_path, f"Zynq MP First Stage Boot Loader\n\x1b[0m{run.console}xsct% ")
+    found = read(tmp_path, f"Zynq MP First Stage Boot Loader\n\x1b[0m{run.console}xsdb% ")
     for parameters in (found.low, found.nominal, found.high):
         assert asdict(replace(parameters, overlap=0)) == pytest.approx(asdict(board), rel=0.01)
 

@@ -2,11 +2,13 @@
 //
 // Usage: program CLOCK_HZ, with the terminal's master side as standard input. Bits last as long as
 // the terminal's baud rate says, so a wrong rate garbles them. It ends when the terminal closes,
-// or on SIGUSR1, which first writes the RAM and the UART's FIFOs to standard output.
+// or on SIGUSR1, which first writes the RAM and the UART's FIFOs to standard output. If the
+// firmware halts, it ends with the status HALTED.
 #include <asm/termbits.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -24,6 +26,9 @@ constexpr int TERMINAL = STDIN_FILENO;
 constexpr uint64_t POLL_CYCLES = 1024;
 constexpr unsigned STOP_BIT = 9, FIFO_DEPTH = 16;
 constexpr size_t MOST_QUEUED = 1 << 16;
+// The instruction `j .`, with which the firmware halts.
+constexpr uint32_t JUMP_TO_ITSELF = 0x6F;
+constexpr int HALTED = 3;
 
 class Bridge {
   public:
@@ -108,6 +113,8 @@ int main(int count, char **arguments) {
     if (count != 2) {
         return 2;
     }
+    // A core dump would put the RAM, and the keys in it, into a file.
+    prctl(PR_SET_DUMPABLE, 0);
     fcntl(TERMINAL, F_SETFL, O_NONBLOCK);
     Bridge bridge(std::atof(arguments[1]));
     Vtop board;
@@ -115,6 +122,7 @@ int main(int count, char **arguments) {
     std::signal(SIGUSR1, write_memories_and_end);
     board.rst = 0;
     bool led = false;
+    uint64_t last_work = 0;
     for (uint64_t cycle = 0;; cycle++) {
         // The LED blinks only while the firmware waits for a request, so time may stop there.
         const bool idle = board.user_led0 != led && bridge.is_quiet();
@@ -128,5 +136,16 @@ int main(int count, char **arguments) {
         board.clk25 = 1;
         board.eval();
         bridge.sample(board.serial_tx);
+
+        const auto &top = *board.rootp;
+        if (top.radiona_ulx3s__DOT__VexRiscv__DOT__lastStageIsFiring) {
+            const uint32_t retired = top.radiona_ulx3s__DOT__VexRiscv__DOT__lastStageInstruction;
+            // The firmware's last words are still in the UART when it halts.
+            if (retired != JUMP_TO_ITSELF) {
+                last_work = cycle;
+            } else if (bridge.is_quiet() && cycle - last_work > POLL_CYCLES) {
+                return HALTED;
+            }
+        }
     }
 }

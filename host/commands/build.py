@@ -1,11 +1,15 @@
 """`kemsoc build`, which `litex_build.py` also runs."""
 
 import argparse
+import json
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import capacity, programmer
-from kemsoc.boards.build import Request, bitstream_path, build_board
+from kemsoc.boards import capacity, pll, programmer
+from kemsoc.boards.board import Board
+from kemsoc.boards.build import Request, build_board, options_of
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS, find_board
 from kemsoc.boards.ecp5_routers import ROUTERS
 from kemsoc.firmware.catalogue import find_schemes
@@ -17,6 +21,19 @@ from kemsoc.support.errors import UsageError
 # Fixed by name, so that a new scheme does not change what the same command builds.
 _DEFAULT_SCHEMES = ("ntruhps2048509", "ntruhps2048677", "ntruhps4096821", "ntruhrss701")
 _MOST_RAM_BYTES = 4 * 1024 * 1024
+# The field of report.json that records each option.
+_FIELDS_OF_OPTIONS = {
+    **{name: name for name in ("coupling", "offload", "config", "lanes", "baseline", "schemes")},
+    "sys_clk_freq": "clock_mhz",
+    "uart_baudrate": "baudrate",
+    "integrated_main_ram_size": "ram_bytes",
+    "nextpnr_seed": "seed",
+    "nextpnr_router": "nextpnr_router",
+}
+
+
+class _Default(str):
+    """The value of an option that was not given."""
 
 
 def register(commands: shared.Commands) -> None:
@@ -42,14 +59,12 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument(
         "--uart-baudrate",
         type=shared.baud_rate,
-        default=shared.DEFAULT_BAUDRATE,
         metavar="BAUD",
         help=f"default: {shared.DEFAULT_BAUDRATE}",
     )
     parser.add_argument(
         "--integrated-main-ram-size",
         type=_ram_size,
-        default=0,
         metavar="BYTES",
         help="as in 0x20000 (default: the configuration's)",
     )
@@ -65,6 +80,8 @@ def register(commands: shared.Commands) -> None:
         help="default: router1, then router2 if that stalls",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
+    defaults = {name: parser.get_default(name) for name in _FIELDS_OF_OPTIONS}
+    parser.set_defaults(**{name: _Default(text) for name, text in defaults.items() if text})
 
 
 def _ram_size(text: str) -> int:
@@ -88,35 +105,101 @@ def _build(options: argparse.Namespace) -> None:
         schemes=find_schemes(shared.names(options.schemes) or _DEFAULT_SCHEMES),
         output=options.output_dir or Path("build", board.name),
         clock_hz=options.sys_clk_freq or board.clock_hz,
-        baudrate=options.uart_baudrate,
+        baudrate=options.uart_baudrate or shared.DEFAULT_BAUDRATE,
         implement=options.build,
         seed=options.nextpnr_seed,
         router=options.nextpnr_router,
         estimate=options.estimate,
-        ram_bytes=options.integrated_main_ram_size,
+        ram_bytes=options.integrated_main_ram_size or 0,
     )
     if not (options.load or options.flash):
+        _check_effects(options, request)
         _make(request)
         return
-    # A new project would remove the bitstream that is to be loaded.
     if options.estimate and not options.build:
         raise UsageError("--estimate makes no bitstream to load: give --build instead")
     target = programmer.check(board, options.flash)
+    bitstream = request.folder.bitstream
     if options.build:
+        _check_effects(options, request)
         _make(request)
+    elif not bitstream.is_file():
+        raise UsageError(f"there is no bitstream at {bitstream}: add --build, or give --output-dir")
+    remark = "" if options.build else _judge_bitstream(options, request, target)
     if options.flash:
-        programmer.program(target, bitstream_path(request), flash=True)
-        print(f"Flashed: {bitstream_path(request)}")
+        programmer.program(target, bitstream, flash=True)
+        print(f"Flashed{remark}: {bitstream}")
     if options.load:
-        programmer.program(target, bitstream_path(request), flash=False)
-        print(f"Loaded: {bitstream_path(request)}")
+        programmer.program(target, bitstream, flash=False)
+        print(f"Loaded{remark}: {bitstream}")
+
+
+def _check_effects(options: argparse.Namespace, request: Request) -> None:
+    """Refuse an option that this board or mode cannot obey, and name one that changes nothing."""
+    board, design = request.board, request.design
+    for option, value in (("--nextpnr-seed", request.seed), ("--nextpnr-router", request.router)):
+        if value is not None and board.toolchain != "trellis":
+            raise UsageError(f"{option} is for the ECP5 boards: Vivado routes {board.name}")
+        if value is not None and not request.implement:
+            raise UsageError(f"{option} goes with --build: without it, nothing is routed")
+    if design.is_zynq and not design.has_engine:
+        if options.sys_clk_freq:
+            raise UsageError("--sys-clk-freq is the clock of the Zynq's engine: zynq-sw has none")
+        if request.estimate:
+            raise UsageError("--estimate is for the logic: zynq-sw has none")
+    if (
+        _is_given(options.config)
+        and not design.has_engine
+        and (design.is_zynq or request.ram_bytes)
+    ):
+        progress.say("--config changes nothing: it sizes neither an engine nor this build's RAM")
+    if request.estimate and request.implement:
+        progress.say("--estimate adds nothing to --build, which reports the area itself")
+
+
+def _judge_bitstream(options: argparse.Namespace, request: Request, board: Board) -> str:
+    """Say what speaks against an earlier bitstream, and return a remark for the last line."""
+    folder = request.folder
+    report = folder.report_of_bitstream()
+    reasons = []
+    if report:
+        reasons = folder.reasons_for_staleness(report)
+        reasons += _contradictions(options, request, board, report)
+    for reason in reasons:
+        progress.say(f"The bitstream is stale: {reason}. --build makes a current one.")
+    if reasons:
+        return " (stale)"
+    if report and not report.get("unchecked"):
+        return ""
+    progress.say(
+        f"No --build has recorded {folder.bitstream}, so it may be stale. It is sent as it is, "
+        "whatever the other options say."
+    )
+    return " (unchecked)"
+
+
+def _contradictions(
+    options: argparse.Namespace, request: Request, board: Board, report: dict[str, Any]
+) -> Iterator[str]:
+    """Between the options that were given and those that the bitstream was built with."""
+    asked = options_of(replace(request, clock_hz=pll.nearest_clock(board, request.clock_hz)))
+    asked |= {"seed": request.seed, "nextpnr_router": request.router}
+    for name, field in _FIELDS_OF_OPTIONS.items():
+        if _is_given(getattr(options, name)) and asked.get(field) != report.get(field):
+            found, wanted = (json.dumps(side.get(field)) for side in (report, asked))
+            option = "--" + name.replace("_", "-")
+            yield f"it was built with {field} {found}, and {option} asks for {wanted}"
+
+
+def _is_given(value: object) -> bool:
+    return not isinstance(value, _Default | None)
 
 
 def _make(request: Request) -> None:
     report = build_board(request, lambda step: progress.say(f"{request.board.name}: {step}"))
     print(f"Project: {request.output / 'gateware'}")
     if request.implement:
-        print(f"Bitstream: {bitstream_path(request)}")
+        print(f"Bitstream: {request.folder.bitstream}")
     if "routed_mhz" in report:
         print(
             f"Routed at {report['routed_mhz']} MHz: {report['luts']:,} LUT4, "

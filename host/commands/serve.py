@@ -19,7 +19,8 @@ def register(commands: shared.Commands) -> None:
 def _serve(options: argparse.Namespace) -> None:
     schemes, design = find_schemes(options.schemes), shared.chosen_design(options)
     with simulated_board(design, schemes, progress.say) as board:
+        if not board.passed_self_test:
+            raise RunError("the simulated board failed its self-test, and would refuse all work")
         print(board.port, flush=True)
         progress.say(f"Give --port {board.port} to other commands; Ctrl-C ends the board.")
-        board.process.wait()
-    raise RunError("the simulated board stopped")
+        raise RunError(f"the simulated board stopped: {board.wait()}")

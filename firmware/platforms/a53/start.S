@@ -4,6 +4,7 @@
 #define SCR_RW_AND_RESERVED 0x430
 #define MDCR_COUNT_IN_SECURE_STATE (1 << 17)
 #define CPUECTLR_SMPEN (1 << 6)
+#define CPUACTLR_ENDCCASCI (1 << 44)
 #define EL1_WITH_ALL_MASKED 0x3C5
 #define SCTLR_RESERVED 0x30D00800
 #define SCTLR_MMU_AND_CACHES (1 << 0 | 1 << 2 | 1 << 12)
@@ -38,6 +39,11 @@ _start:
     mrs x0, s3_1_c15_c2_1
     orr x0, x0, CPUECTLR_SMPEN
     msr s3_1_c15_c2_1, x0
+    /* Erratum 855873: an eviction can overtake a cache clean, and the DMA would read old data.
+     * This bit makes each clean also invalidate. Below EL3, setting it is the boot loader's job. */
+    mrs x0, s3_1_c15_c2_0
+    orr x0, x0, CPUACTLR_ENDCCASCI
+    msr s3_1_c15_c2_0, x0
     ldr x0, =SCTLR_RESERVED
     msr sctlr_el1, x0
     msr elr_el3, x1
