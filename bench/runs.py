@@ -21,7 +21,7 @@ from kemsoc.support import cache
 Known = Mapping[str, list[Record]]
 
 # Raise it when the same simulation would give other records.
-_ANALYSIS = "1"
+_ANALYSIS = "2"
 _PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\w*\.h)$")
 # Those of matrices and of long numbers share their files with other work.
 _PRODUCT_FUNCTION = re.compile(r"soft_panel_|soft_long_(multiply|square|reduce)|\w+_strip\b")

@@ -17,9 +17,7 @@ Stored = Mapping[str, list[Record]]
 
 # The fields that tell one record from another.
 KEYS = {
-    "cycles": (
-        *("scheme", "config", "lanes", "offload", "coupling", "baseline", "driver", "operation"),
-    ),
+    "cycles": (*("scheme", "config", "offload", "coupling", "baseline", "driver", "operation"),),
     "peer": ("scheme", "operation"),
     "routes": ("board", "schemes", "config", "lanes", "coupling", "offload"),
     "areas": ("part",),

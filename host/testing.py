@@ -1,4 +1,4 @@
-"""The checks behind `./kemsoc test`: lint, format, types, then the tests."""
+"""The checks behind `./kemsoc test`: lint, format, types and the tests."""
 
 import os
 import subprocess
@@ -6,14 +6,16 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from kemsoc.support import tools
 from kemsoc.support.errors import UsageError
+from kemsoc.support.parallel import core_count
 
 _CHECKOUT = Path(__file__).resolve().parents[1]
 _C_PATTERNS = ("*.c", "*.h", "*.cpp", "*.hpp")
-_WORKERS = 2
+_MOST_WORKERS = 8
 
 
 def run_checks(everything: bool, pytest_arguments: Sequence[str] = ()) -> int:
@@ -24,34 +26,46 @@ def run_checks(everything: bool, pytest_arguments: Sequence[str] = ()) -> int:
         tools.require, ("ruff", "mypy", "clang-format", "pytest")
     )
 
-    # An empty expression overrides the "not slow" of pyproject.toml.
-    selection = ["-m", ""] if everything else []
     passed = {
         "ruff check": _passes("ruff check", [ruff, "check", "."]),
         "ruff format": _passes("ruff format", [ruff, "format", "--check", "."]),
-        "mypy": _types_pass(mypy),
     }
     # Given no file, clang-format would read standard input.
     if sources := _c_sources():
         command = [clang_format, "--dry-run", "--Werror", *sources]
         passed["clang-format"] = _passes("clang-format", command)
-    passed["pytest"] = _tests_pass([pytest, "-n", str(_WORKERS), *selection, *pytest_arguments])
+
+    # An empty expression overrides the "not slow" of pyproject.toml.
+    selection = ["-m", ""] if everything else []
+    # mypy takes long and uses one core, so it runs beside the tests and reports after them.
+    with ThreadPoolExecutor(1) as pool:
+        types = pool.submit(_check_types, mypy)
+        passed["pytest"] = _tests_pass([pytest, *_scheduling(), *selection, *pytest_arguments])
+        print("== mypy", file=sys.stderr, flush=True)
+        print(types.result().stdout, end="", flush=True)
+        passed["mypy"] = types.result().returncode == 0
 
     failed = [name for name, good in passed.items() if not good]
     print(f"Failed: {', '.join(failed)}" if failed else "All checks passed", file=sys.stderr)
     return 1 if failed else 0
 
 
-def _passes(
-    name: str, command: Sequence[str], cwd: Path | None = None, env: Mapping[str, str] | None = None
-) -> bool:
+def _scheduling() -> list[str]:
+    """Each worker takes a stretch of neighbouring tests, which share their builds and results.
+
+    One worker more than there are cores keeps them busy while another waits for a build.
+    """
+    return ["-n", str(min(core_count() + 1, _MOST_WORKERS)), "--dist", "worksteal"]
+
+
+def _passes(name: str, command: Sequence[str], env: Mapping[str, str] | None = None) -> bool:
     print(f"== {name}", file=sys.stderr, flush=True)
     # Not `tools.run`: the output belongs on the terminal as it comes.
-    return subprocess.run(command, cwd=cwd or _CHECKOUT, env=env, check=False).returncode == 0
+    return subprocess.run(command, cwd=_CHECKOUT, env=env, check=False).returncode == 0
 
 
 def _tests_pass(command: Sequence[str]) -> bool:
-    """The tests start hundreds of commands, which without bytecode each compile the package."""
+    """The tests start many Pythons, which without bytecode would each compile the package."""
     env = dict(os.environ)
     with tempfile.TemporaryDirectory(prefix="kemsoc-") as folder:
         if env.pop("PYTHONDONTWRITEBYTECODE", None):
@@ -59,7 +73,7 @@ def _tests_pass(command: Sequence[str]) -> bool:
         return _passes("pytest", command, env=env)
 
 
-def _types_pass(mypy: str) -> bool:
+def _check_types(mypy: str) -> subprocess.CompletedProcess[str]:
     """mypy cannot follow setuptools' package-dir mapping, but does follow a folder of links."""
     settings = _CHECKOUT / "pyproject.toml"
     mapping = tomllib.loads(settings.read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
@@ -70,7 +84,14 @@ def _types_pass(mypy: str) -> bool:
         for name, target in links.items():
             Path(folder, name).symlink_to(target)
         options = [f"--config-file={settings}", f"--cache-dir={_CHECKOUT / '.mypy_cache'}"]
-        return _passes("mypy", [mypy, *options, *links], cwd=Path(folder))
+        return subprocess.run(
+            [mypy, *options, *links],
+            cwd=folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
 
 
 def _c_sources() -> list[str]:

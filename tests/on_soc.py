@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import preloaded_kemsoc
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim import runner
@@ -61,8 +62,15 @@ def command(*arguments):
     return [str(Path(sys.executable).with_name("kemsoc")), *map(str, arguments)]
 
 
+def run_kemsoc(*arguments, **options):
+    """`options` are those of `subprocess.run`."""
+    if preloaded_kemsoc.can_run(**options):
+        return preloaded_kemsoc.run(command(*arguments), **options)
+    return subprocess.run(command(*arguments), capture_output=True, text=True, **options)
+
+
 def kemsoc(*arguments, status=0, **options):
-    done = subprocess.run(command(*arguments), capture_output=True, text=True, **options)
+    done = run_kemsoc(*arguments, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done

@@ -16,15 +16,18 @@ def test_outside_a_checkout_is_a_usage_error(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("failing", [None, "ruff", "mypy", "clang-format", "pytest"])
-def test_any_failure_fails_the_run_but_stops_nothing(monkeypatch, failing):
+def test_any_failure_fails_the_run_but_stops_nothing(monkeypatch, capsys, failing):
     commands = []
 
     def run(command, **options):
-        commands.append([Path(command[0]).name, *command[1:]])
-        return subprocess.CompletedProcess(command, int(commands[-1][0] == failing))
+        name = Path(command[0]).name
+        commands.append([name, *command[1:]])
+        return subprocess.CompletedProcess(command, int(name == failing), f"what {name} said")
 
     monkeypatch.setattr(subprocess, "run", run)
     monkeypatch.setattr(testing, "_c_sources", lambda: ["a.c"])
     assert testing.run_checks(True, ["-x"]) == (1 if failing else 0)
-    assert [name for name, *_ in commands] == ["ruff", "ruff", "mypy", "clang-format", "pytest"]
-    assert commands[-1] == ["pytest", "-n", "2", "-m", "", "-x"]
+    commands.sort()
+    assert [name for name, *_ in commands] == ["clang-format", "mypy", "pytest", "ruff", "ruff"]
+    assert commands[2][-3:] == ["-m", "", "-x"]
+    assert "what mypy said" in capsys.readouterr().out

@@ -75,6 +75,10 @@ def _report(options: argparse.Namespace) -> None:
         _refuse_beside("--readme", of_a_report | {"naming a scheme": options.schemes})
         _rewrite_readme(options.jobs)
     else:
+        if options.stored:
+            _refuse_beside("--stored", {"--jobs": options.jobs})
+        if options.stored and options.update:
+            _refuse_beside("--update --stored", {"naming a scheme": options.schemes})
         _write_report(options, schemes)
 
 
