@@ -1,6 +1,7 @@
 """The commands as functions. Their keywords are the options of the command line."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,13 +16,17 @@ from kemsoc.firmware.catalogue import (
     find_scheme,
     find_schemes,
 )
-from kemsoc.host import leak_records, user_firmware
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import idle_options, leak_records, user_firmware
 from kemsoc.host import progress as terminal
 from kemsoc.host.options import MOST_CYCLES, MOST_RUNS
 from kemsoc.sim import machines, runner
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, TUNED, Design, design
 from kemsoc.support.errors import choose
 from kemsoc.support.parallel import Observer
+
+# The defaults other than None, of the keywords that can be without effect.
+_DEFAULTS = {"config": "medium", "baseline": TUNED, "driver": TUNED, "all_units": False}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,10 +76,10 @@ def bench(
 ) -> list[Record]:
     """Measure one build, and return the records of `kemsoc bench --json`."""
     found = find_schemes(given.names("scheme", schemes))
-    plans = single_build.plans(
-        found, _design(coupling, offload, config, lanes, baseline, driver), peer
-    )
+    chosen = _design(coupling, offload, config, lanes, baseline, driver)
+    plans = single_build.plans(found, chosen, peer)
     runs, times = given.number("runs", runs, MOST_RUNS), given.times(calibration)
+    _warn_of_idle(locals(), [chosen], found)
     return single_build.records(plans, runs, _observer(progress), times)
 
 
@@ -102,6 +107,7 @@ def compare(
         given.text("baseline", baseline),
     )
     runs, times = given.number("runs", runs, MOST_RUNS), given.times(calibration)
+    _warn_of_idle(locals(), designs, found)
     return comparison.compare(found, designs, runs, _observer(progress), times)
 
 
@@ -120,6 +126,7 @@ def leak(
     found = find_schemes(given.names("scheme", schemes))
     chosen = _design(coupling, offload, config, lanes, baseline)
     secrets = given.number("secrets", secrets, leak_records.MOST_SECRETS)
+    _warn_of_idle(locals(), [chosen], found)
     return leak_records.examine(found, chosen, secrets, _observer(progress))
 
 
@@ -155,14 +162,17 @@ def run(
         [given.path("a folder of headers", folder) for folder in given.several(include_dirs)],
     )
     paths = [given.path("a source", source) for source in given.several(sources)]
-    warnings: list[str] = []
-    image = user_firmware.build_image(chosen, found, paths, flags, warnings.append)
+    _warn_of_idle(locals(), [chosen], [found], own_firmware=True)
+    remarks: list[str] = []
+    image = user_firmware.build_image(chosen, found, paths, flags, remarks.append)
     campaign.build_simulators([chosen], _observer(progress))
-    done = machines.simulate(chosen, image, settings).checked()
+    done = machines.simulate(chosen, image, settings)
+    machines.check_units(found, done.history.of_calls())
+    done.checked()
     costs = [] if chosen.is_zynq else done.whole.by_function(image)
     return RunResult(
         stdout=done.console,
-        warnings="\n".join(warnings),
+        warnings="\n".join(remarks),
         cycles=None if chosen.is_zynq else done.cycles,
         functions={cost.name: cost.cycles for cost in costs},
     )
@@ -180,7 +190,9 @@ def export(
     """Write the engine and its C library as `kemsoc export` does, and return the path of Cfu.v."""
     found = find_schemes(given.names("scheme", schemes))
     folder = given.path("output_dir", output_dir)
-    exporting.write(_design("si", offload, config, lanes), found, folder, force)
+    chosen = _design("si", offload, config, lanes)
+    _warn_of_idle(locals(), [chosen], found)
+    exporting.write(chosen, found, folder, force)
     return folder.absolute() / "Cfu.v"
 
 
@@ -200,6 +212,23 @@ def _design(
         given.text("baseline", baseline),
         given.text("driver", driver),
     )
+
+
+def _warn_of_idle(
+    keywords: dict[str, object],
+    designs: Sequence[Design],
+    schemes: Sequence[Scheme],
+    own_firmware: bool = False,
+) -> None:
+    """A keyword counts as given if it is neither None nor its default."""
+    named = [
+        name
+        for name, value in keywords.items()
+        if value is not None and (name not in _DEFAULTS or value != _DEFAULTS[name])
+    ]
+    idle = idle_options.reasons(named, designs, schemes, own_firmware=own_firmware)
+    for name, reason in idle.items():
+        warnings.warn(f"{name} changes nothing: {reason}", stacklevel=3)
 
 
 def _observer(progress: bool) -> Observer:

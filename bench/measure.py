@@ -8,6 +8,7 @@ from kemsoc.bench.subject import Subject
 from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.boards import memory
 from kemsoc.firmware import family, known_answers
+from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call
 from kemsoc.sim.zynq import timing
@@ -59,7 +60,7 @@ def records(
                 "coupling": design.coupling,
                 "offload": design.offload,
                 "config": design.config,
-                "lanes": design.lanes if design.has_engine else 0,
+                "lanes": lanes_of(design, [subject.scheme]),
                 "cycles": cycles[0],
                 "kind": "modelled" if modelled else "measured",
                 "implementation": subject.implementation,

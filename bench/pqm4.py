@@ -10,6 +10,7 @@ from kemsoc.bench import measure
 from kemsoc.bench.campaign import Sampled
 from kemsoc.bench.subject import OURS, Subject
 from kemsoc.firmware import build
+from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.image import Image
 from kemsoc.sim.profile import Profile
 from kemsoc.sim.zynq import timing
@@ -81,7 +82,7 @@ def _implementation(subject: Subject) -> str:
     if subject.implementation != OURS:
         return subject.implementation.replace(" ", "")
     parts = design.label.split("/") + [design.config] * design.has_engine
-    if design.has_engine and design.lanes != CONFIGURATIONS[design.config].lanes:
+    if lanes_of(design, [subject.scheme]) not in (0, CONFIGURATIONS[design.config].lanes):
         parts.append(f"{design.lanes}lanes")
     return "-".join(parts + ["modelled"] * design.is_zynq)
 

@@ -36,6 +36,9 @@ _ENCRYPT_UNITS = CORE_UNITS | {Unit.SHA512, Unit.COMPARATOR, Unit.EXTRA_FORMATS,
 _PRODUCT_UNITS = frozenset({Unit.MULTIPLIER, Unit.PRIME_RING, Unit.NTT, Unit.REORDER})
 _PRODUCT_UNITS |= {Unit.MONTGOMERY, Unit.NEGACYCLIC, Unit.MATRIX}
 
+# The units whose size and speed follow the number of lanes.
+LANE_UNITS = frozenset({Unit.MULTIPLIER, Unit.MATRIX, Unit.MONTGOMERY, Unit.PLACER})
+
 # Simulators are slow to build, so related schemes share one. Each takes the first that will do,
 # and failing that one with just the units of its family.
 _SIMULATED_UNITS = (
@@ -74,6 +77,11 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
         "full": frozenset(Unit),
     }.get(offload, frozenset())
     return frozenset(unit for scheme in schemes for unit in scheme.units if unit in offered)
+
+
+def lanes_of(design: Design, schemes: Iterable[Scheme]) -> int:
+    """0 if these schemes use none, as in software and in the schemes of the NTT."""
+    return design.lanes if units_needed(schemes, design.offload) & LANE_UNITS else 0
 
 
 def capacity_needed(schemes: Iterable[Scheme]) -> int:

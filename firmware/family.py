@@ -117,6 +117,9 @@ def _problems(scheme: Scheme) -> Iterator[str]:
     yield from _problems_of_lengths(scheme)
     if not _is_sequence_of(scheme.units, Unit, (set, frozenset)):
         yield "units must be a set of Unit"
+    for part, whole in ((Unit.NEGACYCLIC, Unit.MULTIPLIER), (Unit.MGF1_SHA256, Unit.SHA256)):
+        if part in scheme.units and whole not in scheme.units:
+            yield f"units has {part.name}, which is a part of {whole.name}, and needs that too"
     for macro, value in scheme.defines.items():
         if not (_matches(r"[A-Za-z_]\w*", macro) and type(value) in (int, str)):
             yield f"defines must map macros to numbers or text, not {macro!r} to {value!r}"

@@ -8,6 +8,7 @@ from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import OURS
 from kemsoc.bench.workloads import encryption
 from kemsoc.firmware import known_answers, native
+from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import exponentiation, output
 from kemsoc.host.board_client import BoardClient
@@ -33,7 +34,7 @@ def measure(board: BoardClient, scheme: Scheme, runs: int, observer: Observer) -
                 "coupling": identity.coupling,
                 "offload": identity.offload,
                 "config": identity.config,
-                "lanes": identity.lanes,
+                "lanes": lanes_of(identity.design, [scheme]),
                 "cycles": cycles[0],
                 "kind": "measured",
                 "implementation": OURS,
@@ -53,14 +54,10 @@ def measure(board: BoardClient, scheme: Scheme, runs: int, observer: Observer) -
 
 def print_tables(board: BoardClient, records: Sequence[Record]) -> None:
     design = board.identity.design
-    lanes = f", {design.lanes} lanes" if design.has_engine else ""
     for name in dict.fromkeys(record["scheme"] for record in records):
-        rows = [
-            [r["operation"], f"{r['cycles']:,}", f"{r['random_cycles']:,}"]
-            for r in records
-            if r["scheme"] == name
-        ]
-        title = f"{name} ({design.label}, {design.config}{lanes})"
+        own = [record for record in records if record["scheme"] == name]
+        rows = [[r["operation"], f"{r['cycles']:,}", f"{r['random_cycles']:,}"] for r in own]
+        title = f"{name} ({design.label}, {design.config}{output.lanes(own[0])})"
         output.print_table(title, ["", "cycles", "coins*"], [rows], 1)
     output.print_spread(records)
     print(

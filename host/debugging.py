@@ -6,8 +6,9 @@ import sys
 from kemsoc.bench import campaign
 from kemsoc.firmware import build
 from kemsoc.firmware.image import Image
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import progress
-from kemsoc.sim import model
+from kemsoc.sim import machines, model
 from kemsoc.sim.debug import port, server
 from kemsoc.sim.debug.cpu import Cpu
 from kemsoc.sim.debug.target import Target
@@ -18,7 +19,7 @@ from kemsoc.support.errors import RunError
 DEFAULT_PORT = 3333
 
 
-def debug(design: Design, image: Image, tcp_port: int, cycle_limit: int) -> None:
+def debug(design: Design, scheme: Scheme, image: Image, tcp_port: int, cycle_limit: int) -> None:
     """`cycle_limit` holds once GDB has detached."""
     with server.listen(tcp_port) as listener, cache.plain_workdir() as folder:
         campaign.build_simulators([design], progress.observer(), model.Variant.DEBUGGABLE)
@@ -32,6 +33,7 @@ def debug(design: Design, image: Image, tcp_port: int, cycle_limit: int) -> None
             is_alive = server.serve(listener, target)
             if is_alive:
                 target.run_to_end(cycle_limit)
+            machines.check_units(scheme, target.history().of_calls())
     if target.stop.failure:
         raise RunError(f"{target.stop.failure} (cycle {target.cycles:,})")
     progress.say("The firmware ended." if is_alive else "GDB stopped the firmware.")

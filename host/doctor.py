@@ -1,10 +1,13 @@
 """The state of the tools, the Python packages and the cache."""
 
+import os
 import re
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
+from pathlib import Path
 
 from kemsoc.boards import programmer
 from kemsoc.firmware.build import TARGET_FLAGS
@@ -22,6 +25,9 @@ _PACKAGES = {
     "pythondata-cpu-vexriscv": "holds the CPU's Verilog",
     "pyelftools": "reads firmware images",
     "pyasn1": "reads and writes PEM and DER",
+    "pyasn1-alt-modules": "describes keys and certificates",
+    "chardet": "tells the encoding of text files",
+    "pythondata-software-picolibc": "holds the firmware's C library",
     "pyserial": "talks to boards",
     "rich": "draws tables and progress",
     "filelock": "lets commands share the cache",
@@ -64,6 +70,7 @@ def findings() -> list[Finding]:
     ]
     optional: list[_Check] = [
         *((name, use, partial(_package, name)) for name, use in _OPTIONAL_PACKAGES.items()),
+        *[("lz4 headers", "compress this Verilator's traces", _lz4)] * _traces_need_lz4(),
         ("cargo", "fetches the baseline of `--peer`", partial(_program, "cargo")),
         ("gdb-multiarch", "attaches to `run --gdb`", partial(_program, "gdb-multiarch")),
         ("AArch64 gcc", "compiles the Zynq's firmware", _aarch64_gcc),
@@ -110,10 +117,28 @@ def _aarch64_gcc() -> str:
 
 
 def _zlib() -> str:
+    return _expanded("zlib.h", "ZLIB_VERSION")
+
+
+def _lz4() -> str:
+    return _expanded("lz4.h", "LZ4_VERSION_STRING")
+
+
+def _traces_need_lz4() -> bool:
+    """Older Verilators, such as 5.006, bring their own copy."""
     try:
-        output = _compile("#include <zlib.h>\nZLIB_VERSION\n", ["g++", "-E", "-P", "probe.c"])
+        root = tools.run(["verilator", "--getenv", "VERILATOR_ROOT"], what="asking Verilator")
     except RunError:
-        raise RunError(f"g++ cannot include zlib.h: {tools.remedy('zlib1g-dev')}") from None
+        return False
+    return Path(root.strip(), "include", "fstcpp").is_dir()
+
+
+def _expanded(header: str, macro: str) -> str:
+    flags = shlex.split(os.environ.get("CPPFLAGS", ""))
+    try:
+        output = _compile(f"#include <{header}>\n{macro}\n", ["g++", *flags, "-E", "-P", "probe.c"])
+    except RunError:
+        raise RunError(f"g++ cannot include {header}: {tools.remedy(header)}") from None
     return output.split()[-1].strip('"')
 
 

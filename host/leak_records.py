@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kemsoc.bench import leaks
 from kemsoc.bench.measure import Record
+from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError
@@ -18,15 +19,16 @@ def examine(
     if design.is_zynq:
         raise UsageError(f"leak compares measured cycles, and {design.coupling} has none")
     findings = leaks.examine(schemes, design, secrets, observer)
-    return [_record(finding, design) for finding in findings]
+    lanes = {scheme.name: lanes_of(design, [scheme]) for scheme in schemes}
+    return [_record(finding, design, lanes[finding.scheme]) for finding in findings]
 
 
-def _record(finding: leaks.Finding, design: Design) -> Record:
+def _record(finding: leaks.Finding, design: Design, lanes: int) -> Record:
     cycle, what, place = finding.difference or (None, None, None)
     return {
         **{name: getattr(finding, name) for name in ("scheme", "operation", "varied", "verdict")},
         **{name: getattr(design, name) for name in ("coupling", "offload", "config")},
-        "lanes": design.lanes if design.has_engine else 0,
+        "lanes": lanes,
         "baseline": design.baseline,
         "first_cycle": cycle,
         "what": what,

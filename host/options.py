@@ -2,11 +2,12 @@
 
 import argparse
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from kemsoc.host import progress
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import idle_options, progress
 from kemsoc.host.calibration_files import read_calibration
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import (
@@ -31,8 +32,7 @@ _MOST_JOBS = 1024
 def add_command(
     commands: Commands, name: str, summary: str, handler: Callable[[argparse.Namespace], int | None]
 ) -> argparse.ArgumentParser:
-    # Abbreviations would break as soon as a later release adds an option.
-    parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    parser = commands.add_parser(name, help=summary, description=summary)
     parser.set_defaults(handler=handler)
     return parser
 
@@ -93,7 +93,7 @@ def add_design(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_design(options: argparse.Namespace) -> Design:
-    chosen = design(
+    return design(
         options.coupling,
         options.offload,
         options.config,
@@ -101,22 +101,22 @@ def chosen_design(options: argparse.Namespace) -> Design:
         options.baseline,
         options.driver,
     )
-    if chosen.has_engine and chosen.baseline != TUNED:
-        progress.say(
-            f"--baseline changes only --coupling sw: on {chosen.label} the engine multiplies"
-        )
-    if chosen.driver != options.driver:
-        progress.say(f"--driver changes only --coupling zynq, not {chosen.coupling}")
-    return chosen
 
 
-def chosen_times(options: argparse.Namespace, designs: Iterable[Design]) -> timing.Model:
-    if options.calibration is None:
-        return timing.ASSUMED
-    times = read_calibration(options.calibration)
-    if not any(item.is_zynq for item in designs):
-        progress.say("--calibration changes only --coupling zynq and zynq-sw")
-    return times
+def note_idle(
+    options: argparse.Namespace,
+    designs: Sequence[Design],
+    schemes: Sequence[Scheme],
+    **circumstances: bool,
+) -> None:
+    """Name the options that change nothing. `circumstances` are as in `idle_options.reasons`."""
+    reasons = idle_options.reasons(options.given, designs, schemes, **circumstances)
+    for name, reason in reasons.items():
+        progress.say(f"--{name.replace('_', '-')} changes nothing: {reason}")
+
+
+def chosen_times(options: argparse.Namespace) -> timing.Model:
+    return timing.ASSUMED if options.calibration is None else read_calibration(options.calibration)
 
 
 def add_measuring(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:

@@ -51,6 +51,11 @@ def ratio(value: float) -> str:
     return f"{value:.{2 if value < 10 else 1}f}x"
 
 
+def lanes(record: Record) -> str:
+    """For the end of a title."""
+    return f", {record['lanes']} lanes" if record["lanes"] else ""
+
+
 def print_spread(records: Sequence[Record]) -> None:
     """The table for --runs, if there was more than one."""
     if records[0]["runs"] > 1:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from kemsoc.boards import simulated
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.host import idle_options, progress
 from kemsoc.host import options as shared
-from kemsoc.host import progress
 from kemsoc.host.board_client import BoardClient
 from kemsoc.host.serial_line import open_line
 from kemsoc.host.target import Simulator, Target
@@ -20,12 +20,7 @@ _DESIGN_OPTIONS = ("coupling", "offload", "config", "lanes", "baseline")
 _SIMULATED_PATIENCE_SECONDS = 30
 
 
-class _Default(str):
-    """The value of an option that was not given."""
-
-
 def add_port(parser: argparse.ArgumentParser) -> None:
-    """Call it after `add_design`."""
     text = f"run on the board at this serial port; `{_SIMULATED}` boots a simulated one"
     parser.add_argument("--port", help=text)
     parser.add_argument(
@@ -34,8 +29,6 @@ def add_port(parser: argparse.ArgumentParser) -> None:
         metavar="BAUD",
         help=f"the --uart-baudrate of the board's build (default: {shared.DEFAULT_BAUDRATE})",
     )
-    defaults = {name: parser.get_default(name) for name in _DESIGN_OPTIONS}
-    parser.set_defaults(**{name: _Default(text) for name, text in defaults.items() if text})
 
 
 def uses_board(options: argparse.Namespace) -> bool:
@@ -52,6 +45,7 @@ def open_target(
         with open_board(options, design, schemes) as board:
             yield board
     else:
+        shared.note_idle(options, [design], schemes)
         yield Simulator(design, schemes, progress.observer())
 
 
@@ -64,21 +58,26 @@ def open_board(
         if options.port == _SIMULATED:
             if baudrate != simulated.BAUDRATE:
                 raise UsageError(f"a simulated board runs at {simulated.BAUDRATE} baud")
+            shared.note_idle(options, [design], schemes, sizes_ram=True)
             running = stack.enter_context(simulated.simulated_board(design, schemes, progress.say))
             line = open_line(running.port, baudrate, _SIMULATED_PATIENCE_SECONDS)
         else:
             line = open_line(options.port, baudrate)
         board = BoardClient(stack.enter_context(line))
-        _check_design(options, board)
+        if options.port != _SIMULATED:
+            _check_design(options, board, schemes)
         board.require(schemes)
         yield board
 
 
-def _check_design(options: argparse.Namespace, board: BoardClient) -> None:
+def _check_design(
+    options: argparse.Namespace, board: BoardClient, schemes: Sequence[Scheme]
+) -> None:
     """A bitstream's design is fixed, so an option can only confirm it."""
-    has_engine = board.identity.design.has_engine
-    ignored = ("baseline",) if has_engine else ("offload", "lanes")
+    design = board.identity.design
+    idle = idle_options.reasons(options.given, [design], schemes, sizes_ram=True)
     for name in _DESIGN_OPTIONS:
-        wanted, found = getattr(options, name), getattr(board.identity, name)
-        if name not in ignored and not isinstance(wanted, _Default | None) and wanted != found:
+        wanted, found = getattr(options, name), getattr(design, name)
+        if name in options.given and name not in idle and wanted != found:
             raise UsageError(f"{board.place} was built with --{name} {found}, and not {wanted}")
+    shared.note_idle(options, [design], schemes, sizes_ram=True)

@@ -23,7 +23,7 @@ _TIME_HEADINGS = ("modelled\nmicroseconds", "range")
 
 def print_counts(records: Sequence[Record]) -> None:
     """One build of one scheme."""
-    names = list(_COUNTS) if records[0]["lanes"] else ["instructions"]
+    names = list(_COUNTS) if records[0]["driver"] != NO_DRIVER else ["instructions"]
     rows = [[r["operation"], *_times(r), *(f"{r[name]:,}" for name in names)] for r in records]
     headings = ["", *_TIME_HEADINGS, *(_COUNTS[name] for name in names)]
     output.print_table("Modelled time, and the exact counts behind it", headings, [rows], 1)
@@ -47,7 +47,7 @@ def print_comparison(records: Sequence[Record]) -> None:
     operations = dict.fromkeys(record["operation"] for record in records)
     sections = [[row(r) for r in records if r["operation"] == name] for name in operations]
     last = records[-1]
-    lanes = f", {last['lanes']} lanes" if last["lanes"] else ""
+    lanes = output.lanes(last)
     headings = ["", "level", "driver", *_TIME_HEADINGS, "speed\n-up"]
     title = f"{last['scheme']} on the Zynq ({last['config']}{lanes})"
     output.print_table(title, headings, sections, 3)

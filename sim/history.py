@@ -34,9 +34,14 @@ class History:
         """A call of the library wipes the engine as it ends, and with it the status word."""
         return next(reversed([text for _, text in self._refusals()]), None)
 
+    def of_calls(self) -> "History":
+        """Without the user's bare instructions, which may use any unit that the engine has."""
+        entries = (e for e in _ENTRY.iter_unpack(self.entries) if e[0] not in table.BY_ID)
+        return History(self.design, b"".join(_ENTRY.pack(*entry) for entry in entries))
+
     def beyond(self, units: frozenset[Unit]) -> str | None:
         """The first instruction that an engine with just these units would refuse, and why."""
-        for row, rs1, rs2 in _known(dict.fromkeys(_ENTRY.iter_unpack(self.entries))):
+        for _, row, rs1, rs2 in _known(dict.fromkeys(_ENTRY.iter_unpack(self.entries))):
             if lack := missing_unit(row, rs1, rs2, units):
                 return f"`{disassembler.describe(row.function_id, rs1, rs2)}`: {lack}"
         return None
@@ -44,10 +49,19 @@ class History:
     def _refusals(self) -> Iterator[tuple[Instruction, str]]:
         """The first instruction with a bad operand after each wipe, as the engine keeps it."""
         spec = engine_spec(self.design)
-        ring, has_failed = Ring(), False
-        for row, rs1, rs2 in _known(_ENTRY.iter_unpack(self.entries)):
+        ring, has_failed, in_call = Ring(), False, False
+        for function_id, row, rs1, rs2 in _known(_ENTRY.iter_unpack(self.entries)):
+            is_bare = function_id == row.function_id
+            takes_part = row.name not in table.OPEN_TO_ALL
+            if takes_part and in_call and is_bare:
+                # The engine refuses it as an intrusion, whatever its operands.
+                has_failed = True
+                continue
+            if takes_part and not (in_call or is_bare):
+                # A call starts from a wiped engine.
+                ring, has_failed, in_call = Ring(), False, True
             if row.name == "wipe":
-                ring, has_failed = Ring(), False
+                ring, has_failed, in_call = Ring(), False, False
             elif has_failed or (row.needs_ring and not ring.n and spec.has(*row.units)):
                 has_failed = True
             elif rule := next(broken_rules(row, rs1, rs2, spec, ring), None):
@@ -58,7 +72,7 @@ class History:
                 ring = Ring(table.N.extract(rs1, rs2), row.name == "ring_prime")
 
 
-def _known(entries: Iterable[tuple[int, ...]]) -> Iterator[tuple[Instruction, int, int]]:
+def _known(entries: Iterable[tuple[int, ...]]) -> Iterator[tuple[int, Instruction, int, int]]:
     for function_id, rs1, rs2 in entries:
         if row := table.lookup(function_id):
-            yield row, rs1, rs2
+            yield function_id, row, rs1, rs2

@@ -35,6 +35,8 @@ _EXTRAS = {
     "unicorn": ("compare --coupling zynq", "zynq"),
     "distributed": ("sweep --scheduler", "cluster"),
 }
+# Verilator compresses traces with these, each from a Debian package. 5.006 needs only the first.
+_TRACE_HEADERS = {"zlib.h": "zlib1g-dev", "lz4.h": "liblz4-dev"}
 
 _EXCERPT_LINES = 20
 _EXCERPT_COLUMNS = 300
@@ -62,7 +64,7 @@ def remedy(name: str) -> str:
         return "install the Debian package gcc-aarch64-linux-gnu"
     if name.startswith("qemu"):
         return "install the Debian package qemu-system-arm"
-    package = {"tclsh": "tcl", "cc": "gcc", "c++": "g++"}.get(name, name)
+    package = {"tclsh": "tcl", "cc": "gcc", "c++": "g++", **_TRACE_HEADERS}.get(name, name)
     return f"install the Debian package {package}"
 
 
@@ -186,6 +188,9 @@ def _check(
     errors = _text(ended.stderr)
     if cause := disk_space.shortage(cwd, errors + output):
         raise RunError(f"{what} failed: {cause}")
+    for header in _TRACE_HEADERS:
+        if re.search(rf"verilator.*error: '?{header}(: No such file|' file not found)", errors):
+            raise RunError(f"{what} failed: Verilator's traces need {header}: {remedy(header)}")
     summary = f"{what} failed ({Path(ended.args[0]).name}: {_ending(ended.returncode)})"
     raise ToolError(f"{summary}\n{_excerpt(output, errors)}".rstrip(), ended.returncode)
 

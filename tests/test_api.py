@@ -61,6 +61,14 @@ def test_leak_gives_the_records_of_the_command_and_no_forced_difference_hides_on
     ]
 
 
+def test_a_keyword_without_effect_warns_and_records_say_what_ran():
+    with pytest.warns(UserWarning, match="changes nothing") as caught:
+        records = api.bench(NAME, lanes=32, driver="vendor", baseline="schoolbook")
+    assert [str(item.message).split()[0] for item in caught] == ["lanes", "baseline", "driver"]
+    assert {item.filename for item in caught} == {__file__}
+    assert {record["lanes"] for record in records} == {0}
+
+
 def test_schemes_has_the_sizes_of_fips_203():
     [record] = [record for record in api.schemes() if record["scheme"] == NAME]
     assert record["sizes"] == {"pk": 800, "sk": 1632, "ct": 768, "ss": 32}

@@ -11,6 +11,7 @@ from kemsoc import api
 from kemsoc.firmware import family, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped, find_scheme
 from kemsoc.host.vector_files import Record, format_records
+from kemsoc.isa.table import Unit
 from kemsoc.soc.design import design
 from on_soc import CHECKOUT, kemsoc, scratch_kemsoc
 
@@ -151,6 +152,7 @@ BROKEN = {
     "headers must map": ("family.py", '"ring.h"', '"../ring.h"'),
     "source other.c is not among": ("family.py", "n=n,", 'n=n, sources=["other.c"],'),
     "stack_bytes must map": ("family.py", "n=n,", 'n=n, stack_bytes={"all": 1},'),
+    "NEGACYCLIC, which is a part of MULTIPLIER": ("family.py", "Unit.NTT", "Unit.NEGACYCLIC"),
     "it has no family.py": ("family.py", None, None),
     "has no .c file": ("kem.c", None, None),
     r"kem.c:\d+:\d+: error": ("kem.c", "#define ETA 8", ""),
@@ -178,6 +180,20 @@ def test_the_variable_lists_folders(folder, monkeypatch):
     assert [record["scheme"] for record in api.schemes()] == [*SCHEMES, *PUBLISHED]
     monkeypatch.setenv(family.VARIABLE, str(folder / "absent"))
     assert "absent, which is not a folder" in kemsoc("list", status=2).stderr
+
+
+def test_a_unit_that_is_left_out_is_an_error_on_a_simulator_that_has_it(folder):
+    edit(folder / "family.py", ", Unit.REORDER", "")
+    assert Unit.REORDER in equipped(design(), find_scheme(NAME)).units
+    message = r"needs the unit REORDER, which its `units` in .*family.py leave out"
+    with pytest.raises(api.UsageError, match=message):
+        api.bench(NAME)
+
+
+def test_a_refusal_within_a_call_names_the_field(folder):
+    edit(folder / "kem.c", "#define ETA 8", "#define ETA 9")
+    with pytest.raises(api.RunError, match=r"keygen .* width is 18, and must be from 1 to 16"):
+        api.bench(NAME)
 
 
 def test_units_that_no_shared_simulator_has_get_one_of_their_own(folder):

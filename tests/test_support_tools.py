@@ -35,6 +35,20 @@ def test_riscv_tools_come_from_the_toolchain_that_has_a_compiler(tmp_path, monke
     assert tools.riscv_tool("objdump") == objdump
 
 
+def test_a_header_that_traces_need_names_its_package(tmp_path):
+    # As Verilator 5.052 fails without it.
+    line = "/usr/share/verilator/include/fstcpp/fstcpp_writer.cpp:18:10: fatal error: lz4.h: No"
+    make = install(tmp_path, "make", f"echo '{line} such file or directory' >&2; exit 2")
+    with pytest.raises(RunError, match="Debian package liblz4-dev"):
+        tools.run([make], what="compiling the simulator")
+
+
+def test_a_failed_pipe_does_not_quote_its_output():
+    with pytest.raises(RunError, match="exit status 3") as caught:
+        tools.pipe(["sh", "-c", "cat; exit 3"], b"a secret", what="the simulation")
+    assert "secret" not in str(caught.value)
+
+
 def test_version_is_asked_once(tmp_path):
     program = install(tmp_path, "tool", "echo tool 1.2; echo licence")
     assert tools.version(program) == "tool 1.2"

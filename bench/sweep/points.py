@@ -12,9 +12,8 @@ from kemsoc.bench.plan import Run
 from kemsoc.bench.sweep import hardware
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.firmware import build, family
-from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, units_needed
+from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, lanes_of
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.isa.table import Unit
 from kemsoc.sim import model
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, tools
@@ -100,9 +99,7 @@ def _row(point: Point, status: str, error: str | None) -> Record:
 
 
 def _lanes(point: Point) -> int:
-    """0 where there is no ring multiplier: in software, and in the schemes of the NTT."""
-    units = units_needed([find_scheme(point.scheme)], point.design.offload)
-    return point.design.lanes if Unit.MULTIPLIER in units else 0
+    return lanes_of(point.design, [find_scheme(point.scheme)])
 
 
 def _cycles(point: Point) -> Record:

@@ -49,7 +49,8 @@ def _bench(options: argparse.Namespace) -> None:
     if ports.uses_board(options):
         _bench_board(options, design, schemes)
         return
-    times = shared.chosen_times(options, [design])
+    times = shared.chosen_times(options)
+    shared.note_idle(options, [design], schemes)
     plans = single_build.plans(schemes, design, options.peer)
     if options.pqm4:
         print(
@@ -60,7 +61,6 @@ def _bench(options: argparse.Namespace) -> None:
     if output.print_for_programs(options, records):
         return
 
-    lanes = f", {design.config}, {design.lanes} lanes" if design.has_engine else ""
     for scheme in schemes:
         ours, theirs = (
             [
@@ -71,8 +71,9 @@ def _bench(options: argparse.Namespace) -> None:
             for own in (True, False)
         )
         rows = [[r["operation"], *(f"{r[name]:,}" for name in _COLUMNS)] for r in ours]
+        size = f", {design.config}{output.lanes(ours[0])}" * design.has_engine
         title = (
-            f"{scheme.name} ({design.label}{lanes})" + ", in modelled A53 cycles" * design.is_zynq
+            f"{scheme.name} ({design.label}{size})" + ", in modelled A53 cycles" * design.is_zynq
         )
         output.print_table(title, ["", *_COLUMNS.values()], [rows], 1)
         if "floor_cycles" in ours[0]:

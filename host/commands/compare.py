@@ -46,7 +46,8 @@ def register(commands: shared.Commands) -> None:
 def _compare(options: argparse.Namespace) -> None:
     schemes = find_schemes(options.schemes or comparison.DEFAULT_SCHEMES)
     designs = _designs(options)
-    times = shared.chosen_times(options, designs)
+    times = shared.chosen_times(options)
+    shared.note_idle(options, designs, schemes)
     records = comparison.compare(schemes, designs, options.runs, progress.observer(), times)
     if output.print_for_programs(options, records):
         return
@@ -67,8 +68,6 @@ def _compare(options: argparse.Namespace) -> None:
 
 def _designs(options: argparse.Namespace) -> list[Design]:
     couplings = shared.names(options.coupling) or list(COUPLINGS)
-    if options.driver and "zynq" not in couplings:
-        progress.say("--driver changes only --coupling zynq")
     offloads = shared.names(options.offload) or list(OFFLOADS)
     drivers = shared.names(options.driver) or [TUNED]
     return comparison.designs(
@@ -104,7 +103,7 @@ def _print_scheme(records: Sequence[Record]) -> None:
     headings += ["SI vs\nDMA"] * has_duel
 
     last = records[-1]
-    lanes = f", {last['lanes']} lanes" if last["lanes"] else ""
+    lanes = output.lanes(last)
     output.print_table(f"{last['scheme']} ({last['config']}{lanes})", headings, sections, 1)
     costs = {name: found[name, NO_OFFLOAD, "sw"]["random_cycles"] for name in operations}
     if coins := ", ".join(f"{name} {cycles:,}" for name, cycles in costs.items() if cycles):

@@ -33,5 +33,6 @@ def register(commands: shared.Commands) -> None:
 def _export(options: argparse.Namespace) -> None:
     chosen = design("si", options.offload, options.config, options.lanes)
     schemes = find_schemes(shared.names(options.schemes) or [_DEFAULT_SCHEME])
+    shared.note_idle(options, [chosen], schemes)
     export.write(chosen, schemes, options.output_dir, options.force)
     print(f"Exported: see {options.output_dir / 'README.md'}")

@@ -32,6 +32,7 @@ def register(commands: shared.Commands) -> None:
 
 def _leak(options: argparse.Namespace) -> None:
     schemes, design = find_schemes(options.schemes), shared.chosen_design(options)
+    shared.note_idle(options, [design], schemes)
     records = leak_records.examine(schemes, design, options.secrets, progress.observer())
     if not output.print_for_programs(options, records):
         for scheme in schemes:

@@ -34,7 +34,11 @@ def register(commands: shared.Commands) -> None:
     for letter, text in (("D", "define a macro"), ("I", "add a folder of headers")):
         parser.add_argument(f"-{letter}", action="append", default=[], help=text)
     parser.add_argument(
-        "-O", choices=user_firmware.OPTIMISATIONS, default="2", help="optimisation (default: 2)"
+        "-O",
+        action="append",
+        choices=user_firmware.OPTIMISATIONS,
+        default=["2"],
+        help="optimisation (default: 2)",
     )
     parser.add_argument(
         "--max-cycles",
@@ -49,7 +53,7 @@ def register(commands: shared.Commands) -> None:
     parser.add_argument(
         "--trace",
         nargs="?",
-        type=Path,
+        type=files.output_path,
         const=_DEFAULT_TRACE,
         metavar="FILE.fst",
         help=f"write a waveform (default: {_DEFAULT_TRACE})",
@@ -100,11 +104,15 @@ def _run(options: argparse.Namespace) -> None:
     if debugs and (trace or options.profile):
         raise UsageError("--gdb disturbs the cycles: use --trace and --profile without it")
     design = user_firmware.simulated_design(design, scheme, options.all_units)
-    flags = user_firmware.flags(options.O, options.D, [Path(folder) for folder in options.I])
+    shared.note_idle(options, [design], [scheme], own_firmware=True)
+    *overridden, level = options.O
+    for earlier in sorted(set(overridden) - {level}):
+        progress.say(f"-O{earlier} changes nothing: as in GCC, the last one counts, -O{level}")
+    flags = user_firmware.flags(level, options.D, [Path(folder) for folder in options.I])
     image = user_firmware.build_image(design, scheme, sources, flags, progress.say)
     if debugs:
         port = debugging.DEFAULT_PORT if options.gdb_port is None else options.gdb_port
-        debugging.debug(design, image, port, options.max_cycles)
+        debugging.debug(design, scheme, image, port, options.max_cycles)
         return
 
     window = (options.trace_window or range(_DEFAULT_TRACE_CYCLES)) if trace else None
@@ -123,6 +131,7 @@ def _run(options: argparse.Namespace) -> None:
     sys.stdout.flush()
     if window is not None:
         _write_trace(trace, window, run)
+    machines.check_units(scheme, run.history.of_calls())
     if run.failure:
         moment = "instruction" if design.is_zynq else "cycle"
         raise RunError(f"{run.failure} ({moment} {run.cycles:,})")

@@ -112,6 +112,7 @@ def _grid(options: argparse.Namespace) -> list[Point]:
         for count in lanes
     ]
     schemes = find_schemes(shared.names(options.schemes) or [DEFAULT_SCHEME], Kind.KEM)
+    shared.note_idle(options, designs, schemes, sizes_ram=True)
     target = Target(board.name, options.sys_clk_freq or board.clock_hz, options.route)
     return points.grid(schemes, designs, target)
 

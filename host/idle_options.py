@@ -1,0 +1,62 @@
+"""Options that were given, but change nothing in the builds that were chosen.
+
+They are no errors, because a script may pass the same options for every coupling and scheme.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from kemsoc.firmware.catalogue import LANE_UNITS, units_needed
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.isa.table import Unit
+from kemsoc.soc.design import Design
+
+# The units that a configuration sizes, apart from their lanes.
+_CONFIGURED_UNITS = frozenset({Unit.INVERTER, Unit.NTT})
+_NO_ENGINE = "software has no engine"
+
+
+def reasons(
+    given: Collection[str],
+    designs: Sequence[Design],
+    schemes: Sequence[Scheme],
+    *,
+    sizes_ram: bool = False,
+    own_firmware: bool = False,
+) -> dict[str, str]:
+    """Why each of the `given` options is idle, for those that are.
+
+    `sizes_ram` says that the configuration sets the size of the RAM, as on a board. With
+    `own_firmware`, the user's code may use every unit of the designs.
+    """
+    engines = [design for design in designs if design.has_engine]
+    units = frozenset[Unit]().union(
+        *(d.units if own_firmware else units_needed(schemes, d.offload) for d in engines)
+    )
+    names = ", ".join(scheme.name for scheme in schemes)
+    has_lanes = bool(units & LANE_UNITS)
+
+    def idle() -> Iterator[tuple[str, str]]:
+        if not engines:
+            yield from ((option, _NO_ENGINE) for option in ("offload", "lanes", "all_units"))
+        elif not has_lanes:
+            yield "lanes", f"the engine for {names} has no multiplier lanes"
+        if engines and all(scheme.kind is Kind.EXPONENTIATION for scheme in schemes):
+            yield "offload", "RSA's products are in the engine at every level"
+        if not (sizes_ram or units & _CONFIGURED_UNITS or (has_lanes and "lanes" not in given)):
+            only_lanes = f"of the engine for {names} it sets only the lanes, which are given"
+            no_size = f"the engine for {names} has no part that it sizes"
+            yield "config", only_lanes if has_lanes else no_size if engines else _NO_ENGINE
+        if len(engines) == len(designs):
+            yield "baseline", "it is for software, and here the engine multiplies"
+        elif not any(map(_has_schoolbook_products, schemes)):
+            yield "baseline", f"the software of {names} has only one way to multiply"
+        if not any(design.coupling == "zynq" for design in designs):
+            yield "driver", "it is for the coupling zynq"
+        if not any(design.is_zynq for design in designs):
+            yield "calibration", "it is for the couplings zynq and zynq-sw"
+
+    return {option: reason for option, reason in idle() if option in given}
+
+
+def _has_schoolbook_products(scheme: Scheme) -> bool:
+    return Unit.MULTIPLIER in scheme.units
