@@ -63,6 +63,8 @@ _ROUTE = {
     "nextpnr_router": _one_of(*ROUTERS),
     **dict.fromkeys(("luts", "flip_flops", "multipliers", "block_rams", "seed"), _count(0)),
 }
+# A report.json may lack these, and its route is then stale from the start.
+_ROUTE_IDENTITY = {"route_digest": _is_name, "baudrate": _count(1), "ram_bytes": _count(1)}
 
 
 def read(path: Path) -> store.Stored:
@@ -75,8 +77,7 @@ def read(path: Path) -> store.Stored:
     if isinstance(content, dict) and "board" in content:
         if "routed_mhz" not in content:
             raise UsageError(f"{path} is of a build that was not routed; build it with --build")
-        route = {"nextpnr_router": DEFAULT_ROUTER} | content
-        return {"routes": [_checked(route, _ROUTE, str(path)) | provenance.of_routing()]}
+        return {"routes": [_route(content, str(path)) | provenance.of_routing()]}
     peers = [
         _checked(record, _PEER, f"record {place} of {path}") | provenance.of_simulation()
         for place, record in enumerate(content if isinstance(content, list) else (), 1)
@@ -88,6 +89,12 @@ def read(path: Path) -> store.Stored:
         )
     # Each names its own optimisation level.
     return {"peer": [r | {"flags": _flags_of(r)} for r in peers]}
+
+
+def _route(report: Record, where: str) -> Record:
+    fields = _ROUTE | _ROUTE_IDENTITY if "route_digest" in report else _ROUTE
+    route = _checked({"nextpnr_router": DEFAULT_ROUTER} | report, fields, where)
+    return {name.removeprefix("route_"): value for name, value in route.items()}
 
 
 def _flags_of(peer: Record) -> str:

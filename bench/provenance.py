@@ -2,10 +2,10 @@
 
 import contextlib
 import functools
-import re
 from importlib import metadata
 from pathlib import Path
 
+from kemsoc.boards import digests
 from kemsoc.firmware import build
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
@@ -13,7 +13,6 @@ from kemsoc.support.errors import RunError
 CHECKOUT = Path(__file__).resolve().parents[1]
 # Writing these is what a report does, and changes no result.
 _OUTPUTS = ("README.md", "docs", "bench/results")
-_COMBINATIONAL = re.compile(r"(?ms)^always @\(\*\) begin\n.*?^end\n")
 
 
 @functools.cache
@@ -54,10 +53,4 @@ def of_routing() -> dict[str, str | None]:
 def sources_digest(folder: Path, pattern: str = "[!.]*") -> str:
     """Of the Verilog and C++ in a folder."""
     paths = [path for path in sorted(folder.glob(pattern)) if path.is_file()]
-    return cache.digest(*(part for path in paths for part in (path.name, *_essence(path))))
-
-
-def _essence(path: Path) -> list[str]:
-    """LiteX writes the date in comments, and orders some blocks by signals that are not there."""
-    text = re.sub(r"(?m)^\s*//.*$", "", path.read_text())
-    return [_COMBINATIONAL.sub("", text), *sorted(_COMBINATIONAL.findall(text))]
+    return cache.digest(*(part for path in paths for part in (path.name, digests.of_file(path))))

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 from kemsoc.bench import collect, store
 from kemsoc.bench.measure import Record
+from kemsoc.boards import digests
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.support.parallel import Observer, Task, run_tasks
 
 
 class State(Enum):
@@ -25,21 +28,22 @@ class Verdict(NamedTuple):
 
 
 def verdicts(stored: store.Stored, schemes: Sequence[Scheme]) -> list[Verdict]:
-    """Of every step that a report of these schemes takes, and of every route that has one."""
+    """Of every step that a report of these schemes takes, and of every route with one of them."""
     names = {scheme.name for scheme in schemes}
     routes = [route for route in stored["routes"] if names.intersection(route["schemes"])]
+    checks = [Task(route["board"], partial(_of_route, route)) for route in routes]
     return [
         *(_of_step(step, stored[step.kind]) for step in collect.steps(schemes)),
-        *map(_of_route, routes),
+        *run_tasks("Checking the routes", checks, Observer()),
     ]
 
 
 def _of_step(step: collect.Step, records: Sequence[Record]) -> Verdict:
-    digests = {r.get("source_digest") for r in records if step.fields.items() <= r.items()}
-    state = State.CURRENT if digests == {step.source_digest()} else State.STALE
+    found = {r.get("source_digest") for r in records if step.fields.items() <= r.items()}
+    state = State.CURRENT if found == {step.source_digest()} else State.STALE
     subject = step.fields.get("scheme", "")
     label = step.label.removeprefix(f"{subject} on ")
-    return Verdict(step.kind, subject, label, state if digests else State.MISSING)
+    return Verdict(step.kind, subject, label, state if found else State.MISSING)
 
 
 def _of_route(route: Record) -> Verdict:
@@ -47,4 +51,5 @@ def _of_route(route: Record) -> Verdict:
         f"{', '.join(route['schemes'])} on {route['board']}, "
         f"{route['coupling']}/{route['offload']} with {route['lanes']} lanes"
     )
-    return Verdict("routes", "", label, State.STALE)
+    is_current = "digest" in route and route["digest"] == digests.route_digest(route)
+    return Verdict("routes", "", label, State.CURRENT if is_current else State.STALE)

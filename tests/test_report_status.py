@@ -5,14 +5,16 @@ import shutil
 
 import pytest
 
-from kemsoc.bench import collect, provenance, snapshot, sources, staleness, store
+from kemsoc.bench import collect, imports, provenance, snapshot, sources, staleness, store
 from kemsoc.bench.report import writing
 from kemsoc.bench.snapshot import Snapshot
 from kemsoc.bench.staleness import State
+from kemsoc.boards import digests
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import cli
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
+from test_report_command import ROUTE
 
 SABER, NTRU = SCHEMES["saber"], SCHEMES["ntruhps2048509"]
 
@@ -101,6 +103,16 @@ def test_the_status_names_what_is_stale_or_missing(results_folder, monkeypatch, 
         "Transfers: 3 current, 0 stale, 0 missing\n"
     )
     assert "Routes: 0 current, 1 stale, 0 missing\n  stale: ntruhps2048509" in output
+
+
+def test_an_imported_route_is_current_while_its_digest_is(tmp_path):
+    report = ROUTE | {"baudrate": 115200, "ram_bytes": 48 * 1024}
+    path = tmp_path / "report.json"
+    path.write_text(json.dumps(report | {"route_digest": digests.route_digest(report)}))
+    [route] = imports.read(path)["routes"]
+    stored = current_records([NTRU]) | {"routes": [route, route | {"seed": route["seed"] + 1}]}
+    states = [v.state for v in staleness.verdicts(stored, [NTRU]) if v.kind == "routes"]
+    assert states == [State.CURRENT, State.STALE]
 
 
 @pytest.mark.parametrize(
