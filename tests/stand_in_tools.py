@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kemsoc.boards import ecp5, estimate
 from kemsoc.support import tools
+from kemsoc.support.errors import RunError
 
 
 def cell(kind, inputs, outputs, source=""):
@@ -33,6 +34,7 @@ class StandIns:
     cells: dict
     xilinx_cells: dict
     fault: BaseException | None = None
+    has_vivado: bool = True
     vivado_writes: bool = True
     programmed: list = field(default_factory=list)
 
@@ -72,6 +74,8 @@ def install(monkeypatch):
         return ""
 
     def require(name):
+        if name == "vivado" and not stand_ins.has_vivado:
+            raise RunError("vivado was not found")
         return name if name in ("vivado", "openFPGALoader") else real_require(name)
 
     monkeypatch.setattr(tools, "run", run)

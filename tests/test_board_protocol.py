@@ -70,7 +70,8 @@ def client(port):
         yield BoardClient(line)
 
 
-def boot(chosen=SMALL, schemes=ML_KEM):
+def boot(chosen=SMALL, schemes=(SMALLEST,)):
+    """Each scheme adds its self-test to the time that a board takes to boot."""
     return simulated.simulated_board(chosen, schemes, lambda line: None)
 
 
@@ -217,7 +218,7 @@ def test_the_generator_needs_a_seed_follows_its_definition_and_forgets(painted):
         return stream[:32], stream[32:]
 
     seeds = [random.Random(n).randbytes(32) for n in range(2)]
-    with boot() as running:
+    with boot(schemes=ML_KEM) as running:
 
         def ask(code, payload=b""):
             reply = exchange(running.port, frame(code, payload))
@@ -275,6 +276,18 @@ def test_a_board_that_crashes_leaves_no_secret_in_a_file(monkeypatch):
         assert "Segmentation fault" in running.wait()
 
 
+def test_the_board_ends_when_serve_is_killed(tmp_path):
+    arguments = command("serve", NAMES[0], "--config", "small")
+    # A killed process cannot remove its work folder.
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(arguments, env=environment, **pipes) as server:
+        assert server.stdout.readline()
+        server.kill()
+        # The simulator shares this pipe, so it closes only once that has ended too.
+        server.communicate(timeout=PATIENCE)
+
+
 @pytest.fixture
 def wrong_digest(monkeypatch):
     """The usual firmware, expecting another first answer."""
@@ -288,7 +301,7 @@ def wrong_digest(monkeypatch):
 
 def serve_fails(capsys):
     """Return the last line of its errors."""
-    assert cli.main(["serve", *NAMES, "--config", "small"]) == 1
+    assert cli.main(["serve", NAMES[0], "--config", "small"]) == 1
     return capsys.readouterr().err.splitlines()[-1]
 
 

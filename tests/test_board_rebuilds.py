@@ -115,6 +115,12 @@ def test_an_old_bitstream_does_not_pass_for_one_that_vivado_did_not_write(folder
     assert folder.read()["stale"]
 
 
+def test_a_missing_vivado_is_named_and_the_project_is_written(folder, tools):
+    folder.board, tools.has_vivado = XILINX, False
+    assert "vivado was not found" in folder.build("--build", status=1)
+    assert folder.bitstream.with_suffix(".v").exists()
+
+
 def test_an_estimate_outlasts_a_project_but_not_another_estimate(folder):
     folder.build("--estimate")
     folder.build(*OTHER)

@@ -60,18 +60,22 @@ def xilinx(request, tmp_path_factory):
     return request.param, (folder / "my {odd} $dir").rename(folder / "moved") / "gateware"
 
 
-def test_self_test_prints_its_cycles():
-    image = self_test_firmware(design(), [SCHEMES[name] for name in PARAMETERS])
-    lines = runner.simulate(design(), image).checked().console.splitlines()
+@pytest.fixture(scope="module")
+def self_test():
+    return self_test_firmware(design(), [SCHEMES[name] for name in PARAMETERS])
+
+
+def test_self_test_prints_its_cycles(self_test):
+    lines = runner.simulate(design(), self_test).checked().console.splitlines()
     assert (lines[0], lines[-1]) == ("kemsoc si/full, medium, 32 lanes", "self-test passed")
     for name, line in zip(PARAMETERS, lines[1:-1], strict=True):
         assert re.fullmatch(rf"{name}: correct; cycles: keygen \d+, encaps \d+, decaps \d+", line)
 
 
-def test_self_test_notices_a_wrong_answer():
-    image = self_test_firmware(design(), [HRSS])
-    run = runner.simulate(design(), image, runner.Options({"self_test_seed": b"\xff"}))
-    assert run.console.splitlines()[1:] == ["ntruhrss701: WRONG ANSWER", "SELF-TEST FAILED"]
+def test_self_test_notices_a_wrong_answer(self_test):
+    run = runner.simulate(design(), self_test, runner.Options({"self_test_seed": b"\xff"}))
+    wrong = [f"{name}: WRONG ANSWER" for name in PARAMETERS]
+    assert run.console.splitlines()[1:] == [*wrong, "SELF-TEST FAILED"]
 
 
 @pytest.mark.slow
@@ -170,16 +174,6 @@ def test_a_build_holds_only_the_units_that_its_schemes_need(ulx3s):
     assert "keys0" not in engine
     for path in (ulx3s / "gateware").iterdir():
         assert sys.prefix not in path.read_text() and "/kemsoc-" not in path.read_text(), path
-
-
-def test_a_missing_vivado_is_named_and_the_project_is_written(tmp_path):
-    arguments = ("build", "--board", "xilinx_zcu102", *SMALL, "--output-dir", tmp_path)
-    without_vivado = os.pathsep.join(
-        p for p in os.get_exec_path() if not os.path.exists(f"{p}/vivado")
-    )
-    done = kemsoc(*arguments, "--build", status=1, env=os.environ | {"PATH": without_vivado})
-    assert "vivado was not found" in done.stderr
-    assert (tmp_path / "gateware" / "xilinx_zcu102.tcl").exists()
 
 
 def test_a_missed_clock_in_the_report_is_an_error():

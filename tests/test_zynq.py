@@ -1,6 +1,7 @@
 """Schemes in the Zynq's co-simulation, the same firmware on QEMU, and the commands."""
 
 import csv
+import functools
 import io
 import json
 import re
@@ -36,6 +37,11 @@ DESIGNS = [
 SOME_DESIGNS = [design("zynq-sw"), design("zynq"), design("zynq", "mul", driver="vendor")]
 
 
+@functools.cache
+def counted_run(chosen, count=0):
+    return run_job(chosen, HRSS, Job(seed=native.kat_seed(count)))
+
+
 def check_known_answer(chosen, scheme):
     # One engine for all, since each takes long to build.
     subject = measure.our_subject(replace(chosen, units=frozenset(Unit)), scheme)
@@ -49,9 +55,9 @@ def test_known_answer_of_each_family(chosen, scheme):
     check_known_answer(chosen, scheme)
 
 
-@pytest.mark.parametrize("name", [HRSS.name, "ml-kem-512"])
-def test_known_answer_with_the_vendor_s_driver_and_only_products_offloaded(name):
-    check_known_answer(design("zynq", "mul", driver="vendor"), KEMS[name])
+def test_known_answer_with_the_vendor_s_driver_and_only_products_offloaded():
+    """`compare` checks NTRU's, below."""
+    check_known_answer(design("zynq", "mul", driver="vendor"), KEMS["ml-kem-512"])
 
 
 @pytest.mark.slow
@@ -66,12 +72,12 @@ def test_misaligned_buffers_a_slow_memory_and_another_clock_change_no_answer(off
     job = Job(seed=native.kat_seed(0))
     conditions = Conditions(engine_mhz=331, jitter=offset)
     outcome = run_job(design("zynq"), HRSS, replace(job, offset=offset), conditions=conditions)
-    assert outcome.outputs == run_job(design("zynq-sw"), HRSS, job).outputs
+    assert outcome.outputs == counted_run(design("zynq-sw")).outputs
 
 
 @pytest.mark.parametrize("chosen", SOME_DESIGNS, ids=label)
 def test_counts_branches_and_the_fifos_do_not_depend_on_secrets(chosen):
-    first, second = (run_job(chosen, HRSS, Job(seed=native.kat_seed(count))) for count in (0, 1))
+    first, second = counted_run(chosen), counted_run(chosen, 1)
     assert first.outputs["sk"] != second.outputs["sk"]
     for name in OPERATIONS:
         assert first.calls[name].profile == second.calls[name].profile
@@ -84,7 +90,7 @@ def test_counts_branches_and_the_fifos_do_not_depend_on_secrets(chosen):
 @pytest.mark.parametrize("parameters", [timing.NOMINAL, timing.HIGH], ids=["nominal", "high"])
 def test_the_formula_brackets_a_run_in_which_everything_takes_its_time(chosen, parameters):
     job = Job(seed=native.kat_seed(0))
-    counted = run_job(chosen, HRSS, job)
+    counted = counted_run(chosen)
     timed = run_job(chosen, HRSS, job, conditions=Conditions(timed=parameters))
     for name in OPERATIONS:
         counts = counted.calls[name].profile.counts(counted.run.image)
@@ -94,12 +100,19 @@ def test_the_formula_brackets_a_run_in_which_everything_takes_its_time(chosen, p
         assert 0.999 * shortest <= timed.calls[name].cycles / parameters.cpu_mhz <= 1.01 * longest
 
 
-@pytest.mark.parametrize("machine", ["secure=on", "virtualization=on", "secure=off"])
-def test_qemu_boots_the_same_elf_and_counts_the_same_instructions(tmp_path, machine):
-    """From EL3, EL2 and EL1. With -icount shift=0, QEMU's cycle counter counts instructions."""
+@pytest.fixture(scope="module")
+def software_self_test():
     chosen = design("zynq-sw")
-    image = self_test_firmware(chosen, [HRSS], RAM_BYTES)
-    (tmp_path / "firmware.elf").write_bytes(image.elf)
+    return simulate(chosen, self_test_firmware(chosen, [HRSS], RAM_BYTES), Options()).checked()
+
+
+@pytest.mark.parametrize("machine", ["secure=on", "virtualization=on", "secure=off"])
+def test_qemu_boots_the_same_elf_and_counts_the_same_instructions(
+    software_self_test, tmp_path, machine
+):
+    """From EL3, EL2 and EL1. With -icount shift=0, QEMU's cycle counter counts instructions."""
+    run = software_self_test
+    (tmp_path / "firmware.elf").write_bytes(run.image.elf)
     uart = tmp_path / "uart.txt"
     command = ["qemu-system-aarch64", "-M", f"xlnx-zcu102,{machine}", "-m", "2G", "-nic", "none"]
     command += ["-icount", "shift=0", "-display", "none", "-serial", "file:uart.txt"]
@@ -111,7 +124,6 @@ def test_qemu_boots_the_same_elf_and_counts_the_same_instructions(tmp_path, mach
         return bool(re.search(r"(?i)(self-test|trap).*\n", text)) or next(seconds, None) is None
 
     tools.run([*command, "-kernel", "firmware.elf"], what="QEMU", cwd=tmp_path, until=is_over)
-    run = simulate(chosen, image, Options()).checked()
     assert uart.read_text() == run.console
     counts = [call.events.instructions for call in run.calls]
     assert run.console.splitlines()[1:] == [

@@ -24,7 +24,7 @@ proc unknown {args} { puts $args; return [lindex $args end] }
 proc add_files {args} { foreach file [lindex $args end] { close [open $file] } }
 proc get_board_parts {args} { return $::env(BOARD_FILES) }
 proc get_property {name object} { return $::env($name) }
-proc make_wrapper {args} { return [info script] }
+proc make_wrapper {args} { close [open wrapper.v w]; return wrapper.v }
 proc write_bitstream {_ name} { puts "write_bitstream -force $name"; close [open $name w] }
 """
 # The DDR has no pin for the address bits in LOST_BITS, and the command named by FAILING fails.
