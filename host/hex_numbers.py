@@ -9,8 +9,8 @@ from kemsoc.support.files import read_text
 
 SIZE_LIMIT = 2**16
 
-# A word that no colon leads up to, then a colon or an equals sign, then the next word.
-_POSSIBLE_LABEL = re.compile(r"(?:\A|[^\s:]\s)\s*+(\w++)(?=(\s*+[:=]\s*+)(\w*))")
+# A word at the start or after white space, then a colon or an equals sign, then the next word.
+_POSSIBLE_LABEL = re.compile(r"(?<!\S)(\w++)(?=(\s*+[:=]\s*+)(\w*))")
 _FIRST_WORDS = re.compile(r"\s*([A-Za-z]\w*)\s+(\w+)")
 _LONGEST_SHOWN_LABEL = 16
 
@@ -46,11 +46,12 @@ def _label(text: str) -> str | None:
 
     A label is refused and not skipped, since the number after one is often decimal.
     """
+    is_spaced = _is_spaced_throughout(text)
     for word, mark, following in _POSSIBLE_LABEL.findall(text):
         if mark == ":":
             is_digits = word[0].isdigit() or len(word) == len(following) > 1
         else:
-            is_digits = "=" not in mark and _is_spaced_throughout(text)
+            is_digits = "=" not in mark and is_spaced
         if not is_digits:
             return str(word)
     words = _FIRST_WORDS.match(text)

@@ -21,6 +21,7 @@ _ENCODINGS = (
     *("utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be"),
 )
+_SAMPLE_CHARACTERS = 2**16
 _LOCK_PATIENCE_SECONDS = 5
 
 
@@ -152,7 +153,8 @@ def decode_text(data: bytes, path: Path, what: str) -> str:
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
     text = data.decode(found["encoding"] or "utf-8", "replace")
-    if "\0" in text:
+    # Comments in an older code page have a few undecodable bytes, and binary data has many.
+    if "\0" in text or text.count("\ufffd", 0, _SAMPLE_CHARACTERS) > _SAMPLE_CHARACTERS // 4:
         raise UsageError(f"{what} {path} is not text")
     # Files joined end to end have marks in the middle, and DOS's `copy` appends a Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")

@@ -193,6 +193,7 @@ def test_groups_of_digits_are_no_label(text):
         *((text, "d") for text in ("d: 0b", "d:0b", "d : 0b", "d:\n 0b", "d = 0b", "d 0b", "d:b")),
         *((text, "d") for text in ("d\n0b", "d: 0x0b", "d:0b:0c", "10001\nd: 0b", "00:0b\nd:0c")),
         *((text, "e1") for text in ("e1: 0b", "e1: 00:0b", "e1:\n 00:0b", "e1:10001", "e1 10001")),
+        ("00:0b:\nd: 0c", "d"),
         ("  E: 10001\n", "E"),
         ("d1: 0b\nd2: 0c", "d1"),
         ("00000000: 0b0c 0d0e", "00000000"),

@@ -240,8 +240,15 @@ def test_plain_text_is_never_taken_for_another_encoding(text):
     assert decode_text(text.encode(), Path("text"), "file") == text
 
 
-@pytest.mark.parametrize("data", [bytes(range(256)), bytes(64), random.Random(1).randbytes(999)])
+NOISE = random.Random(1).randbytes(99_999)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [bytes(range(256)), bytes(64), NOISE, NOISE.replace(b"\0", b""), b"\xff" * 50_000],
+    ids=len,
+)
 def test_what_is_not_text_is_refused(tmp_path, data):
     (tmp_path / "data").write_bytes(data)
     with pytest.raises(UsageError, match="is not text"):
-        read_text(tmp_path / "data", 1000, "file")
+        read_text(tmp_path / "data", len(data), "file")
