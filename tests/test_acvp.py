@@ -2,8 +2,7 @@
 
 import json
 import random
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,20 +13,16 @@ from kemsoc.host import acvp_files
 from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.soc.design import design
 from kemsoc.support.errors import UsageError
+from on_soc import run_kemsoc
 from shared_vectors import vector_path
 
 OUTSIDE = {"ml-kem-512": ML_KEM_512, "ml-kem-768": ML_KEM_768, "ml-kem-1024": ML_KEM_1024}
 Q = 3329
-_MAIN = "import sys; from kemsoc.host.cli import main; sys.exit(main())"
 
 
 @pytest.fixture
 def kemsoc(tmp_path):
-    def run(*arguments):
-        command = [sys.executable, "-c", _MAIN, *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    return run
+    return partial(run_kemsoc, cwd=tmp_path)
 
 
 def with_coefficient(ek, index, value):

@@ -18,10 +18,13 @@ KEY = RSA.generate(1024, random.Random(1).randbytes)
 PRIVATE, PUBLIC = rsa_keys.RsaKey(KEY.n, KEY.e, KEY.d), rsa_keys.RsaKey(KEY.n, KEY.e)
 PEM = KEY.export_key(pkcs=8).decode() + "\n"
 PUBLIC_PEM = KEY.public_key().export_key().decode() + "\n"
-SMALL = ("--modulus", "f1", "--exponent", "3", "--base", "2")
 RAW = ("-pkeyopt", "rsa_padding_mode:none")
 
 needs_openssl = pytest.mark.skipif(not shutil.which("openssl"), reason="OpenSSL is not installed")
+
+
+def small(modulus="f1", exponent="3", base="2"):
+    return f"--modulus={modulus}", f"--exponent={exponent}", f"--base={base}"
 
 
 def openssl(*arguments, cwd):
@@ -209,19 +212,19 @@ def test_a_label_never_becomes_digits(text, label):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ((*SMALL, "--modulus", "f0"), "the modulus is even"),
-        ((*SMALL, "--modulus", "0"), "the modulus is even"),
-        ((*SMALL, "--modulus", "1" * 1025), "unsupported size: the modulus has 4,097 bits"),
-        ((*SMALL, "--base", "f1"), "the base is out of range"),
-        ((*SMALL, "--exponent", "1" * 65), "the exponent is out of range"),
-        ((*SMALL, "--base=-2"), "the base is not a hexadecimal number: it has '-'"),
-        ((*SMALL, "--exponent", "0x"), "it has no digits"),
-        ((*SMALL, "--modulus", "@key.pem"), "give it with --key"),
-        ((*SMALL, "--modulus", "@missing"), "cannot read modulus"),
-        ((*SMALL, "--method", "slide"), "did you mean sliding"),
-        ((*SMALL, "--key", "key.pem"), "leave out the other two"),
-        ((*SMALL, "--public"), "goes with --key"),
-        ((*SMALL, "--in", "key.pem"), "give the base once"),
+        (small(modulus="f0"), "the modulus is even"),
+        (small(modulus="0"), "the modulus is even"),
+        (small(modulus="1" * 1025), "unsupported size: the modulus has 4,097 bits"),
+        (small(base="f1"), "the base is out of range"),
+        (small(exponent="1" * 65), "the exponent is out of range"),
+        (small(base="-2"), "the base is not a hexadecimal number: it has '-'"),
+        (small(exponent="0x"), "it has no digits"),
+        (small(modulus="@key.pem"), "give it with --key"),
+        (small(modulus="@missing"), "cannot read modulus"),
+        ((*small(), "--method", "slide"), "did you mean sliding"),
+        ((*small(), "--key", "key.pem"), "leave out the other two"),
+        ((*small(), "--public"), "goes with --key"),
+        ((*small(), "--in", "key.pem"), "give the base once"),
         (("--base", "2"), "give --key FILE"),
         (("--key", "key.pem", "--in", "key.pem"), "but this modulus needs 128"),
         (("--key", "key.pem", "--base", "2", "--out", "key.pem"), "would be overwritten"),
@@ -231,8 +234,9 @@ def test_a_label_never_becomes_digits(text, label):
 def test_bad_input_is_refused_by_name(arguments, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "key.pem").write_text(PEM)
+    out = () if "--out" in arguments else ("--out", "result")
     with pytest.raises(UsageError, match=cause):
-        cli._dispatch(["modexp", "--out", "result", *arguments])
+        cli._dispatch(["modexp", *out, *arguments])
     assert capsys.readouterr().out == ""
     assert [path.name for path in tmp_path.iterdir()] == ["key.pem"]
 

@@ -1,27 +1,21 @@
 """What NTRU Prime and Round 1 add to the command line."""
 
 import json
-import subprocess
-import sys
+from functools import partial
 
 import pytest
 
 from kemsoc.bench import comparison, peer
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from on_soc import run_kemsoc
 from reference import ntru_prime
 from shared_vectors import vector_path
-
-_MAIN = "import sys; from kemsoc.host.cli import main; sys.exit(main())"
 
 
 @pytest.fixture
 def kemsoc(tmp_path):
-    def run(*arguments):
-        command = [sys.executable, "-c", _MAIN, *map(str, arguments)]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-
-    return run
+    return partial(run_kemsoc, cwd=tmp_path)
 
 
 def test_list_gives_each_status(kemsoc):

@@ -202,7 +202,8 @@ def test_damaged_rsa_keys_have_positive_numbers_or_are_refused(path, data):
 @seeded
 @given(st.data(), st.binary(min_size=1), st.sampled_from(": _\n"), st.sampled_from(["", "0x"]))
 def test_numbers_are_read_back_in_any_layout(path, data, number, separator, prefix):
-    path.write_bytes(data.draw(saved(f"{prefix}{number.hex(separator)}\n")))
+    # A lone number is too little text to tell its encoding without a mark.
+    path.write_bytes(data.draw(saved(f"\ufeff{prefix}{number.hex(separator)}\n")))
     assert read_number(f"@{path}", "modulus") == number
 
 

@@ -62,6 +62,7 @@ def _modexp(options: argparse.Namespace) -> None:
             answer = exponentiation.on_board(board, _SCHEME, power, method)
         label, unit = board.label, board.unit
     else:
+        shared.note_idle(options, [design], [_SCHEME])
         answer = exponentiation.in_simulator(design, _SCHEME, power, method, progress.observer())
         label, unit = design.label, machines.unit(design)
 
