@@ -7,9 +7,9 @@ from pathlib import Path
 from kemsoc.boards import capacity, digests, ecp5, estimate, pll, vivado, zynq
 from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.boards.output_folder import OutputFolder, Report, kemsoc_digest
-from kemsoc.boards.project import write_project
+from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.boards.self_test import board_firmware
-from kemsoc.firmware.catalogue import tailored
+from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
@@ -48,7 +48,7 @@ def build_board(request: Request, announce: Callable[[str], None]) -> Report:
     The work is done elsewhere, so a build that fails leaves an earlier one whole.
     """
     board, output = request.board, request.folder
-    design = tailored(request.design, request.schemes)
+    design = hardware_for(request.design, request.schemes)
     if isinstance(board, ZynqBoard):
         zynq.check_options(request.clock_hz, request.baudrate, request.ram_bytes)
     else:
@@ -80,15 +80,13 @@ def build_board(request: Request, announce: Callable[[str], None]) -> Report:
         state = "now stale" if kept["stale"] else "still current"
         what = "bitstream and report are" if output.bitstream.exists() else "report is"
         announce(f"the earlier {what} kept, and {state}; {output.project} describes this project")
+    output.failed_log.unlink(missing_ok=True)
     if "calibrate.elf" not in images:
         (output.software / "calibrate.elf").unlink(missing_ok=True)
 
     if request.implement and board.toolchain == "vivado":
         announce("Vivado")
         output.publish({output.bitstream: vivado.make_bitstream(output.bitstream)}, report)
-    # Until a new bitstream is made, the log tells --load that the earlier one is not the latest.
-    if request.implement or not output.bitstream.exists():
-        output.failed_log.unlink(missing_ok=True)
     return report
 
 
@@ -100,7 +98,7 @@ def options_of(request: Request) -> Report:
         "coupling": design.coupling,
         "offload": design.offload,
         "config": design.config,
-        "lanes": design.lanes if design.has_engine else 0,
+        "lanes": lanes_of(design, request.schemes),
         "baseline": design.baseline,
         "schemes": [scheme.name for scheme in request.schemes],
         "clock_mhz": request.clock_hz / 1e6,

@@ -14,8 +14,8 @@ from typing import Any
 
 from kemsoc.boards.catalogue import BOARDS
 from kemsoc.boards.ecp5_routers import DEFAULT_ROUTER
-from kemsoc.boards.project import write_project
-from kemsoc.firmware.catalogue import find_schemes, tailored
+from kemsoc.boards.project import hardware_for, write_project
+from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.sim.model import gateware_digest
 from kemsoc.soc.design import CONFIGURATIONS, design
 from kemsoc.support import cache, tools
@@ -64,7 +64,7 @@ def route_digest(report: Mapping[str, Any]) -> str:
     board = choose("board", report["board"], BOARDS)
     lanes = report["lanes"] or None
     chosen = design(report["coupling"], report["offload"], report["config"], lanes)
-    chosen = tailored(chosen, find_schemes(report["schemes"]))
+    chosen = hardware_for(chosen, find_schemes(report["schemes"]))
     clock_hz, baudrate = round(report["clock_mhz"] * 1e6), report.get("baudrate", _USUAL_BAUDRATE)
     ram_bytes = report.get("ram_bytes", CONFIGURATIONS[chosen.config].ram_bytes)
 

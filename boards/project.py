@@ -3,12 +3,16 @@
 import contextlib
 import shutil
 import struct
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from litex.soc.cores.gpio import GPIOOut
 
 from kemsoc.boards import ecp5, pll
 from kemsoc.boards.board import LED_PAGE, Board
+from kemsoc.firmware.catalogue import lanes_of, tailored
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.vexriscv import KemSoC
 
@@ -16,6 +20,12 @@ _FAIL_ON_MISSED_TIMING = (
     "if {{[get_property SLACK [get_timing_paths -setup]] < 0}} "
     '{{error "timing is not met: lower --sys-clk-freq"}}'
 )
+
+
+def hardware_for(design: Design, schemes: Sequence[Scheme]) -> Design:
+    """With only the units that the schemes need. If none has lanes, `--lanes` leaves no trace."""
+    lanes = lanes_of(design, schemes) or CONFIGURATIONS[design.config].lanes
+    return replace(tailored(design, schemes), lanes=lanes)
 
 
 def write_project(
@@ -39,6 +49,8 @@ def write_project(
     if board.led:
         soc.heartbeat = GPIOOut(platform.request(board.led, 0))
         soc.csr.add("heartbeat", LED_PAGE)
+        # The simulated board watches this strobe, to stop time while the firmware waits.
+        soc.heartbeat.out.re.name_override = "heartbeat_written"
     soc.finalize()  # adds the CPU's source
     options = ecp5.SYNTHESIS_OPTIONS if board.toolchain == "trellis" else {}
     if board.toolchain == "vivado":

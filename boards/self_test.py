@@ -9,6 +9,7 @@ from kemsoc.boards import kinds
 from kemsoc.boards.board import LED_PAGE
 from kemsoc.boards.memory import deepest_stack
 from kemsoc.firmware import build, known_answers, native
+from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.generated import c_bytes
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
@@ -81,15 +82,15 @@ def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:
 
 def _self_test_headers(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     return {
-        "self_test.h": _self_test_header(design, kinds.kems(schemes)),
+        "self_test.h": _self_test_header(design, schemes),
         "other_kinds.h": kinds.list_header(schemes),
         **kinds.answer_headers(design, schemes),
     }
 
 
 def _self_test_header(design: Design, schemes: Sequence[Scheme]) -> str:
-    lanes = f", {design.lanes} lanes" if design.has_engine else ""
-    digests = ", ".join(c_bytes(_record_digest(scheme)) for scheme in schemes)
+    lanes = f", {design.lanes} lanes" if lanes_of(design, schemes) else ""
+    digests = ", ".join(c_bytes(_record_digest(scheme)) for scheme in kinds.kems(schemes))
     return (
         f'#define SELF_TEST_BUILD "{design.label}, {design.config}{lanes}"\n'
         f"static const uint8_t self_test_seed[] = {c_bytes(native.kat_seed(0))};\n"

@@ -14,10 +14,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemsoc.boards.project import write_project
+from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.boards.radiona_ulx3s import BOARD
 from kemsoc.boards.self_test import board_firmware
-from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import model, verilator
 from kemsoc.soc.design import Design
@@ -63,7 +62,7 @@ def simulated_board(
         raise RunError(f"a simulated board needs Linux's pseudo-terminals, not {sys.platform}'s")
     # A missing tool is named before the firmware and the Verilog are made.
     verilator.tool_versions()
-    design = tailored(design, schemes)
+    design = hardware_for(design, schemes)
     image = board_firmware(design, schemes, CLOCK_HZ, BAUDRATE, simulated=True)
 
     def generate(folder: Path) -> None:

@@ -97,7 +97,7 @@ def port():
         yield name
         server.send_signal(signal.SIGTERM)
         printed = server.stderr.read()
-    assert "kemsoc si/full, small, 8 lanes\nml-kem-512: correct; cycles: keygen" in printed
+    assert "kemsoc si/full, small\nml-kem-512: correct; cycles: keygen" in printed
     assert "self-test passed\n" in printed
     assert not os.path.exists(name)
 
@@ -129,7 +129,7 @@ def test_bench_checks_a_known_answer_and_says_where_it_ran(port):
     assert [record["operation"] for record in records] == ["keygen", "encaps", "decaps"]
     for record in records:
         assert (record["source"], record["clock_mhz"]) == ("simulated board", 4)
-        assert (record["config"], record["lanes"], record["stack_bytes"]) == ("small", 8, None)
+        assert (record["config"], record["lanes"], record["stack_bytes"]) == ("small", 0, None)
         assert 10_000 < record["cycles"] < 30_000
 
 
@@ -348,7 +348,7 @@ def test_a_board_that_fails_its_self_test_does_no_work(wrong_digest):
 @pytest.mark.slow
 def test_port_sim_boots_its_own_board():
     text = kemsoc("bench", *NAMES, "--port", "sim", "--config", "small").stdout
-    assert "ml-kem-768 (si/full, small, 8 lanes)" in text
+    assert "ml-kem-768 (si/full, small" in text
     assert "the CPU of a simulated board" in text
 
 

@@ -218,8 +218,16 @@ def test_an_option_that_cannot_be_obeyed_is_refused_before_any_work(
             ("--coupling=sw", "--config=wide", "--integrated-main-ram-size=65536"),
             "--config changes",
         ),
+        (("--schemes=ml-kem-512", "--lanes=96"), "--lanes changes nothing"),
+        (("--driver=vendor",), "--driver changes nothing"),
         (("--sys-clk-freq=33.3e6",), "the PLL makes 33,333,333 Hz, and cannot make 33,300,000"),
     ],
 )
 def test_an_option_that_is_not_obeyed_to_the_letter_is_named(folder, options, message):
     assert message in folder.build(*options)
+
+
+@pytest.mark.parametrize("options", [("--coupling=sw",), ("--schemes=ml-kem-512", "--lanes=96")])
+def test_a_design_without_lanes_reports_none(folder, options):
+    folder.build(*options)
+    assert folder.read()["lanes"] == 0

@@ -121,12 +121,11 @@ int main(int count, char **arguments) {
     inspected = &board;
     std::signal(SIGUSR1, write_memories_and_end);
     board.rst = 0;
-    bool led = false;
+    const auto &top = *board.rootp;
     uint64_t last_work = 0;
     for (uint64_t cycle = 0;; cycle++) {
-        // The LED blinks only while the firmware waits for a request, so time may stop there.
-        const bool idle = board.user_led0 != led && bridge.is_quiet();
-        led = board.user_led0;
+        // The firmware sets the LED only while it waits for a request, so time may stop there.
+        const bool idle = top.radiona_ulx3s__DOT__heartbeat_written && bridge.is_quiet();
         if (idle || cycle % POLL_CYCLES == 0) {
             bridge.poll_terminal(idle);
         }
@@ -137,7 +136,6 @@ int main(int count, char **arguments) {
         board.eval();
         bridge.sample(board.serial_tx);
 
-        const auto &top = *board.rootp;
         if (top.radiona_ulx3s__DOT__VexRiscv__DOT__lastStageIsFiring) {
             const uint32_t retired = top.radiona_ulx3s__DOT__VexRiscv__DOT__lastStageInstruction;
             // The firmware's last words are still in the UART when it halts.

@@ -32,10 +32,6 @@ _FIELDS_OF_OPTIONS = {
 }
 
 
-class _Default(str):
-    """The value of an option that was not given."""
-
-
 def register(commands: shared.Commands) -> None:
     summary = "write a board's project, and with --build its bitstream"
     parser = shared.add_command(commands, "build", summary, _build)
@@ -80,8 +76,6 @@ def register(commands: shared.Commands) -> None:
         help="default: router1, then router2 if that stalls",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
-    defaults = {name: parser.get_default(name) for name in _FIELDS_OF_OPTIONS}
-    parser.set_defaults(**{name: _Default(text) for name, text in defaults.items() if text})
 
 
 def _ram_size(text: str) -> int:
@@ -123,8 +117,6 @@ def _build(options: argparse.Namespace) -> None:
     if options.build:
         _check_effects(options, request)
         _make(request)
-    elif not bitstream.is_file():
-        raise UsageError(f"there is no bitstream at {bitstream}: add --build, or give --output-dir")
     remark = "" if options.build else _judge_bitstream(options, request, target)
     if options.flash:
         programmer.program(target, bitstream, flash=True)
@@ -147,12 +139,8 @@ def _check_effects(options: argparse.Namespace, request: Request) -> None:
             raise UsageError("--sys-clk-freq is the clock of the Zynq's engine: zynq-sw has none")
         if request.estimate:
             raise UsageError("--estimate is for the logic: zynq-sw has none")
-    if (
-        _is_given(options.config)
-        and not design.has_engine
-        and (design.is_zynq or request.ram_bytes)
-    ):
-        progress.say("--config changes nothing: it sizes neither an engine nor this build's RAM")
+    sizes_ram = not (design.is_zynq or request.ram_bytes)
+    shared.note_idle(options, [design], request.schemes, sizes_ram=sizes_ram)
     if request.estimate and request.implement:
         progress.say("--estimate adds nothing to --build, which reports the area itself")
 
@@ -160,6 +148,11 @@ def _check_effects(options: argparse.Namespace, request: Request) -> None:
 def _judge_bitstream(options: argparse.Namespace, request: Request, board: Board) -> str:
     """Say what speaks against an earlier bitstream, and return a remark for the last line."""
     folder = request.folder
+    if not folder.bitstream.is_file():
+        raise UsageError(
+            f"there is no bitstream at {folder.bitstream}: add --build, or give --output-dir"
+        )
+    shared.note_idle(options, [request.design], request.schemes, sizes_ram=True)
     report = folder.report_of_bitstream()
     reasons = []
     if report:
@@ -185,14 +178,10 @@ def _contradictions(
     asked = options_of(replace(request, clock_hz=pll.nearest_clock(board, request.clock_hz)))
     asked |= {"seed": request.seed, "nextpnr_router": request.router}
     for name, field in _FIELDS_OF_OPTIONS.items():
-        if _is_given(getattr(options, name)) and asked.get(field) != report.get(field):
+        if name in options.given and asked.get(field) != report.get(field):
             found, wanted = (json.dumps(side.get(field)) for side in (report, asked))
             option = "--" + name.replace("_", "-")
             yield f"it was built with {field} {found}, and {option} asks for {wanted}"
-
-
-def _is_given(value: object) -> bool:
-    return not isinstance(value, _Default | None)
 
 
 def _make(request: Request) -> None:

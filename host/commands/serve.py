@@ -18,6 +18,7 @@ def register(commands: shared.Commands) -> None:
 
 def _serve(options: argparse.Namespace) -> None:
     schemes, design = find_schemes(options.schemes), shared.chosen_design(options)
+    shared.note_idle(options, [design], schemes, sizes_ram=True)
     with simulated_board(design, schemes, progress.say) as board:
         if not board.passed_self_test:
             raise RunError("the simulated board failed its self-test, and would refuse all work")
