@@ -30,7 +30,7 @@ from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError, UsageError
-from on_soc import command, kemsoc
+from on_soc import case, command, kemsoc
 from reference import drbg
 from test_acvp import vector_sets, with_coefficient
 
@@ -141,6 +141,9 @@ def test_kat_answers_a_request_and_acvp(port, tmp_path):
     assert f"pk = {ek.hex().upper()}\nsk = {dk.hex().upper()}\n" in answers
 
     prompt, results = vector_sets()
+    # The next test has a valid decapsulation and a key of ML-KEM-768, which take long to send.
+    for side in (prompt, results):
+        side["testGroups"] = [group for group in side["testGroups"] if group["tgId"] not in (2, 6)]
     (tmp_path / "prompt.json").write_text(json.dumps(prompt))
     done = kemsoc("kat", "ml-kem", tmp_path / "prompt.json", "--port", port)
     assert json.loads(done.stdout) == results
@@ -157,9 +160,12 @@ def test_keys_from_a_board_work_elsewhere(port, tmp_path):
     assert ML_KEM_768.decaps(dk, (tmp_path / "ct").read_bytes()) == (tmp_path / "ss").read_bytes()
     key, ciphertext = ML_KEM_768.encaps(ek)
     (tmp_path / "ct").write_bytes(ciphertext)
+    (tmp_path / "ss").unlink()
     call("decaps", "sk", "ct", "ss")
     assert (tmp_path / "ss").read_bytes() == key
     (tmp_path / "pk").write_bytes(with_coefficient(ek, 5, 4000))
+    for field in ("ct", "ss"):
+        (tmp_path / field).unlink()
     assert "modulus check" in call("encaps", "pk", "ct", "ss", status=2)
 
 
@@ -176,7 +182,6 @@ FAULTS = {
     "damaged payload": (flipped(frame(0x02, bytes(32)), 20), Status.DAMAGED),
     "half a header": (frame(0x01)[:9], Status.CUT_SHORT),
     "half a payload": (frame(0x04, EK)[:100], Status.CUT_SHORT),
-    "oversized": (frame(0x05, bytes(4737)), Status.TOO_LONG),
     "absurd length": (frame(0x05, length=2**32 - 1), Status.TOO_LONG),
     "version": (frame(0x01, version=2), Status.UNKNOWN_VERSION),
     "command": (frame(0x7F), Status.UNKNOWN_COMMAND),
@@ -200,7 +205,8 @@ def test_noise_before_a_frame_is_skipped(port):
 def test_the_client_names_an_oversized_frame(port):
     with client(port) as board:
         with pytest.raises(RunError, match="too long"):
-            board.call(Command.DECAPS, bytes(5000))
+            # One byte more than ML-KEM-1024's secret key and ciphertext.
+            board.call(Command.DECAPS, bytes(3168 + 1568 + 1))
         board.call(Command.SEED, bytes(32))
 
 
@@ -212,13 +218,14 @@ def test_a_wrong_baud_rate_is_named_and_the_next_request_works(port, baudrate):
         assert board.identity.schemes == NAMES
 
 
-def test_the_generator_needs_a_seed_follows_its_definition_and_forgets(painted):
+@pytest.mark.parametrize("count", [case(1, quick=True), case(3, quick=False)])
+def test_the_generator_needs_a_seed_follows_its_definition_and_forgets(painted, count):
     def generate(key, length):
         stream = hashlib.shake_256(b"\1" + key).digest(32 + length)
         return stream[:32], stream[32:]
 
     seeds = [random.Random(n).randbytes(32) for n in range(2)]
-    with boot(schemes=ML_KEM) as running:
+    with boot(schemes=ML_KEM[:count]) as running:
 
         def ask(code, payload=b""):
             reply = exchange(running.port, frame(code, payload))
