@@ -55,9 +55,9 @@ class _Output:
         value = getattr(self._stream, name)
         return _Output(value) if name == "buffer" else value
 
-    def write(self, data: Any) -> int:
+    def write(self, data: Any) -> Any:
         with self._explained():
-            return int(self._stream.write(data))
+            return self._stream.write(data)
 
     def flush(self) -> None:
         with self._explained():
