@@ -1,7 +1,9 @@
 """The commands as functions. Their keywords are the options of the command line."""
 
+import contextlib
+import threading
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +29,7 @@ from kemsoc.support.parallel import Observer
 
 # The defaults other than None, of the keywords that can be without effect.
 _DEFAULTS = {"config": "medium", "baseline": TUNED, "driver": TUNED, "all_units": False}
+_TURN = threading.RLock()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +48,13 @@ class RunResult:
     functions: dict[str, int]
 
 
+@contextlib.contextmanager
+def _in_turn() -> Iterator[None]:
+    """A failure stops every tool that the process has started, so calls must not overlap."""
+    with _TURN:
+        yield
+
+
 def schemes() -> list[Record]:
     """A record for each scheme, with the user's families last, as in `kemsoc list`."""
     return [
@@ -60,6 +70,7 @@ def schemes() -> list[Record]:
     ]
 
 
+@_in_turn()
 def bench(
     schemes: Names,
     *,
@@ -83,6 +94,7 @@ def bench(
     return single_build.records(plans, runs, _observer(progress), times)
 
 
+@_in_turn()
 def compare(
     schemes: Names | None = None,
     *,
@@ -111,6 +123,7 @@ def compare(
     return comparison.compare(found, designs, runs, _observer(progress), times)
 
 
+@_in_turn()
 def leak(
     schemes: Names,
     *,
@@ -130,6 +143,7 @@ def leak(
     return leak_records.examine(found, chosen, secrets, _observer(progress))
 
 
+@_in_turn()
 def run(
     sources: File | Iterable[File],
     *,
@@ -178,6 +192,7 @@ def run(
     )
 
 
+@_in_turn()
 def export(
     schemes: Names,
     *,
@@ -228,7 +243,7 @@ def _warn_of_idle(
     ]
     idle = idle_options.reasons(named, designs, schemes, own_firmware=own_firmware)
     for name, reason in idle.items():
-        warnings.warn(f"{name} changes nothing: {reason}", stacklevel=3)
+        warnings.warn(f"{name} changes nothing: {reason}", stacklevel=4)
 
 
 def _observer(progress: bool) -> Observer:

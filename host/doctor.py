@@ -12,7 +12,7 @@ from pathlib import Path
 from kemsoc.boards import programmer
 from kemsoc.firmware.build import TARGET_FLAGS
 from kemsoc.support import cache, tools
-from kemsoc.support.errors import RunError
+from kemsoc.support.errors import DiskFullError, RunError
 
 _OLDEST_VERILATOR = 5
 # A name, its purpose, and what finds its version.
@@ -105,10 +105,8 @@ def _verilator() -> str:
 
 def _riscv_gcc() -> str:
     gcc = tools.riscv_tool("gcc")
-    try:
-        _compile(_RV32_PROBE, [gcc, *TARGET_FLAGS, "-nostdlib", "probe.c", "-lgcc"])
-    except RunError:
-        raise RunError(f"{gcc} cannot link for rv32im: {tools.remedy('riscv-gcc')}") from None
+    problem = f"{gcc} cannot link for rv32im: {tools.remedy('riscv-gcc')}"
+    _compile(_RV32_PROBE, [gcc, *TARGET_FLAGS, "-nostdlib", "probe.c", "-lgcc"], problem)
     return _program(gcc)
 
 
@@ -135,17 +133,21 @@ def _traces_need_lz4() -> bool:
 
 def _expanded(header: str, macro: str) -> str:
     flags = shlex.split(os.environ.get("CPPFLAGS", ""))
-    try:
-        output = _compile(f"#include <{header}>\n{macro}\n", ["g++", *flags, "-E", "-P", "probe.c"])
-    except RunError:
-        raise RunError(f"g++ cannot include {header}: {tools.remedy(header)}") from None
-    return output.split()[-1].strip('"')
+    problem = f"g++ cannot include {header}: {tools.remedy(header)}"
+    command = ["g++", *flags, "-E", "-P", "probe.c"]
+    return _compile(f"#include <{header}>\n{macro}\n", command, problem).split()[-1].strip('"')
 
 
-def _compile(source: str, command: list[str]) -> str:
+def _compile(source: str, command: list[str], problem: str) -> str:
+    """`problem` is what a failure means, unless the disk is full."""
     with cache.plain_workdir() as folder:
         (folder / "probe.c").write_text(source)
-        return tools.run(command, what="compiling a probe", cwd=folder, timeout=60)
+        try:
+            return tools.run(command, what="compiling a probe", cwd=folder, timeout=60)
+        except DiskFullError:
+            raise
+        except RunError:
+            raise RunError(problem) from None
 
 
 def _package(name: str) -> str:

@@ -26,7 +26,9 @@ def simulated_design(design: Design, scheme: Scheme, all_units: bool) -> Design:
 
 def flags(optimisation: str, defines: Sequence[str], folders: Sequence[Path]) -> list[str]:
     macros = (word for macro in defines for word in ("-D", macro))
-    return [f"-O{optimisation}", *macros, *(f"-I{folder.absolute()}" for folder in folders)]
+    includes = [f"-I{folder.absolute()}" for folder in folders]
+    # GCC would pass over a misspelt folder in silence.
+    return [f"-O{optimisation}", *macros, *includes, "-Wmissing-include-dirs"]
 
 
 def build_image(

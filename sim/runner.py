@@ -21,6 +21,8 @@ from kemsoc.support.errors import RunError
 
 DEFAULT_CYCLE_LIMIT = 20_000_000
 COMMAND_LOG_LIMIT = 500_000
+# As in the harnesses.
+_CONSOLE_LIMIT = 1 << 20
 _WATCHED_LABELS = (
     *("halt", "trap_entry", "trapped", "call_starts", "call_ends"),
     *("code_end", "stack_limit", "stack_top"),
@@ -141,7 +143,8 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
 
 
 def console_text(output: bytes) -> str:
-    return output.decode(errors="replace").replace("\r\n", "\n")
+    text = output.decode(errors="replace").replace("\r\n", "\n")
+    return text + "\n[the simulator keeps only 1 MiB of output]\n" * (len(output) >= _CONSOLE_LIMIT)
 
 
 def harness_settings(design: Design, image: Image, options: Options) -> dict[str, object]:

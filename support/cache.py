@@ -22,7 +22,7 @@ import platformdirs
 
 from kemsoc.support import cache_limit, disk_space
 from kemsoc.support.cache_limit import MANIFEST, STAGING
-from kemsoc.support.errors import RunError
+from kemsoc.support.errors import DiskFullError, RunError
 from kemsoc.support.tools import refuse_if_stopped
 
 # Checkouts that differ in the manifest's format share a cache, so each format has its own names.
@@ -98,7 +98,7 @@ def plain_workdir() -> Iterator[Path]:
             folder = tempfile.mkdtemp(prefix="kemsoc-", dir=parent)
         except OSError as error:
             if cause := disk_space.shortage(Path(parent), str(error)):
-                raise RunError(cause) from None
+                raise DiskFullError(cause) from None
             continue
         try:
             yield Path(folder)
@@ -107,7 +107,7 @@ def plain_workdir() -> Iterator[Path]:
             if disk_space.is_full(Path(folder)) and (
                 cause := disk_space.shortage(Path(folder), str(error))
             ):
-                raise RunError(cause) from None
+                raise DiskFullError(cause) from None
             raise
         finally:
             shutil.rmtree(folder, ignore_errors=True)

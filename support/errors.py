@@ -23,6 +23,10 @@ class RunError(KemsocError):
     exit_status = 1
 
 
+class DiskFullError(RunError):
+    """Work failed for lack of room, and through no fault of its tool or its input."""
+
+
 class ToolError(RunError):
     """An outside program failed. `status` is its own, and negative for a signal."""
 

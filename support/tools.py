@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kemsoc.support import disk_space
-from kemsoc.support.errors import RunError, ToolError
+from kemsoc.support.errors import DiskFullError, RunError, ToolError
 
 # A toolchain of either width builds RV32 if it has that multilib.
 RISCV_TRIPLES = (
@@ -187,7 +187,7 @@ def _check(
     refuse_if_stopped(what)
     errors = _text(ended.stderr)
     if cause := disk_space.shortage(cwd, errors + output):
-        raise RunError(f"{what} failed: {cause}")
+        raise DiskFullError(f"{what} failed: {cause}")
     for header in _TRACE_HEADERS:
         if re.search(rf"verilator.*error: '?{header}(: No such file|' file not found)", errors):
             raise RunError(f"{what} failed: Verilator's traces need {header}: {remedy(header)}")

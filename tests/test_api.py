@@ -6,6 +6,8 @@ import json
 import re
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -13,6 +15,8 @@ from kemsoc import api
 from kemsoc.bench import leaks, store
 from kemsoc.host.cli import main
 from kemsoc.sim.timeline import Difference
+from kemsoc.support import tools
+from kemsoc.support.parallel import Task, run_tasks
 from on_soc import CHECKOUT, kemsoc
 
 NAME = "ml-kem-512"
@@ -67,6 +71,28 @@ def test_a_keyword_without_effect_warns_and_records_say_what_ran():
     assert [str(item.message).split()[0] for item in caught] == ["lanes", "baseline", "driver"]
     assert {item.filename for item in caught} == {__file__}
     assert {record["lanes"] for record in records} == {0}
+
+
+def test_a_call_that_fails_leaves_that_of_another_thread_alone(monkeypatch):
+    started = threading.Event()
+
+    def examine(schemes, _design, _secrets, observer):
+        def work():
+            if schemes[0].name == NAME:
+                raise api.RunError("planted")
+            started.set()
+            tools.run(["sleep", "0.5"], what="sleeping")
+
+        run_tasks("", [Task("", work)], observer)
+        return []
+
+    monkeypatch.setattr(leaks, "examine", examine)
+    with ThreadPoolExecutor() as pool:
+        other = pool.submit(api.leak, "saber")
+        started.wait()
+        with pytest.raises(api.RunError, match="planted"):
+            api.leak(NAME)
+        assert other.result() == []
 
 
 def test_schemes_has_the_sizes_of_fips_203():

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from engine_bench import FULL, Program, cause_of
+from kemsoc import api
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Unit
 from kemsoc.sim.history import History
@@ -69,6 +70,13 @@ def test_a_rule_is_named_just_when_the_engine_refuses_an_operand():
 )
 def test_the_field_its_value_and_the_rule(instruction, ending):
     assert history(encoded("ring", n=101, q=2048), instruction).last_refusal().endswith(ending)
+
+
+def test_the_zynq_names_the_field_too(tmp_path):
+    source = tmp_path / "main.c"
+    source.write_text('#include "engine.h"\nint main(void) { engine_ring(5000, 2048); }\n')
+    with pytest.raises(api.RunError, match="n is 5000, and must be from 2 to 1024"):
+        api.run(source, coupling="zynq")
 
 
 def test_the_status_word_has_the_first_error_since_the_last_wipe():

@@ -126,6 +126,7 @@ def test_a_changed_header_is_noticed(run):
 
 def test_compiler_messages_reach_the_user(run):
     assert "unused variable" in run("int main(void) { int spare; return 0; }").stderr
+    assert "absent" in run("int main(void) { return 0; }", "-I", "absent").stderr
     assert "my demo.c:1:" in run("int main(void) { return missing; }", status=2).stderr
     assert "undefined reference to `main'" in run("", status=2).stderr
     assert "no engine" in run('#include "engine.h"', "--coupling", "sw", status=2).stderr
