@@ -68,7 +68,9 @@ def logic(design: Design) -> Path:
         with cache.plain_workdir() as workdir:
             for source in (*_LIBRARY_SOURCES, *sources(design).glob("*.v")):
                 shutil.copy(source, workdir)
-            shared = ("-CFLAGS", "-fPIC -fno-semantic-interposition", "-LDFLAGS", "-shared")
+            # The code is linked from an archive, and a library has no main to pull it in.
+            linking = "-shared -Wl,--undefined=logic_evaluate"
+            shared = ("-CFLAGS", "-fPIC -fno-semantic-interposition", "-LDFLAGS", linking)
             verilator.compile_program(workdir, MODULE, folder / "logic.so", shared)
 
     return cache.cached("logic", _key(design), build) / "logic.so"
