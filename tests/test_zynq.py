@@ -27,7 +27,7 @@ from on_zynq import HRSS
 # The smallest set of each scheme's source: a family can have several.
 FAMILIES = {
     (scheme.family, tuple(scheme.sources)): scheme
-    for scheme in sorted(KEMS.values(), key=lambda scheme: -scheme.n)
+    for scheme in sorted(KEMS.values(), key=lambda scheme: (-scheme.n, -scheme.sizes["pk"]))
 }.values()
 DESIGNS = [
     design("zynq-sw"),
@@ -48,11 +48,15 @@ def check_known_answer(chosen, scheme):
     assert list(measure.sample(subject, 0)) == list(OPERATIONS)
 
 
-# FrodoKEM streams megabytes, and is left to the next test.
-@pytest.mark.parametrize("scheme", [s for s in FAMILIES if s.family != "frodo"], ids=label)
 @pytest.mark.parametrize("chosen", [design("zynq-sw"), design("zynq")], ids=label)
-def test_known_answer_of_each_family(chosen, scheme):
-    check_known_answer(chosen, scheme)
+def test_known_answer_of_each_family(chosen):
+    """In one self-test, which is cheaper to build than a program each."""
+    # FrodoKEM streams megabytes, and is left to the slow test below.
+    schemes = [scheme for scheme in FAMILIES if scheme.family != "frodo"]
+    image = self_test_firmware(chosen, schemes, RAM_BYTES)
+    run = simulate(replace(chosen, units=frozenset(Unit)), image, Options(cycle_limit=10**9))
+    verdicts = [line.partition(";")[0] for line in run.checked().console.splitlines()[1:]]
+    assert verdicts == [*(f"{scheme.name}: correct" for scheme in schemes), "self-test passed"]
 
 
 def test_known_answer_with_the_vendor_s_driver_and_only_products_offloaded():
