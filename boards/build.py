@@ -64,6 +64,9 @@ def build_board(request: Request, announce: Callable[[str], None]) -> Report:
         report = options_of(request) | {"kemsoc_digest": kemsoc_digest()}
         report["part"], images = _write_project(request, design, folder, announce)
         sources = digests.of_files(folder)
+        if request.implement:
+            # It stays if the build is killed, and tells --load that the bitstream is an older one.
+            files.write_whole(output.failed_log, b"The build is under way, or was interrupted.\n")
         if board.toolchain == "trellis":
             report |= _run_ecp5_tools(request, design, report["part"], folder, announce)
         elif request.estimate or (request.implement and vivado.is_installed()):

@@ -67,7 +67,7 @@ class OutputFolder:
         elif report.get("kemsoc_digest") != kemsoc_digest():
             reasons.append("kemsoc's own sources have changed since it was built")
         if self.failed_log.exists():
-            reasons.append(f"a later build failed, as {self.failed_log} shows")
+            reasons.append(f"a later build did not finish, as {self.failed_log} shows")
         return reasons
 
     def _earlier_report(self, names: Iterable[str]) -> Report:

@@ -99,8 +99,7 @@ def test_a_build_that_fails_or_is_interrupted_loses_nothing(built, tools, fault)
     assert built.read() | {"stale": False} == before
     assert tools.programmed == []
     assert "Loaded (stale)" in built.build(*OTHER, "--load")
-    if isinstance(fault, RunError):
-        assert "Loaded (stale)" in built.build("--load")
+    assert "Loaded (stale)" in built.build("--load")
 
     tools.fault = None
     built.build(*OTHER, "--build")
