@@ -41,7 +41,7 @@ class Peer:
 def _pqclean(crate: str, version: str, *common: str, variant: str = "clean") -> Peer:
     def recipe(root: Path, scheme: Scheme) -> tuple[list[Path], list[str]]:
         prefix = f"PQCLEAN_{scheme.identifier.upper()}_{variant.upper()}"
-        flags = ["-include", "unistd.h", f"-I{root / 'common'}"]
+        flags = ["-include", "stdlib.h", f"-I{root / 'common'}"]
         flags += [
             f"-D{prefix}_crypto_kem_{name}={scheme.identifier}_crypto_kem_{name}"
             for name in ("keypair", "enc", "dec")

@@ -20,7 +20,7 @@ _TEMPLATES = Path(__file__).with_name("exported")
 # Not the known-answer generator: a program that forgets `randombytes` must fail to link.
 _LIBRARY = (
     *("ops/**/*.[ch]", "links/link.h", "links/si.h", "links/copy.[ch]"),
-    *("random/random.h", "random/supply.c", "schemes/kem.h"),
+    *("random/random.h", "random/supply.[ch]", "call/*.[ch]", "schemes/kem.h"),
 )
 _GENERATED = ("engine.h", "engine_constants.h", "engine.inc", "kem_sizes.h", "kem_schemes.c")
 # The example's own frames, and an interrupt's.
@@ -67,7 +67,7 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         "LICENSE": _licence(),
         "Makefile": _template("library.mk"),
         "sources.txt": "".join(f"{name}\n" for name in sorted(library) if name.endswith(".c")),
-        **{f"freestanding/{n}": _source(f"platforms/libc/{n}") for n in ("stdint.h", "string.h")},
+        **{f"freestanding/{n}": _template(f"freestanding/{n}") for n in ("stdint.h", "string.h")},
         "example/Makefile": _template("example.mk"),
         "example/main.c": _template("example.c"),
         "example/link.ld": _linker_script(design, schemes),
@@ -87,7 +87,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         for path in sorted(build.SOURCES.glob(pattern))
     }
     texts |= {name: text for name, text in made.items() if name in _GENERATED or "/" in name}
-    for name in ("ops/ops.h", "ops/numbers.h", "links/link.h"):
+    for name in ("ops/ops.h", "ops/numbers.h", "links/link.h", "call/guard.h"):
         texts[name] = _CONFIGURED + texts[name]
     texts |= {name: _template(name) for name in ("kemsoc.c", "kemsoc.h", "byte_swap.c")}
     texts["kemsoc_config.h"] = "#pragma once\n" + _definitions(
@@ -107,13 +107,16 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
 
 def _scheme_files(scheme: Scheme) -> dict[str, str]:
     """Its family's source with its parameters, in the folder of its own `api.h`."""
-    head = _CONFIGURED + _definitions(dict(scheme.defines)) + "\n"
+    head = _CONFIGURED + _definitions(build.scheme_defines(scheme)) + "\n"
     compiled = {path.name for path in build.scheme_sources(scheme)}
-    return {
-        f"{scheme.name}/{name}": head * (name in compiled) + text
+    texts = {
+        name: head * (name in compiled) + text
         for name, text in family.c_texts(scheme.folder).items()
         if name in compiled or not name.endswith(".c")
     }
+    for path in build.public_functions(scheme):
+        texts[f"kemsoc_{path.name}"] = head + path.read_text()
+    return {f"{scheme.name}/{name}": text for name, text in texts.items()}
 
 
 def _stack_kib(design: Design, schemes: Sequence[Scheme]) -> int:

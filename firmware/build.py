@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kemsoc.cores.base import EngineSpec
-from kemsoc.firmware import family, generated
+from kemsoc.firmware import family, generated, libc
 from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.cpus import A53 as A53
+from kemsoc.firmware.cpus import TARGET_FLAGS as TARGET_FLAGS
+from kemsoc.firmware.cpus import VEXRISCV, Target, archive, compiler_version, target_of
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.soc import memory_map
@@ -20,11 +23,9 @@ from kemsoc.support.errors import ToolError, UsageError
 
 SOURCES = Path(__file__).parent
 
-# With GCC 12, rv32im_zicsr would select the 64-bit libgcc.
-TARGET_FLAGS = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32")
 CODE_FLAGS = (
     *("-std=gnu11", "-g", "-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
-    # Or the loops in memcpy and memset become calls of themselves.
+    # Or a short loop becomes a call of memcpy or memset, whose code is not in the cache.
     "-fno-tree-loop-distribute-patterns",
 )
 OPTIMISATION = ("-O2",)
@@ -37,34 +38,8 @@ Warn = Callable[[str], None] | None
 _MACHINE_FAULT = re.compile(
     "No space left|quota exceeded|out of memory|memory exhausted|signal terminated|cannot execute"
 )
+_ENGLISH = {"LC_ALL": "C"}
 _LINK_SOURCES = {"si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
-
-
-@dataclass(frozen=True)
-class Target:
-    """A CPU. `name` is its folder under platforms/, and `tool` finds its gcc or ar."""
-
-    name: str
-    tool: Callable[[str], str]
-    flags: Sequence[str]
-    link_flags: Sequence[str] = ()
-
-
-VEXRISCV = Target("vexriscv", tools.riscv_tool, TARGET_FLAGS)
-# The compiler may be one for Linux, whose defaults need a loader and a C library.
-A53 = Target(
-    "a53",
-    tools.aarch64_tool,
-    (
-        *("-mcpu=cortex-a53", "-fno-pie", "-fno-stack-protector", "-U_FORTIFY_SOURCE"),
-        *("-fno-asynchronous-unwind-tables", "-D_LIBC_LIMITS_H_"),
-    ),
-    ("-static", "-no-pie", f"-Wl,--build-id=none,--defsym=stack_bytes={zynq_map.STACK_BYTES}"),
-)
-
-
-def target_of(design: Design) -> Target:
-    return A53 if design.is_zynq else VEXRISCV
 
 
 @dataclass(frozen=True)
@@ -90,12 +65,19 @@ def app_sources(name: str) -> list[Path]:
 
 def kernel_sources() -> list[Path]:
     """Portable C that depends on no build choice."""
-    return [*sorted(SOURCES.glob("ops/**/*.c")), *sorted(SOURCES.glob("random/*.c"))]
+    patterns = ("ops/**/*.c", "random/*.c", "call/*.c")
+    return [source for pattern in patterns for source in sorted(SOURCES.glob(pattern))]
 
 
 def scheme_sources(scheme: Scheme) -> list[Path]:
     folder = _readable(scheme.folder) if family.is_users(scheme) else scheme.folder
-    return [folder / name for name in scheme.sources] or sorted(folder.glob("[!.]*.c"))
+    own = [folder / name for name in scheme.sources] or sorted(folder.glob("[!.]*.c"))
+    return [*own, *public_functions(scheme)]
+
+
+def public_functions(scheme: Scheme) -> list[Path]:
+    """The source that puts the guard around a scheme's functions. Exponentiation does so itself."""
+    return sorted(SOURCES.glob(f"kinds/{scheme.kind.name.lower()}/api.c"))
 
 
 def _readable(folder: Path) -> Path:
@@ -112,13 +94,18 @@ def compiled_schemes(schemes: Sequence[Scheme]) -> list[Scheme]:
     return [scheme for scheme in schemes if scheme not in repeats]
 
 
+def scheme_defines(scheme: Scheme) -> dict[str, int | str]:
+    return {"KEMSOC_IN_CALL": 1, **scheme.defines}
+
+
 def scheme_flags(scheme: Scheme) -> list[str]:
-    return [f"-I{scheme.name}", *(f"-D{name}={value}" for name, value in scheme.defines.items())]
+    defines = (f"-D{name}={value}" for name, value in scheme_defines(scheme).items())
+    return [f"-I{scheme.name}", *defines]
 
 
 @functools.cache
 def sources_digest() -> str:
-    return cache.digest(SOURCES)
+    return cache.digest(SOURCES, libc.version())
 
 
 def scheme_digest(scheme: Scheme) -> str:
@@ -157,7 +144,7 @@ def compile_sources(
     for number, source in enumerate(sources):
         objects.append(f"{tag}{number}.o")
         command = [target.tool("gcc"), *target.flags, *CODE_FLAGS, *flags]
-        command += ["-I.", f"-I{SOURCES}", "-isystem", str(SOURCES / "platforms" / "libc")]
+        command += ["-I.", f"-I{SOURCES}", *libc.include_flags(target)]
         # The profiler knows our sources by their place in the tree, wherever that was.
         command += [f"-fdebug-prefix-map={SOURCES}=firmware", f"-fdebug-prefix-map={folder}=."]
         # In later versions, a function's length ignores what the linker saves, and GDB then takes
@@ -166,16 +153,6 @@ def compile_sources(
         command += ["-c", str(source), "-o", objects[-1]]
         tools.run(command, what=f"compiling {source.name}", cwd=folder, warn=warn)
     return objects
-
-
-def archive(folder: Path, name: str, objects: Sequence[str], target: Target = VEXRISCV) -> None:
-    tools.run([target.tool("ar"), "rcsD", name, *objects], what="archiving", cwd=folder)
-    for item in objects:
-        (folder / item).unlink()
-
-
-def compiler_version(target: Target = VEXRISCV) -> str:
-    return tools.version(target.tool("gcc"))
 
 
 def build(recipe: Recipe) -> Image:
@@ -242,7 +219,6 @@ def _kernels(target: Target) -> Path:
 
 def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = False) -> None:
     target = target_of(recipe.design)
-    kernels = _kernels(target)
     objects = _compile_all_but_the_app(recipe, folder)
     flags = [*recipe.optimisation, *_design_flags(recipe), f"-I{recipe.schemes[0].name}"]
     with blaming_the_user(lambda: is_users_app):
@@ -254,10 +230,10 @@ def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = 
         f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
     ]
 
+    command += [] if is_users_app else [libc.INTEGER_PRINTF]
+
     def link(*inputs: str) -> None:
-        libraries = [*map(str, recipe.libraries), str(kernels), "-lgcc"]
-        arguments = ["-o", "firmware.elf", *inputs, *libraries]
-        tools.run([*command, *arguments], what="linking the firmware", cwd=folder)
+        _run_linker([*command, "-o", "firmware.elf", *inputs], recipe.libraries, folder, target)
 
     def is_theirs() -> bool:
         if any(map(family.is_users, recipe.schemes)):
@@ -271,6 +247,24 @@ def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = 
         link("-Wl,--gc-sections", *objects, *app)
     for item in (*objects, *app):
         (folder / item).unlink()
+
+
+def _run_linker(
+    command: Sequence[str], libraries: Sequence[Path], folder: Path, target: Target
+) -> None:
+    """Link with our kernels, and with the parts of picolibc that the program turns out to need."""
+    archives = [*libraries, _kernels(target), libc.essentials(target)]
+    while True:
+        group = ["-Wl,--start-group", *map(str, archives), "-lgcc", "-Wl,--end-group"]
+        try:
+            tools.run([*command, *group], what="linking the firmware", cwd=folder, env=_ENGLISH)
+            return
+        except ToolError as error:
+            missing = re.findall(r"undefined reference to `(\w+)'", str(error))
+            more = [part for part in libc.parts_for(missing, target) if part not in archives]
+            if not more:
+                raise
+            archives += more
 
 
 def _compile_all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
@@ -302,7 +296,6 @@ def section_bytes(design: Design, scheme: Scheme) -> dict[str, int]:
         command = [target.tool("gcc"), *target.flags, *target.link_flags, "-nostdlib", *roots]
         command += ["-Wl,--gc-sections,--entry=0"]
         command += ["-Wl,--wrap=randombytes,--unresolved-symbols=ignore-all"]
-        command += ["-o", "kem.elf", *objects, str(_kernels(target)), "-lgcc"]
-        tools.run(command, what=f"linking {scheme.name}", cwd=folder)
+        _run_linker([*command, "-o", "kem.elf", *objects], [], folder, target)
         table = tools.run([target.tool("size"), "kem.elf"], what="sizing", cwd=folder)
     return dict(zip(("text", "data", "bss"), map(int, table.splitlines()[1].split()), strict=False))

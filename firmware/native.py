@@ -10,8 +10,8 @@ from kemsoc.firmware.catalogue import SEED_BYTES
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.firmware.schemes.sves.family import kat_message_bytes
 
-# A library's known-answer generator is one global.
-_lock = threading.Lock()
+# A library has one known-answer generator, and refuses a call while another is under way.
+_lock = threading.RLock()
 # Each comes from the state that the one before it left.
 _seeds: list[bytes] = []
 
@@ -32,6 +32,8 @@ def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
     out = {field: ctypes.create_string_buffer(size) for field, size in scheme.sizes.items()}
     with _lock:
         native_library.of_scheme(scheme).randombytes_init(seed)
+        if scheme.has_prepare_hook:
+            _function(scheme, "crypto_kem_prepare")(scheme.operations.index("keygen"))
         _function(scheme, "crypto_kem_keypair")(out["pk"], out["sk"])
         _function(scheme, "crypto_kem_enc")(out["ct"], out["ss"], out["pk"])
     return {field: buffer.raw for field, buffer in out.items()}
@@ -126,7 +128,13 @@ def decrypt(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, int, bytes]:
 
 
 def _function(scheme: Scheme, name: str) -> Callable[..., int]:
-    return native_library.of_scheme(scheme)[f"{scheme.identifier}_{name}"]
+    function = native_library.of_scheme(scheme)[f"{scheme.identifier}_{name}"]
+
+    def call(*arguments: object) -> int:
+        with _lock:
+            return int(function(*arguments))
+
+    return call
 
 
 def _draw(library: ctypes.CDLL, length: int) -> bytes:

@@ -13,7 +13,8 @@ _FUNCTION_ID = f"""
 #define ENGINE_ID(bare) ((bare) ^ {table.IN_CALL})
 #else
 #define ENGINE_ID(bare) (bare)
-#endif"""
+#endif
+#define ENGINE_ID_OF_A_CALLS_WIPE {table.BY_NAME["wipe"].function_id ^ table.IN_CALL}"""
 
 
 def constant_name(choice: Choice) -> str:

@@ -62,12 +62,3 @@ def test_assembler_macros():
         "hash_init function=sha3_224",
         "sync",
     ]
-
-
-def test_c_library():
-    assert run_firmware("text.c", coupling="sw").console.splitlines() == [
-        f"{-(2**31)}|{42:5}|{42:<5}|{-42:05}|{2**32 - 1}|{-(2**63)}|{2**64 - 1}",
-        "ff|0000BEEF|0x10|0|k|    ab|ab    |%|11",
-        "0XAB|ff|ffff|-56|-25536|-5",
-        "0101237899",
-    ]

@@ -11,14 +11,14 @@ from pathlib import Path
 import pyslang
 import pytest
 
-from kemsoc.firmware.build import TARGET_FLAGS
+from kemsoc.firmware.cpus import TARGET_FLAGS
 from kemsoc.sim import verilator
 from kemsoc.support import cache, tools
 from on_soc import CHECKOUT, kemsoc
 
 HERE = Path(__file__).parent
 ONE_OF_EACH_FAMILY = ("ml-kem-512", "newhope512cca", "ntruhrss701", "sntrup761", "ntru-kem-443")
-ONE_OF_EACH_FAMILY += ("lightsaber",)
+ONE_OF_EACH_FAMILY += ("lightsaber", "r5nd-1cca-5d", "frodokem640shake", "ees401ep1", "rsa-512")
 PROGRAM = """
 #include "kemsoc.h"
 #include "ml-kem-512/api.h"
@@ -53,7 +53,7 @@ def test_the_library_builds_alone_and_asks_only_for_randomness_and_memory_functi
 
     gcc = tools.riscv_tool("gcc")
     prefix = f"CROSS_COMPILE={gcc.removesuffix('gcc')}"
-    run("make", prefix, "CFLAGS=-O2 -Wall -Wextra -Werror", cwd=folder)
+    run("make", prefix, "CFLAGS=-O2 -Wall -Wextra -Wshadow -Werror", cwd=folder)
     (folder / "user.c").write_text(PROGRAM)
     flags = (*TARGET_FLAGS, "-ffreestanding", "-nostdlib", "-Ilib")
     run(gcc, *flags, "-r", "user.c", "libkemsoc.a", "-o", "user.o", cwd=folder)

@@ -22,7 +22,6 @@ KEYGEN, ENCAPS, DECAPS = (
     for name, arguments in (("keypair", "pk sk"), ("enc", "ct ss pk"), ("dec", "key ct sk"))
 )
 NEXT = DECAPS._replace(arguments=["next", "ct", "sk"])
-LOCKED = DECAPS._replace(function="decapsulate_under_lock")
 # Prime, so that it keeps step with no loop.
 PERIOD = 499
 # A handler that outlasts its period starves the call, which must fail the test and not hang it.
@@ -34,15 +33,15 @@ every_coupling = pytest.mark.parametrize("coupling", ENGINE_COUPLINGS)
 # Those of tests/firmware/handlers.c.
 Action = IntEnum(
     "Action",
-    "COUNT SET_MASK CLEAR_CFU_BIT READ_STATUS WIPE OVERWRITE DECAPSULATE READ_LINE",
+    "COUNT SET_MASK LOOK WIPE OVERWRITE RECEIVE DECAPSULATE READ_LINE SAVE_DEEPLY",
     start=0,
 )
-Seen = namedtuple("Seen", "interrupts longest_gap own_calls line")
+Seen = namedtuple("Seen", "interrupts longest_gap own_calls busy_calls line")
 
 
 @functools.cache
 def firmware(chosen):
-    functions = [call.function for call in (KEYGEN, ENCAPS, DECAPS, LOCKED)]
+    functions = [KEYGEN.function, ENCAPS.function, DECAPS.function, "wait_for_an_interrupt"]
     return api_calls.firmware(chosen, SCHEME, functions, "handlers.c")
 
 
@@ -53,8 +52,11 @@ def record():
     return {"ct": answer["ct"]} | answer | dict.fromkeys(("key", "next"), answer["ss"])
 
 
-def plan(action=Action.COUNT, first=0, times=ALWAYS, period=PERIOD, erases=False, line=0):
-    return {"plan": struct.pack("<6I", period, erases, action, first, times, line)}
+def plan(
+    action=Action.COUNT, first=0, times=ALWAYS, period=PERIOD, frame_bytes=0, erased_bytes=0, line=0
+):
+    words = (period, action, first, times, frame_bytes, erased_bytes, line)
+    return {"plan": struct.pack("<7I", *words)}
 
 
 def interrupted(chosen, calls, memory, **options):
@@ -80,12 +82,13 @@ def is_right(ending):
 
 
 def seen(ending):
-    return Seen(*struct.unpack("<3I32s", ending.run.read("seen")))
+    return Seen(*struct.unpack("<4I32s", ending.run.read("seen")))
 
 
 @every_coupling
 @pytest.mark.parametrize("offload", ["full", "hash"])
-def test_a_handler_that_leaves_the_engine_alone_changes_no_answer(coupling, offload):
+def test_setting_the_interrupt_mask_as_litex_does_changes_no_answer(coupling, offload):
+    """The firmware overwrites the mask before the calls, and its handler changes a bit of it."""
     calls = [KEYGEN, ENCAPS, DECAPS] if offload == "full" else [ENCAPS, DECAPS]
     ending = interrupted(design(coupling, offload), calls, plan(Action.SET_MASK))
     assert is_right(ending)
@@ -93,11 +96,19 @@ def test_a_handler_that_leaves_the_engine_alone_changes_no_answer(coupling, offl
 
 
 @every_coupling
-def test_two_tasks_share_the_engine_under_a_lock(coupling):
-    calls = [LOCKED, LOCKED._replace(arguments=NEXT.arguments)]
-    ending = interrupted(design(coupling), calls, plan(Action.DECAPSULATE))
+def test_a_handlers_call_is_refused_as_busy_and_disturbs_nothing(coupling):
+    ending = interrupted(design(coupling), [DECAPS], plan(Action.DECAPSULATE, first=1, times=5))
     assert is_right(ending)
-    assert (seen(ending).own_calls, ending.run.read("own_ss")) == (2, record()["ss"])
+    assert (seen(ending).own_calls, seen(ending).busy_calls) == (0, 5)
+    assert not any(ending.run.read("own_ss"))
+
+
+@every_coupling
+def test_a_handler_may_call_while_nobody_else_does(coupling):
+    idle = Call("wait_for_an_interrupt", [])
+    ending = interrupted(design(coupling), [idle, DECAPS], plan(Action.DECAPSULATE, times=1))
+    assert is_right(ending)
+    assert (seen(ending).own_calls, ending.run.read("own_ss")) == (1, record()["ss"])
 
 
 @every_coupling
@@ -110,56 +121,55 @@ def test_an_interrupt_waits_while_the_cpu_waits_for_the_engine(coupling):
 
 
 @every_coupling
-def test_only_custom_instructions_let_a_handler_read_the_status(coupling):
-    """On the bus, a handler's instruction takes the rs1 that the call has stored for its own."""
-    memory = plan(Action.READ_STATUS, period=223)
-    ending = interrupted(design(coupling), [ENCAPS, DECAPS, NEXT], memory)
-    assert is_right(ending) == (coupling == "si")
-
-
-def test_a_handler_that_clears_the_enable_bit_makes_the_call_trap():
-    ending = interrupted(design(), [DECAPS], plan(Action.CLEAR_CFU_BIT))
-    assert "a custom instruction while bit 31 of CSR 0xBC0 is clear" in ending.run.failure
-
-
-def spoilt_once(coupling, action, interrupt):
-    """The status of the interrupted call, and whether its answer is right. The next call's is."""
-    ending = interrupted(design(coupling), [DECAPS, NEXT], plan(action, interrupt, 1))
-    ending.run.checked()
-    assert (ending.statuses[1], ending.buffers["next"]) == (0, record()["ss"])
-    return ending.statuses[0], ending.buffers["key"] == record()["ss"]
+def test_a_handler_may_read_the_status_and_the_properties(coupling):
+    """On the bus, some interrupts fall between the call's store of rs1 and its instruction."""
+    memory = plan(Action.LOOK, first=1, period=251)
+    assert is_right(interrupted(design(coupling), [ENCAPS, DECAPS, NEXT], memory))
 
 
 @every_coupling
-@pytest.mark.parametrize("action", [Action.WIPE, Action.DECAPSULATE], ids=lambda item: item.name)
-def test_a_handler_that_takes_the_engine_fails_the_call_but_not_the_next(coupling, action):
-    assert spoilt_once(coupling, action, 2) == (-1, False)
-
-
-def test_a_stray_command_can_go_unnoticed():
-    assert (0, False) in (spoilt_once("dma", Action.OVERWRITE, number) for number in range(8))
+@pytest.mark.parametrize(
+    "action", [Action.WIPE, Action.OVERWRITE, Action.RECEIVE], ids=lambda item: item.name
+)
+def test_a_bare_instruction_fails_the_call_but_not_the_next(coupling, action):
+    for interrupt in (2, 5):
+        ending = interrupted(design(coupling), [DECAPS, NEXT], plan(action, interrupt, 1))
+        ending.run.checked()
+        assert ending.statuses == [-1, 0]
+        assert not any(ending.buffers["key"])
+        assert ending.buffers["next"] == record()["ss"]
 
 
 @pytest.mark.parametrize("coupling", ["mmio", "dma"])
-def test_a_handler_that_shares_a_cache_line_with_an_output_makes_the_dma_s_stale(coupling):
-    """It reads just behind the ciphertext, whose bytes in RAM are right all the same."""
+def test_a_handler_may_read_a_cache_line_that_it_shares_with_an_output(coupling):
+    """It reads just behind the ciphertext. The CPU then reads that line through its cache."""
     chosen, start = design(coupling), SCHEME.sizes["ct"] // 32 * 32
     line = firmware(chosen).address("buffers") + start
     ending = interrupted(chosen, [ENCAPS], plan(Action.READ_LINE, period=307, line=line))
     assert is_right(ending)
-    assert seen(ending).line.startswith(record()["ct"][start:]) == (coupling != "dma")
+    assert seen(ending).line.startswith(record()["ct"][start:])
+
+
+def left_by_handlers(chosen, operation, **settings):
+    """Where secrets remain. Later frames overwrite earlier ones, so one period may leave none."""
+    pair, found = residue.pairs_of(SCHEME)[operation], set()
+    for period in (499, 997):
+        memory = plan(Action.SAVE_DEEPLY, period=period, **settings)
+        options = {"memory": memory, "cycle_limit": CYCLE_LIMIT}
+        endings = residue.run_pair(chosen, SCHEME, firmware(chosen), pair, **options)
+        assert seen(endings[0]).interrupts > 5
+        found.update(residue.in_ram(endings))
+    return found
 
 
 @every_coupling
-@pytest.mark.parametrize("erases", [False, True])
-def test_a_handler_leaves_secrets_on_the_stack_unless_it_erases_its_frames(coupling, erases):
-    chosen, pair = design(coupling, "hash"), residue.pairs_of(SCHEME)["decaps"]
-    found = set()
-    # The erasing handler takes most of PERIOD. Later frames overwrite earlier ones, so one period
-    # may happen to leave nothing.
-    for period in (991, 997, 1009):
-        options = {"memory": plan(erases=erases, period=period), "cycle_limit": CYCLE_LIMIT}
-        endings = residue.run_pair(chosen, SCHEME, firmware(chosen), pair, **options)
-        assert seen(endings[0]).interrupts > 50
-        found.update(residue.in_ram(endings))
-    assert found == (set() if erases else {"stack"})
+@pytest.mark.parametrize("offload", ["full", "hash"])
+def test_a_call_erases_what_a_handler_has_saved_on_its_stack(coupling, offload):
+    operation = "encaps" if offload == "full" else "decaps"
+    assert left_by_handlers(design(coupling, offload), operation, frame_bytes=384) == set()
+
+
+def test_the_user_can_raise_the_depth_that_is_erased():
+    chosen = design("si", "hash")
+    assert left_by_handlers(chosen, "decaps", frame_bytes=3000) == {"stack"}
+    assert left_by_handlers(chosen, "decaps", frame_bytes=3000, erased_bytes=3200) == set()

@@ -40,7 +40,7 @@ def test_dma_faults():
         run_firmware("dma_faults.c", coupling="dma")
     )
     assert refusals == [0] * 10
-    assert status == [0], "a refused transfer must not reach the engine"
+    assert status == [1, 0], "a refused transfer must not reach the engine"
     assert lone_send == [1, Cause.NOTHING_TO_PUT]
     assert lone_receive == [1, Cause.NOTHING_TO_GET]
     assert caches == [0, 1], "the data is stale without the driver's flush, and fresh with it"

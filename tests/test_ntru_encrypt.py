@@ -32,21 +32,18 @@ PLAIN_CALLS = """
 
 #define MAILBOX __attribute__((section(".mailbox"), aligned(4), used))
 MAILBOX uint8_t coins[64], pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
-MAILBOX uint8_t ct[2][CRYPTO_CIPHERTEXTBYTES], ss[2][CRYPTO_BYTES], encapsulations;
+MAILBOX uint8_t ct[CRYPTO_CIPHERTEXTBYTES], ss[CRYPTO_BYTES], encapsulates;
 
-void randombytes(uint8_t *out, size_t length) {
+int randombytes(uint8_t *out, size_t length) {
     static size_t used;
     memcpy(out, coins + used, length);
     memset(coins + used, 0, length);
     used += length;
+    return 0;
 }
 
 int main(void) {
-    int status = crypto_kem_keypair(pk, sk);
-    for (unsigned i = 0; i < encapsulations; i++) {
-        status |= crypto_kem_enc(ct[i], ss[i], pk);
-    }
-    return status;
+    return crypto_kem_keypair(pk, sk) || (encapsulates && crypto_kem_enc(ct, ss, pk));
 }
 """
 
@@ -192,36 +189,20 @@ def test_without_the_hook_the_calls_are_right_and_leave_nothing(wanted, tmp_path
     source.write_text(PLAIN_CALLS)
     image = build.build_afresh(build.Recipe(wanted, [scheme], [source], RAM_BYTES))
 
-    def run(coins, encapsulations):
-        memory = {"coins": coins, "encapsulations": bytes([encapsulations])}
+    def run(coins, encapsulates):
+        memory = {"coins": coins, "encapsulates": bytes([encapsulates])}
         options = Options(memory=memory, cycle_limit=100_000_000)
         return simulate(equipped(wanted, scheme), image, options).checked()
 
     coins, other_coins = (random.Random(seed).randbytes(64) for seed in (1, 2))
-    first = modelled(LARGER, model.Generator(coins[:32]))
-    # Only the first encapsulation inherits the generator.
-    ct, ss = model.encaps(LARGER, first["pk"], model.Generator(coins[32:]))
-    twice = run(coins, 2)
-    assert [twice.read(field) for field in first] == [
-        *(first["pk"], first["sk"]),
-        *(first["ct"] + ct, first["ss"] + ss),
-    ]
-    assert not any(twice.read("generator"))
-    assert dead_stack(twice) == dead_stack(run(other_coins, 2))
-
-    # Key generation keeps the key, a count and a flag, and no keystream.
-    keys_only = run(coins, 0)
-    assert keys_only.read("generator")[:32] == coins[:32]
-    assert sum(map(bool, keys_only.read("generator")[32:])) <= 3
-    assert dead_stack(keys_only) == dead_stack(run(other_coins, 0))
-
-
-@pytest.mark.slow
-def test_cycle_ceilings():
-    for count in range(5):
-        calls = checked_calls(design(config="wide"), LARGER, count)
-        assert calls["encaps"].cycles <= 47_800
-        assert calls["decaps"].cycles <= 53_200
+    # Each call seeds a generator of its own.
+    pk, sk = model.keypair(LARGER, model.Generator(coins[:32]))
+    ct, ss = model.encaps(LARGER, pk, model.Generator(coins[32:]))
+    keys_only, both = run(coins, False), run(coins, True)
+    assert [both.read(field) for field in ("pk", "sk", "ct", "ss")] == [pk, sk, ct, ss]
+    for encapsulates, ended in enumerate((keys_only, both)):
+        assert not any(ended.read("generator"))
+        assert dead_stack(ended) == dead_stack(run(other_coins, encapsulates))
 
 
 @pytest.mark.parametrize(

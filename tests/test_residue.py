@@ -28,8 +28,6 @@ QUICK = {
 # It has the bridge and the DMA as well. Each set of units is a long build of its own.
 INSPECTED = design("dma")
 INSPECTED_QUICKLY = ["ntruhps2048509"]
-# NTRUEncrypt's generator waits for the next encapsulation.
-KEPT = {("ntru_encrypt", "keygen"): ["generator"]}
 # Start-up erases the stack after a reset, which takes long in a large RAM.
 RESET_RAM_BYTES = 3 << 16
 
@@ -39,8 +37,7 @@ def check_every_call(chosen, scheme, inspect):
     for name, pair in residue.pairs_of(scheme).items():
         endings = residue.run_pair(chosen, scheme, image, pair, inspect=inspect)
         assert [ending.statuses[-1] for ending in endings] == [pair.status] * 2, name
-        found = residue.in_ram(endings)
-        assert list(found) == KEPT.get((scheme.family, name), []), (name, found)
+        assert residue.in_ram(endings) == {}, name
         assert residue.in_registers(endings) == [], name
         assert not inspect or residue.in_hardware(endings) == [], name
 
@@ -85,6 +82,15 @@ def test_nothing_outlasts_a_reset_in_the_middle_of_a_call(scheme):
 
 def reset_after(cycles):
     return {"cycles_to_reset": struct.pack("<I", cycles)}
+
+
+def test_the_known_answer_generator_leaves_nothing_of_its_key():
+    chosen, scheme = design("sw"), SCHEMES["ntruhps2048509"]
+    image = api_calls.firmware(chosen, scheme, ["drbg_generate"])
+    call = Call("drbg_generate", ["state", "out", 40])
+    scripts = (Script([call], {"state": bytes([n]) * 48, "out": bytes(40)}) for n in (1, 2))
+    endings = residue.run_pair(chosen, scheme, image, residue.Pair(*scripts))
+    assert (residue.in_ram(endings), residue.in_registers(endings)) == ({}, [])
 
 
 def test_a_planted_residue_is_found_where_it_lies():

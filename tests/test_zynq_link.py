@@ -7,6 +7,9 @@ import struct
 
 import pytest
 
+from kemsoc.firmware import native
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.sim.runner import Options
 from kemsoc.sim.zynq import timing
 from kemsoc.sim.zynq.runner import Conditions, simulate
@@ -91,6 +94,26 @@ def test_transfers_go_wrong_without_any_one_cache_operation(driver, function, ki
         maimed = copy.copy(image)
         maimed.memory = image.memory[:at] + NOP + image.memory[at + 4 :]
         assert wrong_transfers(maimed)
+
+
+def stack_in_ddr(chosen, image, count):
+    job = Job(seed=native.kat_seed(count))
+    run = run_job(chosen, SCHEMES["ntruhrss701"], job, image, Options(inspect=True)).run
+    return run.state["ddr"][2 * (image.address("stack_limit") - RAM_BASE) :]
+
+
+def test_no_secret_stays_in_ddr_once_the_dma_has_sent_it_from_the_stack():
+    chosen = design("zynq", "hash")
+    image = job_firmware(chosen, SCHEMES["ntruhrss701"])
+    is_erased = stack_in_ddr(chosen, image, 0) == stack_in_ddr(chosen, image, 1)
+    assert is_erased
+
+    # The check can fail: without the write-back, the erased lines stay in the cache.
+    maimed = copy.copy(image)
+    [at] = [at for at, kind in upkeep(image, "wipe_write_back") if kind == "clean"]
+    maimed.memory = image.memory[:at] + NOP + image.memory[at + 4 :]
+    is_erased = stack_in_ddr(chosen, maimed, 0) == stack_in_ddr(chosen, maimed, 1)
+    assert not is_erased
 
 
 @pytest.mark.parametrize("driver", DRIVERS)

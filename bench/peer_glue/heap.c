@@ -1,8 +1,7 @@
 /* Each hash or cipher of PQClean allocates one context, and frees it before the next. */
 #include <stdbool.h>
 #include <stdint.h>
-
-#include "unistd.h"
+#include <stdlib.h>
 
 static uint64_t block[128];
 static bool taken;

@@ -5,10 +5,9 @@
 
 int PQCLEAN_randombytes(uint8_t *out, size_t length) {
     const uint8_t *supplied = random_take_supplied(length);
-    if (supplied) {
-        memcpy(out, supplied, length);
-    } else {
-        randombytes(out, length);
+    if (!supplied) {
+        return randombytes(out, length);
     }
+    memcpy(out, supplied, length);
     return 0;
 }

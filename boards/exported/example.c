@@ -12,7 +12,10 @@
 static drbg generator;
 
 /* NIST's test generator, with a public seed. Real firmware needs a source of true randomness. */
-void randombytes(uint8_t *out, size_t length) { drbg_generate(&generator, out, length); }
+int randombytes(uint8_t *out, size_t length) {
+    drbg_generate(&generator, out, length);
+    return 0;
+}
 
 /* The schemes that are not KEMs. */
 #include "others.h"
@@ -24,6 +27,10 @@ static uint8_t sent[KEM_MAX_SS_BYTES], received[KEM_MAX_SS_BYTES];
 static int is_correct(unsigned index) {
     const kem_scheme *kem = &kem_schemes[index];
     drbg_init(&generator, answer_seed);
+    /* NTRUEncrypt's published answers need its generator carried over from the key generation. */
+    if (kem->prepare) {
+        kem->prepare(KEYGEN);
+    }
     return !kem->keypair(pk, sk) && !kem->enc(ct, sent, pk) && !kem->dec(received, ct, sk) &&
            !memcmp(pk, answers[index].pk, kem->pk_bytes) &&
            !memcmp(sk, answers[index].sk, kem->sk_bytes) &&
@@ -38,7 +45,6 @@ int main(void) {
     irq_setie(1);
     uart_init();
 
-    /* After irq_setmask, which turns the custom instructions off. */
     if (kemsoc_init()) {
         puts("the CFU is not the engine that this library was exported with:");
         puts(kemsoc_shortage());

@@ -8,6 +8,19 @@ SECTIONS {
         KEEP(*crt0.o(.text))
         *(.text .text.*)
         *(.rodata .rodata.* .srodata .srodata.*)
+        /* Constructors and destructors, which LiteX's start-up code runs. */
+        . = ALIGN(4);
+        __preinit_array_start = .;
+        KEEP(*(.preinit_array))
+        __preinit_array_end = .;
+        __init_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+        KEEP(*(.init_array))
+        __init_array_end = .;
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*)))
+        KEEP(*(.fini_array))
+        __fini_array_end = .;
     } > main_ram
 
     .data : ALIGN(8) {

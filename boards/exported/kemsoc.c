@@ -1,5 +1,6 @@
 #include "kemsoc.h"
 
+#include "call/cpu.h"
 #include "engine.h"
 #include "kemsoc_config.h"
 
@@ -7,11 +8,8 @@
 #define NUMBER(macro) TEXT(macro)
 
 const char *kemsoc_shortage(void) {
-    /* csrs 0xBC0, spelt so that -march needs no zicsr. An instruction that is already in the
-     * pipeline would still trap, hence the nops. */
-    __asm__ volatile(".insn i 0x73, 2, x0, %0, 0xBC0 - 0x1000\n nop\n nop\n nop\n nop"
-                     :
-                     : "r"(0x80000000u));
+    cpu_enable_cfu();
+    cpu_await_cfu();
     if (engine_identify(ENGINE_PROPERTY_MAGIC) != ENGINE_MAGIC) {
         return "the library needs a kemsoc engine";
     }

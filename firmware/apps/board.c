@@ -32,12 +32,13 @@ static uint8_t seed[HOST_SEED_BYTES];
 static seeded_generator *real_source;
 static bool uses_known_answers;
 
-void randombytes(uint8_t *out, size_t length) {
+int randombytes(uint8_t *out, size_t length) {
     if (uses_known_answers) {
         drbg_generate(randombytes_generator(), out, length);
     } else if (!real_source || !seeded_generate(real_source, out, length)) {
         abort();
     }
+    return 0;
 }
 
 void board_use_known_answers(const uint8_t *known_seed) {

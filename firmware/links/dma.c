@@ -27,9 +27,21 @@ bool dma_send(const uint8_t *bytes, size_t length) {
     return dma_wait();
 }
 
+static inline uint32_t swap_mepc(uint32_t value) {
+    __asm__ volatile("csrrw %0, mepc, %0" : "+r"(value) : : "memory");
+    return value;
+}
+
 bool dma_receive(uint8_t *bytes, size_t length) {
     start(DMA_RECEIVE, bytes, length);
-    /* The flush hides behind the transfer: nothing cacheable is loaded until that has ended. */
+    /* The flush hides behind the transfer, since this code loads nothing cacheable until that has
+     * ended. An interrupt handler may, so an interrupt calls for a second flush. It shows in mepc,
+     * which is put back because the caller may be a handler itself. */
+    const uint32_t callers_mepc = swap_mepc(0);
     platform_flush_data_cache();
-    return dma_wait();
+    const bool accepted = dma_wait();
+    if (__builtin_expect(swap_mepc(callers_mepc) != 0, 0)) {
+        platform_flush_data_cache();
+    }
+    return accepted;
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 /* d = 1 / a modulo Phi and MOD_2 or MOD_3, with d[n-1] = 0. */
-OPERATION void poly_invert(workspace *ws, poly d, poly a, modulus m);
+OPERATION void poly_invert(workspace *ws, poly d, poly a, reduction m);
 /* d = a modulo Phi. For MOD_3, |a[i]| < 2^14. */
-OPERATION void poly_mod_phi(poly d, poly a, modulus m);
+OPERATION void poly_mod_phi(poly d, poly a, reduction m);
 /* Replace a[n-1] = 0 by a value that makes a(1) = 0 modulo q. */
 OPERATION void poly_balance(poly a);
 /* d = (x - 1) * a modulo q. */

@@ -93,7 +93,7 @@ typedef enum {
     MOD_3 = ENGINE_MODULUS_THREE,
     MOD_2 = ENGINE_MODULUS_TWO,     /* poly_invert only */
     MOD_WORD = ENGINE_MODULUS_WORD, /* 2^16; not in products or inversions */
-} modulus;
+} reduction;
 
 /* Every API function starts with ops_begin and returns ops_end, which erases all secrets in the
  * engine and on the stack. It gives 0, or -1 if the engine refused a command. */

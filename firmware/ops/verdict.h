@@ -11,7 +11,7 @@ OPERATION void require_bounded(workspace *ws, poly a, uint16_t bound);
 OPERATION void require_weights(workspace *ws, poly a, size_t plus, size_t minus);
 /* Ternary a has exactly `weight` coefficients that are not 0. */
 OPERATION void require_weight(workspace *ws, poly a, size_t weight);
-OPERATION void require_equal(workspace *ws, poly a, poly b, modulus m);
+OPERATION void require_equal(workspace *ws, poly a, poly b, reduction m);
 /* `expected` is what poly_pack or poly_pack_be would write. */
 OPERATION void require_packed(workspace *ws, const uint8_t *expected, poly a, unsigned width,
                               size_t count);

@@ -8,9 +8,19 @@ void wipe_words(void *words, size_t length);
 
 /* Zero the dead stack just below the caller's frame; `length` is a multiple of 32. */
 void wipe_stack(size_t length);
+/* The stack that it takes beyond `length`. */
+#define WIPE_STACK_FRAME_BYTES 64
 
 /* Zero the first WIPE_TOP_BYTES below the caller's frame, and every register that a callee may
  * leave as it likes. wipe_stack skips a few of those bytes, because its own frame lies there. The
  * registers need GCC 11 or Clang 15. */
 #define WIPE_TOP_BYTES 160
 void wipe_stack_top(void);
+
+/* The A53's cache writes back, so DDR keeps a secret that was once evicted or sent by DMA until
+ * the erased lines follow it. Other CPUs' caches write through. */
+#ifdef PLATFORM_A53
+void wipe_write_back(const void *bytes, size_t length);
+#else
+static inline void wipe_write_back(const void *bytes, size_t length) { (void)bytes, (void)length; }
+#endif

@@ -3,6 +3,10 @@
 
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Clock cycles since reset. */
 uint64_t platform_cycles(void);
 
@@ -20,5 +24,9 @@ void platform_set_interrupt_mask(uint32_t lines);
 /* Forget the data cache's lines. It writes through, so nothing is lost. */
 static inline void platform_flush_data_cache(void) {
     __asm__ volatile(".word 0x500F" ::: "memory");
+}
+#endif
+
+#ifdef __cplusplus
 }
 #endif

@@ -1,6 +1,10 @@
 #include "random/drbg.h"
 
 #include "ops/soft/aes256.h"
+#include "ops/wipe.h"
+
+/* Covers `generate` and all that it calls. */
+#define GENERATE_STACK_BYTES 864
 
 _Static_assert(sizeof(drbg) == DRBG_SEED_BYTES, "a refresh overwrites the state as one string");
 
@@ -37,13 +41,19 @@ static void take(stream *s, uint8_t *out, size_t length) {
     }
 }
 
-void drbg_generate(drbg *state, uint8_t *out, size_t length) {
+__attribute__((noinline)) static void generate(drbg *state, uint8_t *out, size_t length) {
     stream s;
     aes256_init(&s.cipher, state->key);
     __builtin_memcpy(s.counter, state->counter, sizeof s.counter);
     s.taken = 0;
     take(&s, out, length);
     take(&s, (uint8_t *)state, sizeof *state);
+}
+
+void drbg_generate(drbg *state, uint8_t *out, size_t length) {
+    generate(state, out, length);
+    wipe_stack(GENERATE_STACK_BYTES);
+    wipe_stack_top();
 }
 
 void drbg_init(drbg *state, const uint8_t seed[DRBG_SEED_BYTES]) {

@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define DRBG_SEED_BYTES 48
 
 typedef struct {
@@ -15,5 +19,9 @@ typedef struct {
 void drbg_init(drbg *state, const uint8_t seed[DRBG_SEED_BYTES]);
 
 /* Every call ends with a new key, so two requests give other bytes than one of their joint size.
- * The old key's schedule is left on the stack. */
+ * Nothing of the old key stays on the stack or in the registers. */
 void drbg_generate(drbg *state, uint8_t *out, size_t length);
+
+#ifdef __cplusplus
+}
+#endif

@@ -6,14 +6,20 @@
  * crypto_encrypt_open always writes CRYPTO_MAX_MESSAGEBYTES to m: the message and then zeros. If
  * it fails, they are all zeros and *mlen is 0.
  *
- * Buffers may have any alignment, and do not overlap.
+ * Buffers may have any alignment, and the message may lie in the ciphertext's buffer.
  */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* What the functions return, beside 0. */
+#include "call/call.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What the functions return, beside 0 and those of call.h. */
 enum {
     CRYPTO_FAILED = -1, /* a ciphertext fails any check; or the random bytes never gave a key */
     CRYPTO_ENGINE_REFUSED = -2,
@@ -38,3 +44,7 @@ typedef struct {
     encrypt_function *encrypt;
     open_function *open;
 } encrypt_scheme;
+
+#ifdef __cplusplus
+}
+#endif

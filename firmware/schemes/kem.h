@@ -4,6 +4,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "call/call.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum { KEYGEN, ENCAPS, DECAPS, OPERATIONS };
 
 /* What ML-KEM returns when a key fails its check in FIPS 203, section 7. No output is written. */
@@ -20,8 +26,9 @@ typedef struct {
     int (*keypair)(uint8_t *pk, uint8_t *sk);
     int (*enc)(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
     int (*dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
-    /* NULL, or the scheme's own share of making the random bytes for KEYGEN or ENCAPS. A benchmark
-     * calls it after random_supply and before the count starts. The API must work without it. */
+    /* NULL, or the scheme's own share of making the random bytes for KEYGEN or ENCAPS. Only the
+     * harness of known answers and benchmarks calls it, after random_supply and before the count
+     * starts. ntru-kem then keeps a secret from key generation to the next encapsulation. */
     void (*prepare)(unsigned operation);
 } kem_scheme;
 
@@ -29,3 +36,7 @@ typedef struct {
 #include "kem_sizes.h"
 
 extern const kem_scheme kem_schemes[KEM_SCHEME_COUNT];
+
+#ifdef __cplusplus
+}
+#endif

@@ -9,11 +9,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "call/call.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A modulus has a multiple of the first, up to the second: 256 to 4,096 bits. */
 #define MODEXP_BYTE_STEP 32
 #define MODEXP_MOST_BYTES 512
 
-/* What the functions return. Input that is refused leaves the output as it was. */
+/* What the functions return, beside those of call.h. Input that is refused leaves the output as it
+ * was. */
 enum {
     MODEXP_DONE = 0,
     MODEXP_ENGINE_ERROR = -1, /* the engine refused a command */
@@ -50,3 +57,7 @@ int modexp_sliding_vartime(uint8_t *out, const uint8_t *base, const uint8_t *exp
 /* The type of all four. */
 typedef int modexp_function(uint8_t *out, const uint8_t *base, const uint8_t *exponent,
                             size_t exponent_length, const modexp_modulus *m);
+
+#ifdef __cplusplus
+}
+#endif

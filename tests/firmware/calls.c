@@ -18,6 +18,8 @@ MAILBOX call calls[MOST_CALLS + 1];
 MAILBOX int32_t statuses[MOST_CALLS];
 MAILBOX uint32_t registers[14], boots;
 MAILBOX const uint8_t *coins;
+/* Requests to randombytes count from 1. */
+MAILBOX uint32_t requests, failing_request;
 MAILBOX uint8_t buffers[BUFFER_BYTES];
 
 /* Keeps the registers that a callee may leave as it likes, and has no frame of its own. */
@@ -41,9 +43,13 @@ __asm__(".pushsection .text.call_and_keep_registers, \"ax\"\n"
         /* Or the linker would drop them. */
         "    .word " EXPANDED(FUNCTIONS) "\n.popsection");
 
-void randombytes(uint8_t *out, size_t length) {
+int randombytes(uint8_t *out, size_t length) {
+    if (++requests == failing_request) {
+        return 1;
+    }
     memcpy(out, coins, length);
     coins += length;
+    return 0;
 }
 
 __attribute__((weak)) void before_calls(void) {}

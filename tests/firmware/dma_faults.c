@@ -35,7 +35,12 @@ int main(void) {
                dma_receive(buffer + offset, DMA_LONGEST + 1));
     }
     printf("%d %d\n", dma_send(last_bytes, 9), dma_receive((uint8_t *)RAM_BASE - 1, 4));
-    printf("%lu\n", engine_wipe());
+    /* A length with no address of its own. */
+    dma_send(buffer, 0);
+    REGISTER(DMA_RECEIVE) = sizeof words;
+    while (REGISTER(DMA_STATUS) == DMA_BUSY) {
+    }
+    printf("%d %lu\n", REGISTER(DMA_STATUS) == DMA_REFUSED, engine_wipe());
 
     const int sent = dma_send(buffer, sizeof words);
     printf("%d %lu\n", sent, ENGINE_STATUS_CAUSE(engine_wipe()));

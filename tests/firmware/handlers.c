@@ -1,49 +1,49 @@
 /* For calls.c: the timer interrupts throughout the calls, and its handler acts as `plan` says.
  * tests/test_interrupts.py is the other side. */
-#include <stdbool.h>
-
 #include "api.h"
 #include "calls.h"
 #include "engine.h"
-#include "ops/wipe.h"
 
-enum { COUNT, SET_MASK, CLEAR_CFU_BIT, READ_STATUS, WIPE, OVERWRITE, DECAPSULATE, READ_LINE };
+enum { COUNT, SET_MASK, LOOK, WIPE, OVERWRITE, RECEIVE, DECAPSULATE, READ_LINE, SAVE_DEEPLY };
 
 /* The handler acts in `times` interrupts, from the one numbered `first`. */
 MAILBOX struct {
-    uint32_t period, erases_its_frame, action, first, times;
+    uint32_t period, action, first, times, frame_bytes, erased_bytes;
     const volatile uint32_t *line;
 } plan;
 
 MAILBOX struct {
-    uint32_t interrupts, longest_gap, own_calls, line[8];
+    uint32_t interrupts, longest_gap, own_calls, busy_calls, line[8];
 } seen;
 
 MAILBOX uint8_t own_sk[CRYPTO_SECRETKEYBYTES], own_ct[CRYPTO_CIPHERTEXTBYTES], own_ss[CRYPTO_BYTES];
 
-static volatile bool is_locked;
+/* LiteX's irq_setmask. */
+static void set_mask(uint32_t lines) { __asm__ volatile("csrw 0xBC0, %0" : : "r"(lines)); }
 
-/* As two tasks would share the engine. It gives the other its turn before it returns. */
-int decapsulate_under_lock(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
-    is_locked = true;
-    const int status = crypto_kem_dec(ss, ct, sk);
-    is_locked = false;
-    while (!is_locked) {
-    }
-    return status;
+static uint32_t get_mask(void) {
+    uint32_t lines;
+    __asm__ volatile("csrr %0, 0xBC0" : "=r"(lines));
+    return lines;
+}
+
+/* It keeps the call's registers at the far end of a frame of `bytes`. */
+__attribute__((noinline)) static void save_registers_deeply(size_t bytes) {
+    uint32_t *const frame = __builtin_alloca(bytes);
+    __asm__ volatile(".irp n, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n sw s\\n, 4 * \\n(%0)\n .endr"
+                     :
+                     : "r"(frame)
+                     : "memory");
 }
 
 static void act(void) {
     switch (plan.action) {
     case SET_MASK:
-        platform_set_interrupt_mask(1 << TIMER0_INTERRUPT);
+        set_mask(get_mask() ^ 1 << 20);
         break;
-    case CLEAR_CFU_BIT:
-        /* As LiteX's irq_setmask does. */
-        __asm__ volatile("csrw 0xBC0, %0" : : "r"(1 << TIMER0_INTERRUPT));
-        break;
-    case READ_STATUS:
+    case LOOK:
         engine_status();
+        engine_identify(ENGINE_PROPERTY_LANES);
         break;
     case WIPE:
         engine_wipe();
@@ -51,11 +51,17 @@ static void act(void) {
     case OVERWRITE:
         engine_scale(1, 1, 0, ENGINE_MODULUS_WORD);
         break;
-    case DECAPSULATE:
-        if (!is_locked) {
-            seen.own_calls += crypto_kem_dec(own_ss, own_ct, own_sk) == 0;
-            is_locked = true;
-        }
+    case RECEIVE:
+        link_receive(own_ct, 96);
+        break;
+    case DECAPSULATE: {
+        const int status = crypto_kem_dec(own_ss, own_ct, own_sk);
+        seen.own_calls += status == 0;
+        seen.busy_calls += status == KEMSOC_BUSY;
+        break;
+    }
+    case SAVE_DEEPLY:
+        save_registers_deeply(plan.frame_bytes);
         break;
     case READ_LINE:
         (void)plan.line[7];
@@ -63,7 +69,7 @@ static void act(void) {
     }
 }
 
-__attribute__((noinline, used)) static void on_timer(void) {
+__attribute__((noinline)) static void on_timer(void) {
     static uint32_t last;
     int32_t cause;
     __asm__ volatile("csrr %0, mcause" : "=r"(cause));
@@ -81,35 +87,22 @@ __attribute__((noinline, used)) static void on_timer(void) {
     TIMER[PENDING] = 1;
 }
 
-__attribute__((interrupt("machine"), aligned(4))) static void usual_entry(void) { on_timer(); }
+__attribute__((interrupt("machine"), aligned(4))) static void timer_entry(void) { on_timer(); }
 
-/* It erases the registers that it has saved, and those that on_timer has. */
-void erasing_entry(void);
-__asm__(".pushsection .text.erasing_entry, \"ax\"\n"
-        ".macro each_register step\n"
-        "    .set slot, 0\n"
-        "    .irp name, ra, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7\n"
-        "    \\step \\name\n"
-        "    .set slot, slot + 4\n"
-        "    .endr\n"
-        ".endm\n"
-        ".macro save name\n sw \\name, slot(sp)\n .endm\n"
-        ".macro restore name\n lw \\name, slot(sp)\n sw zero, slot(sp)\n .endm\n"
-        ".balign 4\n"
-        "erasing_entry:\n"
-        "    addi sp, sp, -64\n"
-        "    each_register save\n"
-        "    call on_timer\n"
-        "    li a0, 64\n"
-        "    call wipe_stack\n"
-        "    call wipe_stack_top\n"
-        "    each_register restore\n"
-        "    addi sp, sp, 64\n"
-        "    mret\n"
-        ".popsection");
+int wait_for_an_interrupt(void) {
+    platform_set_interrupt_mask(1 << TIMER0_INTERRUPT);
+    while (*(volatile uint32_t *)&seen.interrupts == 0) {
+    }
+    return 0;
+}
 
 void before_calls(void) {
-    start_timer(plan.erases_its_frame ? erasing_entry : usual_entry, plan.period);
+    if (plan.erased_bytes) {
+        kemsoc_interrupt_stack_bytes = plan.erased_bytes;
+    }
+    start_timer(timer_entry, plan.period);
+    /* This turns the custom instructions off, which the calls must cope with. */
+    set_mask(1 << TIMER0_INTERRUPT);
 }
 
 void after_calls(void) {

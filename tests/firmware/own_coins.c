@@ -8,13 +8,14 @@
 
 static const uint8_t *coins;
 
-void randombytes(uint8_t *out, size_t length) {
+int randombytes(uint8_t *out, size_t length) {
 #ifdef LEAK
     volatile uint8_t table[4096];
     table[coins[0]] = coins[1] | 1;
     (void)table[0];
 #endif
     memcpy(out, coins, length);
+    return 0;
 }
 
 exchange_result exchange_run(const kem_scheme *scheme, unsigned operation,

@@ -1,18 +1,18 @@
 /* arithmetic.h at the level `full`. Part of ops.h. */
 #pragma once
 
-OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m) {
+OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, reduction m) {
     (void)ws;
     engine_multiply(d, a, b, m);
 }
 
-OPERATION void poly_scale(poly d, int16_t k, poly a, modulus m) { engine_scale(d, a, k, m); }
+OPERATION void poly_scale(poly d, int16_t k, poly a, reduction m) { engine_scale(d, a, k, m); }
 
-OPERATION void poly_scale_add(poly d, int16_t k, poly a, poly b, modulus m) {
+OPERATION void poly_scale_add(poly d, int16_t k, poly a, poly b, reduction m) {
     engine_scale_add(d, a, k, b, m);
 }
 
-OPERATION void poly_affine(poly d, int16_t k, poly a, int16_t c, modulus m) {
+OPERATION void poly_affine(poly d, int16_t k, poly a, int16_t c, reduction m) {
     engine_constant(c);
     engine_offset(d, a, k, m);
 }

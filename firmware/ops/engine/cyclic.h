@@ -1,12 +1,12 @@
 /* cyclic.h at the level `full`. Part of ops.h. */
 #pragma once
 
-OPERATION void poly_invert(workspace *ws, poly d, poly a, modulus m) {
+OPERATION void poly_invert(workspace *ws, poly d, poly a, reduction m) {
     (void)ws;
     engine_invert(d, a, m);
 }
 
-OPERATION void poly_mod_phi(poly d, poly a, modulus m) {
+OPERATION void poly_mod_phi(poly d, poly a, reduction m) {
     engine_pick(a, RING_N - 1, -1);
     engine_offset(d, a, 1, m);
 }

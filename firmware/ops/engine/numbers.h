@@ -1,6 +1,7 @@
 /* Long numbers in the engine's registers. Part of numbers.h. */
 #pragma once
 
+#include "call/state.h"
 #include "engine.h"
 #include "ops/engine/queue.h"
 
@@ -55,7 +56,9 @@ INLINE void numbers_begin(const numbers *ws) {
 
 INLINE int numbers_end(void) {
     overwrite_queue();
-    return -(ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE);
+    const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
+    call_note_wipe(refused);
+    return -refused;
 }
 
 INLINE void number_multiply(const numbers *ws, number d, number a, number b) {

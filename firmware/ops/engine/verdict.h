@@ -24,7 +24,7 @@ OPERATION void require_weight(workspace *ws, poly a, size_t weight) {
     engine_check_scalar(weight);
 }
 
-OPERATION void require_equal(workspace *ws, poly a, poly b, modulus m) {
+OPERATION void require_equal(workspace *ws, poly a, poly b, reduction m) {
     poly_scale_add(SPARE_REGISTER, -1, a, b, m);
     require_bounded(ws, SPARE_REGISTER, 0);
 }

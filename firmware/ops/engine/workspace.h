@@ -1,6 +1,7 @@
 /* The workspace at the level `full`: polynomials stay in the engine. Part of ops.h. */
 #pragma once
 
+#include "call/state.h"
 #include "engine.h"
 #include "ops/coins.h"
 #include "ops/engine/ring.h"
@@ -23,11 +24,13 @@ OPERATION void ops_begin(workspace *ws) {
 }
 
 OPERATION int ops_end(workspace *ws) {
-    const uint32_t status = engine_wipe();
+    call_reaches(WIPE_TOP_BYTES);
+    const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
+    call_note_wipe(refused);
     coins_wipe(&ws->coins);
     /* The link's functions are all that run below a scheme here, and their frames are small. */
     wipe_stack_top();
-    return -(ENGINE_STATUS_CAUSE(status) != ENGINE_CAUSE_NONE);
+    return -refused;
 }
 
 OPERATION poly poly_new(workspace *ws) { return ws->registers_used++; }

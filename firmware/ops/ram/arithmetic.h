@@ -3,7 +3,7 @@
 
 #ifdef ENGINE_MULTIPLIES
 /* Operands cross as they lie in RAM: packing them would cost the CPU more than it saves. */
-OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m) {
+OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, reduction m) {
     enum { D, A, B, BYTES = 2 * RING_N };
     (void)ws;
     engine_load(A, ENGINE_FORMAT_BITS, 16, ENGINE_PORT_CPU, RING_N, BYTES);
@@ -22,7 +22,7 @@ OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m) {
 #define PRODUCT(name) soft_##name
 #endif
 
-OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m) {
+OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, reduction m) {
     void *room = scratch(ws, PRODUCT_SCRATCH);
 #ifndef BASELINE_SCHOOLBOOK
     if (RING_N > SOFT_MAX_N) {
@@ -43,15 +43,15 @@ OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, modulus m) {
 }
 #endif
 
-OPERATION void poly_scale(poly d, int16_t k, poly a, modulus m) {
+OPERATION void poly_scale(poly d, int16_t k, poly a, reduction m) {
     soft_scale(d, a, k, RING_N, modulus_value(m));
 }
 
-OPERATION void poly_scale_add(poly d, int16_t k, poly a, poly b, modulus m) {
+OPERATION void poly_scale_add(poly d, int16_t k, poly a, poly b, reduction m) {
     soft_scale_add(d, a, k, b, RING_N, modulus_value(m));
 }
 
-OPERATION void poly_affine(poly d, int16_t k, poly a, int16_t c, modulus m) {
+OPERATION void poly_affine(poly d, int16_t k, poly a, int16_t c, reduction m) {
     soft_affine(d, a, k, c, RING_N);
     if (m != MOD_WORD) {
         poly_scale(d, 1, d, m);

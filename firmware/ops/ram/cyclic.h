@@ -1,11 +1,11 @@
 /* cyclic.h on arrays in the workspace. Part of ops.h. */
 #pragma once
 
-OPERATION void poly_invert(workspace *ws, poly d, poly a, modulus m) {
+OPERATION void poly_invert(workspace *ws, poly d, poly a, reduction m) {
     soft_invert(d, a, RING_N, modulus_value(m), scratch(ws, SOFT_INVERT_SCRATCH(RING_N)));
 }
 
-OPERATION void poly_mod_phi(poly d, poly a, modulus m) {
+OPERATION void poly_mod_phi(poly d, poly a, reduction m) {
     soft_mod_phi(d, a, RING_N, modulus_value(m));
 }
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "call/state.h"
+
 #define NUMBERS_SECRET_WIDTH 5
 #define NUMBERS_STACK_BYTES 512
 
@@ -15,7 +17,10 @@ INLINE uint32_t *words_of(const numbers *ws, number a) { return ws->space + (2 +
 
 INLINE void numbers_begin(const numbers *ws) { (void)ws; }
 
-INLINE int numbers_end(void) { return 0; }
+INLINE int numbers_end(void) {
+    call_note_wipe(false);
+    return 0;
+}
 
 INLINE void number_load(const numbers *ws, number d, const uint32_t *words) {
     memcpy(words_of(ws, d), words, 4 * ws->m.words);

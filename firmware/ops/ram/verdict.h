@@ -19,7 +19,7 @@ OPERATION void require_weight(workspace *ws, poly a, size_t weight) {
     ws->state.rejected |= -difference >> 31;
 }
 
-OPERATION void require_equal(workspace *ws, poly a, poly b, modulus m) {
+OPERATION void require_equal(workspace *ws, poly a, poly b, reduction m) {
     const poly difference = scratch(ws, sizeof ws->polys[0]);
     poly_scale_add(difference, -1, a, b, m);
     require_bounded(ws, difference, 0);

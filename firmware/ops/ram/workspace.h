@@ -2,6 +2,7 @@
  * Part of ops.h. */
 #pragma once
 
+#include "call/state.h"
 #include "ops/coins.h"
 #include "ops/soft/aes_ctr.h"
 #include "ops/soft/mgf1.h"
@@ -98,7 +99,7 @@ struct workspace {
     coin_buffer coins;
 };
 
-OPERATION uint32_t modulus_value(modulus m) {
+OPERATION uint32_t modulus_value(reduction m) {
     return m == MOD_Q ? RING_Q : m == MOD_3 ? 3 : m == MOD_2 ? 2 : 1 << 16;
 }
 
@@ -116,17 +117,19 @@ OPERATION void ops_begin(workspace *ws) {
 }
 
 OPERATION int ops_end(workspace *ws) {
-    int result = 0;
+    bool refused = false;
 #ifdef ENGINE_MULTIPLIES
-    result = -(ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE);
+    refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
 #endif
+    call_note_wipe(refused);
+    call_reaches(STACK_WIPE_BYTES + WIPE_STACK_FRAME_BYTES);
     wipe_words(&ws->state, sizeof ws->state);
     wipe_words(ws->polys, ws->polys_used * sizeof ws->polys[0]);
     wipe_words(ws->scratch, ws->scratch_used);
     coins_wipe(&ws->coins);
     wipe_stack(STACK_WIPE_BYTES);
     wipe_stack_top();
-    return result;
+    return -refused;
 }
 
 OPERATION poly poly_new(workspace *ws) {

@@ -16,7 +16,22 @@ SECTIONS {
         . = ALIGN(4);
         code_end = .;
     } :code
-    .rodata : { *(.rodata .rodata.*) } :code
+    .rodata : {
+        *(.rodata .rodata.*)
+        /* Constructors and destructors, which picolibc runs. */
+        . = ALIGN(8);
+        __preinit_array_start = .;
+        KEEP(*(.preinit_array))
+        __preinit_array_end = .;
+        __init_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+        KEEP(*(.init_array))
+        __init_array_end = .;
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*)))
+        KEEP(*(.fini_array))
+        __fini_array_end = .;
+    } :code
 
     . = ALIGN(4096);
     data_start = .;

@@ -2,8 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "call/cpu.h"
 #include "memory_map.h"
+#include "ops/wipe.h"
 #include "platforms/a53/a53.h"
 #include "platforms/engine_start.h"
 #ifdef LINK_ZYNQ
@@ -27,18 +30,36 @@ void platform_write_character(char character) {
     UART_DATA = (uint8_t)character;
 }
 
+void wipe_write_back(const void *bytes, size_t length) {
+    FOR_EACH_LINE(line, bytes, length) { CLEAN_LINE(line); }
+    BARRIER();
+}
+
+/* A reset may have cut a call short, and loading the image again leaves the stack in DDR alone. */
+static void erase_earlier_run(void) {
+    extern uint8_t bss_start[], bss_end[], stack_limit[], stack_top[];
+    wipe_stack((cpu_stack_pointer() - (uintptr_t)stack_limit - WIPE_STACK_FRAME_BYTES) / 32 * 32);
+    wipe_write_back(stack_limit, stack_top - stack_limit);
+    wipe_write_back(bss_start, bss_end - bss_start);
+}
+
+void __libc_init_array(void);
+
 void platform_start(void) {
+    erase_earlier_run();
     UART_CONTROL = UART_ENABLE;
 #ifdef LINK_ZYNQ
     /* The logic is not reset when another program is loaded. */
     channels_reset();
-    engine_wipe();
+    /* A call that was cut short still owns the engine, which would refuse a bare wipe. */
+    (void)LINK_CALL(ENGINE_ID_OF_A_CALLS_WIPE, 0, 0);
     driver_start();
 #endif
     start_engine();
+    __libc_init_array();
 }
 
-void exit(int status) { halt(status, engine_status()); }
+void _exit(int status) { halt(status, engine_status()); }
 
 void abort(void) { __builtin_trap(); }
 

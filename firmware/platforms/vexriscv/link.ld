@@ -14,6 +14,7 @@ SECTIONS {
         KEEP(*(.text.start))
         /* The same addresses in every build, so that all couplings meet the same cache misses. */
         . = ALIGN(256);
+        *libpico.a:mem*(.text .text.*)
         *libkernels.a:*(.text .text.*)
         *(.text .text.*)
         . = ALIGN(4);
@@ -21,7 +22,19 @@ SECTIONS {
     } :code
     .rodata : {
         *(.rodata .rodata.* .srodata .srodata.*)
+        /* Constructors and destructors, which picolibc runs. */
         . = ALIGN(4);
+        __preinit_array_start = .;
+        KEEP(*(.preinit_array))
+        __preinit_array_end = .;
+        __init_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+        KEEP(*(.init_array))
+        __init_array_end = .;
+        __fini_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*)))
+        KEEP(*(.fini_array))
+        __fini_array_end = .;
         /* The one word that start-up writes and never restores. */
         has_started = .;
         LONG(0)

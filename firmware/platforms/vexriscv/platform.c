@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "memory_map.h"
 #include "platforms/engine_start.h"
@@ -44,12 +45,15 @@ void platform_write_character(char character) {
     UART_DATA = (uint8_t)character;
 }
 
+void __libc_init_array(void);
+
 void platform_start(void) {
     platform_set_interrupt_mask(0);
     start_engine();
+    __libc_init_array();
 }
 
-void exit(int status) {
+void _exit(int status) {
     platform_set_interrupt_mask(0);
     halt(status, engine_status());
 }

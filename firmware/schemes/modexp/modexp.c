@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "call/guard.h"
 #include "methods.h"
 #include "ops/wipe.h"
 
@@ -35,7 +36,9 @@ INLINE long_modulus view_of(const modexp_modulus *m) {
 
 /* For the caller of a function that had this much `space`. */
 INLINE void wipe_frames(size_t words, unsigned entries) {
-    wipe_stack(4 * numbers_space(words, entries) + FRAME_BYTES + NUMBERS_STACK_BYTES);
+    const size_t bytes = 4 * numbers_space(words, entries) + FRAME_BYTES + NUMBERS_STACK_BYTES;
+    call_reaches(bytes + WIPE_STACK_FRAME_BYTES);
+    wipe_stack(bytes);
     wipe_stack_top();
 }
 
@@ -87,7 +90,10 @@ NOINLINE int find_constants(modexp_modulus *m, const uint8_t *modulus) {
     return numbers_end();
 }
 
-int modexp_prepare(modexp_modulus *prepared, const uint8_t *modulus, size_t length) {
+NOINLINE int prepare(const call_buffer *at) {
+    modexp_modulus *const prepared = at[0].start;
+    const uint8_t *const modulus = at[2].start;
+    const size_t length = at[2].length;
     prepared->words = 0;
     if (!is_supported(length)) {
         return MODEXP_UNSUPPORTED_SIZE;
@@ -102,6 +108,11 @@ int modexp_prepare(modexp_modulus *prepared, const uint8_t *modulus, size_t leng
         prepared->words = 0;
     }
     return status;
+}
+
+int modexp_prepare(modexp_modulus *prepared, const uint8_t *modulus, size_t length) {
+    const call_buffer output = {prepared, sizeof *prepared}, input = {(void *)modulus, length};
+    return call_guarded(prepare, output, CALL_NO_BUFFER, input, CALL_NO_BUFFER, CALL_NO_BUFFER);
 }
 
 NOINLINE int exponentiate(uint8_t *out, const uint8_t *base, const exponent_view *e,
@@ -132,6 +143,18 @@ NOINLINE int exponentiate(uint8_t *out, const uint8_t *base, const exponent_view
     return status;
 }
 
+/* `out` is written last, so it may overlap any input, and stays as it was after a failure. */
+static int guarded(uint8_t *out, const uint8_t *base, const exponent_view *e,
+                   const modexp_modulus *m, method *by, unsigned entries) {
+    if (!call_begin()) {
+        return KEMSOC_BUSY;
+    }
+    const size_t words = m->words;
+    const int status = exponentiate(out, base, e, m, by, entries);
+    wipe_frames(words, entries);
+    return call_end(status, 0, 0);
+}
+
 static int check_lengths(size_t exponent_length, const modexp_modulus *m) {
     const size_t length = 4 * (size_t)m->words;
     return !is_supported(length)      ? MODEXP_UNSUPPORTED_SIZE
@@ -148,8 +171,7 @@ int modexp(uint8_t *out, const uint8_t *base, const uint8_t *exponent, size_t ex
         const unsigned best = bits > 512 ? 5 : bits > 32 ? 4 : 2;
         const unsigned width = best < NUMBERS_SECRET_WIDTH ? best : NUMBERS_SECRET_WIDTH;
         const exponent_view e = {exponent + exponent_length, bits, width};
-        status = exponentiate(out, base, &e, m, fixed_window, 1u << width);
-        wipe_frames(m->words, 1u << width);
+        status = guarded(out, base, &e, m, fixed_window, 1u << width);
     }
     return status;
 }
@@ -165,8 +187,7 @@ static int raise_to_public(uint8_t *out, const uint8_t *base, const uint8_t *exp
         }
         e.width = e.bits > 256 ? 6 : e.bits > 32 ? 4 : 1;
         const unsigned entries = has_table ? 1u << (e.width - 1) : 0;
-        status = exponentiate(out, base, &e, m, by, entries);
-        wipe_frames(m->words, entries);
+        status = guarded(out, base, &e, m, by, entries);
     }
     return status;
 }

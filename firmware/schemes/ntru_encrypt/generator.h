@@ -1,8 +1,10 @@
 /* NTRUEncrypt's own random generator: Salsa20 under a key from randombytes. Part of kem.c.
  *
  * It serves 64-bit draws from pools of 511, and one message. Each pool and the message take the
- * next unused nonce. Key generation seeds it, and the next encapsulation inherits and erases it.
- * Until then its key is as secret as the secret key, which follows from it.
+ * next unused nonce. Each call seeds it and erases it, because the secret key follows from its key.
+ *
+ * The published answers come from one generator for a key and the next encapsulation. So if the
+ * known-answer harness has seeded it through crypto_kem_prepare, key generation leaves it running.
  */
 #pragma once
 
@@ -32,7 +34,7 @@ static struct {
         uint32_t message[16];
         uint32_t drawn;         /* draws used before ready[0] */
         uint32_t message_nonce; /* valid if has_message */
-        bool is_seeded, has_message;
+        bool is_seeded, has_message, is_carried_over;
     } state;
     /* ready[next] to ready[end - 1] are the coming draws. All beyond them is zero. */
     unsigned next, end;
@@ -49,14 +51,17 @@ static void generator_pause(void) {
 static void generator_erase(void) {
     generator_pause();
     wipe_words(&generator.state, sizeof generator.state);
+    wipe_write_back(&generator, sizeof generator);
 }
 
 OUT_OF_LINE void generator_seed(void) {
-    coin_buffer coins = {0};
     generator_erase();
-    memcpy(generator.state.key, coins_draw(&coins, SALSA20_KEY_BYTES), SALSA20_KEY_BYTES);
-    coins_wipe(&coins);
-    generator.state.is_seeded = true;
+    const uint8_t *const supplied = random_take_supplied(SALSA20_KEY_BYTES);
+    if (supplied) {
+        memcpy(generator.state.key, supplied, SALSA20_KEY_BYTES);
+    }
+    generator.state.is_seeded =
+        supplied || randombytes((uint8_t *)generator.state.key, SALSA20_KEY_BYTES) == 0;
 }
 
 OUT_OF_LINE void make_draws(unsigned count) {
@@ -93,6 +98,14 @@ OUT_OF_LINE void generator_refill(void) {
 OPERATION void generator_begin_keygen(void) {
     if (!generator.state.is_seeded || generator.state.drawn != 0 || generator.state.has_message) {
         generator_seed();
+    }
+}
+
+OPERATION void generator_end_keygen(void) {
+    if (generator.state.is_carried_over) {
+        generator_pause();
+    } else {
+        generator_erase();
     }
 }
 

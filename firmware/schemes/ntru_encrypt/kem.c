@@ -77,10 +77,15 @@ OPERATION bool is_one(poly a, poly room, uint8_t *bits) {
 void crypto_kem_prepare(unsigned operation) {
     if (operation == KEYGEN) {
         generator_seed();
+        generator.state.is_carried_over = true;
         generator_prefetch(KEYGEN_DRAWS);
     } else {
         generator_begin_encaps();
         generator_prefetch(ENCAPS_DRAWS);
+    }
+    /* If randombytes has failed, the call must ask again and find that out. */
+    if (!generator.state.is_seeded) {
+        generator_erase();
     }
 }
 
@@ -118,7 +123,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     pick(s.digits, NTRU_N, NTRU_D);
     poly_sample_mod3(g, s.digits, NTRU_N);
     poly_mul(&ws, h, v, g, MOD_Q);
-    generator_pause();
+    generator_end_keygen();
     sampler_wipe(&s);
 
     encode(pk, h);

@@ -29,6 +29,8 @@ _Static_assert(NTRU_N + 16 <= FIELD_VALUES, "Mask may overshoot by a word's digi
 OPERATION void sampler_wipe(sampler *s) {
     wipe_words(s, sizeof *s);
     wipe_stack(SAMPLER_STACK_BYTES);
+    /* A sampler calls the generator, which wipes its own frames. */
+    call_reaches(SAMPLER_STACK_BYTES + GENERATOR_STACK_BYTES + WIPE_STACK_FRAME_BYTES);
 }
 
 /* Up to a whole byte of the secret key. */

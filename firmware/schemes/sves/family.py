@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from kemsoc.firmware.api_header import api_header
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.isa.table import Unit
 
@@ -61,25 +62,22 @@ def key_header(scheme: Scheme, field: str) -> bytes:
     return bytes([1 if field == "pk" else 2, 3]) + PARAMETERS[scheme.name].oid.to_bytes(3)
 
 
-def _api(name: str, sizes: dict[str, int]) -> str:
-    types = {
-        "crypto_encrypt_keypair": "keypair_function",
-        "crypto_encrypt": "encrypt_function",
-        "crypto_encrypt_open": "open_function",
-        "crypto_encrypt_scheme": "extern const encrypt_scheme",
+def _api(name: str, sizes: dict[str, int], salt_bytes: int) -> str:
+    length = "unsigned long long"
+    functions = {
+        "crypto_encrypt_keypair": "uint8_t *pk, uint8_t *sk",
+        "crypto_encrypt": f"uint8_t *c, {length} *clen, const uint8_t *m, {length} mlen, "
+        "const uint8_t *pk",
+        "crypto_encrypt_open": f"uint8_t *m, {length} *mlen, const uint8_t *c, {length} clen, "
+        "const uint8_t *sk",
     }
-    return "\n".join(
-        [
-            f'#define CRYPTO_ALGNAME "{name}"',
-            f"#define CRYPTO_PUBLICKEYBYTES {sizes['pk']}",
-            f"#define CRYPTO_SECRETKEYBYTES {sizes['sk']}",
-            f"#define CRYPTO_CIPHERTEXTBYTES {sizes['ct']}",
-            f"#define CRYPTO_MAX_MESSAGEBYTES {sizes['msg']}",
-            *(f"#define {symbol} {name}_{symbol}" for symbol in types),
-            '#include "schemes/encrypt.h"',
-            *(f"{kind} {symbol};" for symbol, kind in types.items()),
-        ]
-    )
+    macros: dict[str, int | str] = {
+        "CRYPTO_SEEDBYTES": 2 * salt_bytes,
+        "CRYPTO_SALTBYTES": salt_bytes,
+        "crypto_encrypt_scheme": f"{name}_crypto_encrypt_scheme",
+    }
+    table = "extern const encrypt_scheme crypto_encrypt_scheme;"
+    return '#include "schemes/encrypt.h"\n' + api_header(name, sizes, functions, macros, [table])
 
 
 def _scheme(name: str, p: Parameters) -> Scheme:
@@ -118,7 +116,7 @@ def _scheme(name: str, p: Parameters) -> Scheme:
         },
         stack_bytes={level: 1024 * kib for level, kib in _STACK_KIB[name].items()},
         explicit_rejection=True,
-        headers={"api.h": _api(name, sizes)},
+        headers={"api.h": _api(name, sizes, p.salt_bytes)},
         kind=Kind.ENCRYPTION,
     )
 

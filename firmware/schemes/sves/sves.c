@@ -269,16 +269,3 @@ int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c,
     wipe_words(padded, sizeof padded);
     return finish(&ws, CRYPTO_FAILED & ~kept);
 }
-
-const encrypt_scheme crypto_encrypt_scheme = {
-    .name = CRYPTO_ALGNAME,
-    .pk_bytes = CRYPTO_PUBLICKEYBYTES,
-    .sk_bytes = CRYPTO_SECRETKEYBYTES,
-    .ct_bytes = CRYPTO_CIPHERTEXTBYTES,
-    .max_message_bytes = CRYPTO_MAX_MESSAGEBYTES,
-    .seed_bytes = OPS_COINS,
-    .salt_bytes = SVES_SALT_BYTES,
-    .keypair = crypto_encrypt_keypair,
-    .encrypt = crypto_encrypt,
-    .open = crypto_encrypt_open,
-};

@@ -1,0 +1,25 @@
+#include "random/random.h"
+#include "call/state.h"
+
+/* What the known-answer generator takes, with room to spare. */
+#define RANDOMBYTES_STACK_BYTES 1024
+
+/* A scheme cannot stop in the middle, and may draw until a sample suits it, which zeros never do.
+ * So it runs to its end on these public bytes, and the guard then zeroes its outputs. */
+static void fill_with_stand_ins(uint8_t *out, size_t length) {
+    static uint32_t counter;
+    for (size_t i = 0; i < length; i++) {
+        counter = counter * 1664525 + 1013904223;
+        out[i] = counter >> 24;
+    }
+}
+
+int call_randombytes(uint8_t *out, size_t length) {
+    call_reaches(RANDOMBYTES_STACK_BYTES);
+    if ((kemsoc_call.duties & CALL_RANDOM_FAILED) || randombytes(out, length) != 0) {
+        kemsoc_call.duties |= CALL_RANDOM_FAILED;
+        fill_with_stand_ins(out, length);
+        return -1;
+    }
+    return 0;
+}
