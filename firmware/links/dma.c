@@ -12,8 +12,7 @@ static inline void start(uintptr_t direction, const uint8_t *bytes, size_t lengt
     REGISTER(direction) = length;
 }
 
-/* Not inlined, so that a profile can tell the transfer from its set-up. */
-__attribute__((noinline)) static bool dma_wait(void) {
+static inline bool poll(void) {
     uint32_t status;
     do {
         status = REGISTER(DMA_STATUS);
@@ -22,26 +21,33 @@ __attribute__((noinline)) static bool dma_wait(void) {
     return status != DMA_REFUSED;
 }
 
-bool dma_send(const uint8_t *bytes, size_t length) {
-    start(DMA_SEND, bytes, length);
-    return dma_wait();
-}
-
 static inline uint32_t swap_mepc(uint32_t value) {
     __asm__ volatile("csrrw %0, mepc, %0" : "+r"(value) : : "memory");
     return value;
 }
 
-bool dma_receive(uint8_t *bytes, size_t length) {
-    start(DMA_RECEIVE, bytes, length);
-    /* The flush hides behind the transfer, since this code loads nothing cacheable until that has
-     * ended. An interrupt handler may, so an interrupt calls for a second flush. It shows in mepc,
-     * which is put back because the caller may be a handler itself. */
-    const uint32_t callers_mepc = swap_mepc(0);
-    platform_flush_data_cache();
-    const bool accepted = dma_wait();
+/* Not inlined, so that a profile can tell the transfer from its set-up. */
+__attribute__((noinline)) static bool dma_wait(void) { return poll(); }
+
+__attribute__((noinline)) static bool dma_wait_for_receive(uint32_t callers_mepc) {
+    const bool accepted = poll();
     if (__builtin_expect(swap_mepc(callers_mepc) != 0, 0)) {
         platform_flush_data_cache();
     }
     return accepted;
+}
+
+bool dma_send(const uint8_t *bytes, size_t length) {
+    start(DMA_SEND, bytes, length);
+    return dma_wait();
+}
+
+/* The flush hides behind the transfer, since this code loads nothing cacheable until that has
+ * ended. An interrupt handler may, so an interrupt calls for a second flush. It shows in mepc,
+ * which is put back because the caller may be a handler itself. */
+bool dma_receive(uint8_t *bytes, size_t length) {
+    start(DMA_RECEIVE, bytes, length);
+    const uint32_t callers_mepc = swap_mepc(0);
+    platform_flush_data_cache();
+    return dma_wait_for_receive(callers_mepc);
 }

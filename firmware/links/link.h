@@ -35,8 +35,8 @@ static inline void link_receive(uint8_t *bytes, size_t length);
 #include "links/dma.h"
 
 /* The DMA is faster at every length when sending. When receiving, its cache flush makes the CPU
- * faster below 40 bytes, and for two whole blocks. tests/test_links.py measures both. */
-static inline bool cpu_receives_faster(size_t length) { return length < 40 || length == 64; }
+ * faster up to 48 bytes, and for two whole blocks. tests/test_links.py measures both. */
+static inline bool cpu_receives_faster(size_t length) { return length <= 48 || length == 64; }
 
 /* A transfer that the DMA refuses stays open, which the engine then reports. */
 static inline void link_send(const uint8_t *bytes, size_t length) { dma_send(bytes, length); }
