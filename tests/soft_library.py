@@ -14,7 +14,7 @@ import pytest
 
 FIRMWARE = Path(__file__).resolve().parents[1] / "firmware"
 KERNEL_SOURCES = sorted((FIRMWARE / "ops" / "soft").glob("*.c"))
-DRBG_SOURCES = [FIRMWARE / "random" / "drbg.c"]
+DRBG_SOURCES = [FIRMWARE / "random" / "drbg.c", FIRMWARE / "ops" / "wipe.c"]
 FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]
 
 NTRU_SIZES = [509, 677, 701, 821]
