@@ -72,6 +72,13 @@ def test_the_field_its_value_and_the_rule(instruction, ending):
     assert history(encoded("ring", n=101, q=2048), instruction).last_refusal().endswith(ending)
 
 
+def test_only_the_instructions_of_a_call_are_held_to_its_units():
+    bare = encoded("sort", width=2)
+    in_call = (bare[0] ^ table.IN_CALL, *bare[1:])
+    assert history(bare).of_calls().beyond(frozenset()) is None
+    assert "SORTER" in history(bare, in_call).of_calls().beyond(frozenset())
+
+
 def test_the_zynq_names_the_field_too(tmp_path):
     source = tmp_path / "main.c"
     source.write_text('#include "engine.h"\nint main(void) { engine_ring(5000, 2048); }\n')

@@ -115,7 +115,7 @@ def test_a_route_that_misses_its_goal_is_a_result_and_a_misfit_a_failure(
 
 
 def test_a_cluster_gives_the_same_rows(quick, tmp_path, monkeypatch, capsys):
-    options = (*GRID, "--lanes", "8", "24")
+    options = ("--couplings", "si", "dma", "--lanes", "8", "24")
     local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
     # Its workers are threads of this process, and so have the stand-ins.
     with distributed.LocalCluster(n_workers=2, processes=False, **local) as cluster:
