@@ -13,7 +13,7 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **settings: Any) -> None:
         # Abbreviations would break as soon as a later release adds an option.
-        super().__init__(**settings | {"allow_abbrev": False})
+        super().__init__(allow_abbrev=False, **settings)
         self.set_defaults(given=frozenset())
         for name, action in ((None, _Store), ("store", _Store), ("append", _Append)):
             self.register("action", name, action)
@@ -62,8 +62,8 @@ class _Append(_Recorded):
 
 
 class _Flag(_Recorded):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**{"nargs": 0, "default": False} | settings)
+    def __init__(self, default: bool = False, **settings: Any) -> None:
+        super().__init__(nargs=0, default=default, **settings)
 
     def first(self, values: Any) -> Any:
         return True

@@ -19,7 +19,7 @@ def command_line(program: Path, settings: Mapping[str, object]) -> list[str]:
 
 def ram_message(ram: bytes | bytearray) -> bytes:
     """What a harness reads first."""
-    used = ram.rstrip(b"\0")
+    used = bytes(ram).rstrip(b"\0")
     return b"%d\n%b" % (len(used), used)
 
 
