@@ -1,16 +1,67 @@
-"""Measurements that several tests look at. Each is made once in a process."""
+"""Known answers on the simulated SoC. Many tests look at each, so a session runs each only once."""
 
-import functools
+import pickle
+
+import filelock
 
 from kemsoc.bench import measure
+from kemsoc.boards.memory import stack_bytes
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.scheme import Kind
+from kemsoc.sim.job import Job, run_job
+from kemsoc.support import cache
+from reference.drbg import Drbg, kat_seed
+
+CALLER_STACK_BYTES = 512
+# Its generator has a layer of its own between NIST's and the scheme.
+_OWN_GENERATOR = "ntru_encrypt"
+
+# Where the workers of a session leave their results for each other. conftest.py sets it.
+folder = None
 
 
-@functools.cache
-def _measured(chosen, name, count):
-    return measure.sample(measure.our_subject(chosen, SCHEMES[name]), count)
+def measured(chosen, name, count=0, offset=0):
+    """The calls of one known answer by operation, with every buffer misaligned by `offset`.
+
+    It fails at a wrong answer, and at a stack that is deeper than a board allows for.
+    """
+    design = vars(chosen) | {"units": sorted(chosen.units)}
+    path = folder / cache.digest(repr((design, name, count, offset)))
+    with filelock.FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            path.write_bytes(pickle.dumps(_run(chosen, SCHEMES[name], count, offset)))
+        return pickle.loads(path.read_bytes())
 
 
-def measured(chosen, name, count=0):
-    """The calls of one known answer, by operation. A wrong answer raises."""
-    return _measured(chosen, name, count)
+def cycles(calls):
+    return [call.cycles for call in calls.values()]
+
+
+def footprint(calls):
+    """All that the calls showed of their timing, their path and their addresses."""
+    return {name: (call.cycles, call.profile.fingerprint) for name, call in calls.items()}
+
+
+def coins(scheme, count):
+    """Those of a KEM's known answer, which take the SoC longer to make than most calls do."""
+    generator = Drbg(kat_seed(count))
+    return {
+        f"{operation}_coins": b"".join(map(generator.generate, scheme.draws[operation]))
+        for operation in ("keygen", "encaps")
+    }
+
+
+def _run(chosen, scheme, count, offset):
+    if scheme.kind is Kind.KEM and scheme.family != _OWN_GENERATOR:
+        outcome = run_job(chosen, scheme, Job(inputs=coins(scheme, count), offset=offset))
+        assert outcome.outputs.pop("decapsulated") == outcome.outputs["ss"]
+        known_answers.check(scheme, count, outcome.outputs, chosen.label)
+        calls = outcome.calls
+    else:
+        assert offset == 0
+        calls = measure.sample(measure.our_subject(chosen, scheme), count)
+    if not chosen.is_zynq:
+        deepest = max(call.profile.stack_bytes for call in calls.values())
+        assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, chosen.offload)
+    return calls

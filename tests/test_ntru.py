@@ -4,12 +4,11 @@ import random
 
 import pytest
 
-from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import measured
+from measured import cycles, footprint, measured
 from on_soc import DESIGNS, case, kemsoc, label
 from reference import drbg, ntru
 from shared_vectors import vector_path
@@ -26,6 +25,7 @@ LARGER_SETS_SLOW = pytest.mark.parametrize(
     ids=label,
 )
 SI = design()
+HPS, HRSS = "ntruhps2048509", "ntruhrss701"
 
 
 def decapsulate(chosen, scheme, sk, ct):
@@ -39,32 +39,47 @@ def changed(ct, place, bit=0):
 
 @LARGER_SETS_SLOW
 def test_all_records_at_si_full(scheme):
-    if path := vector_path(scheme.name):
-        assert "5 records reproduced" in kemsoc("kat", scheme.name, path).stdout
-    else:
-        assert len({measured(SI, scheme.name, count)["decaps"].cycles for count in range(5)}) == 1
+    assert len({tuple(cycles(measured(SI, scheme.name, count))) for count in range(5)}) == 1
+
+
+@pytest.mark.parametrize("name", [case(name, quick=name == HRSS) for name in ntru.PARAMETERS])
+def test_the_whole_file(name):
+    path = vector_path(name) or pytest.skip("no known-answer files")
+    assert "5 records reproduced" in kemsoc("kat", name, path).stdout
 
 
 # By the designs' labels: between them, the two kinds of set meet every coupling and level.
 QUICK_DESIGNS = {
-    "ntruhps2048509": ("sw", "mmio/mul", "dma/hash", "mmio/full", "dma/full", "si/full"),
-    "ntruhrss701": ("sw", "si/mul", "mmio/full", "dma/full", "si/full"),
+    HPS: ("sw", "mmio/mul", "dma/hash", "mmio/full", "dma/full", "si/full"),
+    HRSS: ("sw", "si/mul", "mmio/full", "dma/full", "si/full"),
 }
 
 
 @pytest.mark.parametrize(
-    ("chosen", "scheme"),
+    ("chosen", "name"),
     [
-        case(chosen, SCHEMES[name], quick=chosen.label in QUICK_DESIGNS.get(name, ()))
+        case(chosen, name, quick=chosen.label in QUICK_DESIGNS.get(name, ()))
         for name in ntru.PARAMETERS
         for chosen in DESIGNS
     ],
     ids=label,
 )
-def test_first_record_on_every_coupling_and_level(chosen, scheme):
-    for call in measured(chosen, scheme.name).values():
+def test_two_records_in_unaligned_buffers_take_one_path(chosen, name):
+    first, second = (measured(chosen, name, count, offset=1) for count in (0, 1))
+    assert footprint(first) == footprint(second)
+    for call in first.values():
         assert call.profile.cycles == call.cycles, "the simulator and the CPU's counter disagree"
-        assert call.profile.stack_bytes + 512 <= stack_bytes(scheme, chosen.offload)
+
+
+@pytest.mark.parametrize("offset", [2, 3])
+@pytest.mark.parametrize(
+    # Below `full`, software moves the bytes, and test_soft_codec.py tries it at every offset.
+    "chosen",
+    [SI, design("dma"), design("mmio"), case(design("mmio", "mul"), quick=False)],
+    ids=label,
+)
+def test_the_other_offsets_of_buffers(chosen, offset):
+    measured(chosen, HPS, offset=offset)
 
 
 @pytest.mark.slow
@@ -105,7 +120,7 @@ def test_each_changed_byte_gives_the_exact_rejection_key_on_the_rtl(scheme):
 
 
 def bad_ciphertexts(scheme, record):
-    """Some that fail one check alone, so that no check can hide behind another."""
+    """By the check that they fail. Most fail one alone, so that none can hide behind another."""
     parameters = ntru.PARAMETERS[scheme.name]
     half = 100 if parameters.hrss else parameters.weight // 2
 
@@ -122,9 +137,16 @@ def bad_ciphertexts(scheme, record):
     for check, ct in cases:
         assert ntru.failed_checks(scheme.name, record["sk"], ct) == {check}
     others = [changed(record["ct"], 0), random.Random(0).randbytes(len(record["ct"]))]
-    return (
-        [ct for _, ct in cases] + others + [bytes(len(record["ct"])), b"\xff" * len(record["ct"])]
-    )
+    others += [bytes(len(record["ct"])), b"\xff" * len(record["ct"])]
+    return cases + [("several", ct) for ct in others]
+
+
+@EVERY_SCHEME
+def test_each_check_alone_gives_the_exact_rejection_key_natively(scheme):
+    record = known_answers.verified_answer(scheme)
+    for _, ct in bad_ciphertexts(scheme, record):
+        expected = ntru.decaps(scheme.name, record["sk"], ct)
+        assert native.decapsulate(scheme, record["sk"], ct) == expected
 
 
 @LARGER_SETS_SLOW
@@ -133,19 +155,10 @@ def test_rejection_is_exact_and_looks_like_acceptance(chosen, scheme):
     record = known_answers.verified_answer(scheme)
     ss, accepting = decapsulate(chosen, scheme, record["sk"], record["ct"])
     assert ss == record["ss"]
-    for ct in bad_ciphertexts(scheme, record):
+    bad = bad_ciphertexts(scheme, record)
+    # Below `full` the checks are the native build's C, so one ciphertext for each shows its timing.
+    for _, ct in bad if chosen == SI else dict(bad).items():
         assert decapsulate(chosen, scheme, record["sk"], ct) == (
             ntru.decaps(scheme.name, record["sk"], ct),
             accepting,
         )
-
-
-@pytest.mark.parametrize("offset", [1, 2, 3])
-@pytest.mark.parametrize("chosen", [SI, design("dma"), design("mmio", "mul")], ids=label)
-def test_every_function_with_unaligned_buffers(chosen, offset):
-    scheme = SCHEMES["ntruhps2048509"]
-    record = known_answers.verified_answer(scheme)
-    coins = ntru.kat_coins(scheme.name, drbg.kat_seed(0))
-    inputs = dict(zip(("keygen_coins", "encaps_coins"), coins, strict=True))
-    outputs = run_job(chosen, scheme, Job(inputs=inputs, offset=offset)).outputs
-    assert outputs == record | {"decapsulated": record["ss"]}

@@ -1,13 +1,11 @@
 """NTRU Prime of both rounds, and Round 1 NTRU-HRSS, on the simulated SoC."""
 
-import functools
 import random
 from dataclasses import replace
 
 import pytest
 
 from kemsoc.bench import measure
-from kemsoc.boards.memory import stack_bytes
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
@@ -15,6 +13,7 @@ from kemsoc.isa.table import CORE_UNITS, Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import OFFLOADS, design
+from measured import footprint, measured
 from on_soc import case
 from reference import ntru_prime, ntru_round1
 from reference.drbg import Drbg, kat_seed
@@ -24,23 +23,6 @@ ONE_OF_EACH_KIND = ["sntrup653", "ntrulpr653", *ntru_round1.NAMES]
 LONG_KEYGEN = ["sntrup653", "sntrup857", "sntrup4591761"]
 FULL = design()
 RETRYING_COUNT = 70
-CALLER_STACK_BYTES = 512
-
-
-@functools.cache
-def checked_calls(wanted, name, count=0):
-    """One known answer. Its coins are made here, since that takes the SoC longer than the rest."""
-    scheme, generator = SCHEMES[name], Drbg(kat_seed(count))
-    coins = {
-        f"{operation}_coins": b"".join(map(generator.generate, scheme.draws[operation]))
-        for operation in ("keygen", "encaps")
-    }
-    outcome = run_job(wanted, scheme, Job(inputs=coins))
-    assert outcome.outputs.pop("decapsulated") == outcome.outputs["ss"]
-    known_answers.check(scheme, count, outcome.outputs, wanted.label)
-    deepest = max(call.profile.stack_bytes for call in outcome.calls.values())
-    assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, wanted.offload)
-    return outcome.calls
 
 
 def decapsulate(wanted, name, sk, ct):
@@ -51,11 +33,6 @@ def decapsulate(wanted, name, sk, ct):
     return outcome
 
 
-def footprint(outcome):
-    """A call's timing and its addresses."""
-    return [(call.cycles, call.profile.fingerprint) for call in outcome.calls.values()]
-
-
 def changed(data, place):
     result = bytearray(data)
     result[place] ^= 1
@@ -63,14 +40,14 @@ def changed(data, place):
 
 
 @pytest.mark.parametrize("name", [case(name, quick=name not in LONG_KEYGEN) for name in NAMES])
-def test_every_record_takes_the_same_cycles(name):
-    samples = [checked_calls(FULL, name, count) for count in range(5)]
-    assert len({tuple(call.cycles for call in calls.values()) for calls in samples}) == 1
+def test_every_record_takes_one_path(name):
+    first, *others = (footprint(measured(FULL, name, count)) for count in range(5))
+    assert others == [first] * 4
 
 
 @pytest.mark.parametrize("name", LONG_KEYGEN)
 def test_the_first_record_of_the_long_key_generations(name):
-    checked_calls(FULL, name)
+    measured(FULL, name)
 
 
 @pytest.mark.slow
@@ -101,7 +78,7 @@ def test_a_rejection_looks_like_an_acceptance(name):
         rejected = decapsulate(FULL, name, sk, changed(ct, place))
         assert rejected.outputs["decapsulated"] != record["ss"]
         assert rejected.rejected == SCHEMES[name].explicit_rejection
-        assert footprint(rejected) == footprint(accepted)
+        assert footprint(rejected.calls) == footprint(accepted.calls)
 
 
 @pytest.mark.parametrize("name", ["sntrup653", "sntrup4591761"])
@@ -139,20 +116,8 @@ def test_any_bytes_at_any_alignment(name):
     ],
 )
 def test_secrets_leave_no_trace_in_timing(coupling, offload, name):
-    scheme, wanted = SCHEMES[name], design(coupling, offload)
-
-    def footprints(count):
-        generator, record = random.Random(count), native.answer(scheme, kat_seed(count))
-        keygen, encaps = (generator.randbytes(scheme.coin_bytes(op)) for op in ("keygen", "encaps"))
-        jobs = (
-            Job(["keygen"], {"keygen_coins": keygen}),
-            Job(["encaps"], {"encaps_coins": encaps, "pk": record["pk"]}),
-            Job(["decaps"], {"sk": record["sk"], "ct": record["ct"]}),
-        )
-        return [footprint(run_job(wanted, scheme, job)) for job in jobs]
-
-    for first, second in zip(footprints(1), footprints(2), strict=True):
-        assert first == second
+    first, second = (measured(design(coupling, offload), name, count) for count in (0, 1))
+    assert footprint(first) == footprint(second)
 
 
 @pytest.mark.parametrize(
@@ -169,19 +134,19 @@ def test_secrets_leave_no_trace_in_timing(coupling, offload, name):
 )
 def test_other_couplings_and_levels(coupling, offload, name):
     wanted, record = design(coupling, offload), known_answers.verified_answer(SCHEMES[name])
-    checked_calls(wanted, name)
+    measured(wanted, name)
     decapsulate(wanted, name, record["sk"], changed(record["ct"], 100))
 
 
 @pytest.mark.parametrize("name", [case(name, quick=name == "ntrulpr653") for name in NAMES])
 def test_software(name):
-    checked_calls(design("sw"), name)
+    measured(design("sw"), name)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["sntrup653", "ntruhrss701-r1"])
 def test_the_schoolbook_baseline_is_right_and_slower(name):
-    tuned, plain = (checked_calls(design("sw", baseline=b), name) for b in ("tuned", "schoolbook"))
+    tuned, plain = (measured(design("sw", baseline=b), name) for b in ("tuned", "schoolbook"))
     assert plain["decaps"].cycles > 2 * tuned["decaps"].cycles
 
 

@@ -1,49 +1,26 @@
 """ML-KEM, Kyber and NewHope on the simulated SoC."""
 
-import functools
 import random
 from dataclasses import replace
 
 import pytest
 
-from kemsoc.boards.memory import stack_bytes
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import build, known_answers, native
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped, units_needed
+from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
+from measured import coins, measured
 from on_soc import DESIGNS, FIRMWARE, case, kemsoc, label
 from reference import ntt_schemes as model
-from reference.drbg import Drbg, kat_seed
 from shared_vectors import vector_path
 
 FULL = design()
 ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
-CALLER_STACK_BYTES = 512
 GUARD = 0xA5
-
-
-def coins(scheme, count):
-    generator = Drbg(kat_seed(count))
-    return {
-        f"{operation}_coins": b"".join(map(generator.generate, scheme.draws[operation]))
-        for operation in ("keygen", "encaps")
-    }
-
-
-@functools.cache
-def checked_cycles(wanted, name, count=0, offset=0):
-    """One known answer, with its coins made here."""
-    scheme = SCHEMES[name]
-    outcome = run_job(wanted, scheme, Job(inputs=coins(scheme, count), offset=offset))
-    assert outcome.outputs.pop("decapsulated") == outcome.outputs["ss"]
-    known_answers.check(scheme, count, outcome.outputs, wanted.label)
-    deepest = max(call.profile.stack_bytes for call in outcome.calls.values())
-    assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, wanted.offload)
-    return [outcome.calls[operation].cycles for operation in OPERATIONS]
 
 
 def decapsulate(wanted, name, sk, ct):
@@ -66,7 +43,7 @@ def check_rejections(wanted, name, places):
 def test_every_record(name):
     """Count 0 of ml-kem-1024 has a matrix entry that needs a fourth block."""
     for count in range(5):
-        checked_cycles(FULL, name, count)
+        measured(FULL, name, count)
 
 
 @pytest.mark.parametrize("name", [case(name, quick=name == "ml-kem-768") for name in model.NAMES])
@@ -94,7 +71,7 @@ QUICK_LEVELS = {
     ids=label,
 )
 def test_other_couplings_and_levels_with_unaligned_buffers(wanted, name):
-    checked_cycles(wanted, name, offset=1)
+    measured(wanted, name, offset=1)
     check_rejections(wanted, name, [100])
 
 
@@ -102,13 +79,13 @@ def test_other_couplings_and_levels_with_unaligned_buffers(wanted, name):
 @pytest.mark.parametrize("config", ["small", "wide"])
 @pytest.mark.parametrize("name", ONE_OF_EACH_KIND)
 def test_other_configurations(config, name):
-    checked_cycles(design(config=config), name)
+    measured(design(config=config), name)
 
 
 @pytest.mark.parametrize("name", model.NAMES)
 def test_unaligned_buffers(name):
     for offset in (1, 2, 3):
-        checked_cycles(FULL, name, offset=offset)
+        measured(FULL, name, offset=offset)
 
 
 @pytest.mark.parametrize("name", model.NAMES)

@@ -11,10 +11,11 @@ from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, tailored
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
-from on_soc import DESIGNS, kemsoc, label
+from measured import coins, cycles, measured
+from on_soc import DESIGNS, case, kemsoc, label
 from reference.round5 import SETS
 from shared_vectors import vector_path
-from test_ntt_schemes_rtl import case, checked_cycles, coins, decapsulate
+from test_ntt_schemes_rtl import decapsulate
 from test_round5 import CORRECTING, damaged_ciphertexts, exchanges_with_errors
 
 ONE_OF_EACH_KIND = ["r5nd-1cca-0d", "r5nd-1cca-5d"]
@@ -39,7 +40,7 @@ def on_each_design(names):
 
 @pytest.mark.parametrize("name", SETS)
 def test_every_record_takes_the_same_time(name):
-    assert len({tuple(checked_cycles(FULL, name, count)) for count in range(5)}) == 1
+    assert len({tuple(cycles(measured(FULL, name, count))) for count in range(5)}) == 1
 
 
 @pytest.mark.slow
@@ -50,7 +51,7 @@ def test_the_whole_file(name):
 
 @pytest.mark.parametrize(("chosen", "name"), on_each_design(SETS), ids=label)
 def test_unaligned_buffers(chosen, name):
-    checked_cycles(chosen, name, offset=1)
+    measured(chosen, name, offset=1)
 
 
 @pytest.mark.parametrize(("chosen", "name"), on_each_design(SETS), ids=label)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.bench import measure
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, units_needed
@@ -13,12 +12,12 @@ from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
-from on_soc import DESIGNS, kemsoc, label
+from measured import cycles, footprint, measured
+from on_soc import DESIGNS, case, kemsoc, label
 from reference import saber as model
 from reference.ntt_schemes import changed
 from shared_vectors import vector_path
-from test_ntt_schemes_rtl import case, checked_cycles, decapsulate
-from test_secrets import run_pair
+from test_ntt_schemes_rtl import decapsulate
 
 FULL = design()
 SETS = pytest.mark.parametrize("name", model.NAMES)
@@ -39,7 +38,7 @@ EVERY_BUILD = pytest.mark.parametrize(
 @SETS
 def test_every_record(name):
     for count in range(5):
-        checked_cycles(FULL, name, count)
+        measured(FULL, name, count)
 
 
 @pytest.mark.parametrize("name", [case(name, quick=name == "saber") for name in model.NAMES])
@@ -50,14 +49,20 @@ def test_the_whole_file(name):
 @SETS
 def test_all_but_the_products_hides_behind_them(name):
     rank, product = model.PARAMETERS[name][0], 256 * 256 // FULL.lanes
-    for place, cycles in enumerate(checked_cycles(FULL, name)):
-        assert cycles <= 1.09 * product * rank * (rank + place) + 3000
+    for place, taken in enumerate(cycles(measured(FULL, name))):
+        assert taken <= 1.09 * product * rank * (rank + place) + 3000
 
 
 @EVERY_BUILD
-def test_unaligned_buffers(wanted, name):
-    for offset in (1, 2, 3) if wanted == FULL else (1,):
-        checked_cycles(wanted, name, offset=offset)
+def test_two_records_in_unaligned_buffers_take_one_path(wanted, name):
+    first, second = (measured(wanted, name, count, offset=1) for count in (0, 1))
+    assert footprint(first) == footprint(second)
+
+
+@SETS
+def test_the_other_offsets_of_buffers(name):
+    for offset in (2, 3):
+        measured(FULL, name, offset=offset)
 
 
 @EVERY_BUILD
@@ -84,15 +89,6 @@ def test_any_bytes_serve_as_keys_and_ciphertexts(name):
         assert decapsulate(FULL, name, sk, ct)[0] == model.decaps(name, sk, ct)
 
 
-@EVERY_BUILD
-def test_same_path(wanted, name):
-    for operation in OPERATIONS:
-        first, second = run_pair(wanted, SCHEMES[name], operation)
-        assert first.outputs != second.outputs
-        traces = [outcome.calls[operation].profile.fingerprint for outcome in (first, second)]
-        assert traces[0] == traces[1]
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "wanted",
@@ -105,8 +101,7 @@ def test_same_path(wanted, name):
     ids=["schoolbook", "small", "zynq-sw", "zynq"],
 )
 def test_other_designs_give_the_known_answers(wanted):
-    calls = measure.sample(measure.our_subject(wanted, SCHEMES["lightsaber"]), 0)
-    assert tuple(calls) == OPERATIONS
+    assert tuple(measured(wanted, "lightsaber")) == OPERATIONS
 
 
 @pytest.mark.parametrize("offload", [case("full", quick=True), case("mul", quick=False)])

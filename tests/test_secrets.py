@@ -1,4 +1,7 @@
-"""Secrets steer nothing: two runs that differ only in their secrets must take the same path."""
+"""Secrets steer nothing: two runs that differ only in their secrets must take the same path.
+
+Each family's tests compare such runs. These show that the comparison works, and seek divisions.
+"""
 
 import random
 import re
@@ -6,20 +9,13 @@ import re
 import pytest
 
 from kemsoc.firmware import build, native
-from kemsoc.firmware.catalogue import KEMS, OPERATIONS
+from kemsoc.firmware.catalogue import KEMS
 from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
-from on_soc import DESIGNS, FIRMWARE, case, label
-
-# Between them, these two use every operation of Round 3 NTRU.
-BOTH_KINDS = pytest.mark.parametrize(
-    "scheme", [KEMS["ntruhps2048509"], KEMS["ntruhrss701"]], ids=label
-)
-QUICK_KEYGEN = {"sw", "si/full", "mmio/full", "dma/full"}
-QUICK = QUICK_KEYGEN | {"si/hash", "mmio/mul"}
+from on_soc import FIRMWARE, case, label
 
 
 def run_pair(chosen, scheme, operation, image=None):
@@ -39,22 +35,6 @@ def stack(outcome):
 
 def differing_bytes(first, second):
     return [place for place, (a, b) in enumerate(zip(first, second, strict=True)) if a != b]
-
-
-@BOTH_KINDS
-@pytest.mark.parametrize(
-    ("chosen", "operation"),
-    [
-        case(d, operation, quick=d.label in (QUICK_KEYGEN if operation == "keygen" else QUICK))
-        for d in DESIGNS
-        for operation in OPERATIONS
-    ],
-    ids=label,
-)
-def test_same_path(chosen, operation, scheme):
-    first, second = run_pair(chosen, scheme, operation)
-    assert first.outputs != second.outputs
-    assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
 
 
 def test_a_planted_leak_is_caught():
