@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from kemsoc.boards import digests
-from kemsoc.firmware import build
+from kemsoc.firmware import build, cpus
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
 
@@ -31,11 +31,11 @@ def commit() -> str | None:
         return None
 
 
-def of_simulation(target: build.Target = build.VEXRISCV) -> dict[str, str | None]:
-    emulator = f", Unicorn {metadata.version('unicorn')}" if target is build.A53 else ""
+def of_simulation(target: cpus.Target = cpus.VEXRISCV) -> dict[str, str | None]:
+    emulator = f", Unicorn {metadata.version('unicorn')}" if target is cpus.A53 else ""
     return {
         "commit": commit(),
-        "compiler": build.compiler_version(target),
+        "compiler": cpus.compiler_version(target),
         "flags": " ".join((*target.flags, *build.OPTIMISATION, *build.CODE_FLAGS)),
         "simulator": tools.version("verilator") + emulator,
     }

@@ -8,7 +8,7 @@ from pathlib import Path
 from kemsoc.bench import measure, plan, provenance
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import Subject
-from kemsoc.firmware import build
+from kemsoc.firmware import cpus
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.image import Image
 from kemsoc.sim import model
@@ -68,7 +68,7 @@ def keeps_floor(design: Design) -> bool:
 
 def _measure(subject: Subject) -> list[Record]:
     calls = measure.sample(subject, 0)
-    stamp = provenance.of_simulation(build.target_of(subject.design))
+    stamp = provenance.of_simulation(cpus.target_of(subject.design))
     return [
         record
         | {"functions": _functions(calls[record["operation"]].profile, subject.image)}

@@ -14,7 +14,7 @@ from pathlib import Path
 from kemsoc import cores, firmware, isa, soc
 from kemsoc.bench import plan
 from kemsoc.boards import area, parts
-from kemsoc.firmware import build
+from kemsoc.firmware import cpus, libc
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import model
 from kemsoc.soc.design import Design
@@ -24,7 +24,7 @@ _FIRMWARE, _ISA, _CORES, _SOC = (Path(part.__path__[0]) for part in (firmware, i
 _SIM = Path(model.__file__).parent
 _SUFFIXES = {".py", ".c", ".h", ".S", ".inc", ".ld", ".cpp", ".hpp", ".v"}
 _GATEWARE_PACKAGES = ("litex", "migen", "pythondata-cpu-vexriscv")
-_ZYNQ_FOLDERS = {"zynq", build.A53.name}
+_ZYNQ_FOLDERS = {"zynq", cpus.A53.name}
 # A string is matched too, so that what looks like a comment inside it stays.
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*|/\*(?s:.*?)\*/')
 
@@ -63,7 +63,8 @@ def _of_firmware(design: Design, scheme: Scheme) -> str:
     return cache.digest(
         _of_common_firmware(design.has_engine, design.is_zynq),
         _of_files(_files(scheme.folder)),
-        build.compiler_version(build.target_of(design)),
+        cpus.compiler_version(cpus.target_of(design)),
+        libc.version(),
     )
 
 

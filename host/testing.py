@@ -37,10 +37,12 @@ def run_checks(everything: bool, pytest_arguments: Sequence[str] = ()) -> int:
 
     # An empty expression overrides the "not slow" of pyproject.toml.
     selection = ["-m", ""] if everything else []
+    # The slowest tests are named, so that the suite does not grow slow unnoticed.
+    options = [*_scheduling(), "--durations=10", *selection, *pytest_arguments]
     # mypy takes long and uses one core, so it runs beside the tests and reports after them.
     with ThreadPoolExecutor(1) as pool:
         types = pool.submit(_check_types, mypy)
-        passed["pytest"] = _tests_pass([pytest, *_scheduling(), *selection, *pytest_arguments])
+        passed["pytest"] = _tests_pass([pytest, *options])
         print("== mypy", file=sys.stderr, flush=True)
         print(types.result().stdout, end="", flush=True)
         passed["mypy"] = types.result().returncode == 0

@@ -8,7 +8,7 @@ import pytest
 
 from kemsoc.bench import measure, plan
 from kemsoc.bench.report import current
-from kemsoc.firmware import build
+from kemsoc.firmware import cpus
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import CAPACITIES, design
 from measured import measured
@@ -77,7 +77,7 @@ def test_the_report_plans_every_run_that_has_a_ceiling():
 
 
 def test_the_readmes_table_is_current():
-    shown, compiler = current.block_in(current.README.read_text("utf-8")), build.compiler_version()
+    shown, compiler = current.block_in(current.README.read_text("utf-8")), cpus.compiler_version()
     assert shown.startswith(current.opening("")[:-4]), "run ./kemsoc report --readme"
     if not shown.startswith(current.opening(compiler)):
         pytest.skip("the table was measured with another compiler")

@@ -8,8 +8,6 @@ import sysconfig
 import tomllib
 import zipfile
 
-import pytest
-
 from kemsoc import api
 from kemsoc.support import cache
 from on_soc import CHECKOUT, copy_of_the_checkout
@@ -36,7 +34,8 @@ def repository(folder):
     return copy
 
 
-def wheel_of(copy, folder):
+def test_a_wheel_holds_every_file_of_the_package(tmp_path):
+    copy, folder = repository(tmp_path / "repository"), tmp_path / "dist"
     names = run("git", "ls-files", cwd=copy).splitlines()
     run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", folder, copy)
     [wheel] = folder.glob("*.whl")
@@ -51,17 +50,16 @@ def wheel_of(copy, folder):
     assert "kemsoc/sim/debug/harness/main.cpp" in needed
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if name.startswith("kemsoc/")} == needed
-    return wheel
 
 
 def contents(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*") if not path.is_dir()}
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_it_runs_and_writes_only_to_the_cache_and_the_folder_asked_for(tmp_path, origin):
+def test_it_runs_and_writes_only_to_the_cache_and_the_folder_asked_for(tmp_path):
+    """pip installs from Git by way of a wheel."""
     copy, user = repository(tmp_path / "repository"), tmp_path / "user"
-    source = wheel_of(copy, tmp_path / "dist") if origin == "wheel" else f"git+{copy.as_uri()}"
+    source = f"git+{copy.as_uri()}"
     venv, home, work, temporary = (user / name for name in ("venv", "home", "work", "tmp"))
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     # A folder named in a .pth file has its own .pth files ignored, and so the checkout's.

@@ -1,7 +1,6 @@
 """Exponentiation on the simulated SoC: answers, cycles and secrets."""
 
 import random
-import re
 from dataclasses import replace
 
 import pytest
@@ -12,7 +11,6 @@ from kemsoc.firmware.powers import Power, Refusal, known_power
 from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power
 from kemsoc.soc.design import OFFLOADS, design
 from kemsoc.soc.memory_map import RAM_BASE
-from kemsoc.support import tools
 from on_soc import label
 
 RSA = SCHEMES["rsa-512"]
@@ -133,18 +131,6 @@ def test_the_other_methods_show_the_exponent_but_not_the_base(chosen, methods):
         third = check(chosen, replace(power, exponent=b"\xff" * 5), methods)
         paths = [outcome.calls[method].profile.fingerprint for outcome in (first, second, third)]
         assert paths[0] == paths[1] != paths[2]
-
-
-@QUICK
-def test_no_division_outside_printf(chosen, tmp_path):
-    (tmp_path / "firmware.elf").write_bytes(firmware(chosen, RSA).elf)
-    listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
-    bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
-    assert "fixed_window" in bodies
-    dividing = {name for name, body in bodies.items() if re.search(r"\t(div|rem)u?\t", body)}
-    assert dividing - {"printf"} == {"__udivdi3", "__umoddi3"}
-    callers = {name for name, body in bodies.items() if re.search(r"<__u(div|mod)di3>", body)}
-    assert {name.partition(".")[0] for name in callers} <= {"printf", "put_number"}
 
 
 @QUICK

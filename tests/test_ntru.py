@@ -50,8 +50,8 @@ def test_the_whole_file(name):
 
 # By the designs' labels: between them, the two kinds of set meet every coupling and level.
 QUICK_DESIGNS = {
-    HPS: ("sw", "mmio/mul", "dma/hash", "mmio/full", "dma/full", "si/full"),
-    HRSS: ("sw", "si/mul", "mmio/full", "dma/full", "si/full"),
+    HPS: ("sw", "mmio/mul", "mmio/full", "dma/full", "si/full"),
+    HRSS: ("sw", "dma/hash", "mmio/full", "dma/full", "si/full"),
 }
 
 

@@ -120,12 +120,18 @@ def test_secrets_leave_no_trace_in_timing(coupling, offload, name):
     assert footprint(first) == footprint(second)
 
 
+def test_decapsulation_with_only_the_products_offloaded():
+    """It encapsulates again, and so makes every kind of product that the scheme has."""
+    record = known_answers.verified_answer(SCHEMES["ntrulpr653"])
+    outcome = decapsulate(design("si", "mul"), "ntrulpr653", record["sk"], record["ct"])
+    assert outcome.outputs["decapsulated"] == record["ss"]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("coupling", "offload", "name"),
     [
-        case(
-            coupling, offload, name, quick=(coupling, offload, name) == ("si", "mul", "ntrulpr653")
-        )
+        (coupling, offload, name)
         for coupling in ("si", "mmio", "dma")
         for offload in OFFLOADS
         for name in (NAMES if coupling == "si" else ONE_OF_EACH_KIND)

@@ -120,7 +120,9 @@ def test_lattice_sections_appear_with_their_records(results, with_lattices):
 
 
 def test_every_table_and_plot_has_a_place(with_lattices, tmp_path):
-    texts = writing.for_folder(with_lattices, tmp_path)
+    # A plot of every scheme would take long to draw.
+    few = Results(made_up.stored([SCHEMES["ntruhrss701-r1"], SCHEMES["ml-kem-768"]]))
+    texts = writing.for_folder(few, tmp_path)
     made = {*contents.TABLES, *(path.name for path in texts if path.suffix == ".svg")}
     assert made == {"headline", "headline.svg"} | {x for s in contents.SECTIONS for x in s.items}
     for found in contents.tables(with_lattices).values():
@@ -131,7 +133,7 @@ def test_every_table_and_plot_has_a_place(with_lattices, tmp_path):
     assert "hash_&lt;b&gt;&amp;" in page
     lines = list(csv.DictReader(io.StringIO(texts[tmp_path / "cycles.csv"])))
     assert [int(line["cycles"]) for line in lines] == [
-        record["cycles"] for record in with_lattices.stored["cycles"]
+        record["cycles"] for record in few.stored["cycles"]
     ]
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import made_up_results as made_up
 from kemsoc.bench import collect, measure, plan, provenance, runs, store
+from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.image import Image
 from kemsoc.host import cli
@@ -18,9 +19,12 @@ from kemsoc.soc.design import design
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer
+from measured import measured
 from on_soc import command, kemsoc
 
 SCHEME = SCHEMES["ntruhps2048509"]
+# Its runs are the shortest.
+QUICK = SCHEMES["ml-kem-512"]
 ROUTE = {
     "board": "radiona_ulx3s",
     "part": "LFE5U-85F-6BG381C",
@@ -54,16 +58,19 @@ def kept_runs(tmp_path, monkeypatch):
     """A cache with no finished runs, which shares all that is slow to build."""
     private = tmp_path / "cache"
     private.mkdir()
-    for kind in ("firmware", "kernels", "native", "gateware", "simulator", "verilated"):
-        (cache.cache_root() / kind).mkdir(parents=True, exist_ok=True)
-        (private / kind).symlink_to(cache.cache_root() / kind)
+    # After one run, the cache has every kind of entry that a run needs.
+    measured(design(), QUICK.name)
+    native.kat_seed(0)
+    for kind in cache.cache_root().iterdir():
+        if kind.is_dir() and kind.name != "results":
+            (private / kind.name).symlink_to(kind)
     monkeypatch.setenv("KEMSOC_CACHE", str(private))
     return lambda: {path: path.stat().st_ino for path in private.glob("results/*/records.json")}
 
 
 def test_an_interrupted_report_keeps_its_finished_runs(kept_runs, tmp_path):
     def interrupt_after(count):
-        arguments = command("report", SCHEME.name, "--jobs", 1, "--output-dir", tmp_path / "out")
+        arguments = command("report", QUICK.name, "--jobs", 1, "--output-dir", tmp_path / "out")
         with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
             next(line for line in process.stderr if f"[{count}/" in line)
             process.send_signal(signal.SIGTERM)
@@ -79,7 +86,7 @@ def test_an_interrupted_report_keeps_its_finished_runs(kept_runs, tmp_path):
 
 
 def test_a_finished_run_is_not_repeated(kept_runs, monkeypatch):
-    run = plan.Run(SCHEME, design("si"))
+    run = plan.Run(QUICK, design("si"))
     records = runs.perform(run, {})
     monkeypatch.delattr(measure, "sample")
     assert runs.perform(run, {}) == records

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from kemsoc.bench import areas, snapshot, store, transfers
-from kemsoc.bench.report import writing
+from kemsoc.bench.report import contents, writing
+from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
 from kemsoc.boards import area
 from kemsoc.firmware.catalogue import SCHEMES
@@ -32,9 +33,10 @@ def test_the_docs_quote_the_committed_report(page):
     assert [line for block in blocks for line in block.splitlines() if line not in report] == []
 
 
-def test_the_snapshot_still_makes_a_report(tmp_path):
-    texts = writing.for_folder(Results(store.load_all()), tmp_path)
-    assert "| ml-kem-768 | keygen | full |" in texts[tmp_path / "report.md"]
+def test_the_snapshot_still_makes_its_tables_and_findings():
+    results = Results(store.load_all())
+    assert {"headline", "estimate", "routes"} <= contents.tables(results).keys()
+    assert findings(results)
 
 
 @pytest.mark.parametrize("coupling", ["si", "dma"])

@@ -8,9 +8,10 @@ import re
 
 import pytest
 
+from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.firmware import build, native
-from kemsoc.firmware.catalogue import KEMS
-from kemsoc.sim.job import Job, job_firmware, run_job
+from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
@@ -45,21 +46,32 @@ def test_a_planted_leak_is_caught():
     assert first.calls["encaps"].profile.fingerprint != second.calls["encaps"].profile.fingerprint
 
 
-# Sets that share their sources differ only in constants.
-_ONE_OF_EACH = {(scheme.family, scheme.sources): scheme for scheme in KEMS.values()}.values()
+# Sets that share their sources differ only in constants. Other tests build the smallest too.
+_ONE_OF_EACH = {
+    (scheme.family, scheme.sources): scheme
+    for scheme in sorted(SCHEMES.values(), key=lambda scheme: -sum(scheme.sizes.values()))
+}.values()
+_LONG_DIVISIONS = {"__udivdi3", "__umoddi3"}
 
 
 @pytest.mark.parametrize(
-    "scheme",
-    [case(s, quick=s in _ONE_OF_EACH) for s in KEMS.values()],
+    ("chosen", "scheme"),
+    [
+        *(
+            case(chosen, scheme, quick=scheme in _ONE_OF_EACH)
+            for chosen in (design("sw"), design("si", "hash"), design())
+            for scheme in SCHEMES.values()
+        ),
+        *((design(coupling), KEMS["ml-kem-768"]) for coupling in ("mmio", "dma")),
+    ],
     ids=label,
 )
-@pytest.mark.parametrize("chosen", [design("sw"), design("dma", "hash"), design()], ids=label)
 def test_no_division_outside_printf(chosen, scheme, tmp_path):
-    (tmp_path / "firmware.elf").write_bytes(job_firmware(chosen, scheme).elf)
+    (tmp_path / "firmware.elf").write_bytes(WORKLOADS[scheme.kind].firmware(chosen, scheme).elf)
     listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
     bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
-    dividing = {name for name, body in bodies.items() if re.search(r"\t(div|rem)u?\t", body)}
-    assert dividing - {"printf"} == {"__udivdi3", "__umoddi3"}
-    callers = {name for name, body in bodies.items() if re.search(r"<__u(div|mod)di3>", body)}
-    assert {name.partition(".")[0] for name in callers} <= {"printf", "put_number"}
+    assert any(name.startswith((scheme.identifier, scheme.family)) for name in bodies)
+    divides = r"\t(div|rem)u?\t|<__u(div|mod)di3>"
+    dividing = {name for name, body in bodies.items() if re.search(divides, body)}
+    # The last one makes printf's digits.
+    assert _LONG_DIVISIONS & dividing and dividing <= _LONG_DIVISIONS | {"__ultoa_invert"}

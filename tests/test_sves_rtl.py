@@ -2,7 +2,6 @@
 
 import functools
 import random
-import re
 from dataclasses import replace
 
 import pytest
@@ -11,10 +10,9 @@ import sves_forgeries as forgeries
 from kemsoc.bench import plan
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES, tailored
-from kemsoc.sim.encryption_job import job_firmware, run_job
+from kemsoc.sim.encryption_job import run_job
 from kemsoc.sim.job import Job
 from kemsoc.soc.design import design
-from kemsoc.support import tools
 from kemsoc.support.errors import RunError
 from measured import measured
 from on_soc import DESIGNS, label
@@ -167,15 +165,3 @@ def test_same_path_and_same_stack(chosen, name, operation):
     first, second = (run(chosen, name, operation, each) for each in other_secrets(name, operation))
     assert first.outputs != second.outputs
     assert_indistinguishable([first, second], operation)
-
-
-@pytest.mark.parametrize("chosen", [design("sw"), SI], ids=label)
-@pytest.mark.parametrize("name", [SMALLEST, "ees1499ep1"])
-def test_no_division_outside_printf(chosen, name, tmp_path):
-    (tmp_path / "firmware.elf").write_bytes(job_firmware(chosen, SCHEMES[name]).elf)
-    listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
-    bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
-    divides = r"\t(div|rem)u?\t|<__u(div|mod)di3>"
-    dividing = {name.partition(".")[0] for name, body in bodies.items() if re.search(divides, body)}
-    assert f"{name}_crypto_encrypt_open" in bodies
-    assert dividing <= {"printf", "put_number", "__udivdi3", "__umoddi3"}

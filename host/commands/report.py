@@ -11,7 +11,7 @@ from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
 from kemsoc.bench.snapshot import Snapshot
 from kemsoc.bench.staleness import State
-from kemsoc.firmware import build
+from kemsoc.firmware import cpus
 from kemsoc.firmware.catalogue import SCHEMES, find_schemes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
@@ -124,7 +124,7 @@ def _rewrite_readme(jobs: int | None) -> None:
     fresh, failures = collect.collect(todo, {}, progress.observer(), jobs)
     _raise_failures(failures, len(todo), "the README stays as it was")
     page = current.README.read_text("utf-8")
-    page = current.refilled(page, fresh["cycles"], build.compiler_version())
+    page = current.refilled(page, fresh["cycles"], cpus.compiler_version())
     files.write_all([files.Output(current.README, page.encode())])
     print(f"The table in {current.README} is current")
 
