@@ -11,7 +11,7 @@ from kemsoc.firmware.image import Image
 ACTIVITIES = ("transfer", "setup", "waiting", "software")
 
 _TRANSFER_FUNCTIONS = {"copy_to_engine", "copy_from_engine", "put_rest", "get_rest", "dma_wait"}
-_TRANSFER_FUNCTIONS |= {"copy_from_engine_twice"}
+_TRANSFER_FUNCTIONS |= {"copy_from_engine_twice", "dma_wait_for_receive"}
 _DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
 # Issuing a command is always inlined, and is known by its source file. So are the Zynq's drivers.
 _SETUP_FILES = re.compile(r"(/engine|links/si|links/mmio|ops/engine/\w+)\.h$|links/zynq/")

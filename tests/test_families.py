@@ -188,6 +188,8 @@ def test_a_unit_that_is_left_out_is_an_error_on_a_simulator_that_has_it(folder):
     message = r"needs the unit REORDER, which its `units` in .*family.py leave out"
     with pytest.raises(api.UsageError, match=message):
         api.bench(NAME)
+    with pytest.raises(api.UsageError, match=message):
+        api.run(CHECKOUT / "examples" / "exchange.c", scheme=NAME)
 
 
 def test_a_refusal_within_a_call_names_the_field(folder):

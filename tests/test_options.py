@@ -57,6 +57,7 @@ def idle(monkeypatch, capsys, tmp_path):
         return " ".join(row.split()[0] for row in errors.splitlines() if "changes nothing" in row)
 
     monkeypatch.setattr(cache, "cached", stop)
+    monkeypatch.setattr("kemsoc.firmware.build.build_afresh", stop)
     monkeypatch.setattr("kemsoc.boards.export.write", stop)
     monkeypatch.setattr("kemsoc.bench.sweep.workers.run_here", stop)
     monkeypatch.chdir(tmp_path)
@@ -91,6 +92,9 @@ def idle(monkeypatch, capsys, tmp_path):
         ("export --lanes 16", "--lanes"),
         ("sweep --schemes ml-kem-768 --lanes 8 16", "--lanes"),
         ("sweep --schemes ntruhrss701 ml-kem-768 --lanes 8 16 32 --couplings sw dma si", ""),
+        ("serve ml-kem-768 --lanes 16 --config small", "--lanes"),
+        ("build --board radiona_ulx3s --schemes ml-kem-768 --lanes 16", "--lanes"),
+        ("modexp --modulus f1 --exponent 0b --base 7 --offload mul", "--offload"),
         ("keygen ml-kem-768 --pk pk --sk sk --lanes 16", "--lanes"),
         ("keygen ml-kem-768 --pk pk --sk sk --driver vendor --port sim", "--driver"),
     ],

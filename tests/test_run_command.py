@@ -118,6 +118,11 @@ def test_sources_as_windows_saves_them(run, encoding):
     assert run(text, "-DX=41", "--coupling", "sw", encoding=encoding).stdout == "42"
 
 
+def test_a_string_in_latin_1_keeps_its_bytes(run):
+    text = '#include <stdio.h>\nint main(void) { printf("%d", (unsigned char)*"é"); }'
+    assert run(text, "--coupling", "sw", encoding="latin-1").stdout == "233"
+
+
 def test_a_changed_header_is_noticed(run):
     for value in "12":
         (run.folder / "near.h").write_text(f'#include <stdio.h>\n#define TEXT "{value}"\n')
