@@ -61,7 +61,7 @@ def build_board(request: Request, announce: Callable[[str], None]) -> Report:
     output.prepare()
 
     with cache.plain_workdir() as folder:
-        report = options_of(request) | {"kemsoc_digest": kemsoc_digest()}
+        report: Report = options_of(request) | {"kemsoc_digest": kemsoc_digest()}
         report["part"], images = _write_project(request, design, folder, announce)
         sources = digests.of_files(folder)
         if request.implement:

@@ -143,7 +143,7 @@ def _follow_self_test(
     assert process.stdout
     unfinished, last_line = b"", ""
     # The simulator's standard output stays silent, so it becomes readable only by closing.
-    while terminal in select.select([terminal, process.stdout], [], [])[0]:
+    while terminal in select.select([terminal, process.stdout.fileno()], [], [])[0]:
         *lines, unfinished = (unfinished + os.read(terminal, 4096)).split(b"\n")
         for line in lines:
             announce(last_line := line.decode(errors="replace").strip())

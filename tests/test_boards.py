@@ -20,9 +20,9 @@ from kemsoc.sim import runner
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError, UsageError
 from on_soc import CHECKOUT, kemsoc
-from reference.ntru import PARAMETERS
 
 HRSS, HPS = SCHEMES["ntruhrss701"], SCHEMES["ntruhps2048509"]
+SELF_TESTED = [HPS, HRSS]
 SMALL = ("--config", "small", "--schemes", HRSS.name)
 
 # Records each command, and insists that the files it names exist.
@@ -62,19 +62,21 @@ def xilinx(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def self_test():
-    return self_test_firmware(design(), [SCHEMES[name] for name in PARAMETERS])
+    return self_test_firmware(design(), SELF_TESTED)
 
 
 def test_self_test_prints_its_cycles(self_test):
     lines = runner.simulate(design(), self_test).checked().console.splitlines()
     assert (lines[0], lines[-1]) == ("kemsoc si/full, medium, 32 lanes", "self-test passed")
-    for name, line in zip(PARAMETERS, lines[1:-1], strict=True):
-        assert re.fullmatch(rf"{name}: correct; cycles: keygen \d+, encaps \d+, decaps \d+", line)
+    for scheme, line in zip(SELF_TESTED, lines[1:-1], strict=True):
+        assert re.fullmatch(
+            rf"{scheme.name}: correct; cycles: keygen \d+, encaps \d+, decaps \d+", line
+        )
 
 
 def test_self_test_notices_a_wrong_answer(self_test):
     run = runner.simulate(design(), self_test, runner.Options({"self_test_seed": b"\xff"}))
-    wrong = [f"{name}: WRONG ANSWER" for name in PARAMETERS]
+    wrong = [f"{scheme.name}: WRONG ANSWER" for scheme in SELF_TESTED]
     assert run.console.splitlines()[1:] == [*wrong, "SELF-TEST FAILED"]
 
 
