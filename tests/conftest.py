@@ -2,15 +2,15 @@
 
 import pytest
 
-pytest.register_assert_rewrite("measured")
+import remembered_runs
 
-import measured  # noqa: E402
+pytest.register_assert_rewrite("measured")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def results_for_all_workers(tmp_path_factory, request):
+def runs_are_remembered(tmp_path_factory, request):
     base = tmp_path_factory.getbasetemp()
     # Under xdist, each worker's folder lies in the session's.
-    is_worker = hasattr(request.config, "workerinput")
-    measured.folder = (base.parent if is_worker else base) / "measured"
-    measured.folder.mkdir(exist_ok=True)
+    folder = (base.parent if hasattr(request.config, "workerinput") else base) / "runs"
+    folder.mkdir(exist_ok=True)
+    remembered_runs.keep_in(folder)

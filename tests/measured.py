@@ -1,8 +1,4 @@
-"""Known answers on the simulated SoC. Many tests look at each, so a session runs each only once."""
-
-import pickle
-
-import filelock
+"""Known answers on the simulated SoC. Tests that take them from here share their runs."""
 
 from kemsoc.bench import measure
 from kemsoc.boards.memory import stack_bytes
@@ -10,15 +6,11 @@ from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.scheme import Kind
 from kemsoc.sim.job import Job, run_job
-from kemsoc.support import cache
 from reference.drbg import Drbg, kat_seed
 
 CALLER_STACK_BYTES = 512
 # Its generator has a layer of its own between NIST's and the scheme.
 _OWN_GENERATOR = "ntru_encrypt"
-
-# Where the workers of a session leave their results for each other. conftest.py sets it.
-folder = None
 
 
 def measured(chosen, name, count=0, offset=0):
@@ -26,12 +18,19 @@ def measured(chosen, name, count=0, offset=0):
 
     It fails at a wrong answer, and at a stack that is deeper than a board allows for.
     """
-    design = vars(chosen) | {"units": sorted(chosen.units)}
-    path = folder / cache.digest(repr((design, name, count, offset)))
-    with filelock.FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            path.write_bytes(pickle.dumps(_run(chosen, SCHEMES[name], count, offset)))
-        return pickle.loads(path.read_bytes())
+    scheme = SCHEMES[name]
+    if scheme.kind is Kind.KEM and scheme.family != _OWN_GENERATOR:
+        outcome = run_job(chosen, scheme, Job(inputs=coins(scheme, count), offset=offset))
+        assert outcome.outputs.pop("decapsulated") == outcome.outputs["ss"]
+        known_answers.check(scheme, count, outcome.outputs, chosen.label)
+        calls = outcome.calls
+    else:
+        assert offset == 0
+        calls = measure.sample(measure.our_subject(chosen, scheme), count)
+    if not chosen.is_zynq:
+        deepest = max(call.profile.stack_bytes for call in calls.values())
+        assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, chosen.offload)
+    return calls
 
 
 def cycles(calls):
@@ -50,18 +49,3 @@ def coins(scheme, count):
         f"{operation}_coins": b"".join(map(generator.generate, scheme.draws[operation]))
         for operation in ("keygen", "encaps")
     }
-
-
-def _run(chosen, scheme, count, offset):
-    if scheme.kind is Kind.KEM and scheme.family != _OWN_GENERATOR:
-        outcome = run_job(chosen, scheme, Job(inputs=coins(scheme, count), offset=offset))
-        assert outcome.outputs.pop("decapsulated") == outcome.outputs["ss"]
-        known_answers.check(scheme, count, outcome.outputs, chosen.label)
-        calls = outcome.calls
-    else:
-        assert offset == 0
-        calls = measure.sample(measure.our_subject(chosen, scheme), count)
-    if not chosen.is_zynq:
-        deepest = max(call.profile.stack_bytes for call in calls.values())
-        assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, chosen.offload)
-    return calls

@@ -17,6 +17,8 @@ import sys
 import tempfile
 import threading
 
+import remembered_runs
+
 # Python and its libraries read these before the fork, so a test that changes one needs a new start.
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TMPDIR", "HOME")
 _LARGEST_REQUEST = 1 << 17
@@ -59,7 +61,8 @@ def run(command, cwd=None, env=None):
 def _connection():
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with theirs:
-        parent = subprocess.Popen([sys.executable, "-P", __file__], stdin=theirs, env=_ENVIRONMENT)
+        command = [sys.executable, __file__, remembered_runs.folder]
+        parent = subprocess.Popen(command, stdin=theirs, env=_ENVIRONMENT)
     atexit.register(parent.wait)
     atexit.register(ours.close)
     return ours
@@ -83,6 +86,7 @@ def _serve():
 
     for module in cli._COMMAND_MODULES:
         __import__(f"kemsoc.host.commands.{module}")
+    remembered_runs.keep_in(sys.argv[1])
     # Or the garbage collector would touch, and so copy, every page in every fork.
     gc.freeze()
 
