@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import re
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -167,7 +168,12 @@ def build(recipe: Recipe) -> Image:
         *recipe.libraries,
     )
     folder = cache.cached("firmware", key, lambda folder: _link(recipe, folder))
-    return Image((folder / "firmware.elf").read_bytes())
+    return _parsed((folder / "firmware.elf").read_bytes())
+
+
+@functools.lru_cache(maxsize=32)
+def _parsed(elf: bytes) -> Image:
+    return Image(elf)
 
 
 def build_afresh(recipe: Recipe, warn: Warn = None) -> Image:
@@ -188,12 +194,20 @@ def _design_flags(recipe: Recipe) -> list[str]:
         return [f"-DBASELINE_{design.baseline.upper()}"]
     units = sum(1 << unit for unit in units_needed(recipe.schemes, design.offload))
     return [
-        f"-DLINK_{design.coupling.upper()}",
-        *[f"-DDRIVER_{design.driver.upper()}"] * design.is_zynq,
+        *_link_flags(design),
         f"-DOFFLOAD_{design.offload.upper()}",
         f"-DENGINE_UNITS_NEEDED={units}",
         f"-DENGINE_REGISTERS_NEEDED={EngineSpec.registers}",
         f"-DENGINE_CAPACITY_NEEDED={max(scheme.n for scheme in recipe.schemes)}",
+    ]
+
+
+def _link_flags(design: Design) -> list[str]:
+    if not design.has_engine:
+        return []
+    return [
+        f"-DLINK_{design.coupling.upper()}",
+        *[f"-DDRIVER_{design.driver.upper()}"] * design.is_zynq,
     ]
 
 
@@ -279,9 +293,24 @@ def _compile_all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
             own_flags = [*flags, *scheme_flags(scheme)]
             with blaming_the_user(functools.partial(family.is_users, scheme)):
                 objects += compiled(scheme_sources(scheme), own_flags, f"{scheme.name}.")
-    support = _link_sources(recipe.design)
-    support += [*sorted(SOURCES.glob(f"platforms/{target.name}/*.[cS]")), Path("kem_schemes.c")]
-    return objects + compiled(support, flags, "support")
+    own = [SOURCES / "platforms" / target.name / "platform.c", Path("kem_schemes.c")]
+    return objects + _shared_objects(recipe, folder) + compiled(own, flags, "support")
+
+
+def _shared_objects(recipe: Recipe, folder: Path) -> list[str]:
+    """Copy into `folder` the link and the start-up code, which are the same for every scheme."""
+    design, target = recipe.design, target_of(recipe.design)
+    sources = [*_link_sources(design), *sorted(SOURCES.glob(f"platforms/{target.name}/*.S"))]
+    flags = [*recipe.optimisation, *_link_flags(design), *STRICT]
+    headers = _generated_files(Recipe(design, [], [], ram_bytes=0))
+
+    def make(entry: Path) -> None:
+        write_files(entry, headers)
+        compile_sources(entry, sources, flags, "shared", target=target)
+
+    key = cache.digest(sources_digest(), compiler_version(target), repr((flags, headers)))
+    objects = sorted(cache.cached("objects", key, make).glob("*.o"))
+    return [Path(shutil.copy(item, folder)).name for item in objects]
 
 
 def section_bytes(design: Design, scheme: Scheme) -> dict[str, int]:

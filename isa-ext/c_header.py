@@ -1,5 +1,6 @@
 """The C intrinsics, generated from the table."""
 
+import functools
 import textwrap
 
 from kemsoc.isa import table
@@ -47,6 +48,7 @@ def constants() -> str:
     return "\n".join(lines) + "\n"
 
 
+@functools.cache
 def intrinsics() -> str:
     """engine.h: one inline function per instruction, over whichever link the build has."""
     lines = [f"/* {GENERATED} */", "#pragma once", "", "#include <stdint.h>", ""]

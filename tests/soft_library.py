@@ -5,12 +5,13 @@ import ctypes
 import functools
 import mmap
 import struct
-import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
+
+from kemsoc.support import cache, tools
 
 FIRMWARE = Path(__file__).resolve().parents[1] / "firmware"
 KERNEL_SOURCES = sorted((FIRMWARE / "ops" / "soft").glob("*.c"))
@@ -136,22 +137,18 @@ class Library:
 
 
 @functools.cache
-def _build(folder: Path) -> Library:
-    sizes, library = folder / "soft_sizes.c", folder / "soft.so"
-    sizes.write_text(SIZES_SOURCE)
+def load(_folders: pytest.TempPathFactory) -> Library:
     # The host forgives a misaligned word; the target does not.
-    checks = ["-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
-    sources = [*KERNEL_SOURCES, *DRBG_SOURCES, sizes]
-    subprocess.run(
-        ["gcc", *FLAGS, *checks, "-shared", "-fPIC", "-o", str(library), *map(str, sources)],
-        check=True,
-    )
-    return Library(library)
+    flags = [*FLAGS, "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
 
+    def build(folder: Path) -> None:
+        (folder / "sizes.c").write_text(SIZES_SOURCE)
+        sources = map(str, (*KERNEL_SOURCES, *DRBG_SOURCES, "sizes.c"))
+        command = ["gcc", *flags, "-shared", "-fPIC", "-o", "soft.so", *sources]
+        tools.run(command, what="compiling the kernels", cwd=folder)
 
-def load(folders: pytest.TempPathFactory) -> Library:
-    """The library, built once for the whole test run."""
-    return _build(folders.getbasetemp())
+    key = cache.digest(FIRMWARE / "ops", FIRMWARE / "random", Path(__file__), tools.version("gcc"))
+    return Library(cache.cached("soft-library", key, build) / "soft.so")
 
 
 def centred(values: Iterable[int], modulus: int) -> list[int]:
