@@ -141,7 +141,8 @@ class CommandPort(Core):
         """
         slot = self._slot
         owned, used = Signal(name="owned"), Signal(name="used")
-        is_guarded = self.wire("is_guarded", 1, slot.is_(*table.OPEN_TO_ALL) == 0)
+        guarded = (name for name in slot.selected if name not in table.OPEN_TO_ALL)
+        is_guarded = self.wire("is_guarded", 1, slot.is_(*guarded))
         only_reads = self._accepted & slot.is_("identify", "status")
         self.sync += If(self._wiped, owned.eq(0), used.eq(0)).Elif(
             answered, If(in_call & is_guarded, owned.eq(1)), If(~only_reads, used.eq(1))

@@ -111,8 +111,9 @@ def sources_digest() -> str:
 
 def scheme_digest(scheme: Scheme) -> str:
     """Of what the scheme adds to `sources_digest` and its generated files."""
-    texts = family.c_texts(scheme.folder) if family.is_users(scheme) else scheme.family
-    return cache.digest(repr((scheme_flags(scheme), scheme.sources, texts)))
+    own = family.c_files(scheme.folder) if family.is_users(scheme) else {}
+    settings = (scheme_flags(scheme), scheme.sources, scheme.family, list(own))
+    return cache.digest(repr(settings), *own.values())
 
 
 @contextlib.contextmanager

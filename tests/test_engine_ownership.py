@@ -80,6 +80,14 @@ def test_a_call_starts_from_a_wiped_engine(before):
     assert outcome() == (DOUBLED, Cause.NONE)
 
 
+def test_an_unknown_id_does_not_take_the_engine():
+    program = Program()
+    program.raw(714)
+    status = program.wipe()
+    program.run(MEDIUM)
+    assert cause_of(status()) == Cause.UNKNOWN_INSTRUCTION
+
+
 def test_a_call_does_not_wait_for_a_wipe_of_an_unused_engine():
     program = Program()
     program.identify(property=Property.MAGIC)
