@@ -56,8 +56,9 @@ def test_a_killed_command_leaves_neither_ram_nor_simulator(tmp_path, options):
         finally:
             victim.kill()
     wait_for(lambda: simulator not in processes())
-    # GDB reads the firmware from a file.
-    assert {path.name for path in scratch.rglob("*") if path.is_file()} <= {"firmware.elf"}
+    # GDB reads the firmware from a file, and Verilator 5.006 lists the signals' names in one.
+    left = {path.name for path in scratch.rglob("*") if path.is_file()}
+    assert left <= {"firmware.elf", "trace.fst.hier"}
 
 
 @pytest.mark.parametrize(
