@@ -26,6 +26,8 @@ NTT = {count: EngineSpec(units=_NTT_UNITS, butterflies=count) for count in (2, 4
 _DRIVER = Path(__file__).parent / "rtl" / "engine_bench.cpp"
 _HARNESS = Path(model.__file__).parent / "harness"
 _RESET, _IDLE = 1024, 1025
+# Most requests are these, so they skip the checks of `encode`.
+_PUT, _GET = (table.BY_NAME[name].function_id for name in ("put", "get"))
 
 
 @functools.cache
@@ -78,14 +80,15 @@ class Program:
 
     def send(self, data):
         # The bytes beyond the length must be ignored.
-        for low, high in struct.iter_unpack("<II", data + b"\xee" * (-len(data) % 8)):
-            self.put(low=low, high=high)
+        words = struct.iter_unpack("<II", data + b"\xee" * (-len(data) % 8))
+        self.requests += [(_PUT, low, high) for low, high in words]
 
     def receive(self, length):
-        words = [self.get() for _ in range(-(-length // 4))]
+        first, count = len(self.requests), -(-length // 4)
+        self.requests += [(_GET, 0, 0)] * count
 
         def data():
-            padded = b"".join(word().to_bytes(4, "little") for word in words)
+            padded = struct.pack(f"<{count}I", *self.results[first : first + count])
             assert not any(padded[length:])
             return padded[:length]
 
@@ -116,8 +119,8 @@ class Program:
             output = tools.run([str(program), str(stall_seed)], what="the bench", cwd=folder)
             assert "fault" not in output, output[output.index("fault") :][:200]
             self.state = dict(map(str.split, (folder / "state.txt").read_text().splitlines()))
-        rows = [tuple(map(int, line.split())) for line in output.splitlines()]
-        assert len(rows) == len(self.requests)
-        self.results, self.cycles = zip(*rows, strict=True)
+        numbers = tuple(map(int, output.split()))
+        assert len(numbers) == 2 * len(self.requests)
+        self.results, self.cycles = numbers[::2], numbers[1::2]
         assert expect is None or cause_of(status()) == expect
         return self

@@ -1,11 +1,14 @@
 """Known answers on the simulated SoC. Tests that take them from here share their runs."""
 
+import pytest
+
 from kemsoc.bench import measure
 from kemsoc.boards.memory import stack_bytes
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.scheme import Kind
 from kemsoc.sim.job import Job, run_job
+from on_soc import case
 from reference.drbg import Drbg, kat_seed
 
 CALLER_STACK_BYTES = 512
@@ -31,6 +34,22 @@ def measured(chosen, name, count=0, offset=0):
         deepest = max(call.profile.stack_bytes for call in calls.values())
         assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, chosen.offload)
     return calls
+
+
+def counts(names, quick):
+    """Parametrise a test by set, and by the counts of the known answers after the first.
+
+    The native build is held to every record of every set, so by default the SoC runs all of them
+    only for the sets in `quick`, and one for the others.
+    """
+    return pytest.mark.parametrize(
+        ("name", "count"),
+        [
+            case(name, count, quick=count == 1 or name in quick)
+            for name in names
+            for count in range(1, 5)
+        ],
+    )
 
 
 def cycles(calls):

@@ -8,7 +8,7 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import cycles, footprint, measured
+from measured import counts, cycles, footprint, measured
 from on_soc import DESIGNS, case, kemsoc, label
 from reference import drbg, ntru
 from shared_vectors import vector_path
@@ -37,9 +37,9 @@ def changed(ct, place, bit=0):
     return ct[:place] + bytes([ct[place] ^ 1 << bit]) + ct[place + 1 :]
 
 
-@LARGER_SETS_SLOW
-def test_all_records_at_si_full(scheme):
-    assert len({tuple(cycles(measured(SI, scheme.name, count))) for count in range(5)}) == 1
+@counts(ntru.PARAMETERS, quick=[HPS])
+def test_every_record_takes_the_same_time(name, count):
+    assert cycles(measured(SI, name, count)) == cycles(measured(SI, name))
 
 
 @pytest.mark.parametrize("name", [case(name, quick=name == HRSS) for name in ntru.PARAMETERS])

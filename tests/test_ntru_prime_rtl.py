@@ -13,7 +13,7 @@ from kemsoc.isa.table import CORE_UNITS, Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import OFFLOADS, design
-from measured import footprint, measured
+from measured import counts, footprint, measured
 from on_soc import case
 from reference import ntru_prime, ntru_round1
 from reference.drbg import Drbg, kat_seed
@@ -39,10 +39,19 @@ def changed(data, place):
     return bytes(result)
 
 
-@pytest.mark.parametrize("name", [case(name, quick=name not in LONG_KEYGEN) for name in NAMES])
-def test_every_record_takes_one_path(name):
-    first, *others = (footprint(measured(FULL, name, count)) for count in range(5))
-    assert others == [first] * 4
+def assert_one_path(name, count):
+    assert footprint(measured(FULL, name, count)) == footprint(measured(FULL, name))
+
+
+@counts([name for name in NAMES if name not in LONG_KEYGEN], quick=["ntrulpr653"])
+def test_every_record_takes_one_path(name, count):
+    assert_one_path(name, count)
+
+
+@pytest.mark.slow
+@counts(LONG_KEYGEN, quick=[])
+def test_every_record_of_the_long_key_generations_takes_one_path(name, count):
+    assert_one_path(name, count)
 
 
 @pytest.mark.parametrize("name", LONG_KEYGEN)

@@ -11,7 +11,7 @@ from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, tailored
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
-from measured import coins, cycles, measured
+from measured import coins, counts, cycles, measured
 from on_soc import DESIGNS, case, kemsoc, label
 from reference.round5 import SETS
 from shared_vectors import vector_path
@@ -38,9 +38,9 @@ def on_each_design(names):
     ]
 
 
-@pytest.mark.parametrize("name", SETS)
-def test_every_record_takes_the_same_time(name):
-    assert len({tuple(cycles(measured(FULL, name, count))) for count in range(5)}) == 1
+@counts(SETS, quick=ONE_OF_EACH_KIND)
+def test_every_record_takes_the_same_time(name, count):
+    assert cycles(measured(FULL, name, count)) == cycles(measured(FULL, name))
 
 
 @pytest.mark.slow

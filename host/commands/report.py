@@ -152,7 +152,7 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     todo = [] if options.stored else collect.steps(schemes)
     fresh, failures = collect.collect(todo, earlier, progress.observer(), options.jobs)
     shown = list(SCHEMES.values()) if options.update else schemes
-    records = store.merged(earlier, fresh, *imported)
+    records: store.Stored = store.merged(earlier, fresh, *imported)
     # A redrawn snapshot keeps all its records, whatever today's code would plan.
     if not (options.update and options.stored):
         records = collect.planned(records, shown)
