@@ -70,7 +70,7 @@ def simulated_board(
         write_project(BOARD, design, image.memory, CLOCK_HZ, BAUDRATE, folder)
 
     sizes = f"{design.config} {design.lanes} {design.capacity}"
-    hardware = f"{design.coupling} {sizes} {sorted(design.units)}"
+    hardware = f"{design.coupling} {sizes} {sorted(design.units)} {CLOCK_HZ} {BAUDRATE}"
     key = cache.digest(model.gateware_digest(), *(_HERE / name for name in _WRITERS), hardware)
     project = cache.cached("board", key, generate)
     with boot(project, CLOCK_HZ, BAUDRATE, announce, image.memory) as running:
