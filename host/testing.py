@@ -68,11 +68,8 @@ def _passes(name: str, command: Sequence[str], env: Mapping[str, str] | None = N
 
 def _tests_pass(command: Sequence[str]) -> bool:
     """The tests start many Pythons, which without bytecode would each compile the package."""
-    env = dict(os.environ)
-    with tempfile.TemporaryDirectory(prefix="kemsoc-") as folder:
-        if env.pop("PYTHONDONTWRITEBYTECODE", None):
-            env["PYTHONPYCACHEPREFIX"] = folder
-        return _passes("pytest", command, env=env)
+    env = {name: text for name, text in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return _passes("pytest", command, env=env)
 
 
 def _check_types(mypy: str) -> subprocess.CompletedProcess[str]:
