@@ -29,7 +29,7 @@ TINY = {
 RAGGED, EVEN = TINY
 slow = functools.partial(pytest.param, marks=pytest.mark.slow)
 # One simulator with an engine serves the default tests.
-EVERY_DESIGN = [d if d.coupling in ("sw", "si") else slow(d) for d in DESIGNS]
+EVERY_DESIGN = [d if d.label in ("sw", "si/hash", "si/full") else slow(d) for d in DESIGNS]
 
 
 @functools.cache
@@ -50,6 +50,13 @@ def check_tiny(chosen, name, offset=0):
 @pytest.mark.parametrize(("name", "offset"), [(RAGGED, 1), slow(EVEN, 0)])
 def test_a_tiny_set_matches_the_model(chosen, name, offset):
     check_tiny(chosen, name, offset)
+
+
+def test_decapsulation_with_only_the_products_offloaded():
+    """It encapsulates again. At `mul`, a whole exchange would hash the matrix three times."""
+    record = tiny_record(RAGGED, 0)[1]
+    job = Job(["decaps"], {"sk": record["sk"], "ct": record["ct"]}, offset=1)
+    assert run_job(design("si", "mul"), TINY[RAGGED], job).outputs["decapsulated"] == record["ss"]
 
 
 @pytest.mark.slow
