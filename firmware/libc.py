@@ -56,13 +56,13 @@ def essentials(target: Target) -> Path:
 
 def parts_for(names: Sequence[str], target: Target) -> list[Path]:
     """The other archives that may define these functions. There are none for a misspelt name."""
-    if _declared("math.h").intersection(names):
-        folders = [_LIBM_FOLDERS]
-        if (_declared("*.h") - _declared("math.h")).intersection(names):
-            folders.append(_LIBC_FOLDERS)
-    else:
-        folders = [_LIBC_FOLDERS] if _declared("*.h").intersection(names) else []
-    return [_library(target, _other_sources(part, target)) for part in folders]
+    in_libm = _declared("math.h")
+    parts = ((_LIBC_FOLDERS, _declared("*.h") - in_libm), (_LIBM_FOLDERS, in_libm))
+    return [
+        _library(target, _other_sources(folders, target))
+        for folders, declared in parts
+        if declared.intersection(names)
+    ]
 
 
 @functools.cache

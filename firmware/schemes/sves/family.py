@@ -18,9 +18,9 @@ _UNITS = frozenset(
 )
 _HASH_UNITS = {"SHA1": {Unit.SHA1}, "SHA256": {Unit.SHA256, Unit.MGF1_SHA256}}
 _STACK_KIB = {
-    "ees401ep1": {"full": 1, "hash": 10, "mul": 10, "none": 15},
-    "ees1087ep1": {"full": 2, "hash": 21, "mul": 21, "none": 32},
-    "ees1499ep1": {"full": 2, "hash": 26, "mul": 26, "none": 44},
+    "ees401ep1": {"full": 2, "hash": 10, "mul": 10, "none": 16},
+    "ees1087ep1": {"full": 2, "hash": 22, "mul": 22, "none": 32},
+    "ees1499ep1": {"full": 2, "hash": 27, "mul": 27, "none": 44},
 }
 
 
