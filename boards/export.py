@@ -87,7 +87,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         for path in sorted(build.SOURCES.glob(pattern))
     }
     texts |= {name: text for name, text in made.items() if name in _GENERATED or "/" in name}
-    for name in ("ops/ops.h", "ops/numbers.h", "links/link.h", "call/guard.h"):
+    for name in ("ops/ops.h", "ops/numbers.h", "links/link.h", "call/run.c"):
         texts[name] = _CONFIGURED + texts[name]
     texts |= {name: _template(name) for name in ("kemsoc.c", "kemsoc.h", "byte_swap.c")}
     texts["kemsoc_config.h"] = "#pragma once\n" + _definitions(

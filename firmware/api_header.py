@@ -17,11 +17,12 @@ def api_header(
     functions: Mapping[str, str],
     macros: Mapping[str, int | str],
     declarations: Sequence[str] = (),
+    bodies: Mapping[str, str] | None = None,
 ) -> str:
     """`functions` gives each one's parameters. `declarations` follow the macros.
 
     In the scheme's own sources a function's plain name is its body, which the public function in
-    `kinds/` calls under the guard.
+    `kinds/` calls under the guard. `bodies` gives the parameters of those that have others.
     """
     prefix = name.replace("-", "_")
     values = {SIZE_MACROS[field]: size for field, size in sizes.items()} | dict(macros)
@@ -40,7 +41,7 @@ def api_header(
         *(f"#define {function} {prefix}_{function}_body" for function in functions),
         *(
             f"__attribute__((noinline)) int {f}({parameters});"
-            for f, parameters in functions.items()
+            for f, parameters in {**functions, **(bodies or {})}.items()
         ),
         "#else",
         *(f"#define {function} {prefix}_{function}" for function in functions),

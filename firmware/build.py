@@ -217,7 +217,9 @@ def _link_sources(design: Design) -> list[Path]:
         names = ["copy.c", "zynq/channel.c", f"zynq/{design.driver}.c"]
     else:
         names = [*_LINK_SOURCES[design.coupling]] if design.has_engine else []
-    return [SOURCES / "links" / name for name in names]
+    links = [SOURCES / "links" / name for name in names]
+    # This takes the place of the kernels' own, which knows of no engine.
+    return [SOURCES / "call" / "run.c", *links] if design.has_engine else links
 
 
 def _kernels(target: Target) -> Path:
@@ -245,7 +247,7 @@ def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = 
         f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
     ]
 
-    command += [] if is_users_app else [libc.INTEGER_PRINTF]
+    command += [] if is_users_app else [libc.SMALL_PRINTF]
 
     def link(*inputs: str) -> None:
         _run_linker([*command, "-o", "firmware.elf", *inputs], recipe.libraries, folder, target)

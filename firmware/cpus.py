@@ -27,9 +27,7 @@ class Target:
     link_flags: Sequence[str] = ()
 
 
-VEXRISCV = Target(
-    "vexriscv", tools.riscv_tool, TARGET_FLAGS, "riscv", ("memcpy.c", "memset.S", "setjmp.S")
-)
+VEXRISCV = Target("vexriscv", tools.riscv_tool, TARGET_FLAGS, "riscv", ("memset.S", "setjmp.S"))
 # The compiler may be one for Linux, whose defaults need a loader and a C library.
 A53 = Target(
     "a53",

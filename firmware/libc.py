@@ -18,7 +18,7 @@ from kemsoc.support.parallel import Observer, Task, run_tasks
 
 _ROOT = Path(pythondata_software_picolibc.data_location) / "newlib"
 _CONFIGURATION = Path(__file__).parent / "platforms" / "libc" / "picolibc.h"
-_FLAGS = ("-O2", "-D_LIBC", "-fno-builtin", "-ffunction-sections", "-fdata-sections", "-w")
+_FLAGS = ("-D_LIBC", "-fno-builtin", "-ffunction-sections", "-fdata-sections", "-w")
 _BATCH = 16
 
 # Start-up, exit, printf and the commonest functions on strings.
@@ -36,8 +36,8 @@ _LIBC_FOLDERS = tuple(
 )
 _LIBM_FOLDERS = ("libm/common", "libm/math")
 
-# Our own firmware prints no floating point, whose code would take room on a small board.
-INTEGER_PRINTF = "-Wl,--defsym=vfprintf=__i_vfprintf"
+# Our own firmware prints no floating point and no `long long`, so that it fits a small board.
+SMALL_PRINTF = "-Wl,--defsym=vfprintf=__i_vfprintf"
 
 
 def include_flags(target: Target) -> list[str]:
@@ -94,20 +94,32 @@ def _other_sources(folders: Sequence[str], target: Target) -> list[Path]:
     return sources
 
 
+def _must_be_fast(source: Path) -> bool:
+    """memcpy and its kin are part of measured calls. The rest is compiled to be small."""
+    return source.stem.startswith("mem")
+
+
 def _library(target: Target, sources: Sequence[Path]) -> Path:
     def compile_batch(folder: Path, batch: Sequence[Path]) -> None:
-        command = [target.tool("gcc"), *target.flags, *_FLAGS, *include_flags(target)]
+        optimisation = "-O2" if _must_be_fast(batch[0]) else "-Os"
+        command = [target.tool("gcc"), *target.flags, optimisation, *_FLAGS, *include_flags(target)]
         command += ["-include", str(_CONFIGURATION), f"-I{_ROOT / 'libm' / 'common'}"]
         tools.run([*command, "-c", *map(str, batch)], what="compiling picolibc", cwd=folder)
 
     def make(folder: Path) -> None:
-        batches = (sources[start : start + _BATCH] for start in range(0, len(sources), _BATCH))
+        groups = ([s for s in sources if _must_be_fast(s) == fast] for fast in (True, False))
+        batches = (
+            group[at : at + _BATCH] for group in groups for at in range(0, len(group), _BATCH)
+        )
         tasks = [Task("", functools.partial(compile_batch, folder, batch)) for batch in batches]
         run_tasks("Compiling picolibc", tasks, Observer())
         archive(folder, "libpico.a", [f"{source.stem}.o" for source in sources], target)
 
     names = repr([source.relative_to(_ROOT) for source in sources])
-    settings = repr((target.flags, _FLAGS, version(), compiler_version(target)))
+    settings = repr((target.flags, version(), compiler_version(target)))
     return (
-        cache.cached("picolibc", cache.digest(_CONFIGURATION, settings, names), make) / "libpico.a"
+        cache.cached(
+            "picolibc", cache.digest(Path(__file__), _CONFIGURATION, settings, names), make
+        )
+        / "libpico.a"
     )

@@ -43,7 +43,10 @@ def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
 
 
 def test_the_cycle_counter_is_not_torn_at_2_to_the_32():
-    rows = numbers(run_firmware("counter.c", coupling="sw"))
+    rows = [
+        (below, a << 32 | b, c << 32 | d, measured)
+        for below, a, b, c, d, measured in numbers(run_firmware("counter.c", coupling="sw"))
+    ]
     for below, first, second, _ in rows:
         assert 0 <= first - (2**32 - below) < 200
         assert 0 < second - first < 200

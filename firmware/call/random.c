@@ -14,7 +14,7 @@ static void fill_with_stand_ins(uint8_t *out, size_t length) {
     }
 }
 
-int call_randombytes(uint8_t *out, size_t length) {
+__attribute__((cold)) int call_randombytes(uint8_t *out, size_t length) {
     call_reaches(RANDOMBYTES_STACK_BYTES);
     if ((kemsoc_call.duties & CALL_RANDOM_FAILED) || randombytes(out, length) != 0) {
         kemsoc_call.duties |= CALL_RANDOM_FAILED;

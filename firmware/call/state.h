@@ -9,27 +9,29 @@
 
 /* Each of these gives the end of a call more to do. Most calls end with none of them. */
 enum {
-    CALL_ENGINE_UNWIPED = 1,
-    CALL_ENGINE_REFUSED = 2,
-    CALL_RANDOM_FAILED = 4,
+    CALL_RANDOM_FAILED = 1,
+    CALL_STACK_IN_CACHE = 2, /* the erased stack has yet to be written back to DDR */
     CALL_INTERRUPTIBLE = CPU_INTERRUPTS_ENABLED,
-    CALL_STACK_IN_CACHE = 16, /* the erased stack has yet to be written back to DDR */
 };
 
-#ifdef PLATFORM_A53
-#define CALL_FIRST_DUTIES (CALL_ENGINE_UNWIPED | CALL_STACK_IN_CACHE)
-#else
-#define CALL_FIRST_DUTIES CALL_ENGINE_UNWIPED
-#endif
+/* What the body's wipe of the engine has found. */
+enum { CALL_ENGINE_ACCEPTED, CALL_ENGINE_REFUSED, CALL_ENGINE_UNWIPED };
+
 #define CALL_OUTPUTS 2
 
 typedef struct {
-    /* The whole state then takes one line of the data cache. */
+    void *start;
+    size_t length;
+} call_output;
+
+typedef struct {
+    /* The whole state then takes one line of the VexRiscv's data cache. */
     _Alignas(32) uint32_t is_under_way;
-    uint32_t duties;
-    /* The lowest address of the stack that the call may have used. */
-    uintptr_t deepest;
-    void *outputs[CALL_OUTPUTS];
+    uint8_t duties, engine;
+    /* The lowest addresses of the stack that were reported by call_body_ends and by call_reaches.
+     */
+    uintptr_t body_reach, other_reach;
+    call_output outputs[CALL_OUTPUTS];
 } call_state;
 
 extern call_state kemsoc_call;
@@ -37,13 +39,17 @@ extern call_state kemsoc_call;
 /* Say that the caller's callees take up to `bytes` of stack. */
 __attribute__((always_inline)) static inline void call_reaches(size_t bytes) {
     const uintptr_t reach = cpu_stack_pointer() - bytes;
-    if (reach < kemsoc_call.deepest) {
-        kemsoc_call.deepest = reach;
+    if (reach < kemsoc_call.other_reach) {
+        kemsoc_call.other_reach = reach;
     }
 }
 
-/* Say that the engine is wiped, and whether it had refused a command. */
-__attribute__((always_inline)) static inline void call_note_wipe(bool refused) {
-    kemsoc_call.duties =
-        (kemsoc_call.duties & ~CALL_ENGINE_UNWIPED) | refused * CALL_ENGINE_REFUSED;
+/* Say that the body has wiped the engine, whether that had refused a command, and how many bytes of
+ * stack the body's callees take. */
+__attribute__((always_inline)) static inline void call_body_ends(bool refused, size_t bytes) {
+    kemsoc_call.body_reach = cpu_stack_pointer() - bytes;
+    kemsoc_call.engine = refused ? CALL_ENGINE_REFUSED : CALL_ENGINE_ACCEPTED;
 }
+
+/* Do the duties that need no engine, and return the call's status. */
+__attribute__((cold)) int call_do_duties(int status);

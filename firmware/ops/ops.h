@@ -99,6 +99,9 @@ typedef enum {
  * engine and on the stack. It gives 0, or -1 if the engine refused a command. */
 OPERATION void ops_begin(workspace *ws);
 OPERATION int ops_end(workspace *ws);
+/* Say that no secret will cross the link before ops_end. Part of its erasing is then done at once,
+ * which costs nothing if the engine is busy. */
+OPERATION void ops_only_public_bytes_follow(workspace *ws);
 OPERATION poly poly_new(workspace *ws);
 OPERATION secret secret_new(workspace *ws);
 

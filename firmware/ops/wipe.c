@@ -33,3 +33,6 @@ __attribute__((noinline)) ZEROES_REGISTERS void wipe_stack_top(void) {
     word frame[WIPE_TOP_BYTES / 4];
     wipe_blocks(frame, WIPE_TOP_BYTES / 32);
 }
+
+/* The empty statement keeps the compiler from dropping a call that seems to do nothing. */
+__attribute__((noinline)) ZEROES_REGISTERS void wipe_registers(void) { __asm__ volatile(""); }

@@ -17,6 +17,9 @@ void wipe_stack(size_t length);
 #define WIPE_TOP_BYTES 160
 void wipe_stack_top(void);
 
+/* Zero those registers alone. */
+void wipe_registers(void);
+
 /* The A53's cache writes back, so DDR keeps a secret that was once evicted or sent by DMA until
  * the erased lines follow it. Other CPUs' caches write through. */
 #ifdef PLATFORM_A53

@@ -16,7 +16,8 @@ int main(void) {
         const uint64_t first = platform_cycles(), second = platform_cycles();
         preset(below);
         platform_measure(0, 0, 0, nothing, &measured);
-        printf("%lu %llu %llu %lu\n", below, first, second, measured);
+        printf("%lu %lu %lu %lu %lu %lu\n", below, (uint32_t)(first >> 32), (uint32_t)first,
+               (uint32_t)(second >> 32), (uint32_t)second, measured);
     }
     return 0;
 }

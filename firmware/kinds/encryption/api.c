@@ -3,44 +3,37 @@
 #include "api.h"
 
 #include "call/guard.h"
-#include "random/supply.h"
 
-#define PK ((call_buffer){(void *)pk, CRYPTO_PUBLICKEYBYTES})
-#define SK ((call_buffer){(void *)sk, CRYPTO_SECRETKEYBYTES})
+#define PK CRYPTO_PUBLICKEYBYTES
+#define SK CRYPTO_SECRETKEYBYTES
+#define CT CRYPTO_CIPHERTEXTBYTES
+#define MESSAGE CRYPTO_MAX_MESSAGEBYTES
+#define LENGTH sizeof(unsigned long long)
 
-/* An input that is too long is still too long after this, and its length fits a size_t. */
-static inline call_buffer input(const uint8_t *start, unsigned long long length, size_t longest) {
-    return (call_buffer){(void *)start, length > longest ? longest + 1 : length};
-}
-
-static inline int keypair(const call_buffer *at) {
-    return crypto_encrypt_keypair(at[0].start, at[1].start);
+/* A length that is too great is still too great after this, and fits a word. */
+static inline size_t in_a_word(unsigned long long length) {
+    return length > UINT32_MAX ? UINT32_MAX : length;
 }
 
 int KEMSOC_PUBLIC(crypto_encrypt_keypair)(uint8_t *pk, uint8_t *sk) {
-    return call_guarded(keypair, PK, SK, random_supplied(), CALL_NO_BUFFER, CALL_NO_BUFFER);
+    static const call_shape shape = {
+        CALL_BODY(crypto_encrypt_keypair), {PK, SK}, .outputs = 2, .draws_coins = true};
+    return call_guarded(pk, sk, NULL, NULL, 0, &shape);
 }
 
-static inline int encrypt_message(const call_buffer *at) {
-    return crypto_encrypt(at[0].start, at[1].start, at[2].start, at[2].length, at[3].start);
-}
-
+/* This body and the next write their outputs last, so those may overlap the inputs as they are. */
 int KEMSOC_PUBLIC(crypto_encrypt)(uint8_t *c, unsigned long long *clen, const uint8_t *m,
                                   unsigned long long mlen, const uint8_t *pk) {
-    const call_buffer ciphertext = {c, CRYPTO_CIPHERTEXTBYTES}, length = {clen, sizeof *clen};
-    const call_buffer message = input(m, mlen, CRYPTO_MAX_MESSAGEBYTES);
-    return call_guarded(encrypt_message, ciphertext, length, message, PK, random_supplied());
-}
-
-static inline int open_ciphertext(const call_buffer *at) {
-    return crypto_encrypt_open(at[0].start, at[1].start, at[2].start, at[2].length, at[3].start);
+    static const call_shape shape = {
+        CALL_BODY(crypto_encrypt), {CT, LENGTH}, .outputs = 2, .draws_coins = true};
+    return call_guarded(c, clen, m, pk, in_a_word(mlen), &shape);
 }
 
 int KEMSOC_PUBLIC(crypto_encrypt_open)(uint8_t *m, unsigned long long *mlen, const uint8_t *c,
                                        unsigned long long clen, const uint8_t *sk) {
-    const call_buffer message = {m, CRYPTO_MAX_MESSAGEBYTES}, length = {mlen, sizeof *mlen};
-    const call_buffer ciphertext = input(c, clen, CRYPTO_CIPHERTEXTBYTES);
-    return call_guarded(open_ciphertext, message, length, ciphertext, SK, CALL_NO_BUFFER);
+    static const call_shape shape = {
+        CALL_BODY(crypto_encrypt_open), {MESSAGE, LENGTH}, .outputs = 2};
+    return call_guarded(m, mlen, c, sk, in_a_word(clen), &shape);
 }
 
 const encrypt_scheme crypto_encrypt_scheme = {

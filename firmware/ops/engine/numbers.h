@@ -57,7 +57,7 @@ INLINE void numbers_begin(const numbers *ws) {
 INLINE int numbers_end(void) {
     overwrite_queue();
     const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
-    call_note_wipe(refused);
+    call_body_ends(refused, 0);
     return -refused;
 }
 

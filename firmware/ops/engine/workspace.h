@@ -14,23 +14,38 @@ _Static_assert(1 + OPS_POLYS + OPS_SPECTRA + OPS_SECRETS <= ENGINE_REGISTERS_NEE
 
 struct workspace {
     uint8_t registers_used;
+    bool frames_are_wiped;
     coin_buffer coins;
 };
 
 OPERATION void ops_begin(workspace *ws) {
     ws->registers_used = SPARE_REGISTER + 1;
+    ws->frames_are_wiped = false;
     ws->coins.used = 0;
     ring_whole();
 }
 
 OPERATION int ops_end(workspace *ws) {
-    call_reaches(WIPE_TOP_BYTES);
     const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
-    call_note_wipe(refused);
+    call_body_ends(refused, WIPE_TOP_BYTES);
     coins_wipe(&ws->coins);
     /* The link's functions are all that run below a scheme here, and their frames are small. */
-    wipe_stack_top();
+    if (ws->frames_are_wiped) {
+        wipe_registers();
+    } else {
+        wipe_stack_top();
+    }
     return -refused;
+}
+
+OPERATION void ops_only_public_bytes_follow(workspace *ws) {
+#ifdef LINK_SI
+    /* This link's functions save none of their caller's registers, which may still be secret. */
+    wipe_stack_top();
+    ws->frames_are_wiped = true;
+#else
+    (void)ws;
+#endif
 }
 
 OPERATION poly poly_new(workspace *ws) { return ws->registers_used++; }

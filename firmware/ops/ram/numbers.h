@@ -18,7 +18,7 @@ INLINE uint32_t *words_of(const numbers *ws, number a) { return ws->space + (2 +
 INLINE void numbers_begin(const numbers *ws) { (void)ws; }
 
 INLINE int numbers_end(void) {
-    call_note_wipe(false);
+    call_body_ends(false, 0);
     return 0;
 }
 

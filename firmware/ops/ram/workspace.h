@@ -121,8 +121,7 @@ OPERATION int ops_end(workspace *ws) {
 #ifdef ENGINE_MULTIPLIES
     refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
 #endif
-    call_note_wipe(refused);
-    call_reaches(STACK_WIPE_BYTES + WIPE_STACK_FRAME_BYTES);
+    call_body_ends(refused, STACK_WIPE_BYTES + WIPE_STACK_FRAME_BYTES);
     wipe_words(&ws->state, sizeof ws->state);
     wipe_words(ws->polys, ws->polys_used * sizeof ws->polys[0]);
     wipe_words(ws->scratch, ws->scratch_used);
@@ -131,6 +130,8 @@ OPERATION int ops_end(workspace *ws) {
     wipe_stack_top();
     return -refused;
 }
+
+OPERATION void ops_only_public_bytes_follow(workspace *ws) { (void)ws; }
 
 OPERATION poly poly_new(workspace *ws) {
     if (ws->polys_used == ARRAYS) {

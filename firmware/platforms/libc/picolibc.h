@@ -19,7 +19,6 @@
 #define FORMAT_DEFAULT_DOUBLE
 #define _IO_FLOAT_EXACT
 #define _WANT_IO_C99_FORMATS
-#define _WANT_IO_LONG_LONG
 #define _MB_LEN_MAX 1
 
 #define _HAVE_INITFINI_ARRAY

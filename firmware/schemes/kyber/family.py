@@ -35,7 +35,7 @@ def _kyber(round_: int, k: int, etas: tuple[int, int], d_u: int, d_v: int) -> Sc
         },
         units=_UNITS,
         sources=("kyber.c",),
-        stack_bytes={"full": 2 * 1024},
+        stack_bytes={"full": 1536},
         headers={"ring.h": ring_header(_N, q, root)},
         forced_leaks=MATRIX_FROM_A_NEW_SEED,
         public_in_sk=slice(-64 - pk, -32),

@@ -90,10 +90,7 @@ NOINLINE int find_constants(modexp_modulus *m, const uint8_t *modulus) {
     return numbers_end();
 }
 
-NOINLINE int prepare(const call_buffer *at) {
-    modexp_modulus *const prepared = at[0].start;
-    const uint8_t *const modulus = at[2].start;
-    const size_t length = at[2].length;
+NOINLINE int prepare(modexp_modulus *prepared, const uint8_t *modulus, size_t length) {
     prepared->words = 0;
     if (!is_supported(length)) {
         return MODEXP_UNSUPPORTED_SIZE;
@@ -111,8 +108,8 @@ NOINLINE int prepare(const call_buffer *at) {
 }
 
 int modexp_prepare(modexp_modulus *prepared, const uint8_t *modulus, size_t length) {
-    const call_buffer output = {prepared, sizeof *prepared}, input = {(void *)modulus, length};
-    return call_guarded(prepare, output, CALL_NO_BUFFER, input, CALL_NO_BUFFER, CALL_NO_BUFFER);
+    const call_shape shape = {CALL_BODY(prepare), {sizeof *prepared, length}, .outputs = 1};
+    return call_guarded(prepared, modulus, (const void *)length, NULL, 0, &shape);
 }
 
 NOINLINE int exponentiate(uint8_t *out, const uint8_t *base, const exponent_view *e,
@@ -143,16 +140,23 @@ NOINLINE int exponentiate(uint8_t *out, const uint8_t *base, const exponent_view
     return status;
 }
 
-/* `out` is written last, so it may overlap any input, and stays as it was after a failure. */
-static int guarded(uint8_t *out, const uint8_t *base, const exponent_view *e,
-                   const modexp_modulus *m, method *by, unsigned entries) {
-    if (!call_begin()) {
-        return KEMSOC_BUSY;
-    }
+typedef struct {
+    exponent_view exponent;
+    method *by;
+    unsigned entries;
+} raising;
+
+NOINLINE int exponentiate_and_wipe(uint8_t *out, const uint8_t *base, const raising *how,
+                                   const modexp_modulus *m) {
     const size_t words = m->words;
-    const int status = exponentiate(out, base, e, m, by, entries);
-    wipe_frames(words, entries);
-    return call_end(status, 0, 0);
+    const int status = exponentiate(out, base, &how->exponent, m, how->by, how->entries);
+    wipe_frames(words, how->entries);
+    return status;
+}
+
+/* `out` is written last, so it may overlap any input, and stays as it was after a failure. */
+static int guarded(uint8_t *out, const uint8_t *base, const raising *how, const modexp_modulus *m) {
+    return call_run(out, base, how, m, 0, CALL_BODY(exponentiate_and_wipe), 0, 0);
 }
 
 static int check_lengths(size_t exponent_length, const modexp_modulus *m) {
@@ -171,7 +175,7 @@ int modexp(uint8_t *out, const uint8_t *base, const uint8_t *exponent, size_t ex
         const unsigned best = bits > 512 ? 5 : bits > 32 ? 4 : 2;
         const unsigned width = best < NUMBERS_SECRET_WIDTH ? best : NUMBERS_SECRET_WIDTH;
         const exponent_view e = {exponent + exponent_length, bits, width};
-        status = guarded(out, base, &e, m, fixed_window, 1u << width);
+        status = guarded(out, base, &(raising){e, fixed_window, 1u << width}, m);
     }
     return status;
 }
@@ -187,7 +191,7 @@ static int raise_to_public(uint8_t *out, const uint8_t *base, const uint8_t *exp
         }
         e.width = e.bits > 256 ? 6 : e.bits > 32 ? 4 : 1;
         const unsigned entries = has_table ? 1u << (e.width - 1) : 0;
-        status = guarded(out, base, &e, m, by, entries);
+        status = guarded(out, base, &(raising){e, by, entries}, m);
     }
     return status;
 }

@@ -76,8 +76,17 @@ def _api(name: str, sizes: dict[str, int], salt_bytes: int) -> str:
         "CRYPTO_SALTBYTES": salt_bytes,
         "crypto_encrypt_scheme": f"{name}_crypto_encrypt_scheme",
     }
+    # The guard passes all buffers first, and then one word.
+    bodies = {
+        "crypto_encrypt": f"uint8_t *c, {length} *clen, const uint8_t *m, const uint8_t *pk, "
+        "size_t mlen",
+        "crypto_encrypt_open": f"uint8_t *m, {length} *mlen, const uint8_t *c, const uint8_t *sk, "
+        "size_t clen",
+    }
     table = "extern const encrypt_scheme crypto_encrypt_scheme;"
-    return '#include "schemes/encrypt.h"\n' + api_header(name, sizes, functions, macros, [table])
+    return '#include "schemes/encrypt.h"\n' + api_header(
+        name, sizes, functions, macros, [table], bodies
+    )
 
 
 def _scheme(name: str, p: Parameters) -> Scheme:

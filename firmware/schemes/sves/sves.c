@@ -153,16 +153,13 @@ int crypto_encrypt_keypair(uint8_t *pk, uint8_t *sk) {
     return finish(&ws, 0);
 }
 
-int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, unsigned long long mlen,
-                   const uint8_t *pk) {
-    *clen = 0;
-    if (mlen > CRYPTO_MAX_MESSAGEBYTES) {
-        return CRYPTO_MESSAGE_TOO_LONG;
+int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, const uint8_t *pk,
+                   size_t length) {
+    const bool is_too_long = length > CRYPTO_MAX_MESSAGEBYTES;
+    if (__builtin_expect(is_too_long || !has_header(pk, PUBLIC_KEY_TAG), 0)) {
+        *clen = 0;
+        return is_too_long ? CRYPTO_MESSAGE_TOO_LONG : CRYPTO_INVALID_PUBLIC_KEY;
     }
-    if (!has_header(pk, PUBLIC_KEY_TAG)) {
-        return CRYPTO_INVALID_PUBLIC_KEY;
-    }
-    const size_t length = (size_t)mlen;
 
     workspace ws;
     _Alignas(4) uint8_t padded[(PADDED_BYTES + 3) / 4 * 4];
@@ -196,6 +193,7 @@ int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, unsig
         poly_scale_add(masked, 1, mask, masked, MOD_3);
         poly_scale_add(t, 1, masked, t, MOD_Q);
         wipe_words(padded, sizeof padded);
+        ops_only_public_bytes_follow(&ws);
         if (is_balanced(masked)) {
             poly_pack_be(c, t, LOG_Q, RING_N);
             *clen = CRYPTO_CIPHERTEXTBYTES;
@@ -203,11 +201,12 @@ int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, unsig
         }
     }
     /* The mask does not vary with b, as under h = 0. */
+    *clen = 0;
     return finish(&ws, CRYPTO_INVALID_PUBLIC_KEY);
 }
 
-int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c,
-                        unsigned long long clen, const uint8_t *sk) {
+int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c, const uint8_t *sk,
+                        size_t clen) {
     /* Anyone can see these faults, so they need not take the time of the others. */
     const bool has_key = has_header(sk, SECRET_KEY_TAG);
     if (!has_key || clen != PACKED_BYTES || c[PACKED_BYTES - 1] % (1 << SPARE_BITS) != 0) {

@@ -1,0 +1,52 @@
+/* The one part of the guard that depends on the coupling. */
+#include "call/guard.h"
+
+#if defined(LINK_SI) || defined(LINK_MMIO) || defined(LINK_DMA) || defined(LINK_ZYNQ)
+#define CALL_HAS_ENGINE
+#include "engine.h"
+#endif
+
+#ifdef PLATFORM_A53
+#define FIRST_DUTIES CALL_STACK_IN_CACHE
+#else
+#define FIRST_DUTIES 0
+#endif
+
+__attribute__((cold, noinline)) static int finish(int status) {
+    /* A body that is written in plain C, or that returns early, has not wiped the engine. */
+    if (kemsoc_call.engine == CALL_ENGINE_UNWIPED) {
+        bool refused = false;
+#ifdef CALL_HAS_ENGINE
+        const uint32_t engine_status = LINK_CALL(ENGINE_ID_OF_A_CALLS_WIPE, 0, 0);
+        refused = ENGINE_STATUS_CAUSE(engine_status) != ENGINE_CAUSE_NONE;
+#endif
+        call_body_ends(refused, 0);
+    }
+    return call_do_duties(status);
+}
+
+int call_run(const void *a, const void *b, const void *c, const void *d, uintptr_t word,
+             call_body *body, size_t a_length, size_t b_length) {
+#ifdef LINK_SI
+    /* The code up to the body is long enough for this to take effect. */
+    cpu_enable_cfu();
+#endif
+    uint32_t interrupts;
+    if (__builtin_expect(cpu_test_and_set(&kemsoc_call.is_under_way, &interrupts), 0)) {
+        return KEMSOC_BUSY;
+    }
+    kemsoc_call.duties = interrupts | FIRST_DUTIES;
+    kemsoc_call.engine = CALL_ENGINE_UNWIPED;
+    kemsoc_call.other_reach = UINTPTR_MAX;
+    kemsoc_call.outputs[0] = (call_output){(void *)a, a_length};
+    kemsoc_call.outputs[1] = (call_output){(void *)b, b_length};
+
+    int status = body((void *)a, (void *)b, (void *)c, (void *)d, word);
+
+    if (kemsoc_call.duties != 0 || kemsoc_call.engine != CALL_ENGINE_ACCEPTED) {
+        status = finish(status);
+    }
+    __asm__ volatile("" ::: "memory");
+    kemsoc_call.is_under_way = 0;
+    return status;
+}
