@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemsoc.firmware import build
+from kemsoc.firmware import build, cpus
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache, tools
 
@@ -102,9 +102,9 @@ def library(scheme: Scheme, optimisation: str) -> Path:
         objects = build.compile_sources(folder, [_GLUE / "random.c"], flags, "glue")
         flags += ["-Drandombytes=PQCLEAN_randombytes", *own_flags]
         objects += build.compile_sources(folder, sources, flags, peer.name)
-        build.archive(folder, "libpeer.a", objects)
+        cpus.archive(folder, "libpeer.a", objects)
 
-    inputs = Path(__file__), _GLUE, build.sources_digest(), build.compiler_version()
+    inputs = Path(__file__), _GLUE, build.sources_digest(), cpus.compiler_version()
     key = cache.digest(*inputs, scheme.name, optimisation)
     return cache.cached("peer", key, make) / "libpeer.a"
 

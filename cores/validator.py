@@ -85,14 +85,7 @@ class Validator(Core):
     def _out_of_range(self, field: Field) -> Value:
         spec, value = self._command.spec, self._command.raw(field)
         if field.choices:
-            # A choice of a later unit leaves no trace in a build without it, not even a constant:
-            # results and routes are kept under a digest of the Verilog.
-            choices = [
-                choice
-                for choice in field.choices
-                if spec.has(*(units := table.units_for(choice))) or min(units) <= Unit.REORDER
-            ]
-            return any_of([self._command.chooses(field, choice) for choice in choices]) == 0
+            return any_of([self._command.chooses(field, choice) for choice in field.choices]) == 0
         faults = [value < field.minimum] if field.minimum else []
         if field.maximum is Limit.LAST_INDEX:
             faults.append(value >= self._n)

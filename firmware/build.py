@@ -11,8 +11,6 @@ from pathlib import Path
 from kemsoc.cores.base import EngineSpec
 from kemsoc.firmware import family, generated, libc
 from kemsoc.firmware.catalogue import units_needed
-from kemsoc.firmware.cpus import A53 as A53
-from kemsoc.firmware.cpus import TARGET_FLAGS as TARGET_FLAGS
 from kemsoc.firmware.cpus import VEXRISCV, Target, archive, compiler_version, target_of
 from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Kind, Scheme

@@ -26,8 +26,10 @@ _ESSENTIALS = {
     "libc/misc": "init fini",
     "libc/errno": "errno",
     "libc/stdlib": "pico-exit assert",
-    "libc/string": "memcpy memmove memset memcmp strlen strnlen strcmp",
+    "libc/string": "memcpy memmove memset memcmp memchr strlen strnlen strcmp strncmp strcpy "
+    "strncpy strcat strchr",
     "libc/tinystdio": "printf fprintf puts putchar fputc fputs fwrite vfprintf vfiprintf "
+    "snprintf sprintf vsnprintf filestrput fflush "
     "dtoa_ryu ryu_table ryu_divpow2 ryu_log10 ryu_pow5bits ryu_umul128",
 }
 _LIBC_FOLDERS = tuple(
@@ -67,10 +69,11 @@ def parts_for(names: Sequence[str], target: Target) -> list[Path]:
 
 @functools.cache
 def _declared(pattern: str) -> frozenset[str]:
-    """Every word in these headers, among which are the names that they declare."""
+    """Every word in the code of these headers, among which are the names that they declare."""
     headers = (_ROOT / "libc" / folder for folder in ("include", "tinystdio"))
     text = b"".join(path.read_bytes() for folder in headers for path in folder.glob(pattern))
-    return frozenset(word.decode() for word in re.findall(rb"\w+", text))
+    code = re.sub(rb"(?s)/\*.*?\*/", b" ", text)
+    return frozenset(word.decode() for word in re.findall(rb"\w+", code))
 
 
 def _essential_sources(target: Target) -> Iterator[Path]:

@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import pytest
-
 from kemsoc.support import cache, tools
 
 FIRMWARE = Path(__file__).resolve().parents[1] / "firmware"
@@ -137,7 +135,7 @@ class Library:
 
 
 @functools.cache
-def load(_folders: pytest.TempPathFactory) -> Library:
+def load() -> Library:
     # The host forgives a misaligned word; the target does not.
     flags = [*FLAGS, "-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
 

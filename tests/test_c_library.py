@@ -51,7 +51,7 @@ def test_the_rest_of_the_library_comes_on_demand(coupling):
 
 
 def test_a_misspelt_function_does_not_wait_for_the_rest_of_the_library():
-    assert libc.parts_for(["crypto_kem_keypiar"], cpus.VEXRISCV) == []
+    assert libc.parts_for(["crypto_kem_keypiar", "main"], cpus.VEXRISCV) == []
 
 
 def test_an_old_definition_of_randombytes_does_not_compile(tmp_path):

@@ -14,8 +14,8 @@ FIRST_SEED = bytes.fromhex(
 
 
 @pytest.fixture(scope="module")
-def lib(tmp_path_factory: pytest.TempPathFactory) -> Library:
-    return load(tmp_path_factory)
+def lib() -> Library:
+    return load()
 
 
 def reference(state: bytes, length: int) -> tuple[bytes, bytes]:

@@ -171,7 +171,7 @@ def test_identify():
     program = Program()
     answers = [program.identify(property=number) for number in (*Property, 200)]
     program.run(BARE)
-    assert [answer() for answer in answers] == [0x4B454D53, 1, 0b0001, 8, 16, 1024, 0, 0]
+    assert [answer() for answer in answers] == [0x4B454D53, 2, 0b0001, 8, 16, 1024, 0, 0]
 
 
 @pytest.mark.parametrize("count", [2, 4, pytest.param(8, marks=pytest.mark.slow)])

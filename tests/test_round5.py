@@ -88,8 +88,8 @@ def test_decapsulation_corrects_up_to_five_errors(name):
 
 
 @pytest.mark.parametrize("kappa", model.REGISTERS)
-def test_the_code_with_planted_errors(tmp_path_factory, kappa):
-    soft, draw = soft_library.load(tmp_path_factory), random.Random(kappa)
+def test_the_code_with_planted_errors(kappa):
+    soft, draw = soft_library.load(), random.Random(kappa)
     code = Buffer(bytes([kappa, *model.REGISTERS[kappa]]))
 
     def block(start):
@@ -116,8 +116,8 @@ def test_the_code_with_planted_errors(tmp_path_factory, kappa):
 
 
 @pytest.mark.parametrize("leaf", [8, 10, 12, 14, 15, 19])
-def test_fitted_products_and_their_short_forms(tmp_path_factory, leaf):
-    soft, draw = soft_library.load(tmp_path_factory), random.Random(leaf)
+def test_fitted_products_and_their_short_forms(leaf):
+    soft, draw = soft_library.load(), random.Random(leaf)
     for n, q in ((16 * leaf + 1, 2), (64 * leaf - 5, 1024), (64 * leaf, 8192)):
         a, b = ([draw.randint(-32768, 32767) for _ in range(n)] for _ in range(2))
         whole = soft_library.cyclic_product(a, b, q)

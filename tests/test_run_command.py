@@ -105,7 +105,7 @@ def test_a_fault_is_named_with_its_function(run, message, code):
 
 
 def test_randombytes_refuses_to_work_unseeded(run):
-    text = '#include "api.h"\nuint8_t k[2000];\nint main() { return crypto_kem_keypair(k, k); }'
+    text = '#include "api.h"\nuint8_t k[4000];\nint main() { crypto_kem_keypair(k, k + 2000); }'
     assert "randombytes has no seed" in run(text, status=1).stdout
 
 

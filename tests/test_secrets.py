@@ -51,7 +51,6 @@ _ONE_OF_EACH = {
     (scheme.family, scheme.sources): scheme
     for scheme in sorted(SCHEMES.values(), key=lambda scheme: -sum(scheme.sizes.values()))
 }.values()
-_LONG_DIVISIONS = {"__udivdi3", "__umoddi3"}
 
 
 @pytest.mark.parametrize(
@@ -73,5 +72,5 @@ def test_no_division_outside_printf(chosen, scheme, tmp_path):
     assert any(name.startswith((scheme.identifier, scheme.family)) for name in bodies)
     divides = r"\t(div|rem)u?\t|<__u(div|mod)di3>"
     dividing = {name for name, body in bodies.items() if re.search(divides, body)}
-    # The last one makes printf's digits.
-    assert _LONG_DIVISIONS & dividing and dividing <= _LONG_DIVISIONS | {"__ultoa_invert"}
+    # It makes printf's digits.
+    assert dividing == {"__ultoa_invert"}

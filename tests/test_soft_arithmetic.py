@@ -14,8 +14,8 @@ LOWEST, HIGHEST = -32768, 32767
 
 
 @pytest.fixture(scope="module")
-def lib(tmp_path_factory: pytest.TempPathFactory) -> Library:
-    return load(tmp_path_factory)
+def lib() -> Library:
+    return load()
 
 
 def wide(rng: random.Random, n: int) -> list[int]:

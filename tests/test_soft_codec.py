@@ -10,8 +10,8 @@ COUNTS = [*range(19), *(n - 1 for n in NTRU_SIZES), 1024]
 
 
 @pytest.fixture(scope="module")
-def lib(tmp_path_factory: pytest.TempPathFactory) -> Library:
-    return load(tmp_path_factory)
+def lib() -> Library:
+    return load()
 
 
 def fields(data: bytes, width: int, count: int) -> list[int]:

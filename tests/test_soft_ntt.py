@@ -32,8 +32,8 @@ EVERY_WORD = range(1 << 16)
 
 
 @pytest.fixture(scope="module")
-def soft(tmp_path_factory):
-    return soft_library.load(tmp_path_factory)
+def soft():
+    return soft_library.load()
 
 
 def mirror(i, bits):

@@ -19,10 +19,8 @@ SHAPES = [
 
 @pytest.mark.parametrize("flags", range(8))
 @pytest.mark.parametrize(("positions", "width", "count", "plus", "minus"), SHAPES)
-def test_the_kernels_agree_with_the_model(
-    tmp_path_factory, positions, width, count, plus, minus, flags
-):
-    soft = soft_library.load(tmp_path_factory)
+def test_the_kernels_agree_with_the_model(positions, width, count, plus, minus, flags):
+    soft = soft_library.load()
     big_endian, modulo, alternates = (flags >> bit & 1 for bit in range(3))
     data = random.Random(flags).randbytes(-(-count * width // 8))
     share, n = (1 << width) // positions, positions + flags

@@ -27,8 +27,8 @@ EVERY_INT16 = [list(range(start, start + 1024)) for start in range(-32768, 32768
 
 
 @pytest.fixture(scope="module")
-def lib(tmp_path_factory: pytest.TempPathFactory) -> Library:
-    return load(tmp_path_factory)
+def lib() -> Library:
+    return load()
 
 
 def within(rng: random.Random, n: int, bound: int) -> list[int]:

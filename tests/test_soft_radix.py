@@ -32,8 +32,8 @@ SHAPES = [
 
 
 @pytest.fixture(scope="module")
-def lib(tmp_path_factory: pytest.TempPathFactory) -> Library:
-    return load(tmp_path_factory)
+def lib() -> Library:
+    return load()
 
 
 def shed(radix: int, limit: int) -> tuple[int, int]:

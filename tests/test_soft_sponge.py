@@ -20,8 +20,8 @@ MESSAGE = random.Random(0).randbytes(1200)
 
 
 @pytest.fixture(scope="module")
-def lib(tmp_path_factory: pytest.TempPathFactory) -> Library:
-    return load(tmp_path_factory)
+def lib() -> Library:
+    return load()
 
 
 class Sponge:

@@ -13,8 +13,8 @@ HASHES = ["sha512", "sha256"]
 
 
 @pytest.fixture(scope="module")
-def lib(tmp_path_factory: pytest.TempPathFactory) -> Library:
-    return load(tmp_path_factory)
+def lib() -> Library:
+    return load()
 
 
 class Stream:

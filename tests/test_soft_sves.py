@@ -12,8 +12,8 @@ from soft_library import Buffer, cyclic_product
 
 
 @pytest.fixture
-def soft(tmp_path_factory):
-    return soft_library.load(tmp_path_factory)
+def soft():
+    return soft_library.load()
 
 
 @pytest.mark.parametrize("n", [1025, 1087, 1088, 1089, 1171, 1216, 1217, 1499, 1536])

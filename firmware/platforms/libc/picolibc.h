@@ -16,6 +16,7 @@
 
 /* The small stdio, with every conversion of C99 and exact floating point. */
 #define TINY_STDIO
+#define POSIX_IO
 #define FORMAT_DEFAULT_DOUBLE
 #define _IO_FLOAT_EXACT
 #define _WANT_IO_C99_FORMATS
