@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_COEFFICIENTS
-from kemsoc.cores.big_multiplier import dsps_of
+from kemsoc.cores.units.long_numbers.montgomery_multiplier import dsps_of
 from kemsoc.isa.table import Unit
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design

@@ -17,7 +17,7 @@ from litex.gen.fhdl import verilog
 from migen import ClockDomain, Signal
 
 from kemsoc.cores.engine import cfu_verilog
-from kemsoc.cores.lanes import Lanes
+from kemsoc.cores.units.ring.lanes import Lanes
 from kemsoc.isa.table import Unit
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import CONFIGURATIONS, Design

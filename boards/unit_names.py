@@ -8,7 +8,7 @@ from migen.fhdl.tools import list_targets
 
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import converted_cfu
-from kemsoc.cores.hash_function import HashFunction
+from kemsoc.cores.units.hashes.hash_function import HashFunction
 
 # The command port, the dispatcher, the payload queues and the wiper.
 CONTROL = "engine_control"

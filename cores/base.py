@@ -9,7 +9,7 @@ from migen import Cat, Constant, If, Memory, Signal
 from migen.fhdl.decorators import ModuleTransformer
 from migen.fhdl.tools import list_targets
 
-from kemsoc.isa.model import Choice
+from kemsoc.isa.encoding import Choice
 from kemsoc.isa.table import CORE_UNITS
 from kemsoc.isa.table import Unit as UnitName
 

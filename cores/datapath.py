@@ -6,30 +6,30 @@ from operator import or_
 from litex.soc.interconnect import stream
 from migen import If, Signal
 
-from kemsoc.cores import vector
 from kemsoc.cores.base import ROW_COEFFICIENTS, Core, EngineSpec, Unit, Value
-from kemsoc.cores.big_multiplier import BigMultiplier
-from kemsoc.cores.command import Command
-from kemsoc.cores.comparator import Comparator
-from kemsoc.cores.dispatcher import Dispatcher
-from kemsoc.cores.gearbox import BYTES_LAYOUT
-from kemsoc.cores.hashers import Hashers
-from kemsoc.cores.inlet import Inlet
-from kemsoc.cores.inverter import Inverter
-from kemsoc.cores.lanes import Lanes
-from kemsoc.cores.matrix import MatrixUnit
-from kemsoc.cores.multiplier import Multiplier
-from kemsoc.cores.ntt import NttUnit
-from kemsoc.cores.packer import Packer
-from kemsoc.cores.placer import Placer
-from kemsoc.cores.prime_inverter import PrimeInverter
-from kemsoc.cores.radix import RadixUnit
-from kemsoc.cores.registers import RegisterFile
-from kemsoc.cores.reorder import ReorderUnit
-from kemsoc.cores.sorter import Sorter
-from kemsoc.cores.table_sampler import TableSampler
-from kemsoc.cores.unpacker import Unpacker
-from kemsoc.cores.wiper import Wiper
+from kemsoc.cores.control.command import Command
+from kemsoc.cores.control.dispatcher import Dispatcher
+from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.storage.registers import RegisterFile
+from kemsoc.cores.streams.comparator import Comparator
+from kemsoc.cores.streams.gearbox import BYTES_LAYOUT
+from kemsoc.cores.streams.inlet import Inlet
+from kemsoc.cores.units.codecs.packer import Packer
+from kemsoc.cores.units.codecs.radix import RadixUnit
+from kemsoc.cores.units.codecs.unpacker import Unpacker
+from kemsoc.cores.units.hashes.running_hash import Hashers
+from kemsoc.cores.units.inversion.inverter import Inverter
+from kemsoc.cores.units.inversion.prime_inverter import PrimeInverter
+from kemsoc.cores.units.long_numbers.montgomery_multiplier import BigMultiplier
+from kemsoc.cores.units.ntt.transform import NttUnit
+from kemsoc.cores.units.ring import vector
+from kemsoc.cores.units.ring.lanes import Lanes
+from kemsoc.cores.units.ring.matrix import MatrixUnit
+from kemsoc.cores.units.ring.multiplier import Multiplier
+from kemsoc.cores.units.ring.reorder import ReorderUnit
+from kemsoc.cores.units.sampling.placer import Placer
+from kemsoc.cores.units.sampling.sorter import Sorter
+from kemsoc.cores.units.sampling.table_sampler import TableSampler
 from kemsoc.isa import table
 
 

@@ -8,11 +8,11 @@ from litex.gen.fhdl import verilog
 from migen import ClockDomain, Signal
 
 from kemsoc.cores.base import ClearedBy, Core, EngineSpec, Value
+from kemsoc.cores.control.port import CommandPort
+from kemsoc.cores.control.wiper import WipeableFifo, Wiper
 from kemsoc.cores.datapath import Datapath
-from kemsoc.cores.gearbox import WORD_LAYOUT
-from kemsoc.cores.port import CommandPort
 from kemsoc.cores.probes import Probes, probes_of
-from kemsoc.cores.wiper import WipeableFifo, Wiper
+from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.isa.table import Unit
 
 

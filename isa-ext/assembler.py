@@ -2,7 +2,7 @@
 
 from kemsoc.isa import table
 from kemsoc.isa.c_header import GENERATED, constant_name
-from kemsoc.isa.model import CUSTOM_0, Flow, Instruction
+from kemsoc.isa.encoding import CUSTOM_0, Flow, Instruction
 
 
 def macros() -> str:

@@ -4,7 +4,7 @@ import functools
 import textwrap
 
 from kemsoc.isa import table
-from kemsoc.isa.model import Choice, Field, Instruction
+from kemsoc.isa.encoding import Choice, Field, Instruction
 
 GENERATED = "Generated from isa-ext/table.py. Do not edit."
 _FUNCTION_ID = f"""

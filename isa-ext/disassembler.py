@@ -1,7 +1,7 @@
 """Instructions and status words as text."""
 
 from kemsoc.isa import table
-from kemsoc.isa.model import Field
+from kemsoc.isa.encoding import Field
 from kemsoc.isa.table import Cause
 
 

@@ -2,7 +2,7 @@
 
 from kemsoc.isa import table
 from kemsoc.isa.c_header import GENERATED, constant_name, prototype
-from kemsoc.isa.model import CUSTOM_0, Choice, Field, Instruction, Limit
+from kemsoc.isa.encoding import CUSTOM_0, Choice, Field, Instruction, Limit
 
 _INTRODUCTION = f"""\
 # Instruction set

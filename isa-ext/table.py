@@ -6,7 +6,7 @@ that are reserved today.
 
 from dataclasses import replace
 
-from kemsoc.isa.model import Choice, Field, Flow, Instruction, Limit
+from kemsoc.isa.encoding import Choice, Field, Flow, Instruction, Limit
 
 MAGIC = 0x4B454D53  # "KEMS"
 REVISION = 2

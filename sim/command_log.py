@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kemsoc.isa import disassembler, table
-from kemsoc.isa.model import Flow
+from kemsoc.isa.encoding import Flow
 from kemsoc.sim.runner import Exchange
 
 

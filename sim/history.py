@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from kemsoc.isa import disassembler, table
-from kemsoc.isa.model import Instruction
+from kemsoc.isa.encoding import Instruction
 from kemsoc.isa.table import Cause, Unit
 from kemsoc.sim.operand_rules import Ring, broken_rules, missing_unit
 from kemsoc.soc.cfu import engine_spec

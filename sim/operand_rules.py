@@ -1,11 +1,11 @@
-"""The checks of cores/validator.py in words. The engine itself reports only that one failed."""
+"""The checks of cores/control/validator.py in words, since the engine says only that one failed."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from kemsoc.cores.base import ROW_COEFFICIENTS, EngineSpec
 from kemsoc.isa import table
-from kemsoc.isa.model import Choice, Field, Instruction, Limit
+from kemsoc.isa.encoding import Choice, Field, Instruction, Limit
 from kemsoc.isa.table import Format, Modulus, Unit
 
 _PANEL_COLUMNS = 64

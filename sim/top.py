@@ -15,7 +15,7 @@ from migen import ClockDomain, ResetSignal
 
 from kemsoc.cores.engine import cfu_probes
 from kemsoc.cores.probes import Probes
-from kemsoc.isa.model import FUNCTION_ID_BITS
+from kemsoc.isa.encoding import FUNCTION_ID_BITS
 from kemsoc.sim import probe_files
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.cfu import engine_spec

@@ -6,8 +6,8 @@ from litex.soc.interconnect import stream
 from migen import ClockSignal, Instance, ResetSignal
 
 from kemsoc.cores.base import Core, EngineSpec, Value
+from kemsoc.cores.control.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 from kemsoc.cores.engine import cfu_verilog
-from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 from kemsoc.soc.design import CONFIGURATIONS, Design
 
 

@@ -4,10 +4,10 @@ from litex.soc.interconnect import stream, wishbone
 from migen import Array, Cat, If, Mux, Signal
 
 from kemsoc.cores.base import ClearedBy, Core, Value
-from kemsoc.cores.command import names
-from kemsoc.cores.gearbox import WORD_LAYOUT
-from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
-from kemsoc.cores.wiper import WipeableFifo
+from kemsoc.cores.control.command import names
+from kemsoc.cores.control.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
+from kemsoc.cores.control.wiper import WipeableFifo
+from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.isa import table
 from kemsoc.soc import memory_map
 

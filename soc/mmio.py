@@ -4,10 +4,10 @@ from litex.soc.interconnect import stream, wishbone
 from migen import If, Mux, Signal
 
 from kemsoc.cores.base import Core
-from kemsoc.cores.command import is_in_call, names
-from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
+from kemsoc.cores.control.command import is_in_call, names
+from kemsoc.cores.control.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 from kemsoc.isa import table
-from kemsoc.isa.model import FUNCTION_ID_BITS
+from kemsoc.isa.encoding import FUNCTION_ID_BITS
 
 
 class MmioBridge(Core):

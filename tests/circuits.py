@@ -4,10 +4,12 @@ from types import SimpleNamespace
 
 from migen import ClockDomain, Signal
 
-from kemsoc.cores import butterfly, montgomery, reducer, remainder
 from kemsoc.cores.base import Core, EngineSpec
+from kemsoc.cores.control.port import CommandPort
 from kemsoc.cores.engine import converted
-from kemsoc.cores.port import CommandPort
+from kemsoc.cores.units.inversion import prime_lanes
+from kemsoc.cores.units.ntt import butterfly
+from kemsoc.cores.units.ring import reducer, remainder
 from kemsoc.isa.table import Unit
 
 
@@ -74,7 +76,7 @@ def product_reducers():
     top.barrett = barrett = butterfly.Butterflies(1, top.modulus)
     top.drive(left_factor=barrett.v[0], right_factor=barrett.w[0])
     top.show(barrett_result=barrett.high[0])
-    top.lanes = lanes = montgomery.MontgomeryLanes(1, p)
+    top.lanes = lanes = prime_lanes.MontgomeryLanes(1, p)
     top.comb += [lanes.restart.eq(start), lanes.valid.eq(1)]
     top.comb += [lanes.x_weight.eq(-1), lanes.y_weight.eq(1 << 14)]
     top.drive(prepare=lanes.prepare, total_low=lanes.x[0], total_high=lanes.y[0])

@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 from kemsoc.isa import table
-from kemsoc.isa.model import FUNCTION_ID_BITS, Flow, Limit
+from kemsoc.isa.encoding import FUNCTION_ID_BITS, Flow, Limit
 from kemsoc.isa.table import Format, Port
 
 _FREE_IDS = [number for number in range(1 << FUNCTION_ID_BITS) if table.lookup(number) is None]

@@ -13,7 +13,7 @@ from kemsoc.firmware import native
 from kemsoc.firmware.powers import MOST_BYTES, known_power
 from kemsoc.firmware.scheme import Kind
 from kemsoc.isa import table
-from kemsoc.isa.model import Flow
+from kemsoc.isa.encoding import Flow
 from kemsoc.soc.memory_map import RAM_BASE
 
 # As calls.c keeps them.

@@ -5,7 +5,7 @@ import pytest
 from kemsoc.firmware import build, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.isa import disassembler, table
-from kemsoc.isa.model import Flow
+from kemsoc.isa.encoding import Flow
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import Options

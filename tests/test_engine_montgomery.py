@@ -9,8 +9,8 @@ import pytest
 from engine_bench import FULL, FULL_SMALL, Program, cause_of
 from engine_twin import Twin
 from kemsoc.cores.base import EngineSpec
-from kemsoc.cores.big_multiplier import dsps_of, span_of
 from kemsoc.cores.engine import cfu_verilog
+from kemsoc.cores.units.long_numbers.montgomery_multiplier import dsps_of, span_of
 from kemsoc.isa.table import Cause, Format, Modulus, Port, Unit
 from kemsoc.support import cache, tools
 from reference.long_numbers import LongEngine

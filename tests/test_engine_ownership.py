@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from engine_bench import MEDIUM, Program, cause_of
-from kemsoc.cores.command import instructions
+from kemsoc.cores.control.command import instructions
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Format, Modulus, Port, Property
 

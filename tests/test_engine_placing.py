@@ -8,7 +8,7 @@ import pytest
 from engine_bench import Program, cause_of
 from engine_twin import Twin
 from kemsoc.cores.base import EngineSpec
-from kemsoc.cores.placer import sweep_width
+from kemsoc.cores.units.sampling.placer import sweep_width
 from kemsoc.isa.table import Cause, Format, Modulus, Port, Unit
 
 _UNITS = {Unit.MULTIPLIER, Unit.INVERTER, Unit.SORTER, Unit.EXTRA_FORMATS, Unit.PLACER}

@@ -7,7 +7,7 @@ import pytest
 
 from engine_bench import FULL, FULL_SMALL, MEDIUM, NTT, SMALL, Program, cause_of
 from engine_twin import Twin
-from kemsoc.cores.command import instructions
+from kemsoc.cores.control.command import instructions
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Format, Hash, Modulus, Port, Property, Unit
 from reference.engine import encode, prime_inverse

@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 import circuits
-from kemsoc.cores import butterfly, montgomery
+from kemsoc.cores.units.inversion import prime_lanes
+from kemsoc.cores.units.ntt import butterfly
 from kemsoc.sim import verilator
 from kemsoc.support import cache, tools
 
@@ -92,7 +93,7 @@ def test_barrett_reduces_every_product(sweep, p):
 
 @pytest.mark.parametrize("q", [4591, *slow(4621, 5167)])
 def test_montgomery_reduces_every_total(sweep, q):
-    assert sweep("montgomery", q, montgomery.LATENCY) == (4 * (q - 1) ** 2 + 1, 0)
+    assert sweep("montgomery", q, prime_lanes.LATENCY) == (4 * (q - 1) ** 2 + 1, 0)
 
 
 @pytest.mark.parametrize("method", ["barrett", "montgomery"])

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from engine_bench import FULL, Program, cause_of
-from kemsoc.cores.command import instructions
+from kemsoc.cores.control.command import instructions
 from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES
 from kemsoc.isa import disassembler, table
-from kemsoc.isa.model import Flow
+from kemsoc.isa.encoding import Flow
 from kemsoc.isa.table import Cause, Unit
 from kemsoc.sim import machines
 from kemsoc.sim.runner import Options

@@ -7,7 +7,7 @@ from migen import Cat, ClockDomainsRenamer, If, Mux, Signal
 from migen.genlib.fifo import AsyncFIFOBuffered
 
 from kemsoc.cores.base import Core, Value
-from kemsoc.cores.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
+from kemsoc.cores.control.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 
 DEPTH = 32
 

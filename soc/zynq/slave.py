@@ -7,9 +7,9 @@ from litex.soc.interconnect.axi import RESP_DECERR, RESP_OKAY, RESP_SLVERR
 from migen import If, Mux, Signal
 
 from kemsoc.cores.base import Core, Value, any_of
-from kemsoc.cores.command import names
+from kemsoc.cores.control.command import names
 from kemsoc.isa import table
-from kemsoc.isa.model import FUNCTION_ID_BITS
+from kemsoc.isa.encoding import FUNCTION_ID_BITS
 from kemsoc.soc.zynq import crossing
 from kemsoc.soc.zynq.crossing import Kind
 from kemsoc.soc.zynq.dma import RegisterPort

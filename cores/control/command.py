@@ -1,0 +1,85 @@
+"""An instruction as signals."""
+
+from migen import Cat, Constant, Signal
+
+from kemsoc.cores.base import EngineSpec, Value, any_of
+from kemsoc.isa import table
+from kemsoc.isa.encoding import Choice, Field, Instruction, Limit
+
+
+def instructions(spec: EngineSpec) -> list[Instruction]:
+    """The rows of the table that this build implements."""
+    return [row for row in table.INSTRUCTIONS if spec.has(*row.units)]
+
+
+def names(function_id: Value, row: Instruction) -> Value:
+    """Whether a function id is that of this instruction, bare or in a call."""
+    return function_id[:-1] == row.function_id & ~table.IN_CALL
+
+
+def is_in_call(function_id: Value) -> Value:
+    """Whether IN_CALL is flipped in a function id. Users' instructions have it set when bare."""
+    is_users = function_id[:-1] >= (table.USERS_FUNCT7.start << 3) & ~table.IN_CALL
+    return function_id[-1] ^ is_users
+
+
+class Command:
+    """A decoded instruction, its operands, and the ring that was current when it arrived."""
+
+    def __init__(self, spec: EngineSpec, name: str) -> None:
+        self.spec = spec
+        self.instructions = instructions(spec)
+        self.selected = {row.name: Signal(name=f"{name}_{row.name}") for row in self.instructions}
+        self.rs1 = Signal(32, name=f"{name}_rs1")
+        self.rs2 = Signal(32, name=f"{name}_rs2")
+        self.last_index = Signal(spec.index_bits, name=f"{name}_last_index")  # n - 1
+        self.q_mask = Signal(16, name=f"{name}_q_mask")  # q - 1
+        # Whether the ring came from ring_prime. It takes no room in a build without that.
+        self._ring_kind = [Signal(name=f"{name}_is_prime")] * spec.has(table.Unit.PRIME_RING)
+        self.is_prime = self._ring_kind[0] if self._ring_kind else Constant(0, 1)
+
+    @property
+    def last_row(self) -> Value:
+        return self.last_index[3:]
+
+    @property
+    def odd_q(self) -> Value:
+        """q, under ring_prime."""
+        return Cat(1, self.q_mask[1:14])
+
+    def is_(self, *names: str) -> Value:
+        """Whether this is one of the named instructions; false for those the build lacks."""
+        return any_of([self.selected[row.name] for row in self.instructions if row.name in names])
+
+    def having(self, field: Field) -> Value:
+        """Whether this instruction has a field of that name."""
+        return self.is_(
+            *(row.name for row in self.instructions if field.name in [f.name for f in row.fields])
+        )
+
+    def chooses(self, field: Field, choice: Choice) -> Value:
+        """Whether a field holds this choice; false for one that the build lacks."""
+        is_present = self.spec.has(*table.units_for(choice))
+        return self.raw(field) == int(choice) if is_present else Constant(0, 1)
+
+    def raw(self, field: Field) -> Value:
+        return (self.rs1, self.rs2)[field.operand - 1][field.lsb : field.lsb + field.bits]
+
+    def __getitem__(self, field: Field) -> Value:
+        """The bits of a field that can be set once it has passed its range check."""
+        bits = {
+            Limit.LAST_REGISTER: self.spec.register_bits,
+            Limit.LAST_INDEX: self.spec.index_bits,
+            Limit.LAST_ROW: self.spec.row_bits,
+            Limit.N: self.spec.index_bits + 1,
+            Limit.CAPACITY: self.spec.index_bits + 1,
+        }
+        narrow = isinstance(field.maximum, Limit)
+        return self.raw(field)[: bits[field.maximum]] if narrow else self.raw(field)  # type: ignore[index]
+
+    def decode(self, function_id: Value) -> list[Value]:
+        return [self.selected[row.name].eq(names(function_id, row)) for row in self.instructions]
+
+    def operands(self) -> Value:
+        """All but the instruction itself, as one value that can be stored or assigned."""
+        return Cat(self.rs1, self.rs2, self.last_index, self.q_mask, *self._ring_kind)

@@ -1,0 +1,73 @@
+"""A memory that is updated at a secret index without a secret address."""
+
+from migen import Cat, Constant, If, Mux, Signal
+from migen.fhdl.specials import READ_FIRST
+
+from kemsoc.cores.base import Core, Value, split
+from kemsoc.cores.control.wiper import Wiper
+
+_BITS_PER_VOTE = 16
+
+
+class SweptMemory(Core):
+    """OR `value` into entry `index`, by reading and rewriting every word up to `last_word`.
+
+    restart         the next sweep finds the memory zero
+    valid           start a sweep; at most one in `last_word` + 1 cycles, and `last_word` > 0
+    done            three cycles after a sweep's last read; `done_tag` is the `tag` it started with
+    is_new          with `done`: the sweep set a bit that was clear
+    address, word   between sweeps, `word` is the one at `address` a cycle earlier
+
+    `shape` is the words, the entries in a word and the bits in an entry: all powers of two.
+    """
+
+    def __init__(
+        self, name: str, shape: tuple[int, int, int], last_word: Value, tag: Value, wiper: Wiper
+    ) -> None:
+        depth, entries, entry_bits = shape
+        place_bits, word_bits = entries.bit_length() - 1, entries * entry_bits
+        self.restart = Signal()
+        self.valid = Signal()
+        self.index = Signal(max=depth * entries)
+        self.value = Signal(entry_bits)
+        self.address = Signal(max=depth)
+
+        memory = self.memory(name, word_bits, depth)
+        writer = memory.get_port(write_capable=True, async_read=True)
+        reader = memory.get_port(mode=READ_FIRST)
+        self.specials += writer, reader
+        self.word = reader.dat_r
+
+        # Read.
+        index, value, tag = (
+            self.register(label, len(signal), signal, when=self.valid)
+            for label, signal in (("index", self.index), ("value", self.value), ("tag", tag))
+        )
+        reading, keeps, address = Signal(), Signal(), Signal.like(self.address)
+        ends = self.wire("ends", 1, reading & (address == last_word))
+        self.sync += [
+            If(reading, address.eq(Mux(ends, 0, address + 1))),
+            reading.eq(self.valid | (reading & ~ends)),
+            keeps.eq((keeps | ends) & ~self.restart),
+        ]
+        self.comb += reader.adr.eq(Mux(reading, address, self.address))
+
+        # Write. Only the data knows which word was meant.
+        is_meant = reading & (address == index[place_bits:])
+        entering = self.register("entering", entry_bits, Mux(is_meant, value, 0))
+        place = self.delay("place", index[:place_bits])
+        spread = Cat(Constant(0, entry_bits.bit_length() - 1), place) if entry_bits > 1 else place
+        added = self.wire("added", word_bits, self.wire("wide", word_bits, entering) << spread)
+        old = self.wire("old", word_bits, Mux(self.delay("keeps", keeps), reader.dat_r, 0))
+        self.comb += [
+            writer.we.eq(self.delay("writing", reading) | wiper.sweeping),
+            writer.adr.eq(Mux(wiper.sweeping, wiper.row, self.delay("written", address))),
+            writer.dat_w.eq(old | added),
+        ]
+
+        raised = split(self.wire("raised", word_bits, added & ~old), _BITS_PER_VOTE)
+        votes = self.register("votes", len(raised), Cat(part != 0 for part in raised))
+        self.is_new = Signal()
+        self.done = self.delay("ended", ends, 3)
+        self.done_tag = self.delay("tag", tag, 3)
+        self.sync += self.is_new.eq((self.is_new & ~self.done) | (votes != 0))

@@ -1,0 +1,1 @@
+"""Streams of payload, bytes and coefficients between the port and the units."""

@@ -1,0 +1,30 @@
+"""Payload on its way in."""
+
+from litex.soc.interconnect import stream
+from migen import If, Mux, Signal
+
+from kemsoc.cores.base import Unit
+from kemsoc.cores.control.command import Command
+from kemsoc.cores.streams.gearbox import Trimmer
+from kemsoc.isa import table
+
+
+class Inlet(Unit):
+    """Turn the 64-bit words of `put` into one command's `length` bytes, a word a cycle."""
+
+    def __init__(self, command: Command) -> None:
+        super().__init__()
+        self.sink = sink = stream.Endpoint([("data", 64)])
+        self.trimmer = trimmer = Trimmer()
+        self.source = trimmer.source
+
+        upper = Signal()
+        self.comb += [
+            trimmer.start.eq(self.start),
+            trimmer.length.eq(command[table.LENGTH]),
+            self.busy.eq(trimmer.busy),
+            trimmer.sink.valid.eq(sink.valid),
+            trimmer.sink.data.eq(Mux(upper, sink.data[32:], sink.data[:32])),
+            sink.ready.eq(trimmer.sink.ready & (upper | trimmer.final)),
+        ]
+        self.sync += If(sink.valid & trimmer.sink.ready, upper.eq(~sink.ready))

@@ -1,0 +1,87 @@
+"""The formats of the EXTRA_FORMATS unit."""
+
+from litex.soc.interconnect import stream
+from migen import Cat, If, Mux, Replicate, Signal
+
+from kemsoc.cores.base import COEFFICIENT_BITS, Core, Unit, Value, split
+from kemsoc.cores.control.command import Command
+from kemsoc.cores.streams.gearbox import WORD_LAYOUT
+from kemsoc.cores.units.ring.reducer import width_mask
+from kemsoc.isa import table
+from kemsoc.isa.table import Format
+
+ONES_IN_NIBBLE = [nibble.bit_count() for nibble in range(16)]
+
+
+def mirrored_bits(value: Value) -> Value:
+    return Cat(value[bit] for bit in reversed(range(len(value))))
+
+
+def mirrored_bytes(word: Value) -> Value:
+    """Each byte stays in its place, with its bits in reverse order."""
+    return Cat(map(mirrored_bits, split(word, 8)))
+
+
+class BigEndian:
+    """BITS_BE is BITS with the bits of every byte, and of every field, in reverse order."""
+
+    def __init__(self, unit: Unit, command: Command) -> None:
+        is_chosen = command.having(table.FORMAT) & (command[table.FORMAT] == int(Format.BITS_BE))
+        self._unit = unit
+        self._spare = unit.latch("spare", unit.wire("spare", 4, 16 - command[table.WIDTH]))
+        self.chosen = unit.latch("big_endian", is_chosen)
+
+    def word(self, word: Value) -> Value:
+        """A word of the stream, mirrored only if this is the command's format."""
+        return Mux(self.chosen, mirrored_bytes(word), word)
+
+    def field(self, value: Value) -> Signal:
+        """The low `width` bits of a coefficient, mirrored."""
+        mirrored = mirrored_bits(value[:COEFFICIENT_BITS])
+        return self._unit.wire("mirrored", COEFFICIENT_BITS, mirrored >> self._spare)
+
+
+class FieldDecoder(Core):
+    """Decode one field a cycle from the low bits of `sink`, into pairs of coefficients.
+
+    What it needs of the command is held by `unit`, so that it can be reset between commands.
+    """
+
+    def __init__(self, unit: Unit, command: Command, mask: Value, big_endian: BigEndian) -> None:
+        self.sink = sink = stream.Endpoint(WORD_LAYOUT)
+        self.source = source = stream.Endpoint(WORD_LAYOUT)
+
+        is_thirds = unit.latch("is_thirds", command[table.FORMAT] == int(Format.THIRDS))
+        half = unit.latch("half", command[table.WIDTH][1:5])
+        low_half = unit.latch("low_half", width_mask(command[table.WIDTH][1:5])[:8])
+
+        # The zeros of the high half, less its width, are minus its ones.
+        low_mask = self.wire("low_mask", COEFFICIENT_BITS, low_half)
+        votes = self.wire("votes", COEFFICIENT_BITS, (sink.data ^ ~low_mask) & mask)
+        counts = [self.lookup("ones", 4, ONES_IN_NIBBLE, nibble) for nibble in split(votes, 4)]
+        tripled = self.wire("tripled", 32, sink.data[:30] + Cat(0, sink.data[:30]))
+
+        advances = self.wire("advances", 1, ~source.valid | source.ready)
+        held = self.register("held", 1, sink.valid, when=advances)
+        field = self.register("field", COEFFICIENT_BITS, big_endian.field(sink.data), when=advances)
+        low_count, high_count = (
+            self.register("count", 4, count, when=advances)
+            for count in (
+                Mux(is_thirds, tripled[30:], counts[0] + counts[1]),
+                Mux(is_thirds, 0, counts[2] + counts[3]),
+            )
+        )
+        small = self.wire("small", 5, low_count + high_count - Mux(is_thirds, 1, half))
+        coefficient = Mux(big_endian.chosen, field, Cat(small, Replicate(small[-1], 11)))
+
+        is_second = Signal()
+        self.comb += sink.ready.eq(advances)
+        self.sync += If(
+            advances,
+            source.valid.eq(held & is_second),
+            If(
+                held,
+                is_second.eq(~is_second),
+                source.data.eq(Cat(source.data[COEFFICIENT_BITS:], coefficient)),
+            ),
+        )

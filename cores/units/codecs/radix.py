@@ -1,0 +1,79 @@
+"""Mixed-radix encoding and decoding."""
+
+from litex.soc.interconnect import stream
+from migen import If, Mux, ResetInserter, Signal
+
+from kemsoc.cores.base import EngineSpec, Unit
+from kemsoc.cores.control.command import Command
+from kemsoc.cores.storage.registers import RowPort
+from kemsoc.cores.streams.gearbox import Trimmer
+from kemsoc.cores.streams.serialisers import ByteReader, CoefficientReader, CoefficientWriter
+from kemsoc.cores.units.codecs.groups import Groups
+from kemsoc.cores.units.codecs.merger import Merger
+from kemsoc.cores.units.codecs.splitter import Splitter
+from kemsoc.isa import table
+
+
+class RadixUnit(Unit):
+    """Split `sink` into digits, or merge digits into `source`.
+
+    A length of 0 uses neither stream. Digits beyond n are dropped by a split and read as 0 by a
+    merge. Every port may be kept waiting.
+    """
+
+    def __init__(self, spec: EngineSpec, command: Command) -> None:
+        super().__init__()
+        self.read = read = RowPort(spec, "radix_read")
+        self.write = write = RowPort(spec, "radix_write")
+
+        splitting, merging = Signal(), Signal()
+        running = self.wire("running", 1, splitting | merging)
+        has_heads = self.latch("has_heads", command[table.HEADS])
+        last_index = self.latch("last_index", command.last_index)
+        self.comb += [
+            read.register.eq(self.latch("a", command[table.A])),
+            write.register.eq(self.latch("d", command[table.D])),
+        ]
+
+        self.groups = groups = Groups(command, self.start)
+        self.splitter = splitter = Splitter(groups, splitting, has_heads)
+        self.merger = merger = Merger(groups, merging)
+        self.reader = reader = ResetInserter()(CoefficientReader(read, running, last_index))
+        self.writer = writer = ResetInserter()(CoefficientWriter(write, last_index[3:]))
+        self.comb += [
+            groups.next.eq(splitter.next | merger.next),
+            reader.reset.eq(~running),
+            reader.source.connect(splitter.heads, omit={"ready"}),
+            reader.source.connect(merger.sink, omit={"ready"}),
+            reader.source.ready.eq(splitter.heads.ready | merger.sink.ready),
+            writer.reset.eq(~running),
+            writer.sink.valid.eq(splitter.source.valid | merger.heads.valid),
+            writer.sink.data.eq(Mux(merging, merger.heads.data, splitter.source.data)),
+            splitter.source.ready.eq(writer.sink.ready),
+            merger.heads.ready.eq(writer.sink.ready),
+        ]
+        self.sync += [
+            writer.ended.eq(running & ~groups.pending & ~splitter.busy),
+            If(writer.ended & writer.done, splitting.eq(0), merging.eq(0)),
+            If(self.start, splitting.eq(command.is_("split")), merging.eq(command.is_("merge"))),
+        ]
+
+        # Bytes that the length leaves out are dropped, and zeros follow the last group's.
+        self.bytes_in = bytes_in = ByteReader()
+        self.bytes_out = bytes_out = ResetInserter()(stream.Converter(8, 32))
+        self.trimmer = trimmer = Trimmer()
+        self.sink, self.source = bytes_in.sink, trimmer.source
+        streams = self.start & (command[table.LENGTH] != 0)
+        self.comb += [
+            bytes_in.start.eq(streams & command.is_("split")),
+            bytes_in.wanted.eq(splitting),
+            bytes_in.source.connect(splitter.bytes),
+            trimmer.start.eq(streams & command.is_("merge")),
+            trimmer.length.eq(command[table.LENGTH]),
+            bytes_out.reset.eq(~trimmer.busy),
+            If(groups.pending, merger.bytes.connect(bytes_out.sink)).Else(
+                bytes_out.sink.valid.eq(1)
+            ),
+            bytes_out.source.connect(trimmer.sink),
+            self.busy.eq(running | bytes_in.busy | trimmer.busy),
+        ]

@@ -1,0 +1,1 @@
+"""Montgomery products of long numbers, for RSA."""

@@ -1,0 +1,1 @@
+"""Products and coefficient-wise arithmetic on polynomials and matrices."""

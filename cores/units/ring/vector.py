@@ -1,0 +1,206 @@
+"""Coefficient-wise operations, sums and checks."""
+
+from migen import Cat, If, Mux, Signal
+
+from kemsoc.cores.base import (
+    COEFFICIENT_BITS,
+    ROW_BITS,
+    EngineSpec,
+    Unit,
+    Value,
+    any_of,
+    split,
+)
+from kemsoc.cores.control.command import Command
+from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
+from kemsoc.cores.units.ring.reducer import Reduction
+from kemsoc.isa import table
+
+LANES = 4
+HALF_BITS = ROW_BITS // 2
+OPERATIONS = (
+    *("scale", "scale_add", "offset", "prefix", "shift", "flip", "select", "place"),
+    *("pick", "sum", "dot", "check_bound", "check_scalar", "constant", "scale_high"),
+)
+
+
+class VectorUnit(Unit):
+    """Every operation as value * weight + addend on four lanes, then sums, then reduction.
+
+    A row takes two cycles, one to read each operand, and a command about 12 more. `read` may
+    be kept waiting; `write` must never be. The scalar S and the flag F live here;
+    `mismatch` is the comparator's share of F.
+    """
+
+    def __init__(self, spec: EngineSpec, command: Command) -> None:
+        super().__init__()
+        self.read = RowPort(spec, "vector_read")
+        self.write = RowPort(spec, "vector_write")
+        self.mismatch = Signal()
+
+        self._spec = spec
+        self._operation = {
+            name: self.latch(name, command.is_(name))
+            for name in OPERATIONS
+            if name in command.selected
+        }
+        self._scalar = Signal(COEFFICIENT_BITS, name="scalar")
+        self._flag = Signal(name="flag")
+        # The factor, the value and the bound share their place in the instruction.
+        self._immediate = self.latch("immediate", command[table.FACTOR])
+        self._index = self.latch("index", command[table.INDEX])
+        self._last_index = self.latch("last_index", command.last_index)
+
+        first_row, last_row = self._row_range(command)
+        valid, position, values, others = self._fetch(command, first_row, last_row)
+        terms = self._multiply(valid, position, values, others)
+        valid, position = self.delay("valid", valid, 2), self.delay("position", position, 2)
+        self._check(valid, terms)
+        results, total = self._add_up(valid, terms)
+        valid, position = self.delay("summed", valid, 2), self.delay("summed_at", position, 2)
+        self._store(command, valid, position, results)
+
+        done = self.delay("done", valid & (position == Cat(1, last_row)))
+        self.sync += If(done & self._is("pick", "sum", "dot"), self._scalar.eq(total))
+        self.sync += If(done & self._is("constant"), self._scalar.eq(self._immediate))
+        self.busy_until(done)
+
+    def _is(self, *names: str) -> Value:
+        return any_of([self._operation[name] for name in names if name in self._operation])
+
+    def _row_range(self, command: Command) -> tuple[Value, Signal]:
+        """Operations on one coefficient, or on none, visit a single row."""
+        first_row = Mux(command.having(table.INDEX), command[table.INDEX][3:], 0)
+        is_short = command.is_("pick", "place", "check_scalar", "constant")
+        return first_row, self.latch("last_row", Mux(is_short, first_row, command.last_row))
+
+    def _fetch(
+        self, command: Command, first_row: Value, last_row: Signal
+    ) -> tuple[Signal, Signal, list[Value], list[Value]]:
+        """Return a stream of half rows: valid, position, and the coefficients of a and of b."""
+        read = self.read
+        a = self.latch("a", Mux(command.is_("place"), command[table.D], command[table.A]))
+        b = self.latch("b", command[table.B])
+        needs_b = self.latch("needs_b", command.having(table.B))
+
+        fetching, on_b = Signal(), Signal()
+        advance = self.wire("advance", 1, fetching & (read.ready | ~read.valid))
+        self.comb += [
+            read.valid.eq(fetching & (~on_b | needs_b)),
+            read.register.eq(Mux(on_b, b, a)),
+        ]
+        self.sync += If(self.start, fetching.eq(1), read.row.eq(first_row)).Elif(
+            advance,
+            on_b.eq(~on_b),
+            If(on_b, read.row.eq(read.row + 1), fetching.eq(read.row != last_row)),
+        )
+
+        a_arrives = self.delay("a_arrives", advance & ~on_b, READ_LATENCY)
+        b_arrives = self.delay("b_arrives", advance & on_b, READ_LATENCY)
+        a_row = self.register("a_row", ROW_BITS, read.data, when=a_arrives)
+        values, others = Signal(ROW_BITS), Signal(ROW_BITS)
+        valid, position = Signal(), Signal(len(read.row) + 1)
+        row = self.delay("row", read.row, READ_LATENCY)
+        self.sync += If(
+            b_arrives,
+            valid.eq(1),
+            position.eq(Cat(0, row)),
+            values.eq(a_row),
+            others.eq(read.data),
+        ).Else(
+            valid.eq(valid & ~position[0]),
+            position[0].eq(1),
+            values[:HALF_BITS].eq(values[HALF_BITS:]),
+            others[:HALF_BITS].eq(others[HALF_BITS:]),
+        )
+        return valid, position, split(values[:HALF_BITS]), split(others[:HALF_BITS])
+
+    def _multiply(
+        self, valid: Signal, position: Signal, values: list[Value], others: list[Value]
+    ) -> list[Signal]:
+        """Two cycles: choose each lane's operands, then multiply and add."""
+        scalar, immediate = self._scalar, self._immediate
+        # A later comparison may run beside a select, and must not steer it.
+        flag = self._flag | self.latch("mismatched", self.mismatch)
+        carried = Signal(COEFFICIENT_BITS)
+        self.sync += If(self.start, carried.eq(scalar)).Elif(valid, carried.eq(values[-1]))
+
+        terms = []
+        for lane, (own, below, other) in enumerate(
+            zip(values, [carried, *values], others, strict=False)
+        ):
+            index = self.wire(
+                "lane_index", self._spec.index_bits, Cat(lane & 1, lane >> 1, position)
+            )
+            is_chosen = index == self._index
+            # Coefficients from n upward are unspecified, and must not reach a sum or a check.
+            is_left_out = (
+                ((index > self._last_index) & ~self._operation["place"])
+                | (self._is("pick") & (is_chosen == 0))
+                | (self._is("place") & is_chosen)
+                | (self._is("select") & flag)
+            )
+            value, weight, addend = (
+                Signal(COEFFICIENT_BITS, name=f"{name}{lane}")
+                for name in ("value", "weight", "addend")
+            )
+            negates = self._is("flip") & scalar[-1] if lane % 2 == 0 else 0
+            has_factor = self._is(
+                "scale", "scale_add", "scale_high", "offset", "prefix", "pick", "sum"
+            )
+            adds_scalar = self._is("offset", "scale_high") | (self._is("place") & is_chosen)
+            self.sync += If(
+                valid,
+                value.eq(Mux(is_left_out, 0, Mux(self._is("shift"), below, own))),
+                If(has_factor, weight.eq(immediate))
+                .Elif(self._is("dot"), weight.eq(other))
+                .Else(weight.eq(Mux(negates, 0xFFFF, 1))),
+                If(self._is("scale_add") | (self._is("select") & flag), addend.eq(other))
+                .Elif(adds_scalar, addend.eq(scalar))
+                .Else(addend.eq(Mux(self._is("check_bound"), immediate, 0))),
+            )
+            terms.append(self.register("term", COEFFICIENT_BITS, self._term(value, weight, addend)))
+        return terms
+
+    def _term(self, value: Signal, weight: Signal, addend: Signal) -> Value:
+        if "scale_high" not in self._operation:
+            return value * weight + addend
+        exact = self.wire(
+            "exact", 31, self.signed(value) * self.signed(weight) + self.signed(addend)
+        )
+        return Mux(self._is("scale_high"), exact[15:], exact[:COEFFICIENT_BITS])
+
+    def _check(self, valid: Signal, terms: list[Signal]) -> None:
+        # With the bound added, a coefficient in range lies from 0 to twice the bound.
+        outside = any_of([term > Cat(0, self._immediate[:-1]) for term in terms])
+        differs = self._scalar != self._immediate
+        failed = (self._is("check_bound") & outside) | (self._is("check_scalar") & differs)
+        self.sync += If(valid & failed, self._flag.eq(1))
+
+    def _add_up(self, valid: Signal, terms: list[Signal]) -> tuple[list[Signal], Signal]:
+        """Two cycles: return each lane's result, and the sum of all terms so far."""
+        running = self._is("prefix", "pick", "sum", "dot")
+        low_pair = self.wire("low_pair", COEFFICIENT_BITS, terms[0] + terms[1])
+        high_pair = self.wire("high_pair", COEFFICIENT_BITS, terms[2] + terms[3])
+        prefixes = [terms[0], low_pair, low_pair + terms[2], low_pair + high_pair]
+        partial = [
+            self.register("partial", COEFFICIENT_BITS, Mux(running, prefix, term))
+            for prefix, term in zip(prefixes, terms, strict=True)
+        ]
+        total = Signal(COEFFICIENT_BITS)
+        adds = self.delay("adds", valid & running)
+        self.sync += If(self.start, total.eq(0)).Elif(adds, total.eq(total + partial[-1]))
+        return [self.register("result", COEFFICIENT_BITS, p + total) for p in partial], total
+
+    def _store(
+        self, command: Command, valid: Signal, position: Signal, results: list[Signal]
+    ) -> None:
+        write = self.write
+        reduce = Reduction(self, command)
+        writes = self.latch("writes", command.having(table.D))
+        self.comb += write.register.eq(self.latch("d", command[table.D]))
+        self.sync += [
+            write.valid.eq(valid & position[0] & writes),
+            write.row.eq(position[1:]),
+            If(valid, write.data.eq(Cat(write.data[HALF_BITS:], *map(reduce, results)))),
+        ]

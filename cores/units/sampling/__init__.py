@@ -1,0 +1,1 @@
+"""Samplers, and the sorter and placer that make sparse polynomials."""
