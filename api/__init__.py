@@ -9,7 +9,7 @@ for record in api.bench("ml-kem-768", coupling="dma"):
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from kemsoc.firmware.ntt_ring import ring_header as ntt_ring_header
+from kemsoc.firmware.rings.ntt_ring import ring_header as ntt_ring_header
 from kemsoc.firmware.scheme import Scheme, Status
 from kemsoc.isa.table import Unit
 from kemsoc.support.errors import KemsocError, RunError, UsageError

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemsoc.firmware import build, cpus
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build, cpus
 from kemsoc.support import cache, tools
 
 _GLUE = Path(__file__).parent / "peer_glue"

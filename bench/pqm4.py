@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from kemsoc.bench import measure
 from kemsoc.bench.campaign import Sampled
 from kemsoc.bench.subject import OURS, Subject
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import lanes_of
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.profile import Profile
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import CONFIGURATIONS
@@ -31,7 +31,7 @@ _SECTIONS = {
     "Size": (),
 }
 _SIZES = (".text [bytes]", ".data [bytes]", ".bss [bytes]", "Total [bytes]")
-_HASH_SOURCE = re.compile(r"ops/soft/(keccak|\w*sponge|sha\d|aes\w*)\.c$")
+_HASH_SOURCE = re.compile(r"ops/hashing/(keccak|\w*sponge|sha\d|aes\w*)\.c$")
 
 
 def table(sampled: Sequence[Sampled], times: timing.Model) -> str:

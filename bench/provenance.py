@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from kemsoc.boards import digests
-from kemsoc.firmware import build, cpus
+from kemsoc.firmware.toolchain import build, cpus
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from kemsoc.bench import measure, plan, provenance
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import Subject
-from kemsoc.firmware import cpus
 from kemsoc.firmware.catalogue import equipped
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain import cpus
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import model
 from kemsoc.sim.profile import Cost, Profile
 from kemsoc.sim.zynq import programs
@@ -22,7 +22,7 @@ Known = Mapping[str, list[Record]]
 
 # Raise it when the same simulation would give other records.
 _ANALYSIS = "2"
-_PRODUCT_SOURCE = re.compile(r"ops/soft/((multiply\w*|schoolbook|ntt)\.c|toom\w*\.h)$")
+_PRODUCT_SOURCE = re.compile(r"/products/|/multiply_exact\.c$|/ntt/kernels\.c$")
 # Those of matrices and of long numbers share their files with other work.
 _PRODUCT_FUNCTION = re.compile(r"soft_panel_|soft_long_(multiply|square|reduce)|\w+_strip\b")
 _FUNCTIONS_KEPT = 4

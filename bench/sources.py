@@ -14,8 +14,8 @@ from pathlib import Path
 from kemsoc import cores, firmware, isa, soc
 from kemsoc.bench import plan
 from kemsoc.boards import area, parts
-from kemsoc.firmware import cpus, libc
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import cpus, libc
 from kemsoc.sim import model
 from kemsoc.soc.design import Design
 from kemsoc.support import cache

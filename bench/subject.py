@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kemsoc.firmware import known_answers
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.runner import Options, Run
 from kemsoc.soc.design import Design
 

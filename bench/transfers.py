@@ -6,8 +6,8 @@ from pathlib import Path
 
 from kemsoc.bench import plan, provenance, runs
 from kemsoc.bench.measure import Record
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES, equipped
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim import model, runner
 from kemsoc.soc.design import design
 from kemsoc.support import cache

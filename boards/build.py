@@ -10,8 +10,8 @@ from kemsoc.boards.output_folder import OutputFolder, Report, kemsoc_digest
 from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.boards.self_test import board_firmware
 from kemsoc.firmware.catalogue import lanes_of
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.zynq.top import MODULE
 from kemsoc.support import cache, files

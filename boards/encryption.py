@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Sequence
 
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.generated import c_bytes
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain.generated import c_bytes
 from kemsoc.soc.design import Design
 
 

@@ -8,9 +8,10 @@ from string import Template
 from kemsoc.boards import kinds
 from kemsoc.boards.memory import deepest_stack
 from kemsoc.cores.engine import cfu_verilog
-from kemsoc.firmware import build, family, generated, known_answers, native
+from kemsoc.firmware import family, known_answers, native
 from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build, generated
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.support import files

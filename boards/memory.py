@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import machines
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError

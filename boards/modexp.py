@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kemsoc.firmware.generated import c_bytes
 from kemsoc.firmware.powers import known_power
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain.generated import c_bytes
 from kemsoc.soc.design import Design
 
 # An engine's exponent is long enough for the largest table. Software's keeps the boot short.

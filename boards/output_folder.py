@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from kemsoc.boards import digests
-from kemsoc.firmware import build as firmware
+from kemsoc.firmware.toolchain import build as firmware
 from kemsoc.support import cache, files
 
 Report = dict[str, Any]

@@ -8,11 +8,12 @@ from pathlib import Path
 from kemsoc.boards import kinds
 from kemsoc.boards.board import LED_PAGE
 from kemsoc.boards.memory import deepest_stack
-from kemsoc.firmware import build, known_answers, native
+from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import lanes_of
-from kemsoc.firmware.generated import c_bytes
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.generated import c_bytes
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError

@@ -6,9 +6,9 @@ from pathlib import Path
 from kemsoc.boards import digests
 from kemsoc.boards.board import ZynqBoard
 from kemsoc.boards.self_test import self_test_firmware
-from kemsoc.firmware import build
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.zynq.programs import sources
 from kemsoc.soc.design import Design, design
 from kemsoc.soc.memory_map import RAM_BASE

@@ -5,10 +5,10 @@ import functools
 import threading
 from collections.abc import Callable, Sequence
 
-from kemsoc.firmware import native_library
 from kemsoc.firmware.catalogue import SEED_BYTES
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.firmware.schemes.sves.family import kat_message_bytes
+from kemsoc.firmware.toolchain import native_library
 
 # A library has one known-answer generator, and refuses a call while another is under way.
 _lock = threading.RLock()

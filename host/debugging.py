@@ -4,9 +4,9 @@ import shlex
 import sys
 
 from kemsoc.bench import campaign
-from kemsoc.firmware import build
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import progress
 from kemsoc.sim import machines, model
 from kemsoc.sim.debug import port, server

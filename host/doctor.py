@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from kemsoc.boards import programmer
-from kemsoc.firmware.cpus import TARGET_FLAGS
+from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import DiskFullError, RunError
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from kemsoc.boards import memory
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import equipped
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.isa.table import Unit
 from kemsoc.sim import machines
 from kemsoc.soc.design import Design

@@ -3,10 +3,10 @@
 import struct
 from dataclasses import replace
 
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SEED_BYTES
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import machines
 from kemsoc.sim.job import (
     CYCLE_LIMIT,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.isa.encoding import CUSTOM_0
 from kemsoc.sim.history import History
 from kemsoc.soc.design import Design

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import OPERATIONS, SEED_BYTES
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import machines
 from kemsoc.sim.mailbox import Buffers
 from kemsoc.sim.profile import Profile

@@ -2,8 +2,8 @@
 
 from kemsoc.firmware import family
 from kemsoc.firmware.catalogue import equipped, units_needed
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import model, runner
 from kemsoc.sim.history import History
 from kemsoc.sim.zynq import runner as zynq_runner

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.runner import Run
 from kemsoc.support.errors import RunError
 

@@ -4,10 +4,10 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from kemsoc.firmware import build
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.powers import Power, Refusal
 from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import machines
 from kemsoc.sim.job import Call
 from kemsoc.sim.mailbox import GUARD, Buffers

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 
 ACTIVITIES = ("transfer", "setup", "waiting", "software")
 
@@ -14,7 +14,9 @@ _TRANSFER_FUNCTIONS = {"copy_to_engine", "copy_from_engine", "put_rest", "get_re
 _TRANSFER_FUNCTIONS |= {"copy_from_engine_twice", "dma_wait_for_receive"}
 _DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
 # Issuing a command is always inlined, and is known by its source file. So are the Zynq's drivers.
-_SETUP_FILES = re.compile(r"(/engine|links/si|links/mmio|ops/engine/\w+)\.h$|links/zynq/")
+_SETUP_FILES = re.compile(
+    r"(/engine|links/si|links/mmio|ops/engine/\w+|ops/\w+/engine_\w+)\.h$|links/zynq/"
+)
 
 
 class Cost(NamedTuple):

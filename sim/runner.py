@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import endings, streams
 from kemsoc.sim.history import History
 from kemsoc.sim.model import RAM_BYTES, Variant, simulator

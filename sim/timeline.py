@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 
 STRETCH_CYCLES = 1 << 15
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim import runner
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.memory_map import RAM_BASE

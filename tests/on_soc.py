@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import preloaded_kemsoc
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim import runner
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, design

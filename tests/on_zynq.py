@@ -1,7 +1,7 @@
 """Test firmware in the Zynq's co-simulation."""
 
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim import machines
 from on_soc import FIRMWARE
 

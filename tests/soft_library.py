@@ -12,7 +12,7 @@ from typing import Any
 from kemsoc.support import cache, tools
 
 FIRMWARE = Path(__file__).resolve().parents[1] / "firmware"
-KERNEL_SOURCES = sorted((FIRMWARE / "ops" / "soft").glob("*.c"))
+KERNEL_SOURCES = sorted(FIRMWARE.glob("ops/*/**/*.c"))
 DRBG_SOURCES = [FIRMWARE / "random" / "drbg.c", FIRMWARE / "ops" / "wipe.c"]
 FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]
 
@@ -21,14 +21,14 @@ PRIME_RINGS = [(653, 4621), (761, 4591), (857, 5167)]
 
 # Macros and sizeof do not reach a shared library by themselves.
 SIZES_SOURCE = """
-#include "ops/soft/aes_ctr.h"
-#include "ops/soft/mgf1.h"
-#include "ops/soft/multiply_long.h"
-#include "ops/soft/prime.h"
-#include "ops/soft/radix.h"
-#include "ops/soft/sha2.h"
-#include "ops/soft/sponge.h"
-#include "ops/soft/trits.h"
+#include "ops/hashing/aes_ctr.h"
+#include "ops/hashing/mgf1.h"
+#include "ops/arithmetic/products/multiply_long.h"
+#include "ops/prime/kernels.h"
+#include "ops/radix/kernels.h"
+#include "ops/hashing/sha2.h"
+#include "ops/hashing/sponge.h"
+#include "ops/trits/kernels.h"
 #include "random/drbg.h"
 int padded(size_t n) { return SOFT_PADDED(n); }
 int mul_scratch(size_t n) { return SOFT_MUL_SCRATCH(n); }

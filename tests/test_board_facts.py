@@ -8,7 +8,7 @@ import pytest
 
 from kemsoc.boards import pll
 from kemsoc.boards.catalogue import BOARDS
-from kemsoc.firmware import build, native_library
+from kemsoc.firmware.toolchain import build, native_library
 from kemsoc.support import tools
 from kemsoc.support.errors import ToolError
 

@@ -20,7 +20,7 @@ from kemsoc.boards import self_test, simulated
 from kemsoc.boards.self_test import board_firmware
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import cli, progress
 from kemsoc.host.board_client import BoardClient
 from kemsoc.host.frames import Command, Status

@@ -14,7 +14,7 @@ from kemsoc.boards import digests, ecp5
 from kemsoc.boards.catalogue import BOARDS
 from kemsoc.boards.self_test import self_test_firmware
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.isa.table import Unit
 from kemsoc.sim import runner
 from kemsoc.soc.design import design

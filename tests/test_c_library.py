@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from kemsoc.firmware import build, cpus, generated, libc
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import build, cpus, generated, libc
 from kemsoc.sim import machines
 from kemsoc.soc.design import design
 from kemsoc.support import tools

@@ -8,8 +8,8 @@ import pytest
 
 from kemsoc.bench import measure, plan
 from kemsoc.bench.report import current
-from kemsoc.firmware import cpus
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import cpus
 from kemsoc.soc.design import CAPACITIES, design
 from measured import measured
 from on_soc import case

@@ -2,8 +2,9 @@
 
 import pytest
 
-from kemsoc.firmware import build, native
+from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.isa import disassembler, table
 from kemsoc.isa.encoding import Flow
 from kemsoc.sim.job import Job, run_job

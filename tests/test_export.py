@@ -11,7 +11,7 @@ from pathlib import Path
 import pyslang
 import pytest
 
-from kemsoc.firmware.cpus import TARGET_FLAGS
+from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.sim import verilator
 from kemsoc.support import cache, tools
 from on_soc import CHECKOUT, kemsoc

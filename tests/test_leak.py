@@ -8,8 +8,8 @@ import pytest
 from kemsoc.bench import leaks
 from kemsoc.bench.subject import Subject
 from kemsoc.bench.workloads import trials
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design

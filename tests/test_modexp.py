@@ -6,14 +6,14 @@ import random
 
 import pytest
 
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import Power, Refusal, known_power
+from kemsoc.firmware.toolchain import build
 from kemsoc.support import cache, tools
 
 FUNCTIONS = ("modexp", "modexp_l2r_vartime", "modexp_r2l_vartime", "modexp_sliding_vartime")
 UNTOUCHED = b"\xa5"
-_SOURCES = ("schemes/modexp/modexp.c", "ops/soft/long.c", "ops/wipe.c")
+_SOURCES = ("schemes/modexp/modexp.c", "ops/numbers/kernels.c", "ops/wipe.c")
 
 
 @functools.cache

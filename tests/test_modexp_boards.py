@@ -8,8 +8,8 @@ import pytest
 from kemsoc.boards import simulated
 from kemsoc.boards.self_test import board_firmware, self_test_firmware
 from kemsoc.firmware.catalogue import SCHEMES, equipped
-from kemsoc.firmware.cpus import TARGET_FLAGS
 from kemsoc.firmware.powers import known_power
+from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.host import exponentiation
 from kemsoc.host.frames import Status
 from kemsoc.sim import machines

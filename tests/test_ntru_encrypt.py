@@ -7,8 +7,9 @@ import pytest
 
 from kemsoc.bench import measure
 from kemsoc.boards.memory import stack_bytes
-from kemsoc.firmware import build, known_answers, native
+from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import Options, simulate

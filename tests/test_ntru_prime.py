@@ -5,8 +5,9 @@ import random
 
 import pytest
 
-from kemsoc.firmware import known_answers, native, radix
+from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.rings import radix
 from reference import ntru_prime as model
 from reference.drbg import Drbg, kat_seed
 

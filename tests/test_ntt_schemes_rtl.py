@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from kemsoc.boards.self_test import self_test_firmware
-from kemsoc.firmware import build, known_answers, native
+from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
+from kemsoc.firmware.toolchain import build
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES

@@ -11,8 +11,9 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.firmware import build, family, known_answers
+from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import cache
 from on_soc import DESIGNS, case, label

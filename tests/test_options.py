@@ -57,7 +57,7 @@ def idle(monkeypatch, capsys, tmp_path):
         return " ".join(row.split()[0] for row in errors.splitlines() if "changes nothing" in row)
 
     monkeypatch.setattr(cache, "cached", stop)
-    monkeypatch.setattr("kemsoc.firmware.build.build_afresh", stop)
+    monkeypatch.setattr("kemsoc.firmware.toolchain.build.build_afresh", stop)
     monkeypatch.setattr("kemsoc.boards.export.write", stop)
     monkeypatch.setattr("kemsoc.bench.sweep.workers.run_here", stop)
     monkeypatch.chdir(tmp_path)

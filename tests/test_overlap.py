@@ -7,10 +7,11 @@ import pytest
 
 import api_calls
 import residue
-from kemsoc.firmware import known_answers, native, native_library
+from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.powers import MOST_BYTES, known_power
 from kemsoc.firmware.scheme import Kind
+from kemsoc.firmware.toolchain import native_library
 from kemsoc.soc.design import design
 from on_soc import ENGINE_COUPLINGS, label
 

@@ -12,7 +12,7 @@ import made_up_results as made_up
 from kemsoc.bench import collect, measure, plan, provenance, runs, store
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import cli
 from kemsoc.sim import model
 from kemsoc.soc.design import design

@@ -60,12 +60,12 @@ def test_a_run_that_is_stored_or_cached_is_not_repeated(simulated):
 @pytest.mark.parametrize(
     ("file", "product", "other"),
     [
-        ("matrix.c", "soft_panel_outer_two", "soft_sample_table"),
-        ("long.c", "reduce_strip", "soft_long_look_up"),
+        ("matrix/kernels.c", "soft_panel_outer_two", "soft_sample_table"),
+        ("numbers/kernels.c", "reduce_strip", "soft_long_look_up"),
     ],
 )
 def test_a_product_is_told_from_its_neighbours(simulated, file, product, other):
-    source = CHECKOUT / "firmware" / "ops" / "soft" / file
+    source = CHECKOUT / "firmware" / "ops" / file
     assert f" {product}(" in source.read_text()
     simulated.fields = {"functions": [(product, 7, [str(source)]), (other, 2, [str(source)])]}
     record = perform("saber", design("sw"))

@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 
-from kemsoc.firmware import known_answers, native, negacyclic_ring
+from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.rings import negacyclic_ring
 from reference import saber as model
 from reference.drbg import Drbg, kat_seed
 from reference.ntt_schemes import changed, fields, packed
@@ -61,8 +62,8 @@ def test_decryption_reads_the_secret_modulo_p(name):
 
 
 _SUMS = """
-#include "ops/soft/multiply_exact.h"
-#include "ops/soft/schoolbook.h"
+#include "ops/negacyclic/multiply_exact.h"
+#include "ops/arithmetic/products/schoolbook.h"
 static const soft_exact_factor twiddles[] = RING_TWIDDLES;
 void exact(int16_t *d, const int16_t *a, const int16_t *b, size_t terms) {
     uint32_t x[256], y[256], sum[256];
@@ -86,7 +87,7 @@ def kernels(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kernels")
     (folder / "sums.c").write_text(negacyclic_ring.ring_header(8192) + _SUMS)
     names = ("multiply_exact", "schoolbook", "whole_codec", "codec")
-    sources = ["sums.c", *(FIRMWARE / "ops" / "soft" / f"{name}.c" for name in names)]
+    sources = ["sums.c", *(next(FIRMWARE.glob(f"ops/**/{name}.c")) for name in names)]
     command = ["gcc", *FLAGS, "-shared", "-fPIC", *sources, "-o", "kernels.so"]
     subprocess.run(command, cwd=folder, check=True)
     library = ctypes.CDLL(str(folder / "kernels.so"))

@@ -9,8 +9,9 @@ import re
 import pytest
 
 from kemsoc.bench.workloads import WORKLOADS
-from kemsoc.firmware import build, native
+from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.soc.design import design

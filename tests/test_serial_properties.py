@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kemsoc.boards import self_test
-from kemsoc.firmware import build, generated, native_library
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import build, generated, native_library
 from kemsoc.host import frames, serial_line
 from kemsoc.host.board_client import BoardClient
 from kemsoc.host.frames import Status

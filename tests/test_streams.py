@@ -8,8 +8,8 @@ import pytest
 
 from engine_bench import FULL, Program, cause_of
 from kemsoc.cores.control.command import instructions
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.isa import disassembler, table
 from kemsoc.isa.encoding import Flow
 from kemsoc.isa.table import Cause, Unit

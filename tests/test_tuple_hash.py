@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pytest
 from Crypto.Hash import TupleHash128, TupleHash256, cSHAKE128, cSHAKE256
 
-from kemsoc.firmware import build
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design

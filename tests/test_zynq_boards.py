@@ -11,7 +11,7 @@ import pytest
 
 from kemsoc.boards import digests, zynq
 from kemsoc.boards.catalogue import ZYNQ_BOARDS
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.zynq import programs
 from kemsoc.sim.zynq.runner import simulate
 from kemsoc.soc.design import design

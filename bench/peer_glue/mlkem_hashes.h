@@ -1,7 +1,7 @@
 /* The crate leaves out mlkem-native's Keccak. It gets ours, which is tuned for this core. */
 #pragma once
 
-#include "ops/soft/sponge.h"
+#include "ops/hashing/sponge.h"
 
 #define SHAKE128_RATE 168
 #define SHAKE256_RATE 136

@@ -11,9 +11,10 @@ from kemsoc.bench.measure import Record
 from kemsoc.bench.plan import Run
 from kemsoc.bench.sweep import hardware
 from kemsoc.bench.sweep.hardware import Point, Target
-from kemsoc.firmware import build, family
+from kemsoc.firmware import family
 from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, lanes_of
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim import model
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, tools

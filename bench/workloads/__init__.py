@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from kemsoc.bench.subject import Subject, Trial
 from kemsoc.bench.workloads import encryption, kem, modexp
-from kemsoc.firmware.image import Image
 from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import encryption_job, modexp_job
 from kemsoc.sim.job import Call, job_firmware
 from kemsoc.soc.design import Design

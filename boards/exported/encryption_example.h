@@ -1,6 +1,6 @@
 /* The example's check of each encryption scheme. Part of main.c. */
 #include "engine_constants.h"
-#include "ops/soft/sponge.h"
+#include "ops/hashing/sponge.h"
 
 #include "encryption_answers.h"
 

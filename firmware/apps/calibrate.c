@@ -5,9 +5,9 @@
 
 #include "engine.h"
 #include "links/zynq/channel.h"
-#include "ops/soft/keccak.h"
-#include "ops/soft/poly.h"
-#include "ops/soft/sort.h"
+#include "ops/codec/sort.h"
+#include "ops/common/poly.h"
+#include "ops/hashing/keccak.h"
 
 #define N 701
 #define TRIALS 16

@@ -5,7 +5,7 @@
 
 #include "apps/kinds.h"
 #include "engine_constants.h"
-#include "ops/soft/sponge.h"
+#include "ops/hashing/sponge.h"
 #include "self_test.h"
 
 bool has_digest(const answer_part *parts, size_t count, const uint8_t *expected) {

@@ -24,7 +24,7 @@ OPERATION void secret_read(secret d, const uint8_t *in, size_t length);
 OPERATION void secret_write(uint8_t *out, secret s, size_t length);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/codec.h"
+#include "ops/codec/engine.h"
 #else
-#include "ops/ram/codec.h"
+#include "ops/codec/ram.h"
 #endif

@@ -15,7 +15,7 @@ OPERATION void poly_div_x_minus_1(poly d, poly a);
 OPERATION void poly_correlate_plus(poly a);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/cyclic.h"
+#include "ops/cyclic/engine.h"
 #else
-#include "ops/ram/cyclic.h"
+#include "ops/cyclic/ram.h"
 #endif

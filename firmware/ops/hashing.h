@@ -40,7 +40,7 @@ OPERATION void hash_unpack(workspace *ws, poly d, unsigned width, size_t count);
 OPERATION void hash_sample_binomial(workspace *ws, poly d, unsigned width, size_t count);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/hashing.h"
+#include "ops/hashing/engine.h"
 #else
-#include "ops/ram/hashing.h"
+#include "ops/hashing/ram.h"
 #endif

@@ -46,7 +46,7 @@ OPERATION void hash_row_into_panel(workspace *ws, size_t i);
 OPERATION void hash_sample_table(workspace *ws, poly d, poly table, size_t entries, size_t count);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/matrix.h"
+#include "ops/matrix/engine.h"
 #else
-#include "ops/ram/matrix.h"
+#include "ops/matrix/ram.h"
 #endif

@@ -31,7 +31,7 @@ OPERATION void poly_pack_twice(uint8_t *out, uint8_t *copy, poly a, unsigned wid
 OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/negacyclic.h"
+#include "ops/negacyclic/engine.h"
 #else
-#include "ops/ram/negacyclic.h"
+#include "ops/negacyclic/ram.h"
 #endif

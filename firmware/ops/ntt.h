@@ -89,7 +89,7 @@ OPERATION void poly_decode_message(secret m, poly a);
 #define ENTRIES_ARE_PAIRS (1 << RING_LAYERS < RING_N)
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/ntt.h"
+#include "ops/ntt/engine.h"
 #else
-#include "ops/ram/ntt.h"
+#include "ops/ntt/ram.h"
 #endif

@@ -9,8 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "ops/soft/compiler.h"
-#include "ops/soft/long.h"
+#include "ops/common/compiler.h"
+#include "ops/numbers/kernels.h"
 
 /* A handle: one of NUMBERS_PLAIN numbers, or NUMBERS_PLAIN + k for entry k of a table. */
 typedef unsigned number;
@@ -45,7 +45,7 @@ INLINE void number_square(const numbers *ws, number d, number a);
 INLINE void number_look_up(const numbers *ws, number d, unsigned width, uint32_t index);
 
 #ifdef ENGINE_UNITS_NEEDED
-#include "ops/engine/numbers.h"
+#include "ops/numbers/engine.h"
 #else
-#include "ops/ram/numbers.h"
+#include "ops/numbers/ram.h"
 #endif

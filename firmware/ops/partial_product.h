@@ -1,8 +1,8 @@
 /* A product of which only a part is wanted, in the ring x^n - 1. Include it after ops.h. */
 #pragma once
 
+#include "ops/arithmetic/products/multiply_fitted.h"
 #include "ops/ops.h"
-#include "ops/soft/multiply_fitted.h"
 
 /* d = a * b modulo q, in the first `count` coefficients and the last. The others are unspecified,
  * which can save software time. */

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "ops/ops.h"
-#include "ops/soft/place.h"
+#include "ops/placing/kernels.h"
 
 #define PLACING_BYTES(how) FIELD_BYTES((how).candidates, (how).width)
 
@@ -18,7 +18,7 @@ OPERATION void poly_distinct(workspace *ws, poly d, const uint8_t *in, placing h
 OPERATION void hash_distinct(workspace *ws, poly d, placing how);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/placing.h"
+#include "ops/placing/engine.h"
 #else
-#include "ops/ram/placing.h"
+#include "ops/placing/ram.h"
 #endif

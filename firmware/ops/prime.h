@@ -25,9 +25,9 @@ OPERATION void hash_start_short(workspace *ws, poly d, size_t weight, bool signe
 OPERATION void poly_finish_short(poly d);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/prime.h"
+#include "ops/prime/engine.h"
 #else
-#include "ops/ram/prime.h"
+#include "ops/prime/ram.h"
 #endif
 
 #include "ops/radix.h"

@@ -10,7 +10,7 @@ typedef struct {
 } radix_pass;
 
 /* Round 1's groups are a single pass, and Round 3's tree is many, of pairs. The catalogue works
- * them out, in firmware/radix.py. */
+ * them out, in firmware/rings/radix.py. */
 typedef struct {
     uint16_t length, pass_count;
     radix_pass passes[12];
@@ -24,7 +24,7 @@ OPERATION void require_encoded(workspace *ws, const uint8_t *expected, poly a,
                                const radix_code *code);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/radix.h"
+#include "ops/radix/engine.h"
 #else
-#include "ops/ram/radix.h"
+#include "ops/radix/ram.h"
 #endif

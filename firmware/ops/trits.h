@@ -23,7 +23,7 @@ typedef struct {
 OPERATION sign_counts poly_count_signs(poly a);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/trits.h"
+#include "ops/trits/engine.h"
 #else
-#include "ops/ram/trits.h"
+#include "ops/trits/ram.h"
 #endif

@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "ops/hashing/tuple_sponge.h"
 #include "ops/ops.h"
-#include "ops/soft/tuple_sponge.h"
 
 /* The length to give tuple_end for TupleHashXOF. */
 #define TUPLE_ENDLESS 0

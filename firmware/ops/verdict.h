@@ -35,9 +35,9 @@ OPERATION secret secret_verdict(workspace *ws);
 OPERATION uint32_t reveal_verdict(workspace *ws);
 
 #ifdef OFFLOAD_FULL
-#include "ops/engine/verdict.h"
+#include "ops/verdict/engine.h"
 #else
-#include "ops/ram/verdict.h"
+#include "ops/verdict/ram.h"
 #endif
 
 /* ops_end for explicit rejection: 0, -1 if a check has failed, or -2 if the engine refused a

@@ -1,6 +1,6 @@
 #include "random/drbg.h"
 
-#include "ops/soft/aes256.h"
+#include "ops/hashing/aes256.h"
 #include "ops/wipe.h"
 
 /* Covers `generate` and all that it calls. */

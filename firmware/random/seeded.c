@@ -1,6 +1,6 @@
 #include "random/seeded.h"
 
-#include "ops/soft/sponge.h"
+#include "ops/hashing/sponge.h"
 
 enum { SHAKE256_RATE = 136, SHAKE_PADDING = 0x1f };
 enum { MIXING, GENERATING };

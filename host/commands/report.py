@@ -11,9 +11,9 @@ from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
 from kemsoc.bench.snapshot import Snapshot
 from kemsoc.bench.staleness import State
-from kemsoc.firmware import cpus
 from kemsoc.firmware.catalogue import SCHEMES, find_schemes
 from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import cpus
 from kemsoc.host import options as shared
 from kemsoc.host import progress
 from kemsoc.host.calibration_files import read_calibration

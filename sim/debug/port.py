@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import model, runner, streams
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError

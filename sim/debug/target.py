@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import endings
 from kemsoc.sim.debug.cpu import PC, Cpu
 from kemsoc.sim.debug.port import Progress

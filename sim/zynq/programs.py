@@ -12,7 +12,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from kemsoc.firmware.build import write_files
+from kemsoc.firmware.toolchain.build import write_files
 from kemsoc.sim import verilator
 from kemsoc.sim.model import gateware_digest
 from kemsoc.soc.design import Design

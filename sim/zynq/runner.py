@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from kemsoc.firmware.image import Image
+from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import endings, streams
 from kemsoc.sim.history import History
 from kemsoc.sim.profile import Cost, Profile

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kemsoc.firmware.ntt_ring import ring_header
+from kemsoc.firmware.rings.ntt_ring import ring_header
 from kemsoc.firmware.scheme import MATRIX_FROM_A_NEW_SEED, Scheme, Status
 from kemsoc.isa.table import Unit
 

@@ -1,6 +1,6 @@
 """NewHope-CCA of Round 2, with the domain separation of 2020."""
 
-from kemsoc.firmware.ntt_ring import ring_header
+from kemsoc.firmware.rings.ntt_ring import ring_header
 from kemsoc.firmware.scheme import MATRIX_FROM_A_NEW_SEED, Scheme
 from kemsoc.isa.table import Unit
 

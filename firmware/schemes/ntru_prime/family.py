@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kemsoc.firmware import radix
+from kemsoc.firmware.rings import radix
 from kemsoc.firmware.scheme import Scheme, Status
 from kemsoc.isa.table import Unit
 

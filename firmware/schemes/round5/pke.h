@@ -13,10 +13,10 @@
 #define OPS_POLYS 5
 #define OPS_COINS KAPPA
 #define OPS_FITTED 1
+#include "ops/codec/xe5.h"
 #include "ops/ops.h"
 #include "ops/partial_product.h"
 #include "ops/placing.h"
-#include "ops/soft/xe5.h"
 #include "ops/staging.h"
 #include "ops/tuple_hash.h"
 

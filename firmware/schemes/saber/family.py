@@ -1,6 +1,6 @@
 """Saber of Round 3, whose bytes are also those of Round 2."""
 
-from kemsoc.firmware.negacyclic_ring import ring_header
+from kemsoc.firmware.rings.negacyclic_ring import ring_header
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from kemsoc.firmware.api_header import api_header
 from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.toolchain.api_header import api_header
 from kemsoc.isa.table import Unit
 
 # The API gives up after these, which a sound key makes less likely than 2^-128.

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ops/soft/compiler.h"
+#include "ops/common/compiler.h"
 
 enum {
     TRAILER_BYTES = 2 * SVES_SALT_BYTES,

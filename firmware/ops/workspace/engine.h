@@ -1,0 +1,75 @@
+/* The workspace at the level `full`: polynomials stay in the engine. Part of ops.h. */
+#pragma once
+
+#include "call/state.h"
+#include "engine.h"
+#include "ops/engine/ring.h"
+#include "ops/wipe.h"
+#include "ops/workspace/coins.h"
+
+/* Handles count upward, since a wipe takes longer the higher the registers that were used. */
+#define SPARE_REGISTER 0
+_Static_assert(1 + OPS_POLYS + OPS_SPECTRA + OPS_SECRETS <= ENGINE_REGISTERS_NEEDED,
+               "too many polynomials");
+
+struct workspace {
+    uint8_t registers_used;
+    bool frames_are_wiped;
+    coin_buffer coins;
+};
+
+OPERATION void ops_begin(workspace *ws) {
+    ws->registers_used = SPARE_REGISTER + 1;
+    ws->frames_are_wiped = false;
+    ws->coins.used = 0;
+    ring_whole();
+}
+
+OPERATION int ops_end(workspace *ws) {
+    const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
+    call_body_ends(refused, WIPE_TOP_BYTES);
+    coins_wipe(&ws->coins);
+    /* The link's functions are all that run below a scheme here, and their frames are small. */
+    if (ws->frames_are_wiped) {
+        wipe_registers();
+    } else {
+        wipe_stack_top();
+    }
+    return -refused;
+}
+
+OPERATION void ops_only_public_bytes_follow(workspace *ws) {
+#ifdef LINK_SI
+    /* This link's functions save none of their caller's registers, which may still be secret. */
+    wipe_stack_top();
+    ws->frames_are_wiped = true;
+#else
+    (void)ws;
+#endif
+}
+
+OPERATION poly poly_new(workspace *ws) { return ws->registers_used++; }
+
+OPERATION secret secret_new(workspace *ws) { return poly_new(ws); }
+
+OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
+    return coins_draw(&ws->coins, length);
+}
+
+OPERATION void load(poly d, unsigned format, unsigned width, const uint8_t *in, size_t length,
+                    size_t count) {
+    engine_load(d, format, width, ENGINE_PORT_CPU, count, length);
+    link_send(in, length);
+}
+
+OPERATION void store(uint8_t *out, size_t length, poly a, unsigned format, unsigned width,
+                     size_t count) {
+    engine_store(a, format, width, ENGINE_PORT_CPU, count, length);
+    link_receive(out, length);
+}
+
+OPERATION void compare(const uint8_t *expected, size_t length, poly a, unsigned format,
+                       unsigned width, size_t count) {
+    engine_store(a, format, width, ENGINE_PORT_COMPARE, count, length);
+    link_send(expected, length);
+}

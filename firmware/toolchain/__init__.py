@@ -1,0 +1,1 @@
+"""Compiling and linking firmware, and the headers that a build generates."""

@@ -1,0 +1,332 @@
+"""Compile and link firmware for the VexRiscv SoC or the Zynq."""
+
+import contextlib
+import functools
+import re
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kemsoc.cores.base import EngineSpec
+from kemsoc.firmware import family
+from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.toolchain import generated, libc
+from kemsoc.firmware.toolchain.cpus import VEXRISCV, Target, archive, compiler_version, target_of
+from kemsoc.firmware.toolchain.image import Image
+from kemsoc.soc import memory_map
+from kemsoc.soc.design import Design
+from kemsoc.soc.zynq import memory_map as zynq_map
+from kemsoc.support import cache, tools
+from kemsoc.support.errors import ToolError, UsageError
+
+SOURCES = Path(__file__).parents[1]
+
+CODE_FLAGS = (
+    *("-std=gnu11", "-g", "-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
+    # Or a short loop becomes a call of memcpy or memset, whose code is not in the cache.
+    "-fno-tree-loop-distribute-patterns",
+)
+OPTIMISATION = ("-O2",)
+WARNINGS = ("-Wall", "-Wextra")
+STRICT = (*WARNINGS, "-Werror")
+
+Warn = Callable[[str], None] | None
+
+# GCC gives these the status of a mistake in its input.
+_MACHINE_FAULT = re.compile(
+    "No space left|quota exceeded|out of memory|memory exhausted|signal terminated|cannot execute"
+)
+_ENGLISH = {"LC_ALL": "C"}
+_LINK_SOURCES = {"si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One firmware image. `app` holds main; `files` are extra headers, by name.
+
+    `libraries` replace the schemes' own sources, for an outside baseline.
+    """
+
+    design: Design
+    schemes: Sequence[Scheme]
+    app: Sequence[Path]
+    ram_bytes: int
+    app_flags: Sequence[str] = STRICT
+    optimisation: Sequence[str] = OPTIMISATION
+    files: Mapping[str, str] = field(default_factory=dict)
+    libraries: Sequence[Path] = ()
+
+
+def app_sources(name: str) -> list[Path]:
+    return [SOURCES / "apps" / f"{name}.c", SOURCES / "apps" / "exchange.c"]
+
+
+def kernel_sources() -> list[Path]:
+    """Portable C that depends on no build choice."""
+    patterns = ("ops/**/*.c", "random/*.c", "call/*.c")
+    return [source for pattern in patterns for source in sorted(SOURCES.glob(pattern))]
+
+
+def scheme_sources(scheme: Scheme) -> list[Path]:
+    folder = _readable(scheme.folder) if family.is_users(scheme) else scheme.folder
+    own = [folder / name for name in scheme.sources] or sorted(folder.glob("[!.]*.c"))
+    return [*own, *public_functions(scheme)]
+
+
+def public_functions(scheme: Scheme) -> list[Path]:
+    """The source that puts the guard around a scheme's functions. Exponentiation does so itself."""
+    return sorted(SOURCES.glob(f"kinds/{scheme.kind.name.lower()}/api.c"))
+
+
+def _readable(folder: Path) -> Path:
+    """The folder itself, or a copy if it has an encoding that the compiler does not take."""
+    texts = family.c_texts(folder)
+    if not any(b"\0" in (folder / name).read_bytes() for name in texts):
+        return folder
+    return cache.cached("family", cache.digest(repr(texts)), lambda copy: write_files(copy, texts))
+
+
+def compiled_schemes(schemes: Sequence[Scheme]) -> list[Scheme]:
+    """Exponentiation takes its size at run time, so its first scheme stands for all."""
+    repeats = [scheme for scheme in schemes if scheme.kind is Kind.EXPONENTIATION][1:]
+    return [scheme for scheme in schemes if scheme not in repeats]
+
+
+def scheme_defines(scheme: Scheme) -> dict[str, int | str]:
+    return {"KEMSOC_IN_CALL": 1, **scheme.defines}
+
+
+def scheme_flags(scheme: Scheme) -> list[str]:
+    defines = (f"-D{name}={value}" for name, value in scheme_defines(scheme).items())
+    return [f"-I{scheme.name}", *defines]
+
+
+@functools.cache
+def sources_digest() -> str:
+    return cache.digest(SOURCES, libc.version())
+
+
+def scheme_digest(scheme: Scheme) -> str:
+    """Of what the scheme adds to `sources_digest` and its generated files."""
+    own = family.c_files(scheme.folder) if family.is_users(scheme) else {}
+    settings = (scheme_flags(scheme), scheme.sources, scheme.family, list(own))
+    return cache.digest(repr(settings), *own.values())
+
+
+@contextlib.contextmanager
+def blaming_the_user(if_theirs: Callable[[], bool] = lambda: True) -> Iterator[None]:
+    """What GCC refuses in the user's code is bad input, and no failure of ours."""
+    try:
+        yield
+    except ToolError as error:
+        if error.status == 1 and not _MACHINE_FAULT.search(str(error)) and if_theirs():
+            raise UsageError(str(error)) from None
+        raise
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+
+
+def compile_sources(
+    folder: Path,
+    sources: Sequence[Path],
+    flags: Sequence[str],
+    tag: str,
+    warn: Warn = None,
+    target: Target = VEXRISCV,
+) -> list[str]:
+    """Compile inside `folder`, and return the names of the objects."""
+    objects = []
+    for number, source in enumerate(sources):
+        objects.append(f"{tag}{number}.o")
+        command = [target.tool("gcc"), *target.flags, *CODE_FLAGS, *flags]
+        command += ["-I.", f"-I{SOURCES}", *libc.include_flags(target)]
+        # The profiler knows our sources by their place in the tree, wherever that was.
+        command += [f"-fdebug-prefix-map={SOURCES}=firmware", f"-fdebug-prefix-map={folder}=."]
+        # In later versions, a function's length ignores what the linker saves, and GDB then takes
+        # the next function for part of it.
+        command += ["-gdwarf-3"] * (source.suffix.lower() == ".s")
+        command += ["-c", str(source), "-o", objects[-1]]
+        tools.run(command, what=f"compiling {source.name}", cwd=folder, warn=warn)
+    return objects
+
+
+def build(recipe: Recipe) -> Image:
+    """Build from the cache. All of `recipe.app` and its headers must lie in the firmware tree."""
+    key = cache.digest(
+        sources_digest(),
+        compiler_version(target_of(recipe.design)),
+        repr((_design_flags(recipe), recipe.app_flags, recipe.optimisation, recipe.ram_bytes)),
+        repr(sorted(_generated_files(recipe).items())),
+        *map(scheme_digest, recipe.schemes),
+        *recipe.app,
+        *recipe.libraries,
+    )
+    folder = cache.cached("firmware", key, lambda folder: _link(recipe, folder))
+    return _parsed((folder / "firmware.elf").read_bytes())
+
+
+@functools.lru_cache(maxsize=32)
+def _parsed(elf: bytes) -> Image:
+    return Image(elf)
+
+
+def build_afresh(recipe: Recipe, warn: Warn = None) -> Image:
+    """Build a user's program, whose headers may be anywhere and so cannot be tracked."""
+    with cache.plain_workdir() as folder:
+        _link(recipe, folder, warn, is_users_app=True)
+        return Image((folder / "firmware.elf").read_bytes())
+
+
+def _generated_files(recipe: Recipe) -> dict[str, str]:
+    addresses = {"memory_map.h": zynq_map.c_header()} if recipe.design.is_zynq else {}
+    return generated.files(recipe.schemes) | addresses | dict(recipe.files)
+
+
+def _design_flags(recipe: Recipe) -> list[str]:
+    design = recipe.design
+    if not design.has_engine:
+        return [f"-DBASELINE_{design.baseline.upper()}"]
+    units = sum(1 << unit for unit in units_needed(recipe.schemes, design.offload))
+    return [
+        *_link_flags(design),
+        f"-DOFFLOAD_{design.offload.upper()}",
+        f"-DENGINE_UNITS_NEEDED={units}",
+        f"-DENGINE_REGISTERS_NEEDED={EngineSpec.registers}",
+        f"-DENGINE_CAPACITY_NEEDED={max(scheme.n for scheme in recipe.schemes)}",
+    ]
+
+
+def _link_flags(design: Design) -> list[str]:
+    if not design.has_engine:
+        return []
+    return [
+        f"-DLINK_{design.coupling.upper()}",
+        *[f"-DDRIVER_{design.driver.upper()}"] * design.is_zynq,
+    ]
+
+
+def _link_sources(design: Design) -> list[Path]:
+    if design.coupling == "zynq":
+        names = ["copy.c", "zynq/channel.c", f"zynq/{design.driver}.c"]
+    else:
+        names = [*_LINK_SOURCES[design.coupling]] if design.has_engine else []
+    links = [SOURCES / "links" / name for name in names]
+    # This takes the place of the kernels' own, which knows of no engine.
+    return [SOURCES / "call" / "run.c", *links] if design.has_engine else links
+
+
+def _kernels(target: Target) -> Path:
+    def make(folder: Path) -> None:
+        sources = [*kernel_sources(), *sorted(SOURCES.glob("platforms/libc/*.c"))]
+        objects = compile_sources(
+            folder, sources, [*OPTIMISATION, *STRICT], "kernel", target=target
+        )
+        archive(folder, "libkernels.a", objects, target)
+
+    key = cache.digest(sources_digest(), compiler_version(target))
+    return cache.cached("kernels", key, make) / "libkernels.a"
+
+
+def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = False) -> None:
+    target = target_of(recipe.design)
+    objects = _compile_all_but_the_app(recipe, folder)
+    flags = [*recipe.optimisation, *_design_flags(recipe), f"-I{recipe.schemes[0].name}"]
+    with blaming_the_user(lambda: is_users_app):
+        app = compile_sources(folder, recipe.app, [*flags, *recipe.app_flags], "app", warn, target)
+
+    command = [target.tool("gcc"), *target.flags, *recipe.optimisation, "-nostdlib"]
+    command += [*target.link_flags, "-T", str(SOURCES / "platforms" / target.name / "link.ld")]
+    command += [
+        f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
+    ]
+
+    command += [] if is_users_app else [libc.SMALL_PRINTF]
+
+    def link(*inputs: str) -> None:
+        _run_linker([*command, "-o", "firmware.elf", *inputs], recipe.libraries, folder, target)
+
+    def is_theirs() -> bool:
+        if any(map(family.is_users, recipe.schemes)):
+            return True
+        if is_users_app:
+            # This raises if our own part, used or not, is what does not link.
+            link(*objects, "-Wl,--defsym=main=_start")
+        return is_users_app
+
+    with blaming_the_user(is_theirs):
+        link("-Wl,--gc-sections", *objects, *app)
+    for item in (*objects, *app):
+        (folder / item).unlink()
+
+
+def _run_linker(
+    command: Sequence[str], libraries: Sequence[Path], folder: Path, target: Target
+) -> None:
+    """Link with our kernels, and with the parts of picolibc that the program turns out to need."""
+    archives = [*libraries, _kernels(target), libc.essentials(target)]
+    while True:
+        group = ["-Wl,--start-group", *map(str, archives), "-lgcc", "-Wl,--end-group"]
+        try:
+            tools.run([*command, *group], what="linking the firmware", cwd=folder, env=_ENGLISH)
+            return
+        except ToolError as error:
+            missing = re.findall(r"undefined reference to `(\w+)'", str(error))
+            more = [part for part in libc.parts_for(missing, target) if part not in archives]
+            if not more:
+                raise
+            archives += more
+
+
+def _compile_all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
+    write_files(folder, _generated_files(recipe))
+    flags = [*recipe.optimisation, *_design_flags(recipe), *STRICT]
+    target = target_of(recipe.design)
+    compiled = functools.partial(compile_sources, folder, target=target)
+
+    objects = []
+    if not recipe.libraries:
+        for scheme in compiled_schemes(recipe.schemes):
+            own_flags = [*flags, *scheme_flags(scheme)]
+            with blaming_the_user(functools.partial(family.is_users, scheme)):
+                objects += compiled(scheme_sources(scheme), own_flags, f"{scheme.name}.")
+    own = [SOURCES / "platforms" / target.name / "platform.c", Path("kem_schemes.c")]
+    return objects + _shared_objects(recipe, folder) + compiled(own, flags, "support")
+
+
+def _shared_objects(recipe: Recipe, folder: Path) -> list[str]:
+    """Copy into `folder` the link and the start-up code, which are the same for every scheme."""
+    design, target = recipe.design, target_of(recipe.design)
+    sources = [*_link_sources(design), *sorted(SOURCES.glob(f"platforms/{target.name}/*.S"))]
+    flags = [*recipe.optimisation, *_link_flags(design), *STRICT]
+    headers = _generated_files(Recipe(design, [], [], ram_bytes=0))
+
+    def make(entry: Path) -> None:
+        write_files(entry, headers)
+        compile_sources(entry, sources, flags, "shared", target=target)
+
+    key = cache.digest(sources_digest(), compiler_version(target), repr((flags, headers)))
+    objects = sorted(cache.cached("objects", key, make).glob("*.o"))
+    return [Path(shutil.copy(item, folder)).name for item in objects]
+
+
+def section_bytes(design: Design, scheme: Scheme) -> dict[str, int]:
+    """The text, data and bss of a KEM's three functions with all they call, but for randombytes.
+
+    Constants count as text.
+    """
+    target = target_of(design)
+    roots = [f"-u{scheme.identifier}_crypto_kem_{name}" for name in ("keypair", "enc", "dec")]
+    with cache.plain_workdir() as folder:
+        objects = _compile_all_but_the_app(Recipe(design, [scheme], [], ram_bytes=0), folder)
+        command = [target.tool("gcc"), *target.flags, *target.link_flags, "-nostdlib", *roots]
+        command += ["-Wl,--gc-sections,--entry=0"]
+        command += ["-Wl,--wrap=randombytes,--unresolved-symbols=ignore-all"]
+        _run_linker([*command, "-o", "kem.elf", *objects], [], folder, target)
+        table = tools.run([target.tool("size"), "kem.elf"], what="sizing", cwd=folder)
+    return dict(zip(("text", "data", "bss"), map(int, table.splitlines()[1].split()), strict=False))

@@ -1,0 +1,65 @@
+"""The software back end, built as shared libraries for this computer."""
+
+import ctypes
+import functools
+import sys
+from pathlib import Path
+
+from kemsoc.firmware import family
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.firmware.toolchain import build, generated
+from kemsoc.support import cache, tools
+
+_LIBRARY = "kemsoc.so"
+
+
+def of_scheme(scheme: Scheme) -> ctypes.CDLL:
+    """Each scheme has its own, so that a broken one leaves the others alone."""
+    return _loaded(scheme, build.scheme_digest(scheme))
+
+
+def of_kernels() -> ctypes.CDLL:
+    return ctypes.CDLL(str(_kernels() / _LIBRARY))
+
+
+@functools.cache
+def _loaded(scheme: Scheme, digest: str) -> ctypes.CDLL:
+    def make(folder: Path) -> None:
+        build.write_files(folder, files)
+        inputs = [*build.scheme_sources(scheme), "kem_schemes.c", *sorted(kernels.glob("*.o"))]
+        options = [*build.scheme_flags(scheme), *map(str, inputs), *_link_options()]
+        with build.blaming_the_user(lambda: family.is_users(scheme)):
+            _gcc(folder, scheme.name, *options)
+
+    files, kernels = generated.files([scheme]), _kernels()
+    key = cache.digest(kernels.name, digest, repr(files))
+    return ctypes.CDLL(str(cache.cached("native", key, make) / _LIBRARY))
+
+
+def _kernels() -> Path:
+    """Their objects, and a library of them alone."""
+
+    def make(folder: Path) -> None:
+        build.write_files(folder, files)
+        objects = []
+        for number, source in enumerate(build.kernel_sources()):
+            objects.append(f"{number}.o")
+            _gcc(folder, source.name, "-c", str(source), "-o", objects[-1])
+        _gcc(folder, "the reference", *objects, *_link_options())
+
+    files = generated.files([])
+    key = cache.digest(build.sources_digest(), repr(files), tools.version("gcc"))
+    return cache.cached("native", key, make)
+
+
+def _link_options() -> list[str]:
+    """A missing function must fail the link, and not the first call to it."""
+    # Apple's linker does that unasked, and refuses GNU's option.
+    strict = [] if sys.platform == "darwin" else ["-Wl,--no-undefined"]
+    return ["-shared", *strict, "-o", _LIBRARY]
+
+
+def _gcc(folder: Path, what: str, *options: str) -> None:
+    command = [tools.require("gcc"), "-std=gnu11", "-O2", "-fPIC", *build.STRICT]
+    command += ["-I.", f"-I{build.SOURCES}", *options]
+    tools.run(command, what=f"compiling {what}", cwd=folder)
