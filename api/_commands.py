@@ -11,7 +11,7 @@ from kemsoc.api import _arguments as given
 from kemsoc.api._arguments import File, Names
 from kemsoc.bench import campaign, comparison, single_build
 from kemsoc.bench.measure import Record
-from kemsoc.boards import export as exporting
+from kemsoc.boards.exporting import export as exporting
 from kemsoc.firmware.catalogue import (
     DEFAULT_SCHEME,
     all_schemes,

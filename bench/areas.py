@@ -10,8 +10,8 @@ from dataclasses import replace
 from kemsoc.bench import provenance, runs
 from kemsoc.bench.measure import Record
 from kemsoc.bench.plan import RIVALS
-from kemsoc.boards import area
-from kemsoc.boards.parts import Part
+from kemsoc.boards.areas import area
+from kemsoc.boards.areas.parts import Part
 from kemsoc.firmware.catalogue import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import areas, plan, provenance, runs, sources, store, transfers
 from kemsoc.bench.measure import Record
-from kemsoc.boards.parts import Part
+from kemsoc.boards.areas.parts import Part
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache
 from kemsoc.support.errors import KemsocError

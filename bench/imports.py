@@ -9,7 +9,7 @@ from typing import Any
 from kemsoc.bench import provenance, store
 from kemsoc.bench.measure import Record
 from kemsoc.bench.subject import OURS
-from kemsoc.boards.ecp5_routers import DEFAULT_ROUTER, ROUTERS
+from kemsoc.boards.flows.ecp5_routers import DEFAULT_ROUTER, ROUTERS
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, NO_OFFLOAD, OFFLOADS
 from kemsoc.support import files

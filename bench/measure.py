@@ -6,7 +6,7 @@ from typing import Any
 
 from kemsoc.bench.subject import Subject
 from kemsoc.bench.workloads import WORKLOADS
-from kemsoc.boards import memory
+from kemsoc.boards.programs import memory
 from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Scheme

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from kemsoc import cores, firmware, isa, soc
 from kemsoc.bench import plan
-from kemsoc.boards import area, parts
+from kemsoc.boards.areas import area, parts
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import cpus, libc
 from kemsoc.sim import model

@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kemsoc.boards import capacity, digests, ecp5, estimate, pll, vivado, zynq
+from kemsoc.boards import digests, pll
+from kemsoc.boards.areas import capacity, estimate
 from kemsoc.boards.board import Board, ZynqBoard
+from kemsoc.boards.flows import ecp5, vivado
 from kemsoc.boards.output_folder import OutputFolder, Report, kemsoc_digest
+from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.project import hardware_for, write_project
-from kemsoc.boards.self_test import board_firmware
+from kemsoc.boards.zynq_design import zynq
 from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image

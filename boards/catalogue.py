@@ -1,6 +1,7 @@
 """The supported boards, under their litex-boards names."""
 
-from kemsoc.boards import (
+from kemsoc.boards.board import Board, ZynqBoard
+from kemsoc.boards.targets import (
     colorlight_i5,
     digilent_arty,
     lattice_ecp5_evn,
@@ -8,7 +9,6 @@ from kemsoc.boards import (
     xilinx_zcu102,
     xilinx_zcu104,
 )
-from kemsoc.boards.board import Board, ZynqBoard
 from kemsoc.support.errors import UsageError, choose
 
 _MODULES = (radiona_ulx3s, lattice_ecp5_evn, colorlight_i5, xilinx_zcu102, digilent_arty)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from kemsoc.boards.catalogue import BOARDS
-from kemsoc.boards.ecp5_routers import DEFAULT_ROUTER
+from kemsoc.boards.flows.ecp5_routers import DEFAULT_ROUTER
 from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.sim.model import gateware_digest
@@ -42,7 +42,7 @@ def of_files(folder: Path) -> dict[str, str]:
 
 def of_generators() -> str:
     """Changes whenever the same options may give another project."""
-    recipes = sorted(_HERE.glob("*.py"))
+    recipes = sorted(_HERE.rglob("*.py"))
     return cache.digest(gateware_digest(), metadata.version("litex-boards"), *recipes)
 
 
@@ -52,7 +52,7 @@ def of_route(sources: Mapping[str, str], seed: int, router: str) -> str:
     The firmware is left out: it fills block RAMs, and adds no cell and no wire.
     """
     hardware = {name: digest for name, digest in sources.items() if "main_ram" not in name}
-    flow = (_HERE / name for name in _FLOW_SOURCES)
+    flow = (_HERE / "flows" / name for name in _FLOW_SOURCES)
     return cache.digest(repr((hardware, seed, router)), *flow, *map(_version, _FLOW_PACKAGES))
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from litex.soc.cores.gpio import GPIOOut
 
-from kemsoc.boards import ecp5, pll
+from kemsoc.boards import pll
 from kemsoc.boards.board import LED_PAGE, Board
+from kemsoc.boards.flows import ecp5
 from kemsoc.firmware.catalogue import lanes_of, tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design

@@ -9,7 +9,7 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from kemsoc.boards import programmer
+from kemsoc.boards.flows import programmer
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import DiskFullError, RunError

@@ -4,7 +4,7 @@ import argparse
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from kemsoc.boards import simulated
+from kemsoc.boards.simulation import simulated
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import idle_options, progress
 from kemsoc.host import options as shared

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kemsoc.boards import memory
+from kemsoc.boards.programs import memory
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build

@@ -3,7 +3,7 @@
 import pytest
 
 from kemsoc.bench import measure
-from kemsoc.boards.memory import stack_bytes
+from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.scheme import Kind

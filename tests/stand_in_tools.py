@@ -5,7 +5,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kemsoc.boards import ecp5, estimate
+from kemsoc.boards.areas import estimate
+from kemsoc.boards.flows import ecp5
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
 
@@ -80,7 +81,7 @@ def install(monkeypatch):
 
     monkeypatch.setattr(tools, "run", run)
     monkeypatch.setattr(tools, "require", require)
-    monkeypatch.setattr("kemsoc.boards.area.yosys_version", lambda: "a stand-in for Yosys")
+    monkeypatch.setattr("kemsoc.boards.areas.area.yosys_version", lambda: "a stand-in for Yosys")
     monkeypatch.setattr(estimate, "_synthesise", lambda *_: netlist(xilinx_cells))
     monkeypatch.setattr(
         ecp5, "_plan", lambda netlist, *_: (netlist.folder / "planned.json").touch()

@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 
 import stand_in_tools
-from kemsoc.boards import attribution, capacity, ecp5, unit_names
+from kemsoc.boards.areas import attribution, capacity, unit_names
+from kemsoc.boards.flows import ecp5
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.host import cli
 from kemsoc.isa.table import Unit

@@ -16,8 +16,9 @@ import pytest
 import serial
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
-from kemsoc.boards import self_test, simulated
-from kemsoc.boards.self_test import board_firmware
+from kemsoc.boards.programs import self_test
+from kemsoc.boards.programs.self_test import board_firmware
+from kemsoc.boards.simulation import simulated
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain.image import Image

@@ -45,7 +45,7 @@ def tools(monkeypatch):
         return request.board.platform().device, {}
 
     monkeypatch.setattr(build, "_write_project", write_project)
-    monkeypatch.setattr("kemsoc.boards.unit_names.engine_units", lambda spec: {})
+    monkeypatch.setattr("kemsoc.boards.areas.unit_names.engine_units", lambda spec: {})
     monkeypatch.setattr(digests, "of_generators", lambda: "these sources")
     return stand_in_tools.install(monkeypatch)
 

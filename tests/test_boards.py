@@ -10,9 +10,10 @@ from dataclasses import replace
 import pyslang
 import pytest
 
-from kemsoc.boards import digests, ecp5
+from kemsoc.boards import digests
 from kemsoc.boards.catalogue import BOARDS
-from kemsoc.boards.self_test import self_test_firmware
+from kemsoc.boards.flows import ecp5
+from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.isa.table import Unit

@@ -5,7 +5,7 @@ import random
 import re
 import statistics
 
-from kemsoc.boards.ecp5_floorplan import pin_blocks
+from kemsoc.boards.flows.ecp5_floorplan import pin_blocks
 
 
 def chain(kind, blocks, wires):

@@ -12,8 +12,9 @@ from dataclasses import replace
 import pytest
 
 from kemsoc.bench import store
-from kemsoc.boards import capacity, export
-from kemsoc.boards.memory import stack_bytes
+from kemsoc.boards.areas import capacity
+from kemsoc.boards.exporting import export
+from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware.catalogue import KEMS, SCHEMES, equipped, tailored
 from kemsoc.host import board_client, frames, key_files, serial_line, vector_files
 from kemsoc.host.cli import main

@@ -5,8 +5,8 @@ import struct
 
 import pytest
 
-from kemsoc.boards import simulated
-from kemsoc.boards.self_test import board_firmware, self_test_firmware
+from kemsoc.boards.programs.self_test import board_firmware, self_test_firmware
+from kemsoc.boards.simulation import simulated
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.powers import known_power
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS

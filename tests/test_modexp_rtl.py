@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.boards.memory import stack_bytes
+from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import Power, Refusal, known_power
 from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power

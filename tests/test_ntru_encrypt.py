@@ -6,7 +6,7 @@ import random
 import pytest
 
 from kemsoc.bench import measure
-from kemsoc.boards.memory import stack_bytes
+from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.toolchain import build

@@ -58,7 +58,7 @@ def idle(monkeypatch, capsys, tmp_path):
 
     monkeypatch.setattr(cache, "cached", stop)
     monkeypatch.setattr("kemsoc.firmware.toolchain.build.build_afresh", stop)
-    monkeypatch.setattr("kemsoc.boards.export.write", stop)
+    monkeypatch.setattr("kemsoc.boards.exporting.export.write", stop)
     monkeypatch.setattr("kemsoc.bench.sweep.workers.run_here", stop)
     monkeypatch.chdir(tmp_path)
     return run

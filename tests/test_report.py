@@ -12,7 +12,7 @@ from kemsoc.bench import areas, plan, quoted, transfers
 from kemsoc.bench.report import contents, pages, table, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
-from kemsoc.boards import area
+from kemsoc.boards.areas import area
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.zynq import timing
 from kemsoc.support.errors import RunError

@@ -9,7 +9,7 @@ from kemsoc.bench import areas, snapshot, store, transfers
 from kemsoc.bench.report import contents, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
-from kemsoc.boards import area
+from kemsoc.boards.areas import area
 from kemsoc.firmware.catalogue import SCHEMES
 from on_soc import CHECKOUT, kemsoc
 

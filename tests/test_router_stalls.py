@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from kemsoc.boards import ecp5
-from kemsoc.boards.stall_watch import StallWatch
+from kemsoc.boards.flows import ecp5
+from kemsoc.boards.flows.stall_watch import StallWatch
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
 

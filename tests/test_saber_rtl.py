@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.boards.self_test import self_test_firmware
+from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, units_needed
 from kemsoc.isa.table import Unit

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemsoc.boards import self_test
+from kemsoc.boards.programs import self_test
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build, generated, native_library
 from kemsoc.host import frames, serial_line

@@ -10,7 +10,7 @@ import pytest
 
 from kemsoc.bench import runs
 from kemsoc.bench.sweep import hardware, points, workers
-from kemsoc.boards import ecp5
+from kemsoc.boards.flows import ecp5
 from kemsoc.host import cli
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from kemsoc.bench import measure
-from kemsoc.boards.self_test import self_test_firmware
+from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import KEMS, OPERATIONS
 from kemsoc.isa.table import Unit

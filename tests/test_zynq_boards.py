@@ -9,8 +9,9 @@ import subprocess
 import pyslang
 import pytest
 
-from kemsoc.boards import digests, zynq
+from kemsoc.boards import digests
 from kemsoc.boards.catalogue import ZYNQ_BOARDS
+from kemsoc.boards.zynq_design import zynq
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.zynq import programs
 from kemsoc.sim.zynq.runner import simulate

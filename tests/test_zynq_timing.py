@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from kemsoc.boards.zynq import calibration_firmware
+from kemsoc.boards.zynq_design.zynq import calibration_firmware
 from kemsoc.host.calibration_files import read_calibration
 from kemsoc.sim.zynq import timing
 from kemsoc.sim.zynq.runner import Conditions, simulate

@@ -7,7 +7,7 @@ from kemsoc.bench.plan import RIVALS
 from kemsoc.bench.report.cells import AREA_HEADINGS, area_cells
 from kemsoc.bench.report.results import Results, some
 from kemsoc.bench.report.table import NONE, Row, Table
-from kemsoc.boards.ecp5_routers import DEFAULT_ROUTER
+from kemsoc.boards.flows.ecp5_routers import DEFAULT_ROUTER
 from kemsoc.soc.design import OFFLOADS
 
 _ESTIMATED = "Yosys's estimates for UltraScale+, not placed or routed"

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from kemsoc.bench import provenance, runs
 from kemsoc.bench.measure import Record
-from kemsoc.boards import capacity, ecp5
+from kemsoc.boards.areas import capacity
 from kemsoc.boards.build import Request, build_board
 from kemsoc.boards.catalogue import BOARDS
+from kemsoc.boards.flows import ecp5
 from kemsoc.firmware.catalogue import find_scheme
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, tools

@@ -7,11 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import capacity, pll, programmer
+from kemsoc.boards import pll
+from kemsoc.boards.areas import capacity
 from kemsoc.boards.board import Board
 from kemsoc.boards.build import Request, build_board, options_of
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS, find_board
-from kemsoc.boards.ecp5_routers import ROUTERS
+from kemsoc.boards.flows import programmer
+from kemsoc.boards.flows.ecp5_routers import ROUTERS
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import progress

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from kemsoc.boards import export
+from kemsoc.boards.exporting import export
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.soc.design import design

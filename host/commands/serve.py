@@ -2,7 +2,7 @@
 
 import argparse
 
-from kemsoc.boards.simulated import simulated_board
+from kemsoc.boards.simulation.simulated import simulated_board
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import progress

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kemsoc.boards import floorplan
+from kemsoc.boards.flows import floorplan
 
 _SITE_NAMES = {"DP16KD": r"EBR\d", "MULT18X18D": r"MULT18_\d"}
 # In tiles of 8 LUTs. Most flip-flops share the slice of the LUT that feeds them.

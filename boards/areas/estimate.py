@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import area, attribution, unit_names
-from kemsoc.boards.parts import Part
+from kemsoc.boards.areas import area, attribution, unit_names
+from kemsoc.boards.areas.parts import Part
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.isa.table import Unit
 from kemsoc.soc.cfu import engine_spec

@@ -14,9 +14,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.project import hardware_for, write_project
-from kemsoc.boards.radiona_ulx3s import BOARD
-from kemsoc.boards.self_test import board_firmware
+from kemsoc.boards.targets.radiona_ulx3s import BOARD
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import model, verilator
 from kemsoc.soc.design import Design
@@ -29,9 +29,15 @@ BAUDRATE = 115200
 
 _HERE = Path(__file__).parent
 _RAM_FILE = f"{BOARD.name}_main_ram.init"
-_WRITERS = ("board.py", "pll.py", "project.py", "radiona_ulx3s.py", "simulated.py")
+_WRITERS = (
+    "board.py",
+    "pll.py",
+    "project.py",
+    "targets/radiona_ulx3s.py",
+    "simulation/simulated.py",
+)
 _VERDICTS = {"self-test passed": True, "SELF-TEST FAILED": False}
-# The exit status of simulation/main.cpp.
+# The exit status of harness/main.cpp.
 _HALTED = 3
 
 
@@ -71,7 +77,9 @@ def simulated_board(
 
     sizes = f"{design.config} {design.lanes} {design.capacity}"
     hardware = f"{design.coupling} {sizes} {sorted(design.units)} {CLOCK_HZ} {BAUDRATE}"
-    key = cache.digest(model.gateware_digest(), *(_HERE / name for name in _WRITERS), hardware)
+    key = cache.digest(
+        model.gateware_digest(), *(_HERE.parent / name for name in _WRITERS), hardware
+    )
     project = cache.cached("board", key, generate)
     with boot(project, CLOCK_HZ, BAUDRATE, announce, image.memory) as running:
         yield running
@@ -87,7 +95,7 @@ def boot(
 ) -> Iterator[Running]:
     """Run a ULX3S project up to the end of its self-test. `memory` replaces its firmware."""
     with cache.plain_workdir() as folder, contextlib.ExitStack() as stack:
-        for source in (*project.glob("*.v"), *(_HERE / "simulation").iterdir()):
+        for source in (*project.glob("*.v"), *(_HERE / "harness").iterdir()):
             shutil.copy(source, folder)
         verilator.compile_program(folder, BOARD.name, folder / "board")
         # The Verilog reads these when it starts, so other firmware needs no other program.

@@ -5,9 +5,9 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemsoc.boards import kinds
 from kemsoc.boards.board import LED_PAGE
-from kemsoc.boards.memory import deepest_stack
+from kemsoc.boards.programs import kinds
+from kemsoc.boards.programs.memory import deepest_stack
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Scheme

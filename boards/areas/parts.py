@@ -1,7 +1,7 @@
 """The SoC cut into parts that Yosys can synthesise one at a time.
 
-`python -m kemsoc.boards.parts` reads a pickled part and writes its Verilog into the current folder.
-It is a process of its own because LiteX keeps global state.
+Run as a module, this reads a pickled part and writes its Verilog into the current folder. It
+is a process of its own because LiteX keeps global state.
 """
 
 import pickle

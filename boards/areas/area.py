@@ -8,7 +8,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from kemsoc.boards import parts
+from kemsoc.boards.areas import parts
 from kemsoc.sim import model
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError

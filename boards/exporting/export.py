@@ -5,8 +5,8 @@ from importlib import metadata
 from pathlib import Path
 from string import Template
 
-from kemsoc.boards import kinds
-from kemsoc.boards.memory import deepest_stack
+from kemsoc.boards.programs import kinds
+from kemsoc.boards.programs.memory import deepest_stack
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import family, known_answers, native
 from kemsoc.firmware.catalogue import tailored
@@ -17,7 +17,7 @@ from kemsoc.soc.design import Design
 from kemsoc.support import files
 from kemsoc.support.errors import UsageError
 
-_TEMPLATES = Path(__file__).with_name("exported")
+_TEMPLATES = Path(__file__).with_name("templates")
 # Not the known-answer generator: a program that forgets `randombytes` must fail to link.
 _LIBRARY = (
     *("ops/**/*.[ch]", "links/link.h", "links/si.h", "links/copy.[ch]"),
@@ -157,7 +157,7 @@ def _other_examples(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]
 
 
 def _licence() -> str:
-    in_checkout = Path(__file__).parents[1] / "LICENSE"
+    in_checkout = Path(__file__).parents[2] / "LICENSE"
     if in_checkout.exists():
         return in_checkout.read_text()
     return metadata.distribution("kemsoc").read_text("licenses/LICENSE") or "BSD-2-Clause\n"

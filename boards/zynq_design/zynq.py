@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kemsoc.boards import digests
 from kemsoc.boards.board import ZynqBoard
-from kemsoc.boards.self_test import self_test_firmware
+from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.image import Image

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kemsoc.boards import area, attribution, capacity, unit_names
-from kemsoc.boards.ecp5_routers import DEFAULT_ROUTER, ROUTERS
-from kemsoc.boards.stall_watch import PATIENCE_MINUTES, StallWatch
+from kemsoc.boards.areas import area, attribution, capacity, unit_names
+from kemsoc.boards.flows.ecp5_routers import DEFAULT_ROUTER, ROUTERS
+from kemsoc.boards.flows.stall_watch import PATIENCE_MINUTES, StallWatch
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.support import tools
@@ -207,7 +207,7 @@ def _slowest_clock(nextpnr: dict[str, Any]) -> dict[str, float]:
 def _plan(netlist: Netlist, device: str, seed: int) -> None:
     """Write planned.json. Each seed replaces all the sites that an earlier one chose."""
     # Imported late: only those who route have installed NumPy and SciPy.
-    from kemsoc.boards import ecp5_floorplan
+    from kemsoc.boards.flows import ecp5_floorplan
 
     ecp5_floorplan.pin_blocks(netlist.top, device, seed)
     (netlist.folder / "planned.json").write_text(json.dumps(netlist.document))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from kemsoc.boards import encryption, modexp
+from kemsoc.boards.programs import encryption, modexp
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.soc.design import Design
 

@@ -1,0 +1,1 @@
+"""How much of an FPGA a design takes, in all and by unit."""

@@ -1,0 +1,1 @@
+"""The tools that make and load a bitstream: Yosys, nextpnr, Vivado and openFPGALoader."""

@@ -1,0 +1,1 @@
+"""A board's own Verilog in Verilator, for `--port sim`."""

@@ -1,0 +1,1 @@
+"""The Zynq design's Vivado project, and the script that loads it."""
