@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kemsoc.host import options
-from kemsoc.host.calibration_files import read_calibration
+from kemsoc.host.formats.calibration_files import read_calibration
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import MOST_LANES
 from kemsoc.support.errors import UsageError

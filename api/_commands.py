@@ -9,8 +9,8 @@ from pathlib import Path
 
 from kemsoc.api import _arguments as given
 from kemsoc.api._arguments import File, Names
-from kemsoc.bench import campaign, comparison, single_build
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring import batches, comparison, single_build
+from kemsoc.bench.measuring.measure import Record
 from kemsoc.boards.exporting import export as exporting
 from kemsoc.firmware.catalogue import (
     DEFAULT_SCHEME,
@@ -19,9 +19,10 @@ from kemsoc.firmware.catalogue import (
     find_schemes,
 )
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.host import idle_options, leak_records, user_firmware
-from kemsoc.host import progress as terminal
+from kemsoc.host import idle_options, user_firmware
 from kemsoc.host.options import MOST_CYCLES, MOST_RUNS
+from kemsoc.host.terminal import leak_records
+from kemsoc.host.terminal import progress as terminal
 from kemsoc.sim import machines, runner
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, TUNED, Design, design
 from kemsoc.support.errors import choose
@@ -179,7 +180,7 @@ def run(
     _warn_of_idle(locals(), [chosen], [found], own_firmware=True)
     remarks: list[str] = []
     image = user_firmware.build_image(chosen, found, paths, flags, remarks.append)
-    campaign.build_simulators([chosen], _observer(progress))
+    batches.build_simulators([chosen], _observer(progress))
     done = machines.simulate(chosen, image, settings)
     machines.check_units(found, done.history.of_calls())
     done.checked()

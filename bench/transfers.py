@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Mapping
 from pathlib import Path
 
-from kemsoc.bench import plan, provenance, runs
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import cached_runs, plan, provenance
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES, equipped
 from kemsoc.firmware.toolchain import build
-from kemsoc.sim import model, runner
+from kemsoc.sim import runner, simulators
 from kemsoc.soc.design import design
 from kemsoc.support import cache
 
@@ -23,11 +23,11 @@ def run_on(coupling: str) -> plan.Run:
     return plan.Run(SCHEMES[DEFAULT_SCHEME], design(coupling))
 
 
-def perform(coupling: str, known: runs.Known) -> list[Record]:
+def perform(coupling: str, known: cached_runs.Known) -> list[Record]:
     scheme, wanted = run_on(coupling)
     chosen = equipped(wanted, scheme)
-    image = build.build(build.Recipe(chosen, [scheme], [PROGRAM], model.RAM_BYTES))
-    digest = cache.digest(image.memory, provenance.sources_digest(model.sources(chosen)))
+    image = build.build(build.Recipe(chosen, [scheme], [PROGRAM], simulators.RAM_BYTES))
+    digest = cache.digest(image.memory, provenance.sources_digest(simulators.sources(chosen)))
 
     def work() -> list[Record]:
         console = runner.simulate(chosen, image).checked().console
@@ -39,7 +39,7 @@ def perform(coupling: str, known: runs.Known) -> list[Record]:
             for (direction, caches), cycles in zip(CASES, columns, strict=True)
         ]
 
-    return known.get(digest) or runs.kept(digest, work)
+    return known.get(digest) or cached_runs.kept(digest, work)
 
 
 def crossover(dma: Mapping[int, int], rival: Mapping[int, int]) -> int | None:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from kemsoc.host.acvp_files import VERDICT, Answers, Case
-from kemsoc.host.key_files import FAILED_CHECKS
+from kemsoc.host.formats.acvp_files import VERDICT, Answers, Case
+from kemsoc.host.formats.key_files import FAILED_CHECKS
 from kemsoc.host.target import Result, Target
 from kemsoc.sim.job import Job
 from kemsoc.support.errors import UsageError

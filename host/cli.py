@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module, metadata
 from types import FrameType
 
-from kemsoc.host import standard_streams
 from kemsoc.host.parser import Parser
+from kemsoc.host.terminal import standard_streams
 from kemsoc.support import disk_space
 from kemsoc.support.errors import KemsocError, UsageError, choose
 

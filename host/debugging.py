@@ -3,12 +3,12 @@
 import shlex
 import sys
 
-from kemsoc.bench import campaign
+from kemsoc.bench.measuring import batches
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.host import progress
-from kemsoc.sim import machines, model
+from kemsoc.host.terminal import progress
+from kemsoc.sim import machines, simulators
 from kemsoc.sim.debug import port, server
 from kemsoc.sim.debug.cpu import Cpu
 from kemsoc.sim.debug.target import Target
@@ -22,7 +22,7 @@ DEFAULT_PORT = 3333
 def debug(design: Design, scheme: Scheme, image: Image, tcp_port: int, cycle_limit: int) -> None:
     """`cycle_limit` holds once GDB has detached."""
     with server.listen(tcp_port) as listener, cache.plain_workdir() as folder:
-        campaign.build_simulators([design], progress.observer(), model.Variant.DEBUGGABLE)
+        batches.build_simulators([design], progress.observer(), simulators.Variant.DEBUGGABLE)
         elf = folder / "firmware.elf"
         elf.write_bytes(image.elf)
         command = ["gdb-multiarch", str(elf), "-d", str(build.SOURCES.parent)]

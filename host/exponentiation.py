@@ -3,12 +3,12 @@
 import struct
 from typing import NamedTuple
 
-from kemsoc.bench import campaign
+from kemsoc.bench.measuring import batches
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.powers import Power, known_power
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.host.board_client import BoardClient
-from kemsoc.host.frames import Command
+from kemsoc.host.serial.board_client import BoardClient
+from kemsoc.host.serial.frames import Command
 from kemsoc.host.target import Result
 from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power
 from kemsoc.soc.design import Design
@@ -29,7 +29,7 @@ def in_simulator(
     design: Design, scheme: Scheme, power: Power, method: str, observer: Observer
 ) -> Answer:
     image = firmware(design, scheme)
-    campaign.build_simulators([equipped(design, scheme)], observer)
+    batches.build_simulators([equipped(design, scheme)], observer)
     task = Task(method, lambda: run_power(design, scheme, power, [method], image))
     [outcome] = run_tasks(f"Simulating on {design.label}", [task], observer)
     if outcome.refusal:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.host import idle_options, progress
-from kemsoc.host.calibration_files import read_calibration
+from kemsoc.host import idle_options
+from kemsoc.host.formats.calibration_files import read_calibration
+from kemsoc.host.terminal import progress
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import (
     ALL_COUPLINGS,

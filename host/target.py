@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from kemsoc.bench import campaign
+from kemsoc.bench.measuring import batches
 from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.scheme import Kind, Scheme
@@ -50,7 +50,7 @@ class Simulator:
         self.jobs: int | None = None
         self._design = design
         self._images = {s: WORKLOADS[s.kind].firmware(design, s) for s in schemes}
-        campaign.build_simulators([equipped(design, scheme) for scheme in schemes], observer)
+        batches.build_simulators([equipped(design, scheme) for scheme in schemes], observer)
 
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:
         coins = secrets.token_bytes(scheme.coin_bytes(operation))

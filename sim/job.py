@@ -14,8 +14,8 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import machines
+from kemsoc.sim.analysis.profile import Profile
 from kemsoc.sim.mailbox import Buffers
-from kemsoc.sim.profile import Profile
 from kemsoc.sim.runner import Options, Run
 from kemsoc.sim.zynq.runner import Conditions
 from kemsoc.soc.design import Design

@@ -4,8 +4,8 @@ from kemsoc.firmware import family
 from kemsoc.firmware.catalogue import equipped, units_needed
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.sim import model, runner
-from kemsoc.sim.history import History
+from kemsoc.sim import runner, simulators
+from kemsoc.sim.analysis.history import History
 from kemsoc.sim.zynq import runner as zynq_runner
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq import memory_map as zynq_map
@@ -14,7 +14,7 @@ from kemsoc.support.errors import UsageError
 
 def ram_bytes(design: Design) -> int:
     """What firmware for the simulator is linked for."""
-    return zynq_map.RAM_BYTES if design.is_zynq else model.RAM_BYTES
+    return zynq_map.RAM_BYTES if design.is_zynq else simulators.RAM_BYTES
 
 
 def unit(design: Design) -> str:

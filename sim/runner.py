@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.sim import endings, streams
-from kemsoc.sim.history import History
-from kemsoc.sim.model import RAM_BYTES, Variant, simulator
+from kemsoc.sim import streams
+from kemsoc.sim.analysis import endings
+from kemsoc.sim.analysis.history import History
+from kemsoc.sim.analysis.profile import Profile
+from kemsoc.sim.analysis.timeline import STRETCH_CYCLES, Cycle, Timeline
 from kemsoc.sim.probe_files import UNITS_FILE
-from kemsoc.sim.profile import Profile
-from kemsoc.sim.timeline import STRETCH_CYCLES, Cycle, Timeline
+from kemsoc.sim.simulators import RAM_BYTES, Variant, simulator
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.memory_map import RAM_BASE

@@ -17,7 +17,7 @@ from kemsoc.cores.engine import cfu_probes
 from kemsoc.cores.probes import Probes
 from kemsoc.isa.encoding import FUNCTION_ID_BITS
 from kemsoc.sim import probe_files
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.soc.vexriscv import KemSoC

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim import runner
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.memory_map import RAM_BASE
 from on_soc import FIRMWARE
 

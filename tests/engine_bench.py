@@ -9,7 +9,7 @@ from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Format, Port, Unit
-from kemsoc.sim import model, verilator
+from kemsoc.sim import simulators, verilator
 from kemsoc.support import cache, tools
 
 MEDIUM = EngineSpec()
@@ -24,7 +24,7 @@ _NTT_UNITS = frozenset({Unit.KECCAK, Unit.COMPARATOR, Unit.NTT, Unit.SAMPLER, Un
 NTT = {count: EngineSpec(units=_NTT_UNITS, butterflies=count) for count in (2, 4, 8)}
 
 _DRIVER = Path(__file__).parent / "rtl" / "engine_bench.cpp"
-_HARNESS = Path(model.__file__).parent / "harness"
+_HARNESS = Path(simulators.__file__).parent / "harness"
 _RESET, _IDLE = 1024, 1025
 # Most requests are these, so they skip the checks of `encode`.
 _PUT, _GET = (table.BY_NAME[name].function_id for name in ("put", "get"))
@@ -37,11 +37,13 @@ def _bench(spec, inspectable):
             (workdir / "Cfu.v").write_text(cfu_verilog(spec))
             for source in (_DRIVER, _HARNESS / "inspect.hpp"):
                 shutil.copy(source, workdir)
-            options = model.Variant.INSPECTABLE.value if inspectable else ()
+            options = simulators.Variant.INSPECTABLE.value if inspectable else ()
             verilator.compile_program(workdir, "Cfu", folder / "bench", options)
 
     shape = f"{vars(spec) | {'units': sorted(spec.units)}} {inspectable}"
-    key = cache.digest(model.gateware_digest(), _DRIVER, _HARNESS, shape, verilator.tool_versions())
+    key = cache.digest(
+        simulators.gateware_digest(), _DRIVER, _HARNESS, shape, verilator.tool_versions()
+    )
     return cache.cached("engine-bench", key, build) / "bench"
 
 

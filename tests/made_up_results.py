@@ -2,8 +2,10 @@
 
 from dataclasses import asdict
 
-from kemsoc.bench import areas, plan, quoted, runs, transfers
-from kemsoc.sim.profile import ACTIVITIES
+from kemsoc.bench import transfers
+from kemsoc.bench.papers import quoted
+from kemsoc.bench.records import areas, cached_runs, plan
+from kemsoc.sim.analysis.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
 
 LATTICE_NAMES = ("ml-kem-768", "ml-kem-1024", *quoted.NGUYEN_CIRCUITS)
@@ -31,7 +33,7 @@ def _call(run, operation, splits):
         split[-1] = 1000
     record |= {f"{name}_cycles": cycles for name, cycles in zip(ACTIVITIES, split, strict=True)}
     record["random_cycles"] = 0 if operation == "decaps" else 25_000
-    if runs.keeps_floor(design):
+    if cached_runs.keeps_floor(design):
         record |= {"floor_cycles": split[0], "floor_by": "transfer"}
     functions = {"hash_<b>&": 50_000, "sort": 30_000, "pack": 10_000, "wipe": 5000}
     products = sum(split) - sum(functions.values())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kemsoc.bench import measure
+from kemsoc.bench.measuring import measure
 from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES

@@ -12,7 +12,7 @@ import preloaded_kemsoc
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim import runner
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, design
 
 CHECKOUT = Path(__file__).resolve().parents[1]

@@ -9,7 +9,7 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.host import acvp_files
+from kemsoc.host.formats import acvp_files
 from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.soc.design import design
 from kemsoc.support.errors import UsageError

@@ -12,9 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from kemsoc import api
-from kemsoc.bench import leaks, store
+from kemsoc.bench.measuring import leaks
+from kemsoc.bench.records import store
 from kemsoc.host.cli import main
-from kemsoc.sim.timeline import Difference
+from kemsoc.sim.analysis.timeline import Difference
 from kemsoc.support import tools
 from kemsoc.support.parallel import Task, run_tasks
 from on_soc import CHECKOUT, kemsoc

@@ -22,10 +22,11 @@ from kemsoc.boards.simulation import simulated
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.host import cli, progress
-from kemsoc.host.board_client import BoardClient
-from kemsoc.host.frames import Command, Status
-from kemsoc.host.serial_line import open_line
+from kemsoc.host import cli
+from kemsoc.host.serial.board_client import BoardClient
+from kemsoc.host.serial.frames import Command, Status
+from kemsoc.host.serial.serial_line import open_line
+from kemsoc.host.terminal import progress
 from kemsoc.sim.job import Job
 from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc.bench import measure, plan
+from kemsoc.bench.measuring import measure
+from kemsoc.bench.records import plan
 from kemsoc.bench.report import current
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import cpus

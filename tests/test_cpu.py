@@ -8,8 +8,8 @@ from kemsoc.firmware.toolchain import build
 from kemsoc.isa import disassembler, table
 from kemsoc.isa.encoding import Flow
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import Options
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from on_soc import numbers, run_firmware
 

@@ -10,7 +10,7 @@ import pytest
 from kemsoc import api
 from kemsoc.firmware import family, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped, find_scheme
-from kemsoc.host.vector_files import Record, format_records
+from kemsoc.host.formats.vector_files import Record, format_records
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import design
 from on_soc import CHECKOUT, kemsoc, scratch_kemsoc

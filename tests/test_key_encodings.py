@@ -11,7 +11,7 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.host.key_files import format_key, read_input
+from kemsoc.host.formats.key_files import format_key, read_input
 from kemsoc.support.errors import UsageError
 from on_soc import kemsoc
 

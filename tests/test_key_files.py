@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from kemsoc.host.key_files import SIZE_LIMIT, read_raw
+from kemsoc.host.formats.key_files import SIZE_LIMIT, read_raw
 from kemsoc.support.errors import UsageError
 
 KEY = random.Random(0).randbytes(699)

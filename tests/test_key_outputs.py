@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.host import cli, exponentiation, ports
+from kemsoc.host import cli, exponentiation
+from kemsoc.host.serial import ports
 from kemsoc.host.target import Result
 from kemsoc.sim.job import OUTPUTS, RECOVERED
 from kemsoc.support.errors import UsageError

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from kemsoc.bench import leaks
-from kemsoc.bench.subject import Subject
+from kemsoc.bench.measuring import leaks
+from kemsoc.bench.measuring.subject import Subject
 from kemsoc.bench.workloads import trials
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError
 from on_soc import FIRMWARE, case, kemsoc

@@ -11,16 +11,17 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.bench import store
+from kemsoc.bench.records import store
 from kemsoc.boards.areas import capacity
 from kemsoc.boards.exporting import export
 from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware.catalogue import KEMS, SCHEMES, equipped, tailored
-from kemsoc.host import board_client, frames, key_files, serial_line, vector_files
 from kemsoc.host.cli import main
+from kemsoc.host.formats import key_files, vector_files
+from kemsoc.host.serial import board_client, frames, serial_line
 from kemsoc.isa import table
 from kemsoc.sim import job
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import design
 from kemsoc.support import tools

@@ -11,7 +11,7 @@ from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.powers import known_power
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.host import exponentiation
-from kemsoc.host.frames import Status
+from kemsoc.host.serial.frames import Status
 from kemsoc.sim import machines
 from kemsoc.soc.design import design
 from kemsoc.support import tools

@@ -9,8 +9,9 @@ import subprocess
 import pytest
 from Crypto.PublicKey import ECC, RSA
 
-from kemsoc.host import cli, rsa_keys
-from kemsoc.host.hex_numbers import read_number
+from kemsoc.host import cli
+from kemsoc.host.formats import rsa_keys
+from kemsoc.host.formats.hex_numbers import read_number
 from kemsoc.support.errors import UsageError
 from on_soc import CHECKOUT, kemsoc
 

@@ -6,7 +6,7 @@ import pytest
 
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import KEMS
-from kemsoc.host.vector_files import read_records
+from kemsoc.host.formats.vector_files import read_records
 from reference.drbg import kat_seed
 from shared_vectors import vector_path
 

@@ -5,14 +5,14 @@ import random
 
 import pytest
 
-from kemsoc.bench import measure
+from kemsoc.bench.measuring import measure
 from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import Options, simulate
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import OFFLOADS, design
 from kemsoc.soc.memory_map import RAM_BASE
 from on_soc import case, label

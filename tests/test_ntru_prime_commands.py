@@ -5,7 +5,8 @@ from functools import partial
 
 import pytest
 
-from kemsoc.bench import comparison, peer
+from kemsoc.bench.measuring import comparison
+from kemsoc.bench.peers import peer
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from on_soc import run_kemsoc

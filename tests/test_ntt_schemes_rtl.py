@@ -11,8 +11,8 @@ from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
 from kemsoc.firmware.toolchain import build
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import simulate
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from measured import coins, measured
 from on_soc import DESIGNS, FIRMWARE, case, kemsoc, label

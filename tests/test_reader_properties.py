@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemsoc.bench import imports, store
+from kemsoc.bench.records import imports, store
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.bench.sweep.journal import Journal
-from kemsoc.host import acvp_files, key_files, rsa_keys, vector_files
-from kemsoc.host.calibration_files import read_calibration
-from kemsoc.host.hex_numbers import read_number
+from kemsoc.host.formats import acvp_files, key_files, rsa_keys, vector_files
+from kemsoc.host.formats.calibration_files import read_calibration
+from kemsoc.host.formats.hex_numbers import read_number
 from kemsoc.soc.design import design
 from kemsoc.support import files
 from kemsoc.support.errors import KemsocError

@@ -7,7 +7,7 @@ from importlib import resources
 
 import pytest
 
-from kemsoc.host.vector_files import format_records, read_records
+from kemsoc.host.formats.vector_files import format_records, read_records
 from reference import ntru
 from reference.drbg import Drbg, kat_seed
 from shared_vectors import vector_path

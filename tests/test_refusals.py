@@ -10,7 +10,7 @@ from engine_bench import FULL, Program, cause_of
 from kemsoc import api
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Unit
-from kemsoc.sim.history import History
+from kemsoc.sim.analysis.history import History
 from kemsoc.soc.design import design
 
 EVERY_UNIT = replace(design(), units=frozenset(Unit))

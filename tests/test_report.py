@@ -8,7 +8,9 @@ from dataclasses import replace
 import pytest
 
 import made_up_results as made_up
-from kemsoc.bench import areas, plan, quoted, transfers
+from kemsoc.bench import transfers
+from kemsoc.bench.papers import quoted
+from kemsoc.bench.records import areas, plan
 from kemsoc.bench.report import contents, pages, table, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results

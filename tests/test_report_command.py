@@ -9,12 +9,13 @@ from dataclasses import replace
 import pytest
 
 import made_up_results as made_up
-from kemsoc.bench import collect, measure, plan, provenance, runs, store
+from kemsoc.bench.measuring import measure
+from kemsoc.bench.records import cached_runs, plan, provenance, remeasure, store
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import cli
-from kemsoc.sim import model
+from kemsoc.sim import simulators
 from kemsoc.soc.design import design
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
@@ -87,28 +88,28 @@ def test_an_interrupted_report_keeps_its_finished_runs(kept_runs, tmp_path):
 
 def test_a_finished_run_is_not_repeated(kept_runs, monkeypatch):
     run = plan.Run(QUICK, design("si"))
-    records = runs.perform(run, {})
+    records = cached_runs.perform(run, {})
     monkeypatch.delattr(measure, "sample")
-    assert runs.perform(run, {}) == records
+    assert cached_runs.perform(run, {}) == records
     assert len(kept_runs()) == 1
     assert {"commit", "compiler", "flags", "simulator", "digest"} <= records[0].keys()
 
 
 def test_a_run_is_known_by_its_firmware_and_verilog(tmp_path, monkeypatch):
     subject = measure.our_subject(design("si"), SCHEME)
-    digest = runs.digest_of(subject)
+    digest = cached_runs.digest_of(subject)
     patched = Image(subject.image.elf)
     patched.memory = patched.memory[:-1] + bytes([patched.memory[-1] ^ 1])
-    assert runs.digest_of(replace(subject, image=patched)) != digest
+    assert cached_runs.digest_of(replace(subject, image=patched)) != digest
 
-    original = model.sources(subject.design)
+    original = simulators.sources(subject.design)
 
     def with_verilog(name, addition):
         (folder := tmp_path / name).mkdir()
         for path in original.iterdir():
             (folder / path.name).write_text(path.read_text() + addition * (path.name == "Cfu.v"))
-        monkeypatch.setattr(model, "sources", lambda *_: folder)
-        return runs.digest_of(subject)
+        monkeypatch.setattr(simulators, "sources", lambda *_: folder)
+        return cached_runs.digest_of(subject)
 
     assert with_verilog("copy", "") == digest
     assert with_verilog("changed", "module other; endmodule\n") != digest
@@ -128,9 +129,9 @@ def test_comments_and_the_order_of_blocks_change_no_digest(tmp_path):
 
 def test_a_committed_record_stands_in_for_its_run(kept_runs, monkeypatch):
     subject = measure.our_subject(design("si"), SCHEME)
-    record = {"scheme": SCHEME.name, "cycles": 1, "digest": runs.digest_of(subject)}
-    step = next(s for s in collect.steps([SCHEME]) if "si/full" in s.label)
-    fresh, failures = collect.collect([step], {"cycles": [record]}, Observer())
+    record = {"scheme": SCHEME.name, "cycles": 1, "digest": cached_runs.digest_of(subject)}
+    step = next(s for s in remeasure.steps([SCHEME]) if "si/full" in s.label)
+    fresh, failures = remeasure.collect([step], {"cycles": [record]}, Observer())
     stamped = record | {"source_digest": step.source_digest()}
     assert (fresh["cycles"], failures, kept_runs()) == ([stamped], [], {})
 
@@ -142,9 +143,9 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
         wanted = {"coupling": run.design.coupling, "offload": run.design.offload}
         return [r for r in made_up.stored([SCHEME])["cycles"] if wanted.items() <= r.items()]
 
-    every_step = collect.steps
-    monkeypatch.setattr(runs, "perform", perform)
-    monkeypatch.setattr(collect, "steps", lambda schemes: every_step(schemes)[:10])
+    every_step = remeasure.steps
+    monkeypatch.setattr(cached_runs, "perform", perform)
+    monkeypatch.setattr(remeasure, "steps", lambda schemes: every_step(schemes)[:10])
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     assert cli.main(["report", SCHEME.name, "--output-dir", str(tmp_path)]) == 1
     errors = capsys.readouterr().err

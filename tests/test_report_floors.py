@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 import made_up_results as made_up
-from kemsoc.bench import measure, plan, runs
+from kemsoc.bench.measuring import measure
+from kemsoc.bench.records import cached_runs, plan
 from kemsoc.bench.report import contents
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
@@ -32,13 +33,13 @@ def simulated(tmp_path, monkeypatch):
 
     monkeypatch.setenv("KEMSOC_CACHE", str(tmp_path))
     monkeypatch.setattr(measure, "our_subject", lambda chosen, _scheme: chosen)
-    monkeypatch.setattr(runs, "digest_of", lambda _subject: "same")
-    monkeypatch.setattr(runs, "_measure", simulate)
+    monkeypatch.setattr(cached_runs, "digest_of", lambda _subject: "same")
+    monkeypatch.setattr(cached_runs, "_measure", simulate)
     return state
 
 
 def perform(name, chosen, known=None):
-    [record] = runs.perform(plan.Run(SCHEMES[name], chosen), known or {})
+    [record] = cached_runs.perform(plan.Run(SCHEMES[name], chosen), known or {})
     return record
 
 

@@ -3,8 +3,9 @@
 import pytest
 
 import made_up_results as made_up
-from kemsoc.bench import quoted_round2 as study
-from kemsoc.bench.report import contents, round2
+from kemsoc.bench.papers import quoted_round2 as study
+from kemsoc.bench.papers import round2
+from kemsoc.bench.report import contents
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
 

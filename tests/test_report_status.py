@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from kemsoc.bench import collect, imports, provenance, snapshot, sources, staleness, store
+from kemsoc.bench.records import imports, provenance, remeasure, snapshot, sources, staleness, store
+from kemsoc.bench.records.snapshot import Snapshot
+from kemsoc.bench.records.staleness import State
 from kemsoc.bench.report import writing
-from kemsoc.bench.snapshot import Snapshot
-from kemsoc.bench.staleness import State
 from kemsoc.boards import digests
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import cli
@@ -21,7 +21,7 @@ SABER, NTRU = SCHEMES["saber"], SCHEMES["ntruhps2048509"]
 
 def current_records(schemes):
     stored = {kind: [] for kind in store.KEYS}
-    for step in collect.steps(schemes):
+    for step in remeasure.steps(schemes):
         stored[step.kind].append(step.fields | {"source_digest": step.source_digest()})
     return stored
 
@@ -119,7 +119,7 @@ def test_an_imported_route_is_current_while_its_digest_is(tmp_path):
     ("arguments", "failures", "expected"),
     [
         ([], [], Snapshot("def456")),
-        ([], [collect.Failure("a run", "its cause")], Snapshot("abc123", "def456")),
+        ([], [remeasure.Failure("a run", "its cause")], Snapshot("abc123", "def456")),
         (["saber"], [], Snapshot("abc123", "def456")),
         (["--stored"], [], Snapshot("abc123")),
     ],
@@ -129,7 +129,7 @@ def test_only_a_whole_update_makes_a_new_snapshot(
 ):
     written = {}
     monkeypatch.setattr(provenance, "commit", lambda: "def456")
-    monkeypatch.setattr(collect, "collect", lambda *_: ({}, failures))
+    monkeypatch.setattr(remeasure, "collect", lambda *_: ({}, failures))
     monkeypatch.setattr(writing, "documents", lambda *_: {})
     monkeypatch.setattr(writing, "write", lambda texts, _folder: written.update(texts))
     assert cli.main(["report", "--update", *arguments]) == len(failures)

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from kemsoc.bench import areas, snapshot, store, transfers
+from kemsoc.bench import transfers
+from kemsoc.bench.records import areas, snapshot, store
 from kemsoc.bench.report import contents, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results

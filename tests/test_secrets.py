@@ -13,7 +13,7 @@ from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools

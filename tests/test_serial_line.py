@@ -8,9 +8,9 @@ import tty
 
 import pytest
 
-from kemsoc.host import frames
-from kemsoc.host.board_client import BoardClient
-from kemsoc.host.serial_line import open_line
+from kemsoc.host.serial import frames
+from kemsoc.host.serial.board_client import BoardClient
+from kemsoc.host.serial.serial_line import open_line
 from kemsoc.support.errors import RunError
 from on_soc import kemsoc
 

@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from kemsoc.boards.programs import self_test
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build, generated, native_library
-from kemsoc.host import frames, serial_line
-from kemsoc.host.board_client import BoardClient
-from kemsoc.host.frames import Status
+from kemsoc.host.serial import frames, serial_line
+from kemsoc.host.serial.board_client import BoardClient
+from kemsoc.host.serial.frames import Status
 from kemsoc.sim.debug.packets import Disconnected, Packets
 from kemsoc.soc.design import design
 from kemsoc.support import tools

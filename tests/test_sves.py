@@ -11,7 +11,7 @@ import sves_forgeries as forgeries
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.schemes.sves import family as sves
-from kemsoc.host.vector_files import read_records
+from kemsoc.host.formats.vector_files import read_records
 from kemsoc.isa.table import MOST_SIFTED
 from reference import sves as model
 from reference.drbg import kat_seed

@@ -8,7 +8,7 @@ import pytest
 import sves_forgeries as forgeries
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.host.vector_files import read_records
+from kemsoc.host.formats.vector_files import read_records
 from on_soc import kemsoc
 from reference import sves as model
 from reference.drbg import kat_seed

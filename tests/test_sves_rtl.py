@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import sves_forgeries as forgeries
-from kemsoc.bench import plan
+from kemsoc.bench.records import plan
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES, tailored
 from kemsoc.sim.encryption_job import run_job

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import distributed
 import pytest
 
-from kemsoc.bench import runs
+from kemsoc.bench.records import cached_runs
 from kemsoc.bench.sweep import hardware, points, workers
 from kemsoc.boards.flows import ecp5
 from kemsoc.host import cli
@@ -29,8 +29,8 @@ def simulated(monkeypatch):
         cycles = {"keygen": 48_000 // run.design.lanes, "encaps": 1000, "decaps": 3000}
         return [{"operation": name, "cycles": n, "kind": "measured"} for name, n in cycles.items()]
 
-    monkeypatch.setattr(runs, "perform", perform)
-    monkeypatch.setattr(runs, "kept", lambda digest, work: [work()[0] | {"digest": digest}])
+    monkeypatch.setattr(cached_runs, "perform", perform)
+    monkeypatch.setattr(cached_runs, "kept", lambda digest, work: [work()[0] | {"digest": digest}])
     return labels
 
 

@@ -8,8 +8,8 @@ from Crypto.Hash import TupleHash128, TupleHash256, cSHAKE128, cSHAKE256
 
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build
-from kemsoc.sim.model import RAM_BYTES
 from kemsoc.sim.runner import simulate
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from on_soc import FIRMWARE, label
 from shared_vectors import vector_path

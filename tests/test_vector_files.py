@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from kemsoc.host import vector_files
-from kemsoc.host.vector_files import format_records, read_records
+from kemsoc.host.formats import vector_files
+from kemsoc.host.formats.vector_files import format_records, read_records
 from kemsoc.support.errors import UsageError
 
 SIZES = {"seed": 4, "pk": 3, "sk": 2, "ct": 2, "ss": 1}

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.bench import measure
+from kemsoc.bench.measuring import measure
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import KEMS, OPERATIONS

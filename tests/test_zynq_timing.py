@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 import pytest
 
 from kemsoc.boards.zynq_design.zynq import calibration_firmware
-from kemsoc.host.calibration_files import read_calibration
+from kemsoc.host.formats.calibration_files import read_calibration
 from kemsoc.sim.zynq import timing
 from kemsoc.sim.zynq.runner import Conditions, simulate
 from kemsoc.soc.design import design

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from kemsoc.bench import areas, quoted
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.papers import quoted
+from kemsoc.bench.records import areas
 from kemsoc.bench.report.table import NONE, Cell, Row, figure, span
 
 AREA_HEADINGS = ("LUTs", "Flip-flops", "DSPs", "Block RAMs")

@@ -3,21 +3,24 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from kemsoc.bench import quoted, quoted_sharif
-from kemsoc.bench.report import (
-    couplings,
+from kemsoc.bench.papers import (
     estimate,
     farahmand,
-    floors,
-    frodo,
-    hardware,
     nguyen,
-    origin,
-    processors,
+    quoted,
+    quoted_sharif,
     rivals,
     round2,
     sharif_rsa,
     sharif_sves,
+)
+from kemsoc.bench.report import (
+    couplings,
+    floors,
+    frodo,
+    hardware,
+    origin,
+    processors,
     single_transfers,
 )
 from kemsoc.bench.report.results import Results, each

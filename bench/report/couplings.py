@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from kemsoc.bench.plan import RIVALS, WIDE_RIVALS
+from kemsoc.bench.records.plan import RIVALS, WIDE_RIVALS
 from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure
 from kemsoc.firmware.catalogue import OPERATIONS
-from kemsoc.sim.profile import ACTIVITIES
+from kemsoc.sim.analysis.profile import ACTIVITIES
 from kemsoc.soc.design import CONFIGURATIONS
 
 ACTIVITY_NAMES = dict(zip(ACTIVITIES, ("Transfer", "Set-up", "Waiting", "Software"), strict=True))

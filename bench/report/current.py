@@ -2,8 +2,8 @@
 
 import re
 
-from kemsoc.bench import plan, provenance, store
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import plan, provenance, store
 from kemsoc.bench.report import couplings, pages
 from kemsoc.bench.report.findings import the_standard
 from kemsoc.bench.report.results import HEADLINE_SCHEMES, Results

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from kemsoc.bench import quoted, transfers
-from kemsoc.bench.report import estimate, processors, rivals, single_transfers
+from kemsoc.bench import transfers
+from kemsoc.bench.papers import estimate, quoted, rivals
+from kemsoc.bench.report import processors, single_transfers
 from kemsoc.bench.report.results import Missing, Results, each, some
 from kemsoc.bench.report.table import span
 from kemsoc.sim.zynq import timing

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from kemsoc.bench.plan import FLOOR_CONFIGS, FLOOR_SCHEMES
+from kemsoc.bench.records.plan import FLOOR_CONFIGS, FLOOR_SCHEMES
 from kemsoc.bench.report.results import Missing, Results, some
 from kemsoc.bench.report.table import Row, Table, figure, verdict
 from kemsoc.firmware.catalogue import OPERATIONS

@@ -1,6 +1,6 @@
 """FrodoKEM at each level. The other tables leave `mul` out, as it is not run on every coupling."""
 
-from kemsoc.bench import quoted
+from kemsoc.bench.papers import quoted
 from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure
 from kemsoc.firmware.catalogue import OPERATIONS

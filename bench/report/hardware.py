@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from kemsoc.bench.measure import Record
-from kemsoc.bench.plan import RIVALS
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records.plan import RIVALS
 from kemsoc.bench.report.cells import AREA_HEADINGS, area_cells
 from kemsoc.bench.report.results import Results, some
 from kemsoc.bench.report.table import NONE, Row, Table

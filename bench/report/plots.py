@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from kemsoc.bench import quoted, transfers
-from kemsoc.bench.plan import RIVALS, WIDE_RIVALS
-from kemsoc.bench.report import couplings, estimate, processors, single_transfers
+from kemsoc.bench import transfers
+from kemsoc.bench.papers import estimate, quoted
+from kemsoc.bench.records.plan import RIVALS, WIDE_RIVALS
+from kemsoc.bench.report import couplings, processors, single_transfers
 from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import figure as rounded
 from kemsoc.firmware.catalogue import OPERATIONS

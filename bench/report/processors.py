@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import NamedTuple
 
-from kemsoc.bench import quoted
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.papers import quoted
 from kemsoc.bench.report.cells import time_range
 from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure, span

@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
-from kemsoc.bench import areas, plan, store
-from kemsoc.bench.measure import Record
-from kemsoc.bench.plan import RIVALS
-from kemsoc.bench.snapshot import Snapshot
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import areas, plan, store
+from kemsoc.bench.records.plan import RIVALS
+from kemsoc.bench.records.snapshot import Snapshot
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, OPERATIONS, SCHEMES
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import NO_OFFLOAD, OFFLOADS, TUNED

@@ -1,7 +1,7 @@
 """What one transfer costs on each coupling."""
 
 from kemsoc.bench import transfers
-from kemsoc.bench.plan import RIVALS
+from kemsoc.bench.records.plan import RIVALS
 from kemsoc.bench.report.results import Results, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure
 

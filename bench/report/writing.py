@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from kemsoc.bench import provenance, snapshot, store
+from kemsoc.bench.records import provenance, snapshot, store
 from kemsoc.bench.report import contents, origin, pages, plots
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results, each

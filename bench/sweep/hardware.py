@@ -11,8 +11,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from kemsoc.bench import provenance, runs
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import cached_runs, provenance
 from kemsoc.boards.areas import capacity
 from kemsoc.boards.build import Request, build_board
 from kemsoc.boards.catalogue import BOARDS
@@ -57,7 +57,7 @@ def area_and_clock(point: Point) -> Record:
         versions = repr(provenance.of_routing() | {"commit": None})
         flow = (Path(ecp5.__file__).with_name(name) for name in _FLOW_SOURCES)
         digest = cache.digest(*sources, repr(target), versions, *flow)
-        [record] = runs.kept(digest, lambda: [_implement(gateware, target)])
+        [record] = cached_runs.kept(digest, lambda: [_implement(gateware, target)])
     del record["digest"]
     return record
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point
 from kemsoc.support import cache, files

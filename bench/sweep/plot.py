@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.report import plots
 
 # The report's colours, with a marker each for print.

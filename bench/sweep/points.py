@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kemsoc import boards
-from kemsoc.bench import provenance, runs
-from kemsoc.bench.measure import Record
-from kemsoc.bench.plan import Run
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import cached_runs, provenance
+from kemsoc.bench.records.plan import Run
 from kemsoc.bench.sweep import hardware
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.firmware import family
 from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, lanes_of
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
-from kemsoc.sim import model
+from kemsoc.sim import simulators
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import KemsocError
@@ -53,7 +53,7 @@ def digest_of(point: Point) -> str:
 @functools.cache
 def sources_digest() -> str:
     folders = (Path(boards.__path__[0]), Path(__file__).parent)
-    return cache.digest(model.gateware_digest(), build.sources_digest(), *folders)
+    return cache.digest(simulators.gateware_digest(), build.sources_digest(), *folders)
 
 
 def measure(point: Point) -> Record:
@@ -104,6 +104,6 @@ def _lanes(point: Point) -> int:
 
 
 def _cycles(point: Point) -> Record:
-    records = runs.perform(Run(find_scheme(point.scheme), point.design), {})
+    records = cached_runs.perform(Run(find_scheme(point.scheme), point.design), {})
     cycles = {f"{record['operation']}_cycles": record["cycles"] for record in records}
     return cycles | {"cycles": sum(cycles.values()), "cycles_kind": records[0]["kind"]}

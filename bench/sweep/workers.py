@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from kemsoc.bench import provenance
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import provenance
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point
 from kemsoc.bench.sweep.journal import Journal

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from kemsoc.bench.subject import Subject, Trial
+from kemsoc.bench.measuring.subject import Subject, Trial
 from kemsoc.bench.workloads import encryption, kem, modexp
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.firmware.toolchain.image import Image

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kemsoc.bench.subject import Subject, Trial
+from kemsoc.bench.measuring.subject import Subject, Trial
 from kemsoc.bench.workloads.trials import flipped, of_job, with_other_seeds
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.scheme import Scheme

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 
-from kemsoc.bench.subject import Subject, Trial
+from kemsoc.bench.measuring.subject import Subject, Trial
 from kemsoc.bench.workloads.trials import flipped, of_job, with_other_seeds
 from kemsoc.firmware import native
 from kemsoc.sim.job import Call, Job, run_job

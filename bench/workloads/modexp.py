@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kemsoc.bench.subject import Subject, Trial
+from kemsoc.bench.measuring.subject import Subject, Trial
 from kemsoc.firmware.powers import DEFAULT_METHOD, Power, known_power
 from kemsoc.sim.job import Call
 from kemsoc.sim.modexp_job import METHODS, run_power

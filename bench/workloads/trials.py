@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from kemsoc.bench.subject import Subject, Trial
+from kemsoc.bench.measuring.subject import Subject, Trial
 from kemsoc.firmware import native
 from kemsoc.sim.job import Job, Outcome
 from kemsoc.sim.runner import Options, Run

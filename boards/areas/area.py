@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from kemsoc.boards.areas import parts
-from kemsoc.sim import model
+from kemsoc.sim import simulators
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
 
@@ -51,7 +51,7 @@ def sources(part: parts.Part) -> Path:
     design = part.design
     sizes = f"{design.config} {design.lanes} {design.capacity}"
     name = f"{part.kind} {design.coupling} {sizes} {sorted(design.units)}"
-    key = cache.digest(model.gateware_digest(), Path(parts.__file__), name)
+    key = cache.digest(simulators.gateware_digest(), Path(parts.__file__), name)
     return cache.cached("parts", key, generate)
 
 

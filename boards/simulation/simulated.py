@@ -18,7 +18,7 @@ from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.boards.targets.radiona_ulx3s import BOARD
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.sim import model, verilator
+from kemsoc.sim import simulators, verilator
 from kemsoc.soc.design import Design
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError, UsageError
@@ -78,7 +78,7 @@ def simulated_board(
     sizes = f"{design.config} {design.lanes} {design.capacity}"
     hardware = f"{design.coupling} {sizes} {sorted(design.units)} {CLOCK_HZ} {BAUDRATE}"
     key = cache.digest(
-        model.gateware_digest(), *(_HERE.parent / name for name in _WRITERS), hardware
+        simulators.gateware_digest(), *(_HERE.parent / name for name in _WRITERS), hardware
     )
     project = cache.cached("board", key, generate)
     with boot(project, CLOCK_HZ, BAUDRATE, announce, image.memory) as running:

@@ -3,14 +3,16 @@
 import argparse
 from collections.abc import Sequence
 
-from kemsoc.bench import campaign, peer, pqm4, single_build
-from kemsoc.bench.measure import Record
-from kemsoc.bench.subject import OURS
+from kemsoc.bench.measuring import batches, pqm4, single_build
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.measuring.subject import OURS
+from kemsoc.bench.peers import peer
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.host import board_bench, output, ports, progress, zynq_tables
 from kemsoc.host import options as shared
-from kemsoc.sim.profile import ACTIVITIES
+from kemsoc.host.serial import board_bench, ports
+from kemsoc.host.terminal import output, progress, zynq_tables
+from kemsoc.sim.analysis.profile import ACTIVITIES
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError
 
@@ -54,7 +56,7 @@ def _bench(options: argparse.Namespace) -> None:
     plans = single_build.plans(schemes, design, options.peer)
     if options.pqm4:
         print(
-            pqm4.table(campaign.sample_all(plans, options.runs, progress.observer()), times), end=""
+            pqm4.table(batches.sample_all(plans, options.runs, progress.observer()), times), end=""
         )
         return
     records = single_build.records(plans, options.runs, progress.observer(), times)

@@ -16,8 +16,8 @@ from kemsoc.boards.flows import programmer
 from kemsoc.boards.flows.ecp5_routers import ROUTERS
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
-from kemsoc.host import progress
-from kemsoc.host.output import print_table
+from kemsoc.host.terminal import progress
+from kemsoc.host.terminal.output import print_table
 from kemsoc.support.errors import UsageError
 
 # Fixed by name, so that a new scheme does not change what the same command builds.

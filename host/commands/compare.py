@@ -3,11 +3,11 @@
 import argparse
 from collections.abc import Sequence
 
-from kemsoc.bench import comparison
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring import comparison
+from kemsoc.bench.measuring.measure import Record
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
-from kemsoc.host import output, progress, zynq_tables
+from kemsoc.host.terminal import output, progress, zynq_tables
 from kemsoc.soc.design import (
     ALL_COUPLINGS,
     COUPLINGS,

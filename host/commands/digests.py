@@ -8,7 +8,7 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.host import options as shared
-from kemsoc.host.vector_files import read_records
+from kemsoc.host.formats.vector_files import read_records
 from kemsoc.support import files
 from kemsoc.support.errors import UsageError
 

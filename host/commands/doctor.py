@@ -4,7 +4,7 @@ import argparse
 
 from kemsoc.host import doctor
 from kemsoc.host import options as shared
-from kemsoc.host.output import print_table
+from kemsoc.host.terminal.output import print_table
 
 
 def register(commands: shared.Commands) -> None:

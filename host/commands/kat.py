@@ -10,12 +10,15 @@ from pathlib import Path
 from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
 from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.firmware.schemes.sves.family import DEFAULT_MESSAGE_BYTES
-from kemsoc.host import acvp, acvp_files, ports, progress
+from kemsoc.host import acvp
 from kemsoc.host import options as shared
-from kemsoc.host.acvp_files import VectorSet
-from kemsoc.host.key_files import ML_KEM, NAMES
+from kemsoc.host.formats import acvp_files
+from kemsoc.host.formats.acvp_files import VectorSet
+from kemsoc.host.formats.key_files import ML_KEM, NAMES
+from kemsoc.host.formats.vector_files import Record, format_records, read_records, read_vector_text
+from kemsoc.host.serial import ports
 from kemsoc.host.target import Target
-from kemsoc.host.vector_files import Record, format_records, read_records, read_vector_text
+from kemsoc.host.terminal import progress
 from kemsoc.sim.job import RECOVERED, Job
 from kemsoc.soc.design import Design
 from kemsoc.support import files

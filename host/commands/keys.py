@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from kemsoc.firmware.catalogue import find_scheme
 from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.host import key_files, ports, progress
 from kemsoc.host import options as shared
-from kemsoc.host.key_files import NAMES
+from kemsoc.host.formats import key_files
+from kemsoc.host.formats.key_files import NAMES
+from kemsoc.host.serial import ports
+from kemsoc.host.terminal import progress
 from kemsoc.sim.job import INPUTS, OUTPUTS, RECOVERED
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError

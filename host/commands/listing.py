@@ -5,7 +5,7 @@ import argparse
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS
 from kemsoc.firmware.catalogue import all_schemes
 from kemsoc.host import options as shared
-from kemsoc.host.output import print_table
+from kemsoc.host.terminal.output import print_table
 from kemsoc.soc.design import ALL_COUPLINGS, BASELINES, CONFIGURATIONS, DRIVERS, OFFLOADS
 
 

@@ -6,9 +6,12 @@ from pathlib import Path
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import BYTE_STEP, DEFAULT_METHOD, MOST_BYTES, Power
 from kemsoc.firmware.schemes.modexp import family as rsa
-from kemsoc.host import exponentiation, key_files, ports, progress
+from kemsoc.host import exponentiation
 from kemsoc.host import options as shared
-from kemsoc.host.hex_numbers import read_number
+from kemsoc.host.formats import key_files
+from kemsoc.host.formats.hex_numbers import read_number
+from kemsoc.host.serial import ports
+from kemsoc.host.terminal import progress
 from kemsoc.sim import machines
 from kemsoc.sim.modexp_job import METHODS
 from kemsoc.support import files
@@ -122,7 +125,7 @@ def _read_key(options: argparse.Namespace) -> tuple[int, int, int]:
     if numbers != (None, None):
         raise UsageError("--key gives the modulus and the exponent: leave out the other two")
     # Imported here, because the ASN.1 modules are slow to load.
-    from kemsoc.host import rsa_keys
+    from kemsoc.host.formats import rsa_keys
 
     key = rsa_keys.read_key(options.key)
     if options.public or key.private_exponent is None:

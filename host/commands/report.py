@@ -5,18 +5,18 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemsoc.bench import collect, imports, provenance, snapshot, staleness, store
+from kemsoc.bench.records import imports, provenance, remeasure, snapshot, staleness, store
+from kemsoc.bench.records.snapshot import Snapshot
+from kemsoc.bench.records.staleness import State
 from kemsoc.bench.report import current, plots, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
-from kemsoc.bench.snapshot import Snapshot
-from kemsoc.bench.staleness import State
 from kemsoc.firmware.catalogue import SCHEMES, find_schemes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import cpus
 from kemsoc.host import options as shared
-from kemsoc.host import progress
-from kemsoc.host.calibration_files import read_calibration
+from kemsoc.host.formats.calibration_files import read_calibration
+from kemsoc.host.terminal import progress
 from kemsoc.sim.zynq import timing
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -120,8 +120,8 @@ def _rewrite_readme(jobs: int | None) -> None:
     _require_checkout("--readme")
     files.check_writable(current.README)
     current.block_in(current.README.read_text("utf-8"))  # fail before the runs
-    todo = list(map(collect.run_step, current.RUNS))
-    fresh, failures = collect.collect(todo, {}, progress.observer(), jobs)
+    todo = list(map(remeasure.run_step, current.RUNS))
+    fresh, failures = remeasure.collect(todo, {}, progress.observer(), jobs)
     _raise_failures(failures, len(todo), "the README stays as it was")
     page = current.README.read_text("utf-8")
     page = current.refilled(page, fresh["cycles"], cpus.compiler_version())
@@ -149,13 +149,13 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     # A report of your own measures for itself whatever it can.
     uses_all = options.update or options.stored
     earlier = committed if uses_all else {kind: committed[kind] for kind in imports.KINDS}
-    todo = [] if options.stored else collect.steps(schemes)
-    fresh, failures = collect.collect(todo, earlier, progress.observer(), options.jobs)
+    todo = [] if options.stored else remeasure.steps(schemes)
+    fresh, failures = remeasure.collect(todo, earlier, progress.observer(), options.jobs)
     shown = list(SCHEMES.values()) if options.update else schemes
     records: store.Stored = store.merged(earlier, fresh, *imported)
     # A redrawn snapshot keeps all its records, whatever today's code would plan.
     if not (options.update and options.stored):
-        records = collect.planned(records, shown)
+        records = remeasure.planned(records, shown)
     is_whole = bool(todo) and len(schemes) == len(SCHEMES) and not failures
     origin = _snapshot_after(is_whole, bool(todo or imported)) if uses_all else None
     results = Results(records, model, origin)
@@ -179,7 +179,7 @@ def _snapshot_after(is_whole: bool, has_new_records: bool) -> Snapshot:
     return earlier._replace(amended=present) if has_new_records else earlier
 
 
-def _raise_failures(failures: Sequence[collect.Failure], total: int, fate: str) -> None:
+def _raise_failures(failures: Sequence[remeasure.Failure], total: int, fate: str) -> None:
     if failures:
         causes = (f"{label}: {textwrap.indent(cause, '    ').strip()}" for label, cause in failures)
         raise RunError("\n  ".join([f"{len(failures)} of {total} runs failed ({fate}):", *causes]))

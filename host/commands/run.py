@@ -4,11 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
-from kemsoc.bench import campaign
+from kemsoc.bench.measuring import batches
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_scheme
-from kemsoc.host import debugging, output, progress, user_firmware
+from kemsoc.host import debugging, user_firmware
 from kemsoc.host import options as shared
-from kemsoc.sim import command_log, machines, runner
+from kemsoc.host.terminal import output, progress
+from kemsoc.sim import machines, runner
+from kemsoc.sim.analysis import command_log
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 from kemsoc.support.parallel import Task, run_tasks
@@ -120,7 +122,7 @@ def _run(options: argparse.Namespace) -> None:
         cycle_limit=options.max_cycles, log_commands=options.profile, trace_window=window
     )
     observer = progress.observer()
-    campaign.build_simulators([design], observer, settings.variant)
+    batches.build_simulators([design], observer, settings.variant)
     task = Task(sources[0].name, lambda: machines.simulate(design, image, settings))
     [run] = run_tasks(f"Simulating on {design.label}", [task], observer)
 

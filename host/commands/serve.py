@@ -5,7 +5,7 @@ import argparse
 from kemsoc.boards.simulation.simulated import simulated_board
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
-from kemsoc.host import progress
+from kemsoc.host.terminal import progress
 from kemsoc.support.errors import RunError
 
 

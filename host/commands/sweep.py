@@ -6,9 +6,9 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemsoc.bench.measure import Record
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records.store import as_csv
 from kemsoc.bench.report import plots
-from kemsoc.bench.store import as_csv
 from kemsoc.bench.sweep import plot, points, workers
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.bench.sweep.journal import Journal
@@ -16,7 +16,7 @@ from kemsoc.boards.catalogue import BOARDS
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_schemes
 from kemsoc.firmware.scheme import Kind
 from kemsoc.host import options as shared
-from kemsoc.host import output, progress
+from kemsoc.host.terminal import output, progress
 from kemsoc.soc.design import COUPLINGS, design
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError, choose

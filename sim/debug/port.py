@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.sim import model, runner, streams
+from kemsoc.sim import runner, simulators, streams
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError
 
@@ -14,7 +14,7 @@ _NEVER = (1 << 64) - 1
 
 
 class Progress(NamedTuple):
-    """`ending` is "running", "halted", or one of sim/endings.py."""
+    """`ending` is "running", "halted", or one of sim/analysis/endings.py."""
 
     ending: str
     cycles: int
@@ -59,10 +59,12 @@ class DebugPort:
 @contextlib.contextmanager
 def opened(design: Design, image: Image) -> Iterator[DebugPort]:
     """Of a SoC that is halted at its first instruction. A hang is the user's to interrupt."""
-    ram = runner.initial_ram(image, runner.Options(), model.RAM_BYTES)
+    ram = runner.initial_ram(image, runner.Options(), simulators.RAM_BYTES)
     settings = runner.harness_settings(design, image, runner.Options(cycle_limit=_NEVER))
     settings["idle_limit"] = _NEVER
-    command = streams.command_line(model.simulator(design, model.Variant.DEBUGGABLE), settings)
+    command = streams.command_line(
+        simulators.simulator(design, simulators.Variant.DEBUGGABLE), settings
+    )
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         try:
             port = DebugPort(process)

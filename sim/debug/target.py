@@ -5,11 +5,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.sim import endings
+from kemsoc.sim.analysis import endings
+from kemsoc.sim.analysis.history import History
 from kemsoc.sim.debug.cpu import PC, Cpu
 from kemsoc.sim.debug.port import Progress
-from kemsoc.sim.history import History
-from kemsoc.sim.model import RAM_BYTES
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import Design
 from kemsoc.soc.memory_map import RAM_BASE
 

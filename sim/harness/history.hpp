@@ -1,4 +1,5 @@
-// The instructions that reached the engine, from which kemsoc.sim.history explains a refusal.
+// The instructions that reached the engine, from which kemsoc.sim.analysis.history explains a
+// refusal.
 #pragma once
 
 #include <array>

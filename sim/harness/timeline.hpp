@@ -9,7 +9,8 @@
 #include "streams.hpp"
 
 // Runs are too long to write out, so `timeline` has a running hash for each stretch of cycles.
-// The cycles of one chosen stretch go to `cycles`, in the order of kemsoc.sim.timeline.Cycle.
+// The cycles of one chosen stretch go to `cycles`, in the order of
+// kemsoc.sim.analysis.timeline.Cycle.
 class Timeline {
   public:
     explicit Timeline(const Options &options)

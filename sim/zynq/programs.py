@@ -14,7 +14,7 @@ from pathlib import Path
 
 from kemsoc.firmware.toolchain.build import write_files
 from kemsoc.sim import verilator
-from kemsoc.sim.model import gateware_digest
+from kemsoc.sim.simulators import gateware_digest
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq.top import MODULE, zynq_verilog
 from kemsoc.support import cache, tools

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.sim import endings, streams
-from kemsoc.sim.history import History
-from kemsoc.sim.profile import Cost, Profile
+from kemsoc.sim import streams
+from kemsoc.sim.analysis import endings
+from kemsoc.sim.analysis.history import History
+from kemsoc.sim.analysis.profile import Cost, Profile
 from kemsoc.sim.runner import Options, Run, console_text, initial_ram
 from kemsoc.sim.zynq import programs
 from kemsoc.sim.zynq.timing import Counts, Parameters

@@ -1,0 +1,1 @@
+"""Measurements that users ask for: `bench`, `compare` and `leak`."""

@@ -1,0 +1,71 @@
+"""Software against each coupling at each offload level."""
+
+from collections.abc import Sequence
+
+from kemsoc.bench.measuring import batches
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.peers import peer
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.sim.zynq import timing
+from kemsoc.soc.design import TUNED, ZYNQ_COUPLINGS, Design, design
+from kemsoc.support.parallel import Observer
+
+DEFAULT_SCHEMES = ("ml-kem-768", "ntruhrss701")
+
+
+def designs(
+    couplings: Sequence[str],
+    offloads: Sequence[str],
+    drivers: Sequence[str],
+    config: str,
+    lanes: int | None,
+    baseline: str,
+) -> list[Design]:
+    """Those that were asked for, after the software of each CPU that they use."""
+    software = ["zynq-sw" if coupling in ZYNQ_COUPLINGS else "sw" for coupling in couplings]
+    every = (
+        design(coupling, offload, config, lanes, baseline, driver)
+        for offload in offloads
+        for coupling in [*software, *couplings]
+        for driver in drivers
+    )
+    return list(dict.fromkeys(every))
+
+
+def compare(
+    schemes: Sequence[Scheme],
+    designs: Sequence[Design],
+    runs: int,
+    observer: Observer,
+    times: timing.Model = timing.ASSUMED,
+) -> list[Record]:
+    """`designs` must include the software of each CPU."""
+    plans = batches.our_plans(schemes, designs)
+    return with_ratios(batches.measure_all(plans, runs, observer, times))
+
+
+def with_ratios(records: Sequence[Record]) -> list[Record]:
+    """Add `speedup` and `si_vs_dma`.
+
+    A speed-up is over the faster of our tuned software and the outside baseline, or over the
+    schoolbook software alone. On the Zynq it is over our software on the A53.
+    """
+    cycles = {
+        (r["scheme"], r["operation"], r["coupling"], r["offload"]): r["cycles"] for r in records
+    }
+
+    def ratios(record: Record) -> Record:
+        task = record["scheme"], record["operation"]
+        on_zynq = record["coupling"] in ZYNQ_COUPLINGS
+        ours = cycles[*task, "zynq-sw" if on_zynq else "sw", "none"]
+        has_peer = record["baseline"] == TUNED and not on_zynq
+        theirs = peer.committed_cycles(*task) if has_peer else None
+        baseline = min(ours, theirs or ours)
+        dma = cycles.get((*task, "dma", record["offload"])) if record["coupling"] == "si" else None
+        return {
+            "baseline_cycles": baseline,
+            "speedup": round(baseline / record["cycles"], 3),
+            "si_vs_dma": dma and round(dma / record["cycles"], 4),
+        }
+
+    return [record | ratios(record) for record in records]

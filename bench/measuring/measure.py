@@ -1,0 +1,93 @@
+"""Measuring a scheme's operations on one design. A wrong answer gives no cycles."""
+
+import statistics
+from collections.abc import Sequence
+from typing import Any
+
+from kemsoc.bench.measuring.subject import Subject
+from kemsoc.bench.workloads import WORKLOADS
+from kemsoc.boards.programs import memory
+from kemsoc.firmware import family, known_answers
+from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.sim.job import Call
+from kemsoc.sim.zynq import timing
+from kemsoc.sim.zynq.runner import ZynqProfile
+from kemsoc.soc.design import Design
+
+# One row of --json and --csv output; docs/commands.md lists the fields.
+Record = dict[str, Any]
+
+NO_DRIVER = "none"
+
+
+def our_subject(design: Design, scheme: Scheme) -> Subject:
+    if family.is_users(scheme):
+        known_answers.digests(scheme)  # fail before the slow builds
+    image = WORKLOADS[scheme.kind].firmware(design, scheme)
+    memory.check_simulated(design, scheme, image)
+    return Subject(design, scheme, image)
+
+
+def sample(subject: Subject, count: int) -> dict[str, Call]:
+    """Run every operation on one record of the known-answer sequence, and check the answers."""
+    return WORKLOADS[subject.scheme.kind].sample(subject, count)
+
+
+def records(
+    subject: Subject, samples: Sequence[dict[str, Call]], times: timing.Model = timing.ASSUMED
+) -> list[Record]:
+    """One record per operation. All but the spread describe the first sample, count 0."""
+    design, rows = subject.design, []
+    for operation in subject.scheme.operations:
+        call = samples[0][operation]
+        if design.is_zynq:
+            counts = [_counts(subject, calls[operation]) for calls in samples]
+            splits = [timing.cycles_by_activity(item, times.nominal) for item in counts]
+            cycles, split = [sum(item.values()) for item in splits], splits[0]
+            random_cycles = round(call.random_cycles * times.nominal.cycles_per_instruction)
+            driver = design.driver if design.has_engine else NO_DRIVER
+            modelled = {"driver": driver, **timing.record_fields(counts[0], times)}
+        else:
+            cycles = [calls[operation].cycles for calls in samples]
+            split = call.profile.by_activity(subject.image)
+            random_cycles, modelled = call.random_cycles, {}
+        floor = _floor(call, split["transfer"]) if call.profile.work else {}
+        rows.append(
+            {
+                "scheme": subject.scheme.name,
+                "operation": operation,
+                "coupling": design.coupling,
+                "offload": design.offload,
+                "config": design.config,
+                "lanes": lanes_of(design, [subject.scheme]),
+                "cycles": cycles[0],
+                "kind": "modelled" if modelled else "measured",
+                "implementation": subject.implementation,
+                "baseline": design.baseline,
+                **{f"{activity}_cycles": share for activity, share in split.items()},
+                "random_cycles": random_cycles,
+                "stack_bytes": call.profile.stack_bytes,
+                "code_bytes": call.profile.code_bytes(subject.image),
+                "runs": len(samples),
+                "min_cycles": min(cycles),
+                "median_cycles": statistics.median_low(cycles),
+                "max_cycles": max(cycles),
+                **modelled,
+                **floor,
+            }
+        )
+    return rows
+
+
+def _floor(call: Call, transfer_cycles: int) -> Record:
+    """What would remain if everything overlapped perfectly."""
+    name, cycles = max(
+        {"transfer": transfer_cycles, **call.profile.work}.items(), key=lambda item: item[1]
+    )
+    return {"floor_cycles": cycles, "floor_by": name}
+
+
+def _counts(subject: Subject, call: Call) -> timing.Counts:
+    assert isinstance(call.profile, ZynqProfile)
+    return call.profile.counts(subject.image)

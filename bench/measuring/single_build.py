@@ -1,0 +1,44 @@
+"""One build of each scheme, and on request the outside baseline beside it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from kemsoc.bench.measuring import batches
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.measuring.subject import OURS
+from kemsoc.bench.peers import peer
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.sim.zynq import timing
+from kemsoc.soc.design import Design
+from kemsoc.support import tools
+from kemsoc.support.errors import UsageError
+from kemsoc.support.parallel import Observer
+
+
+def plans(schemes: Sequence[Scheme], design: Design, with_peer: bool) -> list[batches.Plan]:
+    if with_peer and design.is_zynq:
+        raise UsageError(f"--peer measures PQClean on the soft core, and not on {design.coupling}")
+    theirs = _peer_plans(schemes, design.config) if with_peer else []
+    return theirs + batches.our_plans(schemes, [design])
+
+
+def records(
+    planned: Sequence[batches.Plan], runs: int, observer: Observer, times: timing.Model
+) -> list[Record]:
+    measured = batches.measure_all(planned, runs, observer, times)
+    ours = [record for record in measured if record["implementation"] == OURS]
+    return ours + peer.fastest([record for record in measured if record not in ours])
+
+
+def _peer_plans(schemes: Sequence[Scheme], config: str) -> list[batches.Plan]:
+    for scheme in schemes:
+        peer.check_exists(scheme)
+    tools.require("cargo")
+    return [
+        (
+            f"{scheme.name} of {peer.title(scheme.name)}, {level}",
+            partial(peer.subject, scheme, level, config),
+        )
+        for scheme in schemes
+        for level in peer.OPTIMISATIONS
+    ]

@@ -1,0 +1,1 @@
+"""Published figures, and the report's tables that set ours beside them."""

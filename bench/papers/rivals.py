@@ -1,0 +1,109 @@
+"""Other designs and other software, beside ours."""
+
+from kemsoc.bench.papers import quoted
+from kemsoc.bench.report.results import Results, joined, maybe, some
+from kemsoc.bench.report.table import NONE, Row, Table, figure, verdict
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.isa.table import Unit
+from kemsoc.soc.design import CONFIGURATIONS
+
+# At most so many times the cycles of Adams Bridge.
+_AIM = 2
+
+
+def against_lee(results: Results) -> list[tuple[str, list[int], list[int]]]:
+    """Each scheme, with their cycles and ours."""
+
+    def pair(scheme: str) -> tuple[str, list[int], list[int]]:
+        theirs = [round(time * quoted.LEE_MHZ * 1000) for time in quoted.LEE_MS[scheme]]
+        return scheme, theirs, our_cycles(results, scheme, "medium")
+
+    return some(pair, zip(quoted.LEE_MS))
+
+
+def lee(results: Results) -> Table:
+    return Table(
+        "Lee et al., Table 3",
+        "Cycles with 32 lanes. Theirs are quoted: design v5, an ASIC of 0.0396 square millimetres "
+        "at 45 nm and 1 GHz, without hashing or a CPU. Ours are measured on SI with everything "
+        "offloaded, from call to return, on a far larger circuit.",
+        ("Scheme", *(f"{name}: {whose}" for name in OPERATIONS for whose in ("theirs", "ours"))),
+        1,
+        [
+            (scheme, *(cycles for pair in zip(theirs, ours, strict=True) for cycles in pair))
+            for scheme, theirs, ours in against_lee(results)
+        ],
+    )
+
+
+def adams_bridge(results: Results) -> Table:
+    rival = quoted.ADAMS_BRIDGE
+    theirs = (round(1000 * thousands) for thousands in rival.thousands)
+    pairs = zip(OPERATIONS, our_cycles(results, rival.scheme, "wide"), theirs, strict=True)
+    return Table(
+        "ML-KEM-1024 beside Adams Bridge",
+        "Our cycles are measured on SI at wide with everything offloaded, and include the CPU's "
+        f"moving of keys and ciphertexts. Theirs are quoted to the hundred ({rival.source}), and "
+        f"are of {rival.kind} ({rival.size}). The aim is at most {_AIM} times as many.",
+        ("Operation", "Ours", rival.name, "Ours / theirs", "Within the aim"),
+        1,
+        [
+            (operation, ours, other, figure(ours / other), verdict(ours <= _AIM * other))
+            for operation, ours, other in pairs
+        ],
+    )
+
+
+def others(results: Results) -> Table:
+    def our_row(scheme: str, config: str) -> Row:
+        cycles = (figure(count / 1000) for count in our_cycles(results, scheme, config))
+        area = maybe(results.engine_area, scheme, "full", config)
+        size = f"{area['luts']:,.0f} LUTs, {area['dsps']:.0f} DSPs" if area else NONE
+        kind = f"SI, {_width(scheme, config)}"
+        return (scheme, f"kemsoc, {config}", kind, size, "measured", *cycles)
+
+    def rows(scheme: str) -> list[Row]:
+        return some(our_row, [(scheme, "medium"), (scheme, "wide")]) + [
+            ("", r.name, r.kind, r.size or NONE, r.source, *(f"{n:,}" for n in r.thousands))
+            for r in quoted.RIVALS
+            if r.scheme == scheme
+        ]
+
+    schemes = dict.fromkeys(rival.scheme for rival in quoted.RIVALS)
+    return Table(
+        "Other designs",
+        "Thousands of cycles; all but ours are quoted. Clocks, CPUs and what is counted differ: "
+        "ours run from call to return, and leave out making the random bytes. Our size is "
+        "Yosys's estimate of the engine alone, and there is none of the NTT at wide.",
+        ("Scheme", "Design", "Kind", "Size", "Source", *OPERATIONS),
+        5,
+        joined(rows, zip(schemes)),
+    )
+
+
+def peer(results: Results) -> Table:
+    def row(scheme: str) -> Row:
+        theirs = [results.peer(scheme, operation) for operation in OPERATIONS]
+        ours = [results.software(scheme, operation)["cycles"] for operation in OPERATIONS]
+        builds = dict.fromkeys(record["implementation"] for record in theirs)
+        cycles = [record["cycles"] for record in theirs]
+        ratios = " / ".join(figure(a / b) for a, b in zip(cycles, ours, strict=True))
+        return (scheme, ", ".join(builds), *cycles, ratios)
+
+    return Table(
+        "The outside baseline",
+        "Measured cycles of portable C on the same core, at the better of -O2 and -O3.",
+        ("Scheme", "Build", *OPERATIONS, "Over our software's"),
+        2,
+        some(row, zip(results.kems)),
+    )
+
+
+def our_cycles(results: Results, scheme: str, config: str) -> list[int]:
+    return [results.call(scheme, name, "si", "full", config)["cycles"] for name in OPERATIONS]
+
+
+def _width(scheme: str, config: str) -> str:
+    sizes = CONFIGURATIONS[config]
+    has_ntt = Unit.NTT in SCHEMES[scheme].units
+    return f"{sizes.butterflies} butterflies" if has_ntt else f"{sizes.lanes} lanes"

@@ -1,0 +1,1 @@
+"""Other projects' software on the same core, as baselines."""

@@ -1,0 +1,116 @@
+"""One run of the plan, kept under a digest of its firmware's bytes and its Verilog."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from kemsoc.bench.measuring import measure
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.measuring.subject import Subject
+from kemsoc.bench.records import plan, provenance
+from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.toolchain import cpus
+from kemsoc.firmware.toolchain.image import Image
+from kemsoc.sim import simulators
+from kemsoc.sim.analysis.profile import Cost, Profile
+from kemsoc.sim.zynq import programs
+from kemsoc.soc.design import Design
+from kemsoc.support import cache
+
+# Records that were made earlier, by their digest.
+Known = Mapping[str, list[Record]]
+
+# Raise it when the same simulation would give other records.
+_ANALYSIS = "2"
+_PRODUCT_SOURCE = re.compile(r"/products/|/multiply_exact\.c$|/ntt/kernels\.c$")
+# Those of matrices and of long numbers share their files with other work.
+_PRODUCT_FUNCTION = re.compile(r"soft_panel_|soft_long_(multiply|square|reduce)|\w+_strip\b")
+_FUNCTIONS_KEPT = 4
+
+
+def kept(digest: str, work: Callable[[], list[Record]]) -> list[Record]:
+    """The records of `work`, which runs only if no earlier report has finished it."""
+    entry = cache.cached("results", digest, lambda folder: _save(folder / "records.json", work()))
+    records: list[Record] = json.loads((entry / "records.json").read_text())
+    return [record | {"digest": digest} for record in records]
+
+
+def _save(path: Path, records: list[Record]) -> None:
+    path.write_text(json.dumps(records))
+
+
+def gateware_digest(design: Design) -> str:
+    """The Zynq's harness models its memory port. The soft core's only watches."""
+    if design.is_zynq:
+        return provenance.sources_digest(programs.sources(design))
+    return provenance.sources_digest(simulators.sources(design), "*.v")
+
+
+def digest_of(subject: Subject) -> str:
+    design = subject.design
+    gateware = gateware_digest(equipped(design, subject.scheme))
+    name = f"{subject.scheme.name} {design.label} {design.config} {design.lanes}"
+    return cache.digest(_ANALYSIS, name, subject.image.memory, gateware)
+
+
+def perform(run: plan.Run, known: Known) -> list[Record]:
+    subject = measure.our_subject(run.design, run.scheme)
+    digest = digest_of(subject)
+    if digest in known:
+        return known[digest]
+    return [_condensed(record, run.design) for record in kept(digest, lambda: _measure(subject))]
+
+
+def keeps_floor(design: Design) -> bool:
+    """Whether the stored records of this design have `floor_cycles` and `floor_by`."""
+    return design.label == "si/full" and design.config in plan.FLOOR_CONFIGS
+
+
+def _measure(subject: Subject) -> list[Record]:
+    calls = measure.sample(subject, 0)
+    stamp = provenance.of_simulation(cpus.target_of(subject.design))
+    return [
+        record
+        | {"functions": _functions(calls[record["operation"]].profile, subject.image)}
+        | stamp
+        for record in measure.records(subject, [calls])
+    ]
+
+
+def _functions(profile: Profile, image: Image) -> list[tuple[str, int, list[str]]]:
+    """Each function's own software cycles, and the files that its code came from."""
+    costs: dict[str, list[Cost]] = {}
+    for cost in profile.costs:
+        name, _ = image.function_at(cost.address) or ("(no function)", 0)
+        costs.setdefault(name, []).append(cost)
+    return [
+        (
+            name,
+            Profile(own, 0, 0).by_activity(image)["software"],
+            sorted({line[0] for cost in own if (line := image.line_at(cost.address))}),
+        )
+        for name, own in costs.items()
+    ]
+
+
+def _condensed(record: Record, design: Design) -> Record:
+    """Where the papers give profiles, keep the products' cycles and the dearest other functions."""
+    functions = record.pop("functions")
+    if not keeps_floor(design):
+        record = {name: value for name, value in record.items() if not name.startswith("floor_")}
+    if record["kind"] != "measured" or record["offload"] not in ("none", "mul"):
+        return record
+    others = {
+        name: cycles
+        for name, cycles, sources in functions
+        if not (_PRODUCT_FUNCTION.match(name) or any(map(_PRODUCT_SOURCE.search, sources)))
+    }
+    dearest = sorted(others.items(), key=lambda item: -item[1])
+    # Sharif's profile of encryption has every function.
+    if record["operation"] != "encrypt":
+        dearest = dearest[:_FUNCTIONS_KEPT]
+    return record | {
+        "product_cycles": record["cycles"] - sum(others.values()),
+        "functions": dict(dearest),
+    }

@@ -1,0 +1,91 @@
+"""Everything that the report measures. What finishes is kept, whatever happens to the rest."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from kemsoc.bench import transfers
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import areas, cached_runs, plan, provenance, sources, store
+from kemsoc.boards.areas.parts import Part
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.support import cache
+from kemsoc.support.errors import KemsocError
+from kemsoc.support.parallel import Observer, Task, run_tasks
+
+
+class Step(NamedTuple):
+    """`fields` are what the step's records have in common, and those of no other step."""
+
+    kind: str
+    label: str
+    fields: Record
+    source_digest: Callable[[], str]
+    perform: Callable[[cached_runs.Known], list[Record]]
+
+
+class Failure(NamedTuple):
+    label: str
+    cause: str
+
+
+def steps(schemes: Sequence[Scheme]) -> list[Step]:
+    return [
+        *map(run_step, plan.runs(schemes)),
+        *map(_transfers_step, plan.RIVALS),
+        *map(_area_step, areas.plan(schemes)),
+    ]
+
+
+def run_step(run: plan.Run) -> Step:
+    digest = partial(sources.of_run, run)
+    return Step("cycles", run.label, run.fields, digest, partial(cached_runs.perform, run))
+
+
+def _transfers_step(coupling: str) -> Step:
+    digest = partial(sources.of_run, transfers.run_on(coupling), transfers.PROGRAM)
+    perform = partial(transfers.perform, coupling)
+    return Step("transfers", f"transfers on {coupling}", {"coupling": coupling}, digest, perform)
+
+
+def _area_step(part: Part) -> Step:
+    name, digest = areas.label(part), partial(sources.of_part, part)
+    perform = partial(areas.perform, part)
+    return Step("areas", f"the area of the {name}", {"part": name}, digest, perform)
+
+
+def collect(
+    todo: Sequence[Step], earlier: store.Stored, observer: Observer, jobs: int | None = None
+) -> tuple[store.Stored, list[Failure]]:
+    """A record of `earlier` stands in for a step whose firmware and Verilog have not changed."""
+    if todo:
+        # What would fail every step fails now, and once.
+        cache.check_cache()
+        provenance.of_simulation()
+
+    known: dict[str, list[Record]] = {}
+    for record in (r for records in earlier.values() for r in records if "digest" in r):
+        known.setdefault(record["digest"], []).append(record)
+
+    def attempt(step: Step) -> store.Stored | Failure:
+        try:
+            stamp = {"source_digest": step.source_digest()}
+            return {step.kind: [record | stamp for record in step.perform(known)]}
+        except KemsocError as error:
+            return Failure(step.label, str(error))
+
+    tasks = [Task(step.label, partial(attempt, step)) for step in todo]
+    outcomes = run_tasks("Measuring (finished runs are kept)", tasks, observer, jobs)
+    finished = (outcome for outcome in outcomes if not isinstance(outcome, Failure))
+    return store.merged(*finished), [item for item in outcomes if isinstance(item, Failure)]
+
+
+def planned(stored: store.Stored, schemes: Sequence[Scheme]) -> store.Stored:
+    """Without the records of other schemes, and of parts that these do not need."""
+    names = {scheme.name for scheme in schemes}
+    parts = set(map(areas.label, areas.plan(schemes)))
+    return {
+        **stored,
+        **{kind: [r for r in stored[kind] if r["scheme"] in names] for kind in ("cycles", "peer")},
+        "areas": [record for record in stored["areas"] if record["part"] in parts],
+    }

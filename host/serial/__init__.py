@@ -1,0 +1,1 @@
+"""The client of a board's serial protocol."""

@@ -1,0 +1,80 @@
+"""`bench` on a board, which counts cycles but has no profiler."""
+
+import statistics
+from collections.abc import Sequence
+from functools import partial
+
+from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.measuring.subject import OURS
+from kemsoc.bench.workloads import encryption
+from kemsoc.firmware import known_answers, native
+from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.host import exponentiation
+from kemsoc.host.serial.board_client import BoardClient
+from kemsoc.host.target import Result
+from kemsoc.host.terminal import output
+from kemsoc.sim.analysis.profile import ACTIVITIES
+from kemsoc.sim.job import Job
+from kemsoc.support.parallel import Observer, Task, run_tasks
+
+_UNPROFILED = (*(f"{activity}_cycles" for activity in ACTIVITIES), "stack_bytes", "code_bytes")
+
+
+def measure(board: BoardClient, scheme: Scheme, runs: int, observer: Observer) -> list[Record]:
+    take = exponentiation.board_sample if scheme.kind is Kind.EXPONENTIATION else _sample
+    tasks = [Task(f"count {n}", partial(take, board, scheme, n)) for n in range(runs)]
+    samples = run_tasks(f"Running {scheme.name} on {board.label}", tasks, observer, board.jobs)
+    identity, records = board.identity, []
+    for operation in scheme.operations:
+        cycles = [sample.cycles[operation] for sample in samples]
+        records.append(
+            {
+                "scheme": scheme.name,
+                "operation": operation,
+                "coupling": identity.coupling,
+                "offload": identity.offload,
+                "config": identity.config,
+                "lanes": lanes_of(identity.design, [scheme]),
+                "cycles": cycles[0],
+                "kind": "measured",
+                "implementation": OURS,
+                "baseline": identity.baseline,
+                **dict.fromkeys(_UNPROFILED),
+                "random_cycles": samples[0].random_cycles[operation],
+                "runs": runs,
+                "min_cycles": min(cycles),
+                "median_cycles": statistics.median_low(cycles),
+                "max_cycles": max(cycles),
+                "source": "simulated board" if identity.simulated else "board",
+                "clock_mhz": identity.clock_hz / 1e6,
+            }
+        )
+    return records
+
+
+def print_tables(board: BoardClient, records: Sequence[Record]) -> None:
+    design = board.identity.design
+    for name in dict.fromkeys(record["scheme"] for record in records):
+        own = [record for record in records if record["scheme"] == name]
+        rows = [[r["operation"], f"{r['cycles']:,}", f"{r['random_cycles']:,}"] for r in own]
+        title = f"{name} ({design.label}, {design.config}{output.lanes(own[0])})"
+        output.print_table(title, ["", "cycles", "coins*"], [rows], 1)
+    output.print_spread(records)
+    print(
+        f"Cycles are counted by the CPU of {board.place}, at {board.identity.clock_hz / 1e6:g} MHz,"
+        "\nfrom call to return with cold caches, and every answer is checked."
+    )
+
+
+def _sample(board: BoardClient, scheme: Scheme, count: int) -> Result:
+    if scheme.kind is Kind.ENCRYPTION:
+        result = board.test(scheme, encryption.record_job(scheme, count))
+        encryption.check(scheme, count, result.outputs, board.label)
+        return result
+    result = board.test(scheme, Job(seed=native.kat_seed(count)))
+    answers = dict(result.outputs)
+    decapsulated = answers.pop("decapsulated")
+    known_answers.check(scheme, count, answers, board.label)
+    known_answers.check(scheme, count, {"ss": decapsulated}, f"decaps of {board.label}")
+    return result
