@@ -35,7 +35,7 @@ static inline void link_receive(uint8_t *bytes, size_t length);
 #include "links/dma.h"
 
 /* The DMA is faster at every length when sending. When receiving, its cache flush makes the CPU
- * faster up to 48 bytes, and for two whole blocks. tests/test_links.py measures both. */
+ * faster up to 48 bytes, and for two whole blocks. tests/firmware/test_links.py measures both. */
 static inline bool cpu_receives_faster(size_t length) { return length <= 48 || length == 64; }
 
 /* A transfer that the DMA refuses stays open, which the engine then reports. */
@@ -52,7 +52,8 @@ static inline void link_receive(uint8_t *bytes, size_t length) {
 #include "links/dma.h"
 
 /* Below this length the tuned driver leaves payload to the CPU, which the nominal model makes
- * faster there; tests/test_zynq_link.py checks it. The vendor's example always uses the DMA. */
+ * faster there; tests/zynq/test_zynq_link.py checks it. The vendor's example always uses the DMA.
+ */
 #ifdef DRIVER_VENDOR
 #define DMA_SHORTEST 1
 #else

@@ -1,0 +1,111 @@
+"""The exported engine and library, away from the checkout. Nothing here has run on a board."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from importlib import resources
+from pathlib import Path
+
+import pyslang
+import pytest
+
+from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
+from kemsoc.sim import verilator
+from kemsoc.support import cache, tools
+from on_soc import CHECKOUT, kemsoc
+
+HELPERS = CHECKOUT / "tests" / "helpers"
+ONE_OF_EACH_FAMILY = ("ml-kem-512", "newhope512cca", "ntruhrss701", "sntrup761", "ntru-kem-443")
+ONE_OF_EACH_FAMILY += ("lightsaber", "r5nd-1cca-5d", "frodokem640shake", "ees401ep1", "rsa-512")
+PROGRAM = """
+#include "kemsoc.h"
+#include "ml-kem-512/api.h"
+uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
+int main(void) { return kemsoc_init() || crypto_kem_keypair(pk, sk) || !kem_schemes[1].dec; }
+"""
+
+
+def export(folder, *options):
+    kemsoc("export", "--config", "small", "--output-dir", folder / "first", *options)
+    return (folder / "first").rename(folder / "moved")
+
+
+def run(*command, cwd):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    options = {"cwd": cwd, "env": os.environ | {"PATH": path}, "text": True}
+    done = subprocess.run(list(map(str, command)), capture_output=True, **options)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+@pytest.mark.parametrize("offload", ["full", pytest.param("mul", marks=pytest.mark.slow)])
+def test_the_library_builds_alone_and_asks_only_for_randomness_and_memory_functions(
+    tmp_path, offload
+):
+    folder = export(tmp_path, "--offload", offload, "--schemes", *ONE_OF_EACH_FAMILY)
+    for path in folder.rglob("*.*"):
+        assert str(CHECKOUT) not in path.read_text() and str(tmp_path) not in path.read_text()
+    compilation = pyslang.ast.Compilation()
+    compilation.addSyntaxTree(pyslang.syntax.SyntaxTree.fromFile(str(folder / "Cfu.v")))
+    assert [item.code for item in compilation.getAllDiagnostics() if item.isError()] == []
+
+    gcc = tools.riscv_tool("gcc")
+    prefix = f"CROSS_COMPILE={gcc.removesuffix('gcc')}"
+    run("make", prefix, "CFLAGS=-O2 -Wall -Wextra -Wshadow -Werror", cwd=folder)
+    (folder / "user.c").write_text(PROGRAM)
+    flags = (*TARGET_FLAGS, "-ffreestanding", "-nostdlib", "-Ilib")
+    run(gcc, *flags, "-r", "user.c", "libkemsoc.a", "-o", "user.o", cwd=folder)
+    wanted = set(run(tools.riscv_tool("nm"), "-uj", "user.o", cwd=folder).split())
+    assert {"randombytes"} <= wanted <= {"randombytes", "memcpy", "memmove", "memset"}
+
+
+def test_a_folder_with_files_is_not_overwritten_unasked(tmp_path):
+    (tmp_path / "Makefile").write_text("mine")
+    assert "--force" in kemsoc("export", "--output-dir", tmp_path, status=2).stderr
+    assert (
+        "cannot export" in kemsoc("export", "--output-dir", tmp_path / "Makefile", status=2).stderr
+    )
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    kemsoc("export", "--output-dir", tmp_path, "--force")
+    assert "libkemsoc.a" in (tmp_path / "Makefile").read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("route", ["command line", "own_soc.py"])
+def test_known_answers_in_a_stock_litex_soc_under_its_bios(route):
+    with cache.plain_workdir() as work:
+        schemes = ("--schemes", "ml-kem-768", "ntru-kem-443")
+        if route == "own_soc.py":
+            folder = work / "engine"
+            options = ("--example", folder, *schemes)
+        else:
+            folder = export(work, *schemes)
+            options = ("--cpu-variant", "full+cfu", "--cpu-cfu", folder / "Cfu.v")
+            options += ("--integrated-main-ram-size", "0x20000")
+        options += ("--output-dir", work / "soc")
+        run(sys.executable, HELPERS / "stock_litex.py", *options, cwd=work)
+        run("make", "-C", "example", f"BUILD_DIR={work / 'soc'}", cwd=folder)
+
+        gateware, model = work / "soc" / "gateware", work / "model"
+        model.mkdir()
+        core = resources.files("pythondata_cpu_vexriscv") / "verilog" / "VexRiscv_FullCfu.v"
+        for source in (gateware / "stock.v", folder / "Cfu.v", core, HELPERS / "stock_litex.cpp"):
+            shutil.copy(source, model)
+        verilator.compile_program(model, "stock", work / "simulator")
+
+        def boot(image):
+            words = (image[at : at + 4][::-1].hex() for at in range(0, len(image), 4))
+            (gateware / "stock_main_ram.init").write_text("\n".join(words) + "\n")
+            console = run(work / "simulator", cwd=gateware)
+            assert "BIOS CRC passed" in console
+            return console.partition("Liftoff!")[2].splitlines()[1:]
+
+        image = (folder / "example" / "example.bin").read_bytes()
+        assert boot(image) == ["ml-kem-768: correct", "ntru-kem-443: correct", "done"]
+
+        # The check can fail: spoil the last shared secret that it expects.
+        last = (folder / "example" / "answers.h").read_text().rpartition("(const uint8_t[])")[2]
+        secret = bytes.fromhex("".join(re.findall(r"0x(..)", last)))
+        assert boot(image.replace(secret, secret[::-1]))[1] == "ntru-kem-443: WRONG ANSWER"

@@ -1,0 +1,128 @@
+"""The engine's emitted Verilog in Verilator, driven one instruction at a time."""
+
+import functools
+import shutil
+import struct
+from pathlib import Path
+
+from kemsoc.cores.base import EngineSpec
+from kemsoc.cores.engine import cfu_verilog
+from kemsoc.isa import table
+from kemsoc.isa.table import Cause, Format, Port, Unit
+from kemsoc.sim import simulators, verilator
+from kemsoc.support import cache, tools
+
+MEDIUM = EngineSpec()
+SMALL = EngineSpec(lanes=8, inverter_width=16)
+WIDE = EngineSpec(lanes=768)
+FULL = EngineSpec(units=frozenset(Unit))
+FULL_SMALL = EngineSpec(
+    lanes=8, capacity=256, registers=8, inverter_width=16, units=FULL.units, butterflies=2
+)
+# What NewHope needs, by the number of butterflies.
+_NTT_UNITS = frozenset({Unit.KECCAK, Unit.COMPARATOR, Unit.NTT, Unit.SAMPLER, Unit.REORDER})
+NTT = {count: EngineSpec(units=_NTT_UNITS, butterflies=count) for count in (2, 4, 8)}
+
+_DRIVER = Path(__file__).with_suffix(".cpp")
+_HARNESS = Path(simulators.__file__).parent / "harness"
+_RESET, _IDLE = 1024, 1025
+# Most requests are these, so they skip the checks of `encode`.
+_PUT, _GET = (table.BY_NAME[name].function_id for name in ("put", "get"))
+
+
+@functools.cache
+def _bench(spec, inspectable):
+    def build(folder):
+        with cache.plain_workdir() as workdir:
+            (workdir / "Cfu.v").write_text(cfu_verilog(spec))
+            for source in (_DRIVER, _HARNESS / "inspect.hpp"):
+                shutil.copy(source, workdir)
+            options = simulators.Variant.INSPECTABLE.value if inspectable else ()
+            verilator.compile_program(workdir, "Cfu", folder / "bench", options)
+
+    shape = f"{vars(spec) | {'units': sorted(spec.units)}} {inspectable}"
+    key = cache.digest(
+        simulators.gateware_digest(), _DRIVER, _HARNESS, shape, verilator.tool_versions()
+    )
+    return cache.cached("engine-bench", key, build) / "bench"
+
+
+def cause_of(status):
+    return Cause(table.STATUS_CAUSE.extract(status, 0))
+
+
+class Program:
+    """Instructions are methods. Those with results return a function to call after `run`."""
+
+    def __init__(self):
+        self.requests = []
+        self.results = []
+        self.cycles = []
+        self.state = {}
+
+    def __getattr__(self, name):
+        return lambda **fields: self.raw(*table.BY_NAME[name].encode(**fields))
+
+    def raw(self, function_id, rs1=0, rs2=0):
+        self.requests.append((function_id, rs1, rs2))
+        place = len(self.requests) - 1
+        return lambda: self.results[place]
+
+    def idle(self, cycles):
+        self.raw(_IDLE, cycles)
+
+    def reset(self, after=0):
+        self.raw(_RESET, after)
+
+    def now(self):
+        """The cycle at which the engine has next fallen idle."""
+        self.sync()
+        place = len(self.requests) - 1
+        return lambda: self.cycles[place]
+
+    def send(self, data):
+        # The bytes beyond the length must be ignored.
+        words = struct.iter_unpack("<II", data + b"\xee" * (-len(data) % 8))
+        self.requests += [(_PUT, low, high) for low, high in words]
+
+    def receive(self, length):
+        first, count = len(self.requests), -(-length // 4)
+        self.requests += [(_GET, 0, 0)] * count
+
+        def data():
+            padded = struct.pack(f"<{count}I", *self.results[first : first + count])
+            assert not any(padded[length:])
+            return padded[:length]
+
+        return data
+
+    def load_bytes(self, d, data, count, width=16, format=Format.BITS):
+        self.load(d=d, format=format, width=width, port=Port.CPU, count=count, length=len(data))
+        self.send(data)
+
+    def store_bytes(self, a, length, count, width=16, format=Format.BITS):
+        self.store(a=a, format=format, width=width, port=Port.CPU, count=count, length=length)
+        return self.receive(length)
+
+    def write(self, d, coefficients):
+        self.load_bytes(d, struct.pack(f"<{len(coefficients)}h", *coefficients), len(coefficients))
+
+    def read(self, a, n):
+        data = self.store_bytes(a, 2 * n, n)
+        return lambda: list(struct.unpack(f"<{n}h", data()))
+
+    def run(self, spec=MEDIUM, stall_seed=0, inspect=False, expect=Cause.NONE):
+        """With `expect=None`, any error may remain."""
+        status = self.status()
+        program = _bench(spec, inspect)
+        with cache.plain_workdir() as folder:
+            packed = b"".join(struct.pack("<3I", *request) for request in self.requests)
+            (folder / "requests.bin").write_bytes(packed)
+            output = tools.run([str(program), str(stall_seed)], what="the bench", cwd=folder)
+            assert "fault" not in output, output[output.index("fault") :][:200]
+            self.state = dict(map(str.split, (folder / "state.txt").read_text().splitlines()))
+        numbers = tuple(map(int, output.split()))
+        assert len(numbers) == 2 * len(self.requests)
+        self.results, self.cycles = numbers[::2], numbers[1::2]
+        assert expect is None or cause_of(status()) == expect
+        return self

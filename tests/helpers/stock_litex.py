@@ -1,0 +1,48 @@
+"""A LiteX SoC that knows nothing of kemsoc: LiteX's own options, SoCCore, Builder and BIOS.
+
+With --example, it is the SoC of examples/own_soc.py instead.
+
+LiteX's simulator needs libevent and json-c, so `stock_litex.cpp` drives the Verilog instead.
+"""
+
+import argparse
+import runpy
+from pathlib import Path
+
+from litex.build.generic_platform import Pins, Subsignal
+from litex.build.io import CRG
+from litex.build.sim import SimPlatform
+from litex.soc.integration.builder import Builder, builder_argdict, builder_args
+from litex.soc.integration.soc_core import SoCCore, soc_core_argdict, soc_core_args
+
+_STREAM = {"valid": 1, "ready": 1, "data": 8}
+_SERIAL = [
+    Subsignal(f"{end}_{name}", Pins(bits))
+    for end in ("source", "sink")
+    for name, bits in _STREAM.items()
+]
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--example", type=Path, help="where that SoC exports the engine")
+    parser.add_argument("--schemes", nargs="+")
+    builder_args(parser)
+    soc_core_args(parser)
+    arguments = parser.parse_args()
+    platform = SimPlatform("SIM", [("sys_clk", 0, Pins(1)), ("serial", 0, *_SERIAL)])
+    # One word, so that the Verilog reads a file of contents, which the test then writes.
+    options = {"uart_name": "sim", "integrated_main_ram_init": [0]}
+    clock = platform.request("sys_clk")
+    if arguments.example:
+        own_soc = runpy.run_path(Path(__file__).parents[2] / "examples" / "own_soc.py")["OwnSoC"]
+        soc = own_soc(platform, clock, 1_000_000, arguments.example, arguments.schemes, **options)
+    else:
+        soc = SoCCore(platform, 1_000_000, **soc_core_argdict(arguments) | options)
+        soc.crg = CRG(clock)
+    soc.add_constant("ROM_BOOT_ADDRESS", soc.mem_map["main_ram"])
+    Builder(soc, **builder_argdict(arguments)).build(run=False, build_name="stock")
+
+
+if __name__ == "__main__":
+    main()
