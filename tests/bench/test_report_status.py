@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-from test_report_command import ROUTE
 
 from kemsoc.bench.records import imports, provenance, remeasure, snapshot, sources, staleness, store
 from kemsoc.bench.records.snapshot import Snapshot
@@ -15,6 +14,7 @@ from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import cli
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
+from test_report_command import ROUTE
 
 SABER, NTRU = SCHEMES["saber"], SCHEMES["ntruhps2048509"]
 

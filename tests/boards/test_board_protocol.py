@@ -15,7 +15,6 @@ import zlib
 import pytest
 import serial
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
-from test_acvp import vector_sets, with_coefficient
 
 from kemsoc.boards.programs import self_test
 from kemsoc.boards.programs.self_test import board_firmware
@@ -35,6 +34,7 @@ from kemsoc.support import tools
 from kemsoc.support.errors import RunError, UsageError
 from on_soc import case, command, kemsoc
 from reference import drbg
+from test_acvp import vector_sets, with_coefficient
 
 NAMES = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
 ML_KEM = [SCHEMES[name] for name in NAMES]

@@ -4,8 +4,6 @@ import json
 import struct
 
 import pytest
-from test_board_protocol import assert_forgotten, client, exchange, frame
-from test_export import export, run
 
 from kemsoc.boards.programs.self_test import board_firmware, self_test_firmware
 from kemsoc.boards.simulation import simulated
@@ -18,6 +16,8 @@ from kemsoc.sim import machines
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from on_soc import kemsoc
+from test_board_protocol import assert_forgotten, client, exchange, frame
+from test_export import export, run
 
 RSA = SCHEMES["rsa-512"]
 PROGRAM = """

@@ -8,11 +8,6 @@ from dataclasses import asdict
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_acvp import vector_sets
-from test_key_encodings import DK, EK, END, ISSUER, SCHEME, SEED
-from test_modexp_command import KEY
-from test_report_command import PEER, ROUTE
-from test_zynq_timing import BOARD, FILE
 
 from kemsoc.bench.records import imports, store
 from kemsoc.bench.sweep import points
@@ -25,6 +20,11 @@ from kemsoc.soc.design import design
 from kemsoc.support import files
 from kemsoc.support.errors import KemsocError
 from properties import altered, damaged, saved, seeded
+from test_acvp import vector_sets
+from test_key_encodings import DK, EK, END, ISSUER, SCHEME, SEED
+from test_modexp_command import KEY
+from test_report_command import PEER, ROUTE
+from test_zynq_timing import BOARD, FILE
 
 
 @pytest.fixture

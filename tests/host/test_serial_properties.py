@@ -12,7 +12,6 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from test_board_protocol import DK, EK, frame
 
 from kemsoc.boards.programs import self_test
 from kemsoc.firmware.catalogue import SCHEMES
@@ -26,6 +25,7 @@ from kemsoc.support import tools
 from kemsoc.support.errors import KemsocError
 from on_soc import FIRMWARE
 from properties import altered, damaged, seeded
+from test_board_protocol import DK, EK, frame
 
 SCHEME = SCHEMES["ml-kem-512"]
 TAG = 0x1234

@@ -8,8 +8,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from test_frodo import LARGER, SMALLEST, flipped
-from test_secrets import differing_bytes, stack
 
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped
@@ -21,6 +19,8 @@ from measured import measured
 from on_soc import DESIGNS, kemsoc, label
 from reference import frodo as model
 from shared_vectors import vector_path
+from test_frodo import LARGER, SMALLEST, flipped
+from test_secrets import differing_bytes, stack
 
 TINY = {
     name: replace(frodo(p.n, p.d, p.b, p.table[:-1]), folder=SCHEMES["frodokem640shake"].folder)

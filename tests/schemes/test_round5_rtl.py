@@ -4,8 +4,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from test_ntt_schemes_rtl import decapsulate
-from test_round5 import CORRECTING, damaged_ciphertexts, exchanges_with_errors
 
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import known_answers
@@ -17,6 +15,8 @@ from measured import coins, counts, cycles, measured
 from on_soc import DESIGNS, case, kemsoc, label
 from reference.round5 import SETS
 from shared_vectors import vector_path
+from test_ntt_schemes_rtl import decapsulate
+from test_round5 import CORRECTING, damaged_ciphertexts, exchanges_with_errors
 
 ONE_OF_EACH_KIND = ["r5nd-1cca-0d", "r5nd-1cca-5d"]
 QUICK_LEVELS = {"sw": ONE_OF_EACH_KIND, "si/hash": ["r5nd-1cca-5d"]}

@@ -4,7 +4,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from test_ntt_schemes_rtl import decapsulate
 
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import known_answers
@@ -18,6 +17,7 @@ from on_soc import DESIGNS, case, kemsoc, label
 from reference import saber as model
 from reference.ntt_schemes import changed
 from shared_vectors import vector_path
+from test_ntt_schemes_rtl import decapsulate
 
 FULL = design()
 SETS = pytest.mark.parametrize("name", model.NAMES)

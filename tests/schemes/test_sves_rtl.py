@@ -5,7 +5,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from test_secrets import differing_bytes, stack
 
 import sves_forgeries as forgeries
 from kemsoc.bench.records import plan
@@ -19,6 +18,7 @@ from measured import measured
 from on_soc import DESIGNS, label
 from reference import sves as model
 from reference.drbg import Drbg, kat_seed
+from test_secrets import differing_bytes, stack
 
 SMALLEST = "ees401ep1"
 SI = plan.for_encryption(design())
