@@ -21,6 +21,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 # Not the known-answer generator: a program that forgets `randombytes` must fail to link.
 _LIBRARY = (
     *("ops/**/*.[ch]", "links/link.h", "links/si.h", "links/copy.[ch]"),
+    *("links/si/link.h", "links/custom_instructions.h"),
     *("random/random.h", "random/supply.[ch]", "call/*.[ch]", "schemes/kem.h"),
 )
 _GENERATED = ("engine.h", "engine_constants.h", "engine.inc", "kem_sizes.h", "kem_schemes.c")
@@ -94,6 +95,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     texts["kemsoc_config.h"] = "#pragma once\n" + _definitions(
         {
             "LINK_SI": 1,
+            "LINK_HEADER": '"links/si/link.h"',
             f"OFFLOAD_{design.offload.upper()}": 1,
             "ENGINE_UNITS_NEEDED": sum(1 << unit for unit in design.units),
             "ENGINE_UNIT_NAMES": f'"{", ".join(u.name.lower() for u in sorted(design.units))}"',
