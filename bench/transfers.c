@@ -5,7 +5,7 @@
 #include "engine.h"
 #include "platforms/platform.h"
 
-#ifdef LINK_DMA
+#if LINK_HAS_DMA
 #define SEND dma_send
 #define RECEIVE dma_receive
 #else

@@ -42,7 +42,7 @@ def of_files(folder: Path) -> dict[str, str]:
 
 def of_generators() -> str:
     """Changes whenever the same options may give another project."""
-    recipes = sorted(_HERE.rglob("*.py"))
+    recipes = sorted([*_HERE.rglob("*.py"), *_HERE.rglob("*.j2")])
     return cache.digest(gateware_digest(), metadata.version("litex-boards"), *recipes)
 
 

@@ -1,5 +1,4 @@
-/* What a call needs of the CPU: an atomic test-and-set, and the switch of the custom instructions.
- */
+/* What a call needs of the CPU: a test-and-set, the stack pointer and the switch of the CFU. */
 #pragma once
 
 #include <stdbool.h>

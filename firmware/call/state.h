@@ -28,8 +28,7 @@ typedef struct {
     /* The whole state then takes one line of the VexRiscv's data cache. */
     _Alignas(32) uint32_t is_under_way;
     uint8_t duties, engine;
-    /* The lowest addresses of the stack that were reported by call_body_ends and by call_reaches.
-     */
+    /* The lowest addresses of the stack that call_body_ends and call_reaches have reported. */
     uintptr_t body_reach, other_reach;
     call_output outputs[CALL_OUTPUTS];
 } call_state;

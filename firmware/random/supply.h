@@ -1,5 +1,4 @@
-/* The bytes that random_supply was given, which a call must not overwrite before it has read them.
- */
+/* The bytes that random_supply was given, which a call must read before it overwrites them. */
 #pragma once
 
 #include <stdbool.h>
