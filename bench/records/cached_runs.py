@@ -23,7 +23,7 @@ Known = Mapping[str, list[Record]]
 
 # Raise it when the same simulation would give other records.
 _ANALYSIS = "2"
-_PRODUCT_SOURCE = re.compile(r"/products/|/multiply_exact\.c$|/ntt/kernels\.c$")
+_PRODUCT_SOURCE = re.compile(r"/products/|/multiply_exact\.c$|/ntt_kernels\.c$")
 # Those of matrices and of long numbers share their files with other work.
 _PRODUCT_FUNCTION = re.compile(r"soft_panel_|soft_long_(multiply|square|reduce)|\w+_strip\b")
 _FUNCTIONS_KEPT = 4

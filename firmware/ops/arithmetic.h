@@ -15,7 +15,7 @@ OPERATION void poly_scale_high(poly d, int16_t k, poly a, int16_t c);
 OPERATION void poly_add_term(poly a, size_t index, int16_t c);
 
 #ifdef OFFLOAD_FULL
-#include "ops/arithmetic/engine.h"
+#include "ops/arithmetic/in_engine.h"
 #else
-#include "ops/arithmetic/ram.h"
+#include "ops/arithmetic/in_ram.h"
 #endif

@@ -24,7 +24,7 @@ OPERATION void secret_read(secret d, const uint8_t *in, size_t length);
 OPERATION void secret_write(uint8_t *out, secret s, size_t length);
 
 #ifdef OFFLOAD_FULL
-#include "ops/codec/engine.h"
+#include "ops/codec/in_engine.h"
 #else
-#include "ops/codec/ram.h"
+#include "ops/codec/in_ram.h"
 #endif

@@ -15,7 +15,7 @@ OPERATION void poly_div_x_minus_1(poly d, poly a);
 OPERATION void poly_correlate_plus(poly a);
 
 #ifdef OFFLOAD_FULL
-#include "ops/cyclic/engine.h"
+#include "ops/cyclic/in_engine.h"
 #else
-#include "ops/cyclic/ram.h"
+#include "ops/cyclic/in_ram.h"
 #endif

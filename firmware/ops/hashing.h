@@ -40,7 +40,7 @@ OPERATION void hash_unpack(workspace *ws, poly d, unsigned width, size_t count);
 OPERATION void hash_sample_binomial(workspace *ws, poly d, unsigned width, size_t count);
 
 #ifdef OFFLOAD_FULL
-#include "ops/hashing/engine.h"
+#include "ops/hashing/in_engine.h"
 #else
-#include "ops/hashing/ram.h"
+#include "ops/hashing/in_ram.h"
 #endif

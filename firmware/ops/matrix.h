@@ -46,7 +46,7 @@ OPERATION void hash_row_into_panel(workspace *ws, size_t i);
 OPERATION void hash_sample_table(workspace *ws, poly d, poly table, size_t entries, size_t count);
 
 #ifdef OFFLOAD_FULL
-#include "ops/matrix/engine.h"
+#include "ops/matrix/in_engine.h"
 #else
-#include "ops/matrix/ram.h"
+#include "ops/matrix/in_ram.h"
 #endif

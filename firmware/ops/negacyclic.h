@@ -31,7 +31,7 @@ OPERATION void poly_pack_twice(uint8_t *out, uint8_t *copy, poly a, unsigned wid
 OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed);
 
 #ifdef OFFLOAD_FULL
-#include "ops/negacyclic/engine.h"
+#include "ops/negacyclic/in_engine.h"
 #else
-#include "ops/negacyclic/ram.h"
+#include "ops/negacyclic/in_ram.h"
 #endif

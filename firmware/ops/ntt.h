@@ -89,7 +89,7 @@ OPERATION void poly_decode_message(secret m, poly a);
 #define ENTRIES_ARE_PAIRS (1 << RING_LAYERS < RING_N)
 
 #ifdef OFFLOAD_FULL
-#include "ops/ntt/engine.h"
+#include "ops/ntt/in_engine.h"
 #else
-#include "ops/ntt/ram.h"
+#include "ops/ntt/in_ram.h"
 #endif

@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 #include "ops/common/compiler.h"
-#include "ops/numbers/kernels.h"
+#include "ops/numbers/numbers_kernels.h"
 
 /* A handle: one of NUMBERS_PLAIN numbers, or NUMBERS_PLAIN + k for entry k of a table. */
 typedef unsigned number;
@@ -45,7 +45,7 @@ INLINE void number_square(const numbers *ws, number d, number a);
 INLINE void number_look_up(const numbers *ws, number d, unsigned width, uint32_t index);
 
 #ifdef ENGINE_UNITS_NEEDED
-#include "ops/numbers/engine.h"
+#include "ops/numbers/in_engine.h"
 #else
-#include "ops/numbers/ram.h"
+#include "ops/numbers/in_ram.h"
 #endif

@@ -19,8 +19,8 @@
  * inversions. Phi is 1 + x + ... + x^(n-1). Byte buffers may have any alignment.
  *
  * Nothing here takes a time or touches an address that depends on data. Each topic has a header
- * that declares its operations, and a folder of the same name. There, engine.h implements them for
- * the level `full`, and ram.h for the other levels, with the software kernels beside it.
+ * that declares its operations, and a folder of the same name. There, in_engine.h implements them
+ * for the level `full`, and in_ram.h for the other levels, with the software kernels beside it.
  */
 #pragma once
 
@@ -109,9 +109,9 @@ OPERATION secret secret_new(workspace *ws);
 OPERATION const uint8_t *coins_take(workspace *ws, size_t length);
 
 #ifdef OFFLOAD_FULL
-#include "ops/workspace/engine.h"
+#include "ops/workspace/in_engine.h"
 #else
-#include "ops/workspace/ram.h"
+#include "ops/workspace/in_ram.h"
 #endif
 
 /* Each topic builds on those before it. */

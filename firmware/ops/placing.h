@@ -6,7 +6,7 @@
 #pragma once
 
 #include "ops/ops.h"
-#include "ops/placing/kernels.h"
+#include "ops/placing/placing_kernels.h"
 
 #define PLACING_BYTES(how) FIELD_BYTES((how).candidates, (how).width)
 
@@ -18,7 +18,7 @@ OPERATION void poly_distinct(workspace *ws, poly d, const uint8_t *in, placing h
 OPERATION void hash_distinct(workspace *ws, poly d, placing how);
 
 #ifdef OFFLOAD_FULL
-#include "ops/placing/engine.h"
+#include "ops/placing/in_engine.h"
 #else
-#include "ops/placing/ram.h"
+#include "ops/placing/in_ram.h"
 #endif

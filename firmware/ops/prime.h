@@ -25,9 +25,9 @@ OPERATION void hash_start_short(workspace *ws, poly d, size_t weight, bool signe
 OPERATION void poly_finish_short(poly d);
 
 #ifdef OFFLOAD_FULL
-#include "ops/prime/engine.h"
+#include "ops/prime/in_engine.h"
 #else
-#include "ops/prime/ram.h"
+#include "ops/prime/in_ram.h"
 #endif
 
 #include "ops/radix.h"

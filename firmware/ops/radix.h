@@ -24,7 +24,7 @@ OPERATION void require_encoded(workspace *ws, const uint8_t *expected, poly a,
                                const radix_code *code);
 
 #ifdef OFFLOAD_FULL
-#include "ops/radix/engine.h"
+#include "ops/radix/in_engine.h"
 #else
-#include "ops/radix/ram.h"
+#include "ops/radix/in_ram.h"
 #endif

@@ -15,7 +15,7 @@ OPERATION void poly_commit(staging *room, poly d, size_t count);
 OPERATION void poly_unpack_rotated(poly d, const uint8_t *in, unsigned width);
 
 #ifdef OFFLOAD_FULL
-#include "ops/staging/engine.h"
+#include "ops/staging/in_engine.h"
 #else
-#include "ops/staging/ram.h"
+#include "ops/staging/in_ram.h"
 #endif

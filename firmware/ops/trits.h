@@ -23,7 +23,7 @@ typedef struct {
 OPERATION sign_counts poly_count_signs(poly a);
 
 #ifdef OFFLOAD_FULL
-#include "ops/trits/engine.h"
+#include "ops/trits/in_engine.h"
 #else
-#include "ops/trits/ram.h"
+#include "ops/trits/in_ram.h"
 #endif

@@ -35,9 +35,9 @@ OPERATION secret secret_verdict(workspace *ws);
 OPERATION uint32_t reveal_verdict(workspace *ws);
 
 #ifdef OFFLOAD_FULL
-#include "ops/verdict/engine.h"
+#include "ops/verdict/in_engine.h"
 #else
-#include "ops/verdict/ram.h"
+#include "ops/verdict/in_ram.h"
 #endif
 
 /* ops_end for explicit rejection: 0, -1 if a check has failed, or -2 if the engine refused a

@@ -61,8 +61,8 @@ def test_a_run_that_is_stored_or_cached_is_not_repeated(simulated):
 @pytest.mark.parametrize(
     ("file", "product", "other"),
     [
-        ("matrix/kernels.c", "soft_panel_outer_two", "soft_sample_table"),
-        ("numbers/kernels.c", "reduce_strip", "soft_long_look_up"),
+        ("matrix/matrix_kernels.c", "soft_panel_outer_two", "soft_sample_table"),
+        ("numbers/numbers_kernels.c", "reduce_strip", "soft_long_look_up"),
     ],
 )
 def test_a_product_is_told_from_its_neighbours(simulated, file, product, other):

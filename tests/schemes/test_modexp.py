@@ -13,7 +13,13 @@ from kemsoc.support import cache, tools
 
 FUNCTIONS = ("modexp", "modexp_l2r_vartime", "modexp_r2l_vartime", "modexp_sliding_vartime")
 UNTOUCHED = b"\xa5"
-_SOURCES = ("schemes/modexp/modexp.c", "ops/numbers/kernels.c", "ops/wipe.c")
+_SOURCES = (
+    "schemes/modexp/modexp.c",
+    "ops/numbers/numbers_kernels.c",
+    "ops/wipe.c",
+    "random/supply.c",
+)
+_SOURCES += ("call/run.c", "call/state.c", "call/overlap.c")
 
 
 @functools.cache

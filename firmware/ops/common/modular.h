@@ -7,7 +7,7 @@
 #pragma once
 
 #include "ops/common/compiler.h"
-#include "ops/prime/kernels.h"
+#include "ops/prime/prime_kernels.h"
 
 /* 2^32 c / q mod 2^32, too large by less than 2; by at most 1 + 2^-18 for c < 2^14. */
 INLINE uint32_t fraction_above(soft_prime q, uint32_t c) {

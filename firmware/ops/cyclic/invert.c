@@ -14,7 +14,7 @@
 #include <stdbool.h>
 
 #include "ops/common/centre.h"
-#include "ops/prime/kernels.h"
+#include "ops/prime/prime_kernels.h"
 
 /* 32 coefficients. Mod 2 there is no sign; mod 3 the sign of a zero may be either. */
 typedef struct __attribute__((may_alias)) {

@@ -2,7 +2,7 @@
  * unrolled code for a group of fields. */
 #include "ops/codec/field_groups.h"
 #include "ops/common/modular.h"
-#include "ops/ntt/kernels.h"
+#include "ops/ntt/ntt_kernels.h"
 
 enum { MESSAGE_BITS = 256 };
 

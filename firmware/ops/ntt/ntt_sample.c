@@ -1,6 +1,6 @@
 /* Noise and uniform residues from a hash's output. */
 #include "ops/codec/field_groups.h"
-#include "ops/ntt/kernels.h"
+#include "ops/ntt/ntt_kernels.h"
 
 /* A 1 at each multiple of `spacing` below `bits`. */
 INLINE uint32_t comb(unsigned spacing, unsigned bits) {

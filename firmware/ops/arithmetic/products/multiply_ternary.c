@@ -10,7 +10,7 @@
  */
 #include "ops/arithmetic/products/multiply.h"
 #include "ops/common/centre.h"
-#include "ops/prime/kernels.h"
+#include "ops/prime/prime_kernels.h"
 
 #define EACH_BYTE(x) (0x01010101u * (x))
 

@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "ops/prime/kernels.h"
+#include "ops/prime/prime_kernels.h"
 
 void soft_schoolbook_mul(int16_t *d, const int16_t *a, const int16_t *b, size_t n, uint32_t modulus,
                          void *scratch);

@@ -1,4 +1,4 @@
-#include "ops/trits/kernels.h"
+#include "ops/trits/trits_kernels.h"
 
 #include "ops/common/fields.h"
 

@@ -1,7 +1,7 @@
 /* negacyclic.h on arrays in the workspace. Part of ops.h. */
 #pragma once
 
-#include "ops/ntt/kernels.h"
+#include "ops/ntt/ntt_kernels.h"
 
 #ifdef ENGINE_MULTIPLIES
 #include "ops/negacyclic/engine_staged.h"

@@ -1,7 +1,7 @@
 /* ntt.h on arrays in the workspace. Part of ops.h. */
 #pragma once
 
-#include "ops/ntt/kernels.h"
+#include "ops/ntt/ntt_kernels.h"
 
 /* The scratch space holds a spectrum on its way to or from the engine.
  * Bytes come behind it. */

@@ -1,5 +1,5 @@
 /* Mixed-radix encodings. Division by a radix is a product with its reciprocal. */
-#include "ops/radix/kernels.h"
+#include "ops/radix/radix_kernels.h"
 
 #include "ops/common/fields.h"
 #include "ops/common/modular.h"

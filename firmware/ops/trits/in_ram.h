@@ -1,7 +1,7 @@
 /* trits.h on arrays in the workspace. Part of it. */
 #pragma once
 
-#include "ops/trits/kernels.h"
+#include "ops/trits/trits_kernels.h"
 
 OPERATION void poly_unpack_octals(poly d, const uint8_t *in, size_t length, size_t count) {
     soft_unpack_octals(d, RING_N, in, length, count);

@@ -9,7 +9,7 @@
 #include "ops/hashing/mgf1.h"
 #include "ops/hashing/sha2.h"
 #include "ops/hashing/sponge.h"
-#include "ops/prime/kernels.h"
+#include "ops/prime/prime_kernels.h"
 #include "ops/wipe.h"
 #include "ops/workspace/coins.h"
 

@@ -3,7 +3,7 @@
  * A twiddle is stored as a fraction, so that multiplying by it and reducing take two instructions
  * (modular.h). That is exact for operands from 0 to 2^32 / q, which is at least 25 q.
  */
-#include "ops/ntt/kernels.h"
+#include "ops/ntt/ntt_kernels.h"
 
 #include "ops/common/modular.h"
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "ops/prime/kernels.h"
+#include "ops/prime/prime_kernels.h"
 
 /* A factor c as the fraction c / q, in 32 bits and rounded up. */
 #define SOFT_FRACTION(c, q) ((uint32_t)((((uint64_t)(c) << 32) + (q) - 1) / (q)))

@@ -1,4 +1,4 @@
-#include "ops/placing/kernels.h"
+#include "ops/placing/placing_kernels.h"
 
 #include "ops/common/fields.h"
 #include "ops/common/poly.h"

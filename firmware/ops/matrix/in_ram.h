@@ -1,7 +1,7 @@
 /* matrix.h with polynomials as arrays in the workspace. Part of ops.h. */
 #pragma once
 
-#include "ops/matrix/kernels.h"
+#include "ops/matrix/matrix_kernels.h"
 
 #ifdef ENGINE_MULTIPLIES
 #include "ops/matrix/ram_staged.h"

@@ -1,5 +1,5 @@
 /* Schoolbook products in strips of 8 words, which stay in registers with their 8 running sums. */
-#include "ops/numbers/kernels.h"
+#include "ops/numbers/numbers_kernels.h"
 
 #include "ops/common/compiler.h"
 

@@ -1,7 +1,7 @@
 /* radix.h on arrays in the workspace. Part of ops.h. */
 #pragma once
 
-#include "ops/radix/kernels.h"
+#include "ops/radix/radix_kernels.h"
 
 OPERATION soft_groups groups_of(const radix_pass *pass) {
     return (soft_groups){pass->radix, pass->digits, pass->bytes, pass->last_bytes};

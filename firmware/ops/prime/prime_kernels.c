@@ -1,5 +1,5 @@
 /* NTRU Prime's linear passes and samplers, by blocks as in vector.c. */
-#include "ops/prime/kernels.h"
+#include "ops/prime/prime_kernels.h"
 
 #include "ops/codec/sort.h"
 #include "ops/common/centre.h"

@@ -1,7 +1,7 @@
 /* The products keep 16 sums or factors in registers, which leaves room for only a few products at
  * once. So each goes in groups: loads, then multiplications, then additions, which hides the
  * latency of the first two. */
-#include "ops/matrix/kernels.h"
+#include "ops/matrix/matrix_kernels.h"
 
 #include "ops/common/compiler.h"
 
