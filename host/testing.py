@@ -3,8 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
-import tomllib
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -53,9 +51,9 @@ def run_checks(everything: bool, pytest_arguments: Sequence[str] = ()) -> int:
 
 
 def _scheduling() -> list[str]:
-    """Each worker takes a stretch of neighbouring tests, which share their builds and results.
+    """The options that give each worker neighbouring tests, which share builds and results.
 
-    One worker more than there are cores keeps them busy while another waits for a build.
+    One extra worker keeps the cores busy while another worker waits for a build.
     """
     return ["-n", str(min(core_count() + 1, _MOST_WORKERS)), "--dist", "worksteal"]
 
@@ -67,30 +65,20 @@ def _passes(name: str, command: Sequence[str], env: Mapping[str, str] | None = N
 
 
 def _tests_pass(command: Sequence[str]) -> bool:
-    """The tests start many Pythons, which without bytecode would each compile the package."""
+    # The tests start Python many times. Without bytecode, each start would compile the package.
     env = {name: text for name, text in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     return _passes("pytest", command, env=env)
 
 
 def _check_types(mypy: str) -> subprocess.CompletedProcess[str]:
-    """mypy cannot follow setuptools' package-dir mapping, but does follow a folder of links."""
-    settings = _CHECKOUT / "pyproject.toml"
-    mapping = tomllib.loads(settings.read_text("utf-8"))["tool"]["setuptools"]["package-dir"]
-    links = {package.replace(".", "/"): _CHECKOUT / folder for package, folder in mapping.items()}
-    links |= {script.name: script for script in _CHECKOUT.glob("litex_build.py")}
-    with tempfile.TemporaryDirectory(prefix="kemsoc-") as folder:
-        Path(folder, "kemsoc").mkdir()
-        for name, target in links.items():
-            Path(folder, name).symlink_to(target)
-        options = [f"--config-file={settings}", f"--cache-dir={_CHECKOUT / '.mypy_cache'}"]
-        return subprocess.run(
-            [mypy, *options, *links],
-            cwd=folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            check=False,
-        )
+    return subprocess.run(
+        [mypy],
+        cwd=_CHECKOUT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
 
 
 def _c_sources() -> list[str]:

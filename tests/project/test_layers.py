@@ -27,6 +27,11 @@ def test_every_part_has_a_place_in_the_order():
     assert list(FOLDERS) == [f"kemsoc.{part}" for part in ORDER]
 
 
+def test_editors_and_mypy_find_every_part():
+    links = {f"kemsoc.{link.name}": link.resolve() for link in ROOT.glob(".typing/kemsoc/*")}
+    assert links == {package: ROOT / folder for package, folder in FOLDERS.items()}
+
+
 def test_every_form_of_import_is_seen():
     source = "import kemsoc.sim.x\nfrom kemsoc import soc\ndef f():\n from ..host import cli"
     assert imported_parts(source, "kemsoc.cores") == {"sim", "soc", "host"}
