@@ -22,7 +22,7 @@ from kemsoc.support import cache
 
 _FIRMWARE, _ISA, _CORES, _SOC = (Path(part.__path__[0]) for part in (firmware, isa, cores, soc))
 _SIM = Path(simulators.__file__).parent
-_SUFFIXES = {".py", ".c", ".h", ".S", ".inc", ".ld", ".cpp", ".hpp", ".v"}
+_SUFFIXES = {".py", ".c", ".h", ".S", ".inc", ".ld", ".cpp", ".hpp", ".v", ".j2"}
 _GATEWARE_PACKAGES = ("litex", "migen", "pythondata-cpu-vexriscv")
 _ZYNQ_FOLDERS = {"zynq", cpus.A53.name}
 # A string is matched too, so that what looks like a comment inside it stays.

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
-from string import Template
 
 from kemsoc.boards.programs import kinds
 from kemsoc.boards.programs.memory import deepest_stack
@@ -16,16 +15,17 @@ from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.support import files
 from kemsoc.support.errors import UsageError
+from kemsoc.support.templates import render
 
 _TEMPLATES = Path(__file__).with_name("templates")
-# Not the known-answer generator: a program that forgets `randombytes` must fail to link.
+# The known-answer generator is left out, so a program that forgets `randombytes` fails to link.
 _LIBRARY = (
     *("ops/**/*.[ch]", "links/link.h", "links/si.h", "links/copy.[ch]"),
     *("links/si/link.h", "links/custom_instructions.h"),
     *("random/random.h", "random/supply.[ch]", "call/*.[ch]", "schemes/kem.h"),
 )
 _GENERATED = ("engine.h", "engine_constants.h", "engine.inc", "kem_sizes.h", "kem_schemes.c")
-# The example's own frames, and an interrupt's.
+# The stack that the example itself and an interrupt handler use.
 _EXAMPLE_STACK_KIB = 2
 _CONFIGURED = '#include "kemsoc_config.h"\n\n'
 
@@ -47,25 +47,9 @@ def write(design: Design, schemes: Sequence[Scheme], folder: Path, overwrite: bo
 
 def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     library = {f"lib/{name}": text for name, text in _library(design, schemes).items()}
-    readme = Template(_template("README.md.in")).substitute(
-        schemes=", ".join(f"`{scheme.name}` ({scheme.status.value})" for scheme in schemes),
-        units=", ".join(unit.name.lower() for unit in sorted(design.units)),
-        offload=design.offload,
-        config=design.config,
-        lanes=design.lanes,
-        usage="\n".join(
-            Template(_template(f"{prefix}.md.in")).substitute(scheme=members[0].name)
-            for prefix, members in (
-                ("kem", kinds.kems(schemes)),
-                *((kind.prefix, members) for kind, members in kinds.others(schemes)),
-            )
-            if members
-        ),
-        stack_kib=_stack_kib(design, schemes),
-    )
     return library | {
         "Cfu.v": cfu_verilog(engine_spec(design)),
-        "README.md": readme,
+        "README.md": _readme(design, schemes),
         "LICENSE": _licence(),
         "Makefile": _template("library.mk"),
         "sources.txt": "".join(f"{name}\n" for name in sorted(library) if name.endswith(".c")),
@@ -79,8 +63,25 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     }
 
 
+def _readme(design: Design, schemes: Sequence[Scheme]) -> str:
+    groups = {"kem": kinds.kems(schemes)}
+    groups |= {kind.prefix: members for kind, members in kinds.others(schemes)}
+    return render(
+        _TEMPLATES / "README.md.j2",
+        design=design,
+        schemes=", ".join(f"`{scheme.name}` ({scheme.status.value})" for scheme in schemes),
+        units=_unit_names(design),
+        examples={prefix: members[0].name for prefix, members in groups.items() if members},
+        stack_kib=_stack_kib(design, schemes),
+    )
+
+
+def _unit_names(design: Design) -> str:
+    return ", ".join(unit.name.lower() for unit in sorted(design.units))
+
+
 def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
-    """It needs one include path and no definitions, so that any build system can compile it."""
+    """The files of lib/. They need one include path and no -D flags, to suit any build system."""
     made = generated.files(schemes)
     patterns = [*_LIBRARY, *(name for kind, _ in kinds.others(schemes) for name in kind.library)]
     texts = {
@@ -98,7 +99,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
             "LINK_HEADER": '"links/si/link.h"',
             f"OFFLOAD_{design.offload.upper()}": 1,
             "ENGINE_UNITS_NEEDED": sum(1 << unit for unit in design.units),
-            "ENGINE_UNIT_NAMES": f'"{", ".join(u.name.lower() for u in sorted(design.units))}"',
+            "ENGINE_UNIT_NAMES": f'"{_unit_names(design)}"',
             "ENGINE_REGISTERS_NEEDED": engine_spec(design).registers,
             "ENGINE_CAPACITY_NEEDED": max(scheme.n for scheme in schemes),
         }
@@ -109,7 +110,7 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
 
 
 def _scheme_files(scheme: Scheme) -> dict[str, str]:
-    """Its family's source with its parameters, in the folder of its own `api.h`."""
+    """The source of the scheme's family, with the scheme's parameters defined at the top."""
     head = _CONFIGURED + _definitions(build.scheme_defines(scheme)) + "\n"
     compiled = {path.name for path in build.scheme_sources(scheme)}
     texts = {
@@ -128,7 +129,7 @@ def _stack_kib(design: Design, schemes: Sequence[Scheme]) -> int:
 
 def _linker_script(design: Design, schemes: Sequence[Scheme]) -> str:
     stack_kib = _stack_kib(design, schemes) + _EXAMPLE_STACK_KIB
-    return Template(_template("example.ld")).substitute(stack_kib=stack_kib)
+    return render(_TEMPLATES / "example.ld.j2", stack_kib=stack_kib)
 
 
 def _definitions(values: dict[str, int | str]) -> str:
@@ -136,25 +137,14 @@ def _definitions(values: dict[str, int | str]) -> str:
 
 
 def _answers(schemes: Sequence[Scheme]) -> str:
-    def row(scheme: Scheme) -> str:
-        record = known_answers.verified_answer(scheme)
-        fields = (generated.c_bytes(record[field]) for field in ("pk", "sk", "ct", "ss"))
-        return "    {" + ",\n     ".join(f"(const uint8_t[]){field}" for field in fields) + "},\n"
-
-    return (
-        "/* Count 0 of each scheme's known answers, in the order of kem_schemes. */\n"
-        f"static const uint8_t answer_seed[] = {generated.c_bytes(native.kat_seed(0))};\n"
-        "static const struct {\n    const uint8_t *pk, *sk, *ct, *ss;\n"
-        f"}} answers[] = {{\n{''.join(map(row, schemes))}}};\n"
-    )
+    records = map(known_answers.verified_answer, schemes)
+    return render(_TEMPLATES / "answers.h.j2", seed=native.kat_seed(0), records=records)
 
 
 def _other_examples(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     prefixes = [kind.prefix for kind, _ in kinds.others(schemes)]
     texts = {f"{prefix}_example.h": _template(f"{prefix}_example.h") for prefix in prefixes}
-    includes = "".join(f'#include "{name}"\n' for name in texts)
-    calls = "".join(f"    check_{prefix}();\n" for prefix in prefixes)
-    texts["others.h"] = f"{includes}\nstatic void check_others(void) {{\n{calls}}}\n"
+    texts["others.h"] = render(_TEMPLATES / "others.h.j2", prefixes=prefixes)
     return texts | kinds.answer_headers(design, schemes)
 
 

@@ -9,14 +9,15 @@ from kemsoc.soc.design import Design
 
 
 class Support(NamedTuple):
-    """`prefix` names a kind's files and their functions.
+    """What one kind of scheme adds. `prefix` names its files and their functions.
 
-    apps/PREFIX_board.c         its self-test and serial commands, as in apps/kinds.h
-    exported/PREFIX_example.h   `check_PREFIX`, its part of the exported example
-    exported/PREFIX.md.in       its part of the exported README
-    answers                     the text of PREFIX_answers.h, which both C files include
-    apps                        further files of apps/ that the board's file needs
-    library                     further files that an export needs, as patterns under firmware/
+    firmware/apps/PREFIX_board.c                 its self-test and serial commands (apps/kinds.h)
+    boards/exporting/templates/PREFIX_example.h  `check_PREFIX`, its part of the exported example
+    boards/exporting/templates/PREFIX.md.j2      its part of the exported README
+
+    `answers` writes PREFIX_answers.h, which both C files include. `apps` names the further files
+    of firmware/apps/ that a board needs. `library` has patterns for the further files under
+    firmware/ that an export needs.
     """
 
     prefix: str
@@ -43,7 +44,7 @@ def others(schemes: Sequence[Scheme]) -> list[tuple[Support, list[Scheme]]]:
 
 
 def board_order(schemes: Sequence[Scheme]) -> list[Scheme]:
-    """As a board numbers them."""
+    """The schemes in the order in which a board numbers them."""
     return kems(schemes) + [scheme for _, members in others(schemes) for scheme in members]
 
 
@@ -55,7 +56,7 @@ def answer_headers(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
 
 
 def list_header(schemes: Sequence[Scheme]) -> str:
-    """other_kinds.h"""
+    """The text of other_kinds.h, which gives each kind's first scheme and number of schemes."""
     order = board_order(schemes)
     calls = "".join(
         f" X({item.prefix}, {order.index(members[0])}, {len(members)})"

@@ -12,7 +12,7 @@ _USUAL_STACK_BYTES = {"full": 6 * 1024, "hash": 24 * 1024, "mul": 24 * 1024, "no
 
 
 def stack_bytes(scheme: Scheme, offload: str) -> int:
-    """An upper bound, which tests hold against the measurements."""
+    """An upper bound. The tests check it against the measured depth."""
     return scheme.stack_bytes.get(offload, _USUAL_STACK_BYTES[offload])
 
 

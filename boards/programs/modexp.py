@@ -1,31 +1,20 @@
 """The known answers of a board that exponentiates."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from kemsoc.firmware.powers import known_power
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain.generated import c_bytes
 from kemsoc.soc.design import Design
+from kemsoc.support.templates import render
 
-# An engine's exponent is long enough for the largest table. Software's keeps the boot short.
+_TEMPLATE = Path(__file__).with_name("templates") / "modexp_answers.h.j2"
+# With an engine, the exponent is long enough to use the largest table of powers. In software it
+# is short, so that the board boots quickly.
 _ENGINE_EXPONENT_BYTES, _SOFTWARE_EXPONENT_BYTES = 40, 8
 
 
 def answers(design: Design, schemes: Sequence[Scheme]) -> str:
     exponent_length = _ENGINE_EXPONENT_BYTES if design.has_engine else _SOFTWARE_EXPONENT_BYTES
-
-    def row(scheme: Scheme) -> str:
-        power = known_power(scheme, 0, exponent_length)
-        numbers = (power.modulus, power.base, power.exponent, power.expected())
-        members = "".join(f",\n     (const uint8_t[]){c_bytes(number)}" for number in numbers)
-        return f'    {{"{scheme.name}", {len(power.modulus)}, {exponent_length}{members}}},\n'
-
-    return (
-        "/* An exponentiation of each size, with the result of Python's integers. */\n"
-        "typedef struct {\n"
-        "    const char *name;\n"
-        "    size_t length, exponent_length;\n"
-        "    const uint8_t *modulus, *base, *exponent, *power;\n"
-        "} modexp_answer;\n"
-        f"static const modexp_answer modexp_answers[] = {{\n{''.join(map(row, schemes))}}};\n"
-    )
+    powers = {scheme.name: known_power(scheme, 0, exponent_length) for scheme in schemes}
+    return render(_TEMPLATE, powers=powers, exponent_length=exponent_length)

@@ -12,15 +12,15 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
-from kemsoc.firmware.toolchain.generated import c_bytes
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
+from kemsoc.support.templates import c_bytes
 
-# The frames above a scheme's call, and the margin that a wipe leaves below it.
+# The stack that the server uses above a scheme's call, plus the margin for wiping below it.
 _SERVER_STACK_BYTES = 768
-# With fewer, the UART's FIFO could overflow while the firmware checks a header.
+# With fewer cycles a bit, the UART's FIFO could overflow while the firmware checks a header.
 _CYCLES_PER_BIT = 16
 
 
@@ -55,7 +55,7 @@ def board_firmware(
         "board_settings.h": _settings_header(design, schemes, clock_hz, simulated),
     }
     sources = _sources(schemes, "board", "frames")
-    # Room matters more than speed here: none of this code is in a count.
+    # Size matters more than speed here, because no cycle count includes this code.
     flags = (*build.STRICT, "-Os")
     image = build.build(build.Recipe(design, schemes, sources, ram_bytes, flags, files=files))
     stack = deepest_stack(design, schemes) + _SERVER_STACK_BYTES
@@ -116,7 +116,7 @@ def _settings_header(
         "CLOCK_HZ": f"{clock_hz}u",
         "LED_ADDRESS": f"{memory_map.CSR_BASE + memory_map.CSR_PAGE * LED_PAGE:#x}u",
         "STACK_BYTES": deepest_stack(design, schemes),
-        # The second pass quotes it as C would.
+        # The outer `dumps` turns the JSON text into a C string literal.
         "IDENTITY": json.dumps(json.dumps(identity, separators=(",", ":"))),
     }
     return "#pragma once\n" + "".join(f"#define BOARD_{k} {v}\n" for k, v in values.items())

@@ -19,10 +19,13 @@ def api_header(
     declarations: Sequence[str] = (),
     bodies: Mapping[str, str] | None = None,
 ) -> str:
-    """`functions` gives each one's parameters. `declarations` follow the macros.
+    """The text of the header. It is no template, because families call this at every start-up.
 
-    In the scheme's own sources a function's plain name is its body, which the public function in
-    `kinds/` calls under the guard. `bodies` gives the parameters of those that have others.
+    `functions` maps each function's name to its parameters. `declarations` follow the prototypes.
+
+    A program that calls `crypto_kem_enc` reaches a public function in firmware/kinds/, which calls
+    the scheme's `crypto_kem_enc_body` under the guard. In the scheme's own sources, the plain name
+    stands for that body. `bodies` gives the parameters of bodies that differ from their function.
     """
     prefix = name.replace("-", "_")
     values = {SIZE_MACROS[field]: size for field, size in sizes.items()} | dict(macros)
