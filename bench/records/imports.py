@@ -1,14 +1,19 @@
-"""Results that take too long for a report to make: routed builds, and the outside baseline."""
+"""Reads the files of `report --import`: routed builds, and the cycles of outside implementations.
+
+These take too long for a report to measure by itself.
+"""
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.measuring.subject import OURS
-from kemsoc.bench.records import provenance, store
+from kemsoc.bench.records import fields, provenance, store
 from kemsoc.boards.flows.ecp5_routers import DEFAULT_ROUTER, ROUTERS
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, NO_OFFLOAD, OFFLOADS
@@ -18,57 +23,41 @@ from kemsoc.support.errors import UsageError
 KINDS = ("peer", "routes")
 LARGEST_FILE = 4 << 20
 
-Check = Callable[[Any], bool]
+_Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+_Positive = Annotated[int, Meta(ge=1, le=2**63 - 1)]
+_Megahertz = Annotated[float, Meta(gt=0, lt=10_000)]
+_Name = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9_ .-]{0,63}\Z")]
+_Scheme: Any = Literal[*SCHEMES]
 
-
-def _one_of(*names: str) -> Check:
-    return lambda value: value in names
-
-
-def _count(lowest: int) -> Check:
-    return lambda value: type(value) is int and lowest <= value < 1 << 63
-
-
-def _is_megahertz(value: Any) -> bool:
-    return type(value) in (int, float) and 0 < value < 10_000
-
-
-def _is_name(value: Any) -> bool:
-    return isinstance(value, str) and bool(re.fullmatch(r"[A-Za-z0-9][\w .-]{0,63}", value, re.A))
-
-
-_is_scheme = _one_of(*SCHEMES)
 _PEER = {
-    "scheme": _is_scheme,
-    "operation": _one_of(*OPERATIONS),
-    "implementation": _is_name,
-    "kind": _one_of("measured"),
-    "coupling": _one_of("sw"),
-    "cycles": _count(1),
-    "stack_bytes": _count(0),
-    "code_bytes": _count(0),
+    "scheme": _Scheme,
+    "operation": Literal[*OPERATIONS],
+    "implementation": _Name,
+    "kind": Literal["measured"],
+    "coupling": Literal["sw"],
+    "cycles": _Positive,
+    "stack_bytes": _Count,
+    "code_bytes": _Count,
 }
 _ROUTE = {
-    "board": _is_name,
-    "part": _is_name,
-    "coupling": _one_of(*COUPLINGS),
-    "offload": _one_of(*OFFLOADS, NO_OFFLOAD),
-    "config": _one_of(*CONFIGURATIONS),
-    "lanes": _count(0),
-    "schemes": lambda value: (
-        isinstance(value, list) and bool(value) and all(map(_is_scheme, value))
-    ),
-    "clock_mhz": _is_megahertz,
-    "routed_mhz": _is_megahertz,
-    "nextpnr_router": _one_of(*ROUTERS),
-    **dict.fromkeys(("luts", "flip_flops", "multipliers", "block_rams", "seed"), _count(0)),
+    "board": _Name,
+    "part": _Name,
+    "coupling": Literal[*COUPLINGS],
+    "offload": Literal[*OFFLOADS, NO_OFFLOAD],
+    "config": Literal[*CONFIGURATIONS],
+    "lanes": _Count,
+    "schemes": Annotated[list[_Scheme], Meta(min_length=1)],
+    "clock_mhz": _Megahertz,
+    "routed_mhz": _Megahertz,
+    "nextpnr_router": Literal[*ROUTERS],
+    **dict.fromkeys(("luts", "flip_flops", "multipliers", "block_rams", "seed"), _Count),
 }
-# A report.json may lack these, and its route is then stale from the start.
-_ROUTE_IDENTITY = {"route_digest": _is_name, "baudrate": _count(1), "ram_bytes": _count(1)}
+# A report.json may lack these fields. Its route then counts as stale from the start.
+_ROUTE_IDENTITY = {"route_digest": _Name, "baudrate": _Positive, "ram_bytes": _Positive}
 
 
 def read(path: Path) -> store.Stored:
-    """The file must be of this checkout and its tools, which the records are stamped with."""
+    """The records get the present commit and tool versions, so the file must come from those."""
     try:
         content = json.loads(files.read_text(path, LARGEST_FILE, "the results"))
     except (ValueError, RecursionError) as error:
@@ -87,25 +76,23 @@ def read(path: Path) -> store.Stored:
         raise UsageError(
             f"{path} is neither a build's report.json nor the output of `bench --peer --json`"
         )
-    # Each names its own optimisation level.
     return {"peer": [r | {"flags": _flags_of(r)} for r in peers]}
 
 
 def _route(report: Record, where: str) -> Record:
-    fields = _ROUTE | _ROUTE_IDENTITY if "route_digest" in report else _ROUTE
-    route = _checked({"nextpnr_router": DEFAULT_ROUTER} | report, fields, where)
+    types = _ROUTE | _ROUTE_IDENTITY if "route_digest" in report else _ROUTE
+    route = _checked({"nextpnr_router": DEFAULT_ROUTER} | report, types, where)
     return {name.removeprefix("route_"): value for name, value in route.items()}
 
 
 def _flags_of(peer: Record) -> str:
+    """Our flags, with the optimisation level that the implementation's name gives."""
     level = re.search(r" -O\w", peer["implementation"])
     return re.sub(r" -O\w", level[0], peer["flags"]) if level else str(peer["flags"])
 
 
-def _checked(record: Record, fields: Mapping[str, Check], where: str) -> Record:
-    for name, is_valid in fields.items():
-        if name not in record:
-            raise UsageError(f"{where} has no field {name!r}")
-        if not is_valid(record[name]):
-            raise UsageError(f"{where}: {name} cannot be {record[name]!r:.80}")
-    return {name: record[name] for name in fields}
+def _checked(record: Record, types: Mapping[str, Any], where: str) -> Record:
+    try:
+        return fields.checked(record, types)
+    except fields.FieldError as error:
+        raise UsageError(f"{where}: {error}") from None

@@ -4,7 +4,6 @@ import json
 from typing import NamedTuple
 
 from kemsoc.bench.records import store
-from kemsoc.support.errors import RunError
 
 FILE_NAME = "snapshot.json"
 
@@ -25,8 +24,5 @@ class Snapshot(NamedTuple):
 
 
 def load() -> Snapshot:
-    path = store.FOLDER / FILE_NAME
-    match store.read_json(path):
-        case {"format": store.FORMAT, "commit": str(commit), "amended": str() | None as amended}:
-            return Snapshot(commit, amended)
-    raise RunError(f"the results {path} are not in format {store.FORMAT}")
+    stored = store.read_fields(FILE_NAME, commit=str, amended=str | None)
+    return Snapshot(stored["commit"], stored["amended"])

@@ -5,8 +5,10 @@ import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, Literal
 
 from kemsoc.bench.measuring.measure import Record
+from kemsoc.bench.records import fields
 from kemsoc.support.errors import RunError
 
 FOLDER = Path(__file__).parents[1] / "results"
@@ -17,7 +19,7 @@ Stored = Mapping[str, list[Record]]
 
 # The fields that tell one record from another.
 KEYS = {
-    "cycles": (*("scheme", "config", "offload", "coupling", "baseline", "driver", "operation"),),
+    "cycles": ("scheme", "config", "offload", "coupling", "baseline", "driver", "operation"),
     "peer": ("scheme", "operation"),
     "routes": ("board", "schemes", "config", "lanes", "coupling", "offload"),
     "areas": ("part",),
@@ -25,21 +27,20 @@ KEYS = {
 }
 
 
-def read_json(path: Path) -> object:
+def read_fields(name: str, **types: Any) -> dict[str, Any]:
+    """Read the named fields of a file of committed results, and check their types."""
+    path = FOLDER / name
     try:
-        return json.loads(path.read_bytes())
+        return fields.checked(json.loads(path.read_bytes()), {"format": Literal[FORMAT], **types})
+    except fields.FieldError as error:
+        raise RunError(f"the results {path} are not in format {FORMAT}: {error}") from None
     except (OSError, ValueError, RecursionError) as error:
         raise RunError(f"cannot read the results {path}: {error}") from None
 
 
 def load(kind: str) -> list[Record]:
-    """The committed records."""
-    path = FOLDER / f"{kind}.json"
-    match read_json(path):
-        case {"format": int(stated), "records": list(records)} if stated == FORMAT:
-            if all(isinstance(record, dict) for record in records):
-                return records
-    raise RunError(f"the results {path} are not in format {FORMAT}")
+    """The committed records of one kind."""
+    return list(read_fields(f"{kind}.json", records=list[dict])["records"])
 
 
 def load_all() -> dict[str, list[Record]]:
@@ -47,7 +48,7 @@ def load_all() -> dict[str, list[Record]]:
 
 
 def merged(*layers: Stored) -> dict[str, list[Record]]:
-    """Each record takes the place of any earlier one of the same thing."""
+    """A record replaces any earlier one that has the same values in the fields of `KEYS`."""
 
     def of(kind: str) -> list[Record]:
         records = (record for layer in layers for record in layer.get(kind, ()))

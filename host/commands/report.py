@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemsoc.bench.records import imports, provenance, remeasure, snapshot, staleness, store
+from kemsoc.bench.records import provenance, remeasure, snapshot, staleness, store
 from kemsoc.bench.records.snapshot import Snapshot
 from kemsoc.bench.records.staleness import State
 from kemsoc.bench.report import current, plots, writing
@@ -135,6 +135,9 @@ def _require_checkout(option: str) -> None:
 
 
 def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> None:
+    # Imported here, because it loads msgspec, which would slow every command's start.
+    from kemsoc.bench.records import imports
+
     if options.update and options.calibration:
         raise UsageError("the committed results use the assumed parameters: leave out --update")
     model = read_calibration(options.calibration) if options.calibration else timing.ASSUMED
