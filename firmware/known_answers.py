@@ -14,7 +14,10 @@ FILE = "known_answers.json"
 
 
 def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) -> None:
-    """Raise unless `answers` are that record's. Counts with no digest go to the native build."""
+    """Raise unless `answers` match the record numbered `count`. `maker` names their source.
+
+    A record with no stored digest is computed by the native build, once that has passed record 0.
+    """
     expected = digests(scheme).get(str(count))
     if expected is None:
         verified_answer(scheme)
@@ -27,7 +30,7 @@ def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) 
 
 
 def verified_answer(scheme: Scheme) -> dict[str, bytes]:
-    """Record 0 in full."""
+    """All fields of record 0, from the native build and checked against their digests."""
     answers = native.record(scheme, 0)
     check(scheme, 0, answers, "the native build")
     return answers
@@ -38,7 +41,7 @@ def digests_of(answers: Mapping[str, bytes]) -> dict[str, str]:
 
 
 def digests(scheme: Scheme) -> dict[str, dict[str, str]]:
-    """By count and field, from records that outside implementations made. Count 0 is there."""
+    """The digests of an outside implementation's records, by count and field."""
     path = scheme.folder / FILE
     advice = "`kemsoc digests` makes the file from another implementation's .rsp files"
     try:

@@ -1,7 +1,8 @@
 """The parts whose areas the report needs, and their sums for a design.
 
-Synthesising 768 lanes at once takes Yosys too long. So an engine is synthesised with 32, and each
-further lane adds the difference between 64 and 32 lanes synthesised alone, over 32.
+Yosys takes too long to synthesise 768 lanes, so an engine is synthesised with 32. To find the area
+of each further lane, 64 lanes and 32 lanes are synthesised alone, and their difference is divided
+by 32.
 """
 
 from collections.abc import Mapping, Sequence
@@ -33,7 +34,7 @@ def plan(schemes: Sequence[Scheme]) -> list[Part]:
 
 
 def label(part: Part) -> str:
-    """It tells one stored part from another."""
+    """The name under which the part's area is stored."""
     units = ", ".join(unit.name.lower() for unit in sorted(part.design.units))
     capacity = part.design.capacity
     longer = f", and registers of {capacity}" * (capacity != CAPACITIES[0])
@@ -65,7 +66,10 @@ def perform(part: Part, known: cached_runs.Known) -> list[Record]:
 def of_engine(
     stored: Mapping[str, Record], scheme: Scheme, level: str, config: str = "medium"
 ) -> Area | None:
-    """`stored` holds the parts by label, and may lack some. Only a ring multiplier is scaled."""
+    """The engine's area, or None if `stored`, which holds parts by label, lacks one of its parts.
+
+    Only an engine with a ring multiplier can be scaled to another configuration.
+    """
     share = CONFIGURATIONS[config].lanes / _LANES - 1
     terms = [(1.0, _engine(scheme, level))]
     if share:

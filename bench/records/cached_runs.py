@@ -1,4 +1,4 @@
-"""One run of the plan, kept under a digest of its firmware's bytes and its Verilog."""
+"""Measures one run of the plan, and caches it under a digest of its firmware and its Verilog."""
 
 import json
 import re
@@ -21,10 +21,11 @@ from kemsoc.support import cache
 # Records that were made earlier, by their digest.
 Known = Mapping[str, list[Record]]
 
-# Raise it when the same simulation would give other records.
+# Raise this number when a change to the analysis alters the records of the same simulation.
 _ANALYSIS = "2"
+# A function computes products if its code comes from one of these files.
 _PRODUCT_SOURCE = re.compile(r"/products/|/multiply_exact\.c$|/ntt_kernels\.c$")
-# Those of matrices and of long numbers share their files with other work.
+# Products of matrices and of long numbers share their files with other work, so they go by name.
 _PRODUCT_FUNCTION = re.compile(r"soft_panel_|soft_long_(multiply|square|reduce)|\w+_strip\b")
 _FUNCTIONS_KEPT = 4
 
@@ -41,7 +42,7 @@ def _save(path: Path, records: list[Record]) -> None:
 
 
 def gateware_digest(design: Design) -> str:
-    """The Zynq's harness models its memory port. The soft core's only watches."""
+    """The Zynq's harness counts, for it models the memory port. The soft core's only watches."""
     if design.is_zynq:
         return provenance.sources_digest(programs.sources(design))
     return provenance.sources_digest(simulators.sources(design), "*.v")
@@ -95,7 +96,10 @@ def _functions(profile: Profile, image: Image) -> list[tuple[str, int, list[str]
 
 
 def _condensed(record: Record, design: Design) -> Record:
-    """Where the papers give profiles, keep the products' cycles and the dearest other functions."""
+    """The record as it is stored. It keeps a profile only at the levels that the papers profile.
+
+    That profile has the cycles of all products, and the other functions that take the most cycles.
+    """
     functions = record.pop("functions")
     if not keeps_floor(design):
         record = {name: value for name, value in record.items() if not name.startswith("floor_")}
@@ -106,11 +110,11 @@ def _condensed(record: Record, design: Design) -> Record:
         for name, cycles, sources in functions
         if not (_PRODUCT_FUNCTION.match(name) or any(map(_PRODUCT_SOURCE.search, sources)))
     }
-    dearest = sorted(others.items(), key=lambda item: -item[1])
-    # Sharif's profile of encryption has every function.
+    costliest = sorted(others.items(), key=lambda item: -item[1])
+    # Sharif's profile of encryption lists every function, so ours does too.
     if record["operation"] != "encrypt":
-        dearest = dearest[:_FUNCTIONS_KEPT]
+        costliest = costliest[:_FUNCTIONS_KEPT]
     return record | {
         "product_cycles": record["cycles"] - sum(others.values()),
-        "functions": dict(dearest),
+        "functions": dict(costliest),
     }

@@ -1,7 +1,7 @@
 """The runs that the report needs.
 
-Every scheme runs in software, and on each rival coupling at each level, so a new one joins alone.
-The two tables name the schemes that get fewer runs than that, and those that get more.
+Every scheme runs in software, and on each rival coupling at each offload level, so a new scheme
+needs no entry here. Two tables list the exceptions: schemes with fewer runs, and with more.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -18,7 +18,7 @@ from kemsoc.soc.design import BASELINES, CAPACITIES, DRIVERS, Design, design
 RIVALS = ("mmio", "dma", "si")
 # Wide simulators are slow to build, and MMIO is only the control.
 WIDE_RIVALS = ("dma", "si")
-# The report sets the cycles of these beside their floors, on SI at `full`.
+# For these, on SI at `full`, the report compares the cycles with their lower bound (the floor).
 FLOOR_SCHEMES = ("ml-kem-1024", "ntruhrss701", "sntrup761", "saber")
 FLOOR_CONFIGS = ("medium", "wide")
 
@@ -34,7 +34,7 @@ class Run(NamedTuple):
 
     @property
     def fields(self) -> dict[str, str]:
-        """What tells this run's records from those of the others."""
+        """The fields and values that identify this run's records."""
         names = ["coupling", "offload", "config", "baseline"]
         names += ["driver"] * (self.design.coupling == "zynq")
         return {"scheme": self.scheme.name} | {name: getattr(self.design, name) for name in names}
@@ -49,12 +49,12 @@ def _family(name: str) -> list[str]:
 
 
 def _with_units_of(level: str, scheme: Scheme, chosen: Design) -> Design:
-    """A long run pays for building a simulator without the idle units. They change no cycle."""
+    """Leave out the idle units. The cycles stay the same, and a long simulation ends sooner."""
     return replace(chosen, units=units_needed([scheme], level))
 
 
 _USUAL_BELOW_FULL = _grid(RIVALS, "mul", "hash")
-# In place of those.
+# The schemes that get other runs than `_USUAL_BELOW_FULL`.
 _FEWER_BELOW_FULL: dict[str, Sequence[Design]] = {
     # RSA's three levels are one program on one engine.
     **dict.fromkeys(_family("modexp"), ()),
@@ -93,7 +93,7 @@ _FURTHER: list[tuple[Collection[str], list[Design]]] = [
             ),
         ],
     ),
-    # That of Nguyen et al.
+    # The experiment of Nguyen et al.
     (quoted.NGUYEN_CIRCUITS, [design("zynq-sw"), design("zynq", "mul")]),
 ]
 
@@ -105,14 +105,14 @@ def runs(schemes: Sequence[Scheme]) -> list[Run]:
 
 
 def for_encryption(chosen: Design) -> Design:
-    """With the longest registers, so that all sets share a simulator. That changes no cycle."""
+    """Use the longest registers, so that all sets share a simulator. The cycles stay the same."""
     return replace(chosen, capacity=CAPACITIES[-1]) if chosen.has_engine else chosen
 
 
 def _designs(scheme: Scheme) -> Iterable[Design]:
     below_full = _FEWER_BELOW_FULL.get(scheme.name, _USUAL_BELOW_FULL)
     if Unit.PRIME_INVERTER in scheme.units:
-        # Inverting in software makes these long.
+        # These runs are long, because they invert in software.
         below_full = [_with_units_of("hash", scheme, item) for item in below_full]
     further = (item for names, items in _FURTHER if scheme.name in names for item in items)
     every = [design("sw"), *below_full, *_grid(RIVALS, "full"), *further]

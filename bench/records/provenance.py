@@ -11,13 +11,13 @@ from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-# Writing these is what a report does, and changes no result.
+# A report writes these itself, so a change to them does not make the checkout dirty.
 _OUTPUTS = ("README.md", "docs", "bench/results")
 
 
 @functools.cache
 def commit() -> str | None:
-    """With "-dirty" if sources were changed since. None outside a Git checkout."""
+    """The commit's id, with "-dirty" if sources have changed since. None outside a checkout."""
     if not (CHECKOUT / ".git").exists():
         return None
 
@@ -51,6 +51,6 @@ def of_routing() -> dict[str, str | None]:
 
 @functools.cache
 def sources_digest(folder: Path, pattern: str = "[!.]*") -> str:
-    """Of the Verilog and C++ in a folder."""
+    """A digest of the Verilog and C++ in a folder."""
     paths = [path for path in sorted(folder.glob(pattern)) if path.is_file()]
     return cache.digest(*(part for path in paths for part in (path.name, digests.of_file(path))))

@@ -1,4 +1,4 @@
-"""Everything that the report measures. What finishes is kept, whatever happens to the rest."""
+"""Lists the steps that a report measures, and runs them. A step that fails stops no other."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,7 +15,7 @@ from kemsoc.support.parallel import Observer, Task, run_tasks
 
 
 class Step(NamedTuple):
-    """`fields` are what the step's records have in common, and those of no other step."""
+    """One measurement. `fields` holds the values that identify its records."""
 
     kind: str
     label: str
@@ -57,9 +57,9 @@ def _area_step(part: Part) -> Step:
 def collect(
     todo: Sequence[Step], earlier: store.Stored, observer: Observer, jobs: int | None = None
 ) -> tuple[store.Stored, list[Failure]]:
-    """A record of `earlier` stands in for a step whose firmware and Verilog have not changed."""
+    """Run the steps. One whose firmware and Verilog are unchanged reuses its `earlier` records."""
     if todo:
-        # What would fail every step fails now, and once.
+        # An unusable cache or a missing tool is reported once here, and not by every step.
         cache.check_cache()
         provenance.of_simulation()
 
@@ -81,7 +81,7 @@ def collect(
 
 
 def planned(stored: store.Stored, schemes: Sequence[Scheme]) -> store.Stored:
-    """Without the records of other schemes, and of parts that these do not need."""
+    """Drop the records of other schemes, and the areas of parts that these schemes do not need."""
     names = {scheme.name for scheme in schemes}
     parts = set(map(areas.label, areas.plan(schemes)))
     return {

@@ -1,7 +1,7 @@
 """Digests of the sources that a result is built from.
 
-They need no compiler run and no Verilog, so all of them take a second or two. They err on one
-side: an edit that leaves the firmware and the Verilog as they were may still change a digest.
+Nothing is compiled and no Verilog is generated, so all the digests take a second or two. They are
+cautious: an edit may change a digest though it leaves the firmware and the Verilog as they were.
 """
 
 import ast

@@ -19,7 +19,7 @@ class State(Enum):
 
 
 class Verdict(NamedTuple):
-    """`kind` is a kind of records. `subject` is the scheme of a run, and otherwise empty."""
+    """`kind` is a key of `store.KEYS`. `subject` is the scheme of a run, and otherwise empty."""
 
     kind: str
     subject: str
@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
 
 
 def verdicts(stored: store.Stored, schemes: Sequence[Scheme]) -> list[Verdict]:
-    """Of every step that a report of these schemes takes, and of every route with one of them."""
+    """Judge every step of a report on these schemes, and every route that holds one of them."""
     names = {scheme.name for scheme in schemes}
     routes = [route for route in stored["routes"] if names.intersection(route["schemes"])]
     checks = [Task(route["board"], partial(_of_route, route)) for route in routes]

@@ -70,8 +70,8 @@ def web_page(report: Report) -> str:
 def refilled(text: str, results: Results) -> str:
     """Refill every `<!-- report NAME -->` ... `<!-- end -->` of a page of the docs.
 
-    A name is `snapshot`, `findings`, `headline-findings` or that of a table. Without its records,
-    a block is empty.
+    NAME is `snapshot`, `findings`, `headline-findings` or the name of a table. A block stays empty
+    if its records are missing.
     """
     blocks = dict.fromkeys(contents.TABLES, "")
     blocks |= {name: as_markdown(table) for name, table in contents.tables(results).items()}

@@ -8,6 +8,7 @@ from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point
 from kemsoc.support import cache, files
 
+# Each file holds a digest of its row in this field, which shows any damage.
 _SEAL = "row_digest"
 
 
@@ -22,7 +23,7 @@ class Journal:
         files.check_writable(self._folder / "point.json")
 
     def read(self, point: Point) -> Record | None:
-        """A damaged row counts as none."""
+        """The row of a finished point. None if it is missing or damaged."""
         try:
             row = dict(json.loads(self._path(point).read_bytes()))
         except (OSError, ValueError, TypeError, RecursionError):

@@ -23,7 +23,7 @@ def ring_header(n: int, q: int, root: int) -> str:
         "Q": q,
         "BITS": bits,
         "LAYERS": layers,
-        # For the engine, and as SOFT_FRACTION in ops/ntt/ntt_kernels.h has them for software.
+        # The engine loads the roots packed. Software uses SOFT_FRACTION of ops/ntt/ntt_kernels.h.
         "PACKED_ROOTS": _array(packed.to_bytes(bits * len(roots) // 8, "little")),
         "TWIDDLE_FRACTIONS": _array(-(-(value << 32) // q) for value in roots),
     }

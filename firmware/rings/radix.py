@@ -8,7 +8,11 @@ _TREE_LIMIT = 1 << 14
 
 
 class Pass(NamedTuple):
-    """`count` digits become numbers of `digits` digits, each of which sheds `shed` bytes."""
+    """One pass of an encoding, which merges `digit_count` digits into groups of `digits` each.
+
+    Each group emits ("sheds") its lowest `shed` bytes, and the rest is a digit of the next pass.
+    The last digit has its own radix, and the last group its own number of bytes.
+    """
 
     digit_count: int
     radix: int
@@ -31,12 +35,12 @@ class Pass(NamedTuple):
 
 
 def groups(count: int, radix: int, digits: int, size: int, last_size: int) -> list[Pass]:
-    """Round 1: whole numbers of `size` bytes."""
+    """The encoding of round 1: a single pass, in which each group fills `size` bytes."""
     return [Pass(count, radix, radix, digits, size, last_size)]
 
 
 def tree(count: int, radix: int) -> list[Pass]:
-    """Round 3: merge neighbours until one number is left, and then shed all of that."""
+    """The encoding of round 3: merge neighbours until one number is left, and emit all of it."""
     passes, last = [], radix
     while count > 1:
         shed, next_radix = _shed(radix * radix, _TREE_LIMIT)
