@@ -55,7 +55,9 @@ def of_part(part: parts.Part) -> str:
 def _of_gateware(has_engine: bool, is_zynq: bool) -> str:
     paths = [*_files(_SOC, is_zynq), *(_files(_SIM / "zynq" / "harness", True) * is_zynq)]
     if has_engine:
-        paths += [*_files(_ISA), *_files(_CORES)]
+        # The instruction set's Python model shapes no Verilog.
+        paths += [path for path in _files(_ISA) if not path.is_relative_to(_ISA / "model")]
+        paths += _files(_CORES)
     return cache.digest(_of_files(paths), *map(metadata.version, _GATEWARE_PACKAGES))
 
 
