@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kemsoc.bench.measuring.measure import Record
-from kemsoc.bench.records import remeasure, store
+from kemsoc.bench.records import report_steps, store
 from kemsoc.boards import digests
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support.parallel import Observer, Task, run_tasks
@@ -33,12 +33,12 @@ def verdicts(stored: store.Stored, schemes: Sequence[Scheme]) -> list[Verdict]:
     routes = [route for route in stored["routes"] if names.intersection(route["schemes"])]
     checks = [Task(route["board"], partial(_of_route, route)) for route in routes]
     return [
-        *(_of_step(step, stored[step.kind]) for step in remeasure.steps(schemes)),
+        *(_of_step(step, stored[step.kind]) for step in report_steps.steps(schemes)),
         *run_tasks("Checking the routes", checks, Observer()),
     ]
 
 
-def _of_step(step: remeasure.Step, records: Sequence[Record]) -> Verdict:
+def _of_step(step: report_steps.Step, records: Sequence[Record]) -> Verdict:
     found = {r.get("source_digest") for r in records if step.fields.items() <= r.items()}
     state = State.CURRENT if found == {step.source_digest()} else State.STALE
     subject = step.fields.get("scheme", "")

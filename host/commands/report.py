@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemsoc.bench.records import provenance, remeasure, snapshot, staleness, store
+from kemsoc.bench.records import provenance, report_steps, snapshot, staleness, store
 from kemsoc.bench.records.snapshot import Snapshot
 from kemsoc.bench.records.staleness import State
 from kemsoc.bench.report import current, plots, writing
@@ -120,8 +120,8 @@ def _rewrite_readme(jobs: int | None) -> None:
     _require_checkout("--readme")
     files.check_writable(current.README)
     current.block_in(current.README.read_text("utf-8"))  # fail before the runs
-    todo = list(map(remeasure.run_step, current.RUNS))
-    fresh, failures = remeasure.collect(todo, {}, progress.observer(), jobs)
+    todo = list(map(report_steps.run_step, current.RUNS))
+    fresh, failures = report_steps.collect(todo, {}, progress.observer(), jobs)
     _raise_failures(failures, len(todo), "the README stays as it was")
     page = current.README.read_text("utf-8")
     page = current.refilled(page, fresh["cycles"], cpus.compiler_version())
@@ -136,12 +136,12 @@ def _require_checkout(option: str) -> None:
 
 def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> None:
     # Imported here, because it loads msgspec, which would slow every command's start.
-    from kemsoc.bench.records import imports
+    from kemsoc.bench.records import imported_results
 
     if options.update and options.calibration:
         raise UsageError("the committed results use the assumed parameters: leave out --update")
     model = read_calibration(options.calibration) if options.calibration else timing.ASSUMED
-    imported = [imports.read(path) for path in options.imports]
+    imported = [imported_results.read(path) for path in options.imports]
     if options.update:
         _require_checkout("--update")
     plots.require_matplotlib()
@@ -151,14 +151,14 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     committed = store.load_all()
     # A report of your own measures for itself whatever it can.
     uses_all = options.update or options.stored
-    earlier = committed if uses_all else {kind: committed[kind] for kind in imports.KINDS}
-    todo = [] if options.stored else remeasure.steps(schemes)
-    fresh, failures = remeasure.collect(todo, earlier, progress.observer(), options.jobs)
+    earlier = committed if uses_all else {kind: committed[kind] for kind in imported_results.KINDS}
+    todo = [] if options.stored else report_steps.steps(schemes)
+    fresh, failures = report_steps.collect(todo, earlier, progress.observer(), options.jobs)
     shown = list(SCHEMES.values()) if options.update else schemes
     records: store.Stored = store.merged(earlier, fresh, *imported)
     # A redrawn snapshot keeps all its records, whatever today's code would plan.
     if not (options.update and options.stored):
-        records = remeasure.planned(records, shown)
+        records = report_steps.planned(records, shown)
     is_whole = bool(todo) and len(schemes) == len(SCHEMES) and not failures
     origin = _snapshot_after(is_whole, bool(todo or imported)) if uses_all else None
     results = Results(records, model, origin)
@@ -182,7 +182,7 @@ def _snapshot_after(is_whole: bool, has_new_records: bool) -> Snapshot:
     return earlier._replace(amended=present) if has_new_records else earlier
 
 
-def _raise_failures(failures: Sequence[remeasure.Failure], total: int, fate: str) -> None:
+def _raise_failures(failures: Sequence[report_steps.Failure], total: int, fate: str) -> None:
     if failures:
         causes = (f"{label}: {textwrap.indent(cause, '    ').strip()}" for label, cause in failures)
         raise RunError("\n  ".join([f"{len(failures)} of {total} runs failed ({fate}):", *causes]))

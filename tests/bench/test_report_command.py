@@ -10,7 +10,7 @@ import pytest
 
 import made_up_results as made_up
 from kemsoc.bench.measuring import measure
-from kemsoc.bench.records import cached_runs, plan, provenance, remeasure, store
+from kemsoc.bench.records import cached_runs, plan, provenance, report_steps, store
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain.image import Image
@@ -130,8 +130,8 @@ def test_comments_and_the_order_of_blocks_change_no_digest(tmp_path):
 def test_a_committed_record_stands_in_for_its_run(kept_runs, monkeypatch):
     subject = measure.our_subject(design("si"), SCHEME)
     record = {"scheme": SCHEME.name, "cycles": 1, "digest": cached_runs.digest_of(subject)}
-    step = next(s for s in remeasure.steps([SCHEME]) if "si/full" in s.label)
-    fresh, failures = remeasure.collect([step], {"cycles": [record]}, Observer())
+    step = next(s for s in report_steps.steps([SCHEME]) if "si/full" in s.label)
+    fresh, failures = report_steps.collect([step], {"cycles": [record]}, Observer())
     stamped = record | {"source_digest": step.source_digest()}
     assert (fresh["cycles"], failures, kept_runs()) == ([stamped], [], {})
 
@@ -143,9 +143,9 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
         wanted = {"coupling": run.design.coupling, "offload": run.design.offload}
         return [r for r in made_up.stored([SCHEME])["cycles"] if wanted.items() <= r.items()]
 
-    every_step = remeasure.steps
+    every_step = report_steps.steps
     monkeypatch.setattr(cached_runs, "perform", perform)
-    monkeypatch.setattr(remeasure, "steps", lambda schemes: every_step(schemes)[:10])
+    monkeypatch.setattr(report_steps, "steps", lambda schemes: every_step(schemes)[:10])
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     assert cli.main(["report", SCHEME.name, "--output-dir", str(tmp_path)]) == 1
     errors = capsys.readouterr().err

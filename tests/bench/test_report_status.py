@@ -5,7 +5,15 @@ import shutil
 
 import pytest
 
-from kemsoc.bench.records import imports, provenance, remeasure, snapshot, sources, staleness, store
+from kemsoc.bench.records import (
+    imported_results,
+    provenance,
+    report_steps,
+    snapshot,
+    source_digests,
+    staleness,
+    store,
+)
 from kemsoc.bench.records.snapshot import Snapshot
 from kemsoc.bench.records.staleness import State
 from kemsoc.bench.report import writing
@@ -21,7 +29,7 @@ SABER, NTRU = SCHEMES["saber"], SCHEMES["ntruhps2048509"]
 
 def current_records(schemes):
     stored = {kind: [] for kind in store.KEYS}
-    for step in remeasure.steps(schemes):
+    for step in report_steps.steps(schemes):
         stored[step.kind].append(step.fields | {"source_digest": step.source_digest()})
     return stored
 
@@ -31,13 +39,13 @@ def edit(monkeypatch):
     """Makes one source file look changed."""
 
     def forget():
-        sources._of_gateware.cache_clear()
-        sources._of_common_firmware.cache_clear()
+        source_digests._of_gateware.cache_clear()
+        source_digests._of_common_firmware.cache_clear()
 
     def change(name):
-        changed, of_file = provenance.CHECKOUT / name, sources._of_file
+        changed, of_file = provenance.CHECKOUT / name, source_digests._of_file
         assert changed.is_file()
-        monkeypatch.setattr(sources, "_of_file", lambda p: of_file(p) + "!" * (p == changed))
+        monkeypatch.setattr(source_digests, "_of_file", lambda p: of_file(p) + "!" * (p == changed))
         forget()
 
     yield change
@@ -68,9 +76,11 @@ def test_an_edit_makes_just_what_it_is_part_of_stale(edit, name, is_affected):
 
 
 def test_a_comment_is_no_edit():
-    assert sources.code_of('"""Why."""\n\nx = 1  # one\n', ".py") == sources.code_of("x = 1", ".py")
-    assert sources.code_of("// Why.\nint x; /* one\n two */\n", ".c") == "int x;"
-    assert sources.code_of('puts("a // b");', ".c") == 'puts("a // b");'
+    assert source_digests.code_of('"""Why."""\n\nx = 1  # one\n', ".py") == source_digests.code_of(
+        "x = 1", ".py"
+    )
+    assert source_digests.code_of("// Why.\nint x; /* one\n two */\n", ".c") == "int x;"
+    assert source_digests.code_of('puts("a // b");', ".c") == 'puts("a // b");'
 
 
 @pytest.fixture
@@ -109,7 +119,7 @@ def test_an_imported_route_is_current_while_its_digest_is(tmp_path):
     report = ROUTE | {"baudrate": 115200, "ram_bytes": 48 * 1024}
     path = tmp_path / "report.json"
     path.write_text(json.dumps(report | {"route_digest": digests.route_digest(report)}))
-    [route] = imports.read(path)["routes"]
+    [route] = imported_results.read(path)["routes"]
     stored = current_records([NTRU]) | {"routes": [route, route | {"seed": route["seed"] + 1}]}
     states = [v.state for v in staleness.verdicts(stored, [NTRU]) if v.kind == "routes"]
     assert states == [State.CURRENT, State.STALE]
@@ -119,7 +129,7 @@ def test_an_imported_route_is_current_while_its_digest_is(tmp_path):
     ("arguments", "failures", "expected"),
     [
         ([], [], Snapshot("def456")),
-        ([], [remeasure.Failure("a run", "its cause")], Snapshot("abc123", "def456")),
+        ([], [report_steps.Failure("a run", "its cause")], Snapshot("abc123", "def456")),
         (["saber"], [], Snapshot("abc123", "def456")),
         (["--stored"], [], Snapshot("abc123")),
     ],
@@ -129,7 +139,7 @@ def test_only_a_whole_update_makes_a_new_snapshot(
 ):
     written = {}
     monkeypatch.setattr(provenance, "commit", lambda: "def456")
-    monkeypatch.setattr(remeasure, "collect", lambda *_: ({}, failures))
+    monkeypatch.setattr(report_steps, "collect", lambda *_: ({}, failures))
     monkeypatch.setattr(writing, "documents", lambda *_: {})
     monkeypatch.setattr(writing, "write", lambda texts, _folder: written.update(texts))
     assert cli.main(["report", "--update", *arguments]) == len(failures)

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemsoc.bench.records import imports, store
+from kemsoc.bench.records import imported_results, store
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.bench.sweep.journal import Journal
@@ -236,7 +236,7 @@ def test_damaged_calibration_files_give_sane_numbers_or_are_refused(path, data):
 @given(broken_json(ROUTE) | broken_json([PEER]))
 def test_damaged_imports_keep_their_types_or_are_refused(path, data):
     with read_or_refused(path, data):
-        [(kind, [record])] = imports.read(path).items()
+        [(kind, [record])] = imported_results.read(path).items()
         for name, value in (ROUTE if kind == "routes" else PEER).items():
             kinds = (int, float) if name.endswith("_mhz") else (type(value),)
             assert type(record.get(name, value)) in kinds

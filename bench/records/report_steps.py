@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kemsoc.bench import transfers
 from kemsoc.bench.measuring.measure import Record
-from kemsoc.bench.records import areas, cached_runs, plan, provenance, sources, store
+from kemsoc.bench.records import areas, cached_runs, plan, provenance, source_digests, store
 from kemsoc.boards.areas.parts import Part
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache
@@ -38,18 +38,18 @@ def steps(schemes: Sequence[Scheme]) -> list[Step]:
 
 
 def run_step(run: plan.Run) -> Step:
-    digest = partial(sources.of_run, run)
+    digest = partial(source_digests.of_run, run)
     return Step("cycles", run.label, run.fields, digest, partial(cached_runs.perform, run))
 
 
 def _transfers_step(coupling: str) -> Step:
-    digest = partial(sources.of_run, transfers.run_on(coupling), transfers.PROGRAM)
+    digest = partial(source_digests.of_run, transfers.run_on(coupling), transfers.PROGRAM)
     perform = partial(transfers.perform, coupling)
     return Step("transfers", f"transfers on {coupling}", {"coupling": coupling}, digest, perform)
 
 
 def _area_step(part: Part) -> Step:
-    name, digest = areas.label(part), partial(sources.of_part, part)
+    name, digest = areas.label(part), partial(source_digests.of_part, part)
     perform = partial(areas.perform, part)
     return Step("areas", f"the area of the {name}", {"part": name}, digest, perform)
 
