@@ -1,9 +1,10 @@
-"""`kemsoc compare`."""
+"""`kemsoc compare`: one table for each scheme, and a legend of the names in those tables."""
 
 import argparse
+import textwrap
 from collections.abc import Sequence
 
-from kemsoc.bench.measuring import comparison
+from kemsoc.bench.measuring import comparison, winner
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
@@ -19,11 +20,17 @@ from kemsoc.soc.design import (
     Design,
 )
 
-_LEGEND = """\
-Cycles are measured on the RTL in Verilator, from call to return with cold caches, and every
-answer is checked. Speed-ups are over {} on the same core.
-SI vs DMA is the DMA's cycles over SI's: above 1, the custom instructions are faster."""
-_TUNED_BASELINE = "the faster of our software and an outside one"
+_LEVELS = {
+    "mul": "polynomial and matrix products",
+    "hash": "products, hashing and AES",
+    "full": "everything; the CPU only moves keys, ciphertexts and random bytes",
+}
+_COUPLINGS = {
+    "mmio": "memory-mapped I/O: the CPU stores and loads every command and word",
+    "dma": "commands as on MMIO, but a bus master moves the data to and from RAM",
+    "si": "special instructions: commands and data pass through CPU registers",
+}
+_TEXT_COLUMNS = 80
 
 
 def register(commands: shared.Commands) -> None:
@@ -58,9 +65,17 @@ def _compare(options: argparse.Namespace) -> None:
             if group:
                 show([record for record in group if record["scheme"] == scheme.name])
     output.print_spread(records)
+    levels = {record["offload"] for record in records}
+    _print_meanings(
+        "The level says what the engine does in place of the CPU:",
+        {level: text for level, text in _LEVELS.items() if level in levels},
+    )
     baseline = f"software with {options.baseline} products"
     if measured:
-        print(_LEGEND.format(_TUNED_BASELINE if options.baseline == TUNED else baseline))
+        tuned = "our software on the same CPU, or over another project's where that is faster"
+        _print_legend(
+            measured, tuned if options.baseline == TUNED else f"{baseline} on the same CPU"
+        )
     if modelled:
         print(zynq_tables.legend(modelled))
         print(f"Its speed-ups are over our {baseline} on the A53.")
@@ -75,18 +90,47 @@ def _designs(options: argparse.Namespace) -> list[Design]:
     )
 
 
+def _couplings_in(records: Sequence[Record]) -> list[str]:
+    """Those that have an engine, in the order of the columns."""
+    ran = {record["coupling"] for record in records if record["offload"] != NO_OFFLOAD}
+    return [coupling for coupling in COUPLINGS if coupling in ran]
+
+
+def _print_meanings(heading: str, meanings: dict[str, str]) -> None:
+    if meanings:
+        print(heading, *(f"  {name:<6}{text}" for name, text in meanings.items()), sep="\n")
+
+
+def _print_legend(records: Sequence[Record], baseline: str) -> None:
+    couplings = _couplings_in(records)
+    _print_meanings(
+        "The coupling says how the CPU reaches the engine:",
+        {coupling.upper(): _COUPLINGS[coupling] for coupling in couplings},
+    )
+    sentences = [
+        "Cycles are measured on the RTL in Verilator, from call to return with cold caches, and "
+        "every answer is checked."
+    ]
+    if couplings:
+        sentences.append(f"A speed-up is over {baseline}.")
+    if len(couplings) > 1:
+        sentences.append(winner.EXPLANATION)
+    print(textwrap.fill(" ".join(sentences), _TEXT_COLUMNS))
+
+
 def _print_scheme(records: Sequence[Record]) -> None:
     found = {(r["operation"], r["offload"], r["coupling"]): r for r in records}
-    couplings = [c for c in COUPLINGS if c != "sw" and any(key[2] == c for key in found)]
+    couplings = _couplings_in(records)
     levels = [level for level in OFFLOADS if any(key[1] == level for key in found)]
-    has_duel = {"si", "dma"} <= set(couplings)
+    has_winner = len(couplings) > 1
 
     def row(operation: str, level: str) -> list[str]:
         cells = []
         for record in (found[operation, level, coupling] for coupling in couplings):
             cells += [f"{record['cycles']:,}", output.ratio(record["speedup"])]
-        if has_duel:
-            cells.append(f"{found[operation, level, 'si']['si_vs_dma']:.3f}")
+        if has_winner:
+            cycles = {name: found[operation, level, name]["cycles"] for name in couplings}
+            cells.append(winner.winner(cycles))
         return [level, *cells]
 
     sections, operations = [], dict.fromkeys(record["operation"] for record in records)
@@ -95,12 +139,12 @@ def _print_scheme(records: Sequence[Record]) -> None:
         first, *others = [row(operation, level) for level in levels] or [[]]
         sections.append([[operation, software, *first], *(["", "", *cells] for cells in others)])
     baseline = records[0]["baseline"]
-    headings = ["", "software" if baseline == TUNED else f"{baseline}\nsoftware"]
+    headings = ["", "software\ncycles" if baseline == TUNED else f"{baseline}\nsoftware"]
     headings += ["level"] * bool(levels)
     headings += [
         text for coupling in couplings for text in (f"{coupling.upper()}\ncycles", "speed\n-up")
     ]
-    headings += ["SI vs\nDMA"] * has_duel
+    headings += ["winner"] * has_winner
 
     last = records[-1]
     lanes = output.lanes(last)

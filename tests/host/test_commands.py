@@ -3,12 +3,14 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import time
 
 import pytest
 
+from kemsoc.bench.measuring.winner import winner
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.options import whole_number
@@ -55,6 +57,32 @@ def test_compare_in_every_format():
     assert [int(row["cycles"]) for row in rows] == [record["cycles"] for record in records]
     text = kemsoc(*arguments, env=os.environ | {"COLUMNS": "30"}).stdout
     assert all(f"{record['cycles']:,}" in text for record in records)
+    [line] = [line for line in text.splitlines() if line.startswith("encaps")]
+    assert line.endswith(winner({c: found["encaps", c]["cycles"] for c in ("mmio", "dma", "si")}))
+    assert explained_in(text) == ["full", "MMIO", "DMA", "SI"]
+
+
+def explained_in(text):
+    return re.findall(r"(?m)^  (\w+)  +[a-z]", text)
+
+
+def test_compare_explains_only_what_it_shows():
+    alone = kemsoc("compare", NAME, "--offload", "full", "--coupling", "si").stdout
+    assert explained_in(alone) == ["full", "SI"]
+    assert "winner" not in alone
+
+
+@pytest.mark.parametrize(
+    ("cycles", "text"),
+    [
+        ({"mmio": 400, "dma": 150, "si": 200}, "DMA by 25.0%"),
+        ({"mmio": 100, "dma": 400, "si": 99}, "SI by 1.0%"),
+        ({"dma": 1_000_000, "si": 999_999}, "SI by <0.1%"),
+        ({"mmio": 9, "dma": 7, "si": 7}, "a tie"),
+    ],
+)
+def test_the_winners_lead_is_over_the_runner_up(cycles, text):
+    assert winner(cycles) == text
 
 
 def test_bench_splits_every_cycle():
