@@ -2,14 +2,15 @@
 
 import re
 
+from kemsoc.bench.measuring import winner
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.records import plan, provenance, store
-from kemsoc.bench.report import couplings, pages
+from kemsoc.bench.report import pages
 from kemsoc.bench.report.findings import the_standard
 from kemsoc.bench.report.results import HEADLINE_SCHEMES, Results
-from kemsoc.bench.report.table import as_markdown
+from kemsoc.bench.report.table import Row, Table, as_markdown, figure
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.soc.design import design
+from kemsoc.soc.design import CONFIGURATIONS, design
 from kemsoc.support.errors import UsageError
 
 README = provenance.CHECKOUT / "README.md"
@@ -27,7 +28,7 @@ def block_in(page: str) -> str:
 
 
 def opening(compiler: str) -> str:
-    """It names the compiler, since another one gives slightly other counts."""
+    """The block's first line names the compiler, since counts differ a little between compilers."""
     return f"<!-- current, by ./kemsoc report --readme with {compiler} -->"
 
 
@@ -35,13 +36,29 @@ def block(fresh: list[Record], compiler: str) -> str:
     """`fresh` holds the records of RUNS. Those of software are the snapshot's."""
     software = [record for record in store.load("cycles") if record["offload"] == "none"]
     results = Results({"cycles": software + fresh, "peer": store.load("peer")})
-    table = couplings.headline(results)
-    note = (
-        f"{table.note} The MMIO, DMA and SI columns are of the present code. Software's cycles are "
-        "from the snapshot below."
-    )
-    parts = [as_markdown(table._replace(note=note)), pages.markdown_finding(the_standard(results))]
+    parts = [as_markdown(_table(results)), pages.markdown_finding(the_standard(results))]
     return "\n".join([opening(compiler), "\n\n".join(parts), "<!-- end -->"])
+
+
+def _table(results: Results) -> Table:
+    def row(scheme: str, operation: str, level: str) -> Row:
+        cycles = dict(zip(plan.RIVALS, results.rivals(scheme, operation, level), strict=True))
+        software = results.software(scheme, operation)["cycles"]
+        speedup = f"{figure(results.baseline(scheme, operation) / cycles['si'])}x"
+        return (scheme, operation, software, *cycles.values(), speedup, winner.winner(cycles))
+
+    return Table(
+        "Cycles with everything offloaded",
+        f"Measured in Verilator, with {CONFIGURATIONS['medium'].lanes} multiplier lanes. The "
+        "couplings' cycles are of the present code, and software's of the snapshot below. "
+        f"{winner.EXPLANATION}",
+        (
+            *("Scheme", "Operation", "Software", *map(str.upper, plan.RIVALS)),
+            *("SI's speed-up over software", "Winner"),
+        ),
+        2,
+        [row(*case) for case in results.cases(results.headline, ["full"])],
+    )
 
 
 def refilled(page: str, fresh: list[Record], compiler: str) -> str:

@@ -46,11 +46,12 @@ def the_estimate(results: Results) -> Finding:
     measured = [1 / item.measured_gain - 1 for item in items]
     errors = [item.product_error for item in items]
     return Finding(
-        f"The estimate says that special instructions (SI) beat DMA{verdict}.",
-        "Applied to our DMA runs of their KEMs on the same VexRiscv, the method of Farahmand "
-        f"et al. predicts {_signed(predicted, 'more', 'fewer')} cycles with SI. We measure "
-        f"{_signed(measured, 'more', 'fewer')}. For the products alone, which are all that it "
-        f"estimates, it is {_signed(errors, 'too high', 'too low', 0)}.",
+        f"A published estimate says that special instructions (SI) beat DMA{verdict}.",
+        "Farahmand et al. estimate SI as a DMA run without the DMA's set-up. For their four KEMs "
+        "on our SoC, with only the polynomial products offloaded, that predicts "
+        f"{_signed(predicted, 'more', 'fewer')} cycles than the DMA takes. We measure "
+        f"{_signed(measured, 'more', 'fewer')}. For the cycles of the products alone, the "
+        f"estimate is {_signed(errors, 'too high', 'too low', 0)}.",
     )
 
 
@@ -67,9 +68,9 @@ def the_cause(results: Results) -> Finding:
     slower = "more slowly than" if min(words("si")) > max(words("dma")) else "about as fast as"
     return Finding(
         f"The CPU moves operands {slower} the DMA streams them.",
-        f"The method assumes the same rate, but SI takes {span(words('si'), '.1f')} cycles a word "
-        f"and the DMA {span(words('dma'), '.1f')}. With warm caches and its set-up counted, the "
-        f"DMA is faster {overtakes('send', 'warm')} when sending and "
+        f"The estimate assumes the same rate, but SI takes {span(words('si'), '.1f')} cycles a "
+        f"word and the DMA {span(words('dma'), '.1f')}. With warm caches and its set-up counted, "
+        f"the DMA is faster {overtakes('send', 'warm')} when sending and "
         f"{overtakes('receive', 'warm')} when receiving; with cold ones, "
         f"{overtakes('send', 'cold')} and {overtakes('receive', 'cold')}.",
     )
@@ -89,9 +90,9 @@ def the_paper(results: Results) -> Finding:
         f"On the paper's own platform its conclusion {'should stand' if holds else 'is in doubt'}.",
         f"Its DMA takes {span((paper.setup_cycles for paper in papers), ',')} cycles to set up, "
         f"where ours takes {span((item.dma['setup_cycles'] for item in items), ',')}. It predicts "
-        f"a gain of {span(gain.instruction for gain in gains)} times from dropping that, which is "
-        f"the instruction's doing, and a further {span(gain.clock for gain in gains)} times from a "
-        "faster clock. With our measured SI cycles for the products, its estimated speed-ups would "
+        f"a gain of {span(gain.instruction for gain in gains)} times from dropping the set-up, and "
+        f"a further {span(gain.clock for gain in gains)} times from a faster clock. With our "
+        "measured SI cycles for the products, its estimated speed-ups would "
         f"be {_signed(changes, 'higher', 'lower')} (modelled).",
     )
 
@@ -137,11 +138,12 @@ def the_level(results: Results) -> Finding:
     level_wins = median(full) / median(mul) > 1 + max(map(abs, to_mmio + to_dma))
     return Finding(
         f"What is offloaded matters {'more' if level_wins else 'less'} than the coupling.",
-        f"With 32 lanes, SI is {span(mul, '.1f')} times as fast as tuned software with the "
-        f"products offloaded, and {span(full, '.0f')} times with everything. It beats MMIO in "
+        f"With 32 multiplier lanes, SI is {span(mul, '.1f')} times as fast as tuned software when "
+        f"the engine does only the products, and {span(full, '.0f')} times when it does "
+        "everything. Over all KEMs, operations and offload levels, SI beats MMIO in "
         f"{_of(sum(x < 0 for x in to_mmio), len(to_mmio))} cases and the DMA in "
-        f"{_of(sum(x < 0 for x in to_dma), len(to_dma))}. Against the DMA it takes "
-        f"{_signed(to_dma, 'more', 'fewer')} cycles"
+        f"{_of(sum(x < 0 for x in to_dma), len(to_dma))}. It takes "
+        f"{_signed(to_dma, 'more', 'fewer')} cycles than the DMA"
         + (f", and with 768 lanes {_signed(wide, 'more', 'fewer')}." if wide else "."),
     )
 
@@ -149,12 +151,11 @@ def the_level(results: Results) -> Finding:
 def the_area(results: Results) -> Finding:
     extra = results.host_area("dma")["luts"] - results.host_area("si")["luts"]
     engines = some(results.engine_area, [(scheme, "full") for scheme in results.kems])
-    share = max(abs(extra) / engine["luts"] for engine in engines)
     return Finding(
-        f"SI is {'smaller' if extra > 0 else 'larger'} than DMA{', by little' * (share < 0.1)}.",
-        f"The difference is {abs(extra):,.0f} LUTs, beside "
-        f"{span((engine['luts'] for engine in engines), ',.0f')} for a whole engine (Yosys's "
-        "estimates).",
+        f"The SI build is {abs(extra):,.0f} LUTs {'smaller' if extra > 0 else 'larger'} than the "
+        "DMA build.",
+        f"A whole engine takes {span((engine['luts'] for engine in engines), ',.0f')} LUTs. Both "
+        "figures are Yosys's estimates.",
     )
 
 
@@ -168,14 +169,14 @@ def the_processors(results: Results) -> Finding:
         if len(set(winners)) == 1:
             verdict = "it is too close to call" if "open" in winners else f"the {winners[0]} wins"
         return verdict, (
-            f"{span(factors, '.1f')} times the A53's nominal time, and {decided} cases are decided "
-            "over the model's whole range"
+            f"{span(factors, '.1f')} times the A53's nominal time, and {decided} cases have the "
+            "same winner over the model's whole range"
         )
 
     (mul, mul_text), (full, full_text) = map(outcome, processors.LEVELS)
     return Finding(
-        f"Soft core or A53: {mul} with the products offloaded, and with everything {full} "
-        "(modelled).",
+        f"Our SoC against a Zynq's Cortex-A53 with DMA: {mul} with the products offloaded, and "
+        f"with everything offloaded {full} (modelled).",
         f"With the products, SI at an assumed {processors.ASSUMED_MHZ} MHz takes {mul_text}. With "
         f"everything it takes {full_text}.",
     )
@@ -191,8 +192,8 @@ def the_asic(results: Results) -> Finding:
     return Finding(
         f"SI takes fewer cycles than the 32-lane ASIC of Lee et al. in {_of(wins, len(shares))} "
         "cases.",
-        f"It needs {_percents(shares, 0)} of their quoted cycles, hashing included, with a far "
-        "larger circuit.",
+        f"It needs {_percents(shares, 0)} of their quoted cycles, hashing included, but its "
+        "circuit is far larger.",
     )
 
 
@@ -202,8 +203,8 @@ def the_standard(results: Results) -> Finding:
     factors = [1000 * theirs / mine for theirs, mine in zip(rival.thousands, ours, strict=True)]
     return Finding(
         f"ML-KEM-768 takes {' / '.join(f'{cycles:,}' for cycles in ours)} cycles on SI.",
-        f"Those are keygen, encaps and decaps. The RISC-V extension {rival.name} takes "
-        f"{span(factors)} times as many (quoted).",
+        f"Those are keygen, encaps and decaps. {rival.name}, another project's RISC-V extension, "
+        f"takes {span(factors)} times as many (quoted).",
     )
 
 
