@@ -1,6 +1,7 @@
 """Compile and link firmware for the VexRiscv SoC or the Zynq."""
 
 import contextlib
+import copy
 import functools
 import re
 import shutil
@@ -85,7 +86,9 @@ def _readable(folder: Path) -> Path:
     texts = family.c_texts(folder)
     if not any(b"\0" in (folder / name).read_bytes() for name in texts):
         return folder
-    return cache.cached("family", cache.digest(repr(texts)), lambda copy: write_files(copy, texts))
+    return cache.cached(
+        "family", cache.digest(repr(texts)), lambda entry: write_files(entry, texts)
+    )
 
 
 def compiled_schemes(schemes: Sequence[Scheme]) -> list[Scheme]:
@@ -168,7 +171,7 @@ def build(recipe: Recipe) -> Image:
         *recipe.libraries,
     )
     folder = cache.cached("firmware", key, lambda folder: _link(recipe, folder))
-    return _parsed((folder / "firmware.elf").read_bytes())
+    return copy.copy(_parsed((folder / "firmware.elf").read_bytes()))
 
 
 @functools.lru_cache(maxsize=32)

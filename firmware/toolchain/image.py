@@ -1,8 +1,8 @@
 """A linked firmware image: its bytes, symbols and source lines."""
 
 import bisect
+import functools
 import io
-from functools import cached_property
 from typing import NamedTuple
 
 from elftools.elf.elffile import ELFFile
@@ -18,7 +18,7 @@ class Symbol(NamedTuple):
 class Image:
     def __init__(self, elf: bytes) -> None:
         self.elf = elf
-        parsed = self._parse()
+        parsed = ELFFile(io.BytesIO(elf))
         self.symbols: dict[str, Symbol] = {}
         functions = []
         for entry in parsed.get_section_by_name(".symtab").iter_symbols():  # type: ignore[union-attr]
@@ -56,8 +56,9 @@ class Image:
 
     def line_at(self, address: int) -> tuple[str, int] | None:
         """The source file and line of an instruction; of the innermost function if inlined."""
-        place = bisect.bisect_right(self._lines, address, key=lambda entry: entry[0])
-        return self._lines[place - 1][1] if place else None
+        lines = _source_lines(self.elf)
+        place = bisect.bisect_right(lines, address, key=lambda entry: entry[0])
+        return lines[place - 1][1] if place else None
 
     def describe(self, address: int) -> str:
         """For example `main (demo.c:12, 0x40000123)`."""
@@ -67,27 +68,25 @@ class Image:
         source = f"{line[0].rpartition('/')[2]}:{line[1]}, " if line else ""
         return f"{function[0]} ({source}{address:#010x})"
 
-    def _parse(self) -> ELFFile:
-        return ELFFile(io.BytesIO(self.elf))
 
-    @cached_property
-    def _lines(self) -> list[tuple[int, tuple[str, int] | None]]:
-        dwarf = self._parse().get_dwarf_info()
-        rows: dict[int, tuple[str, int] | None] = {}
-        for unit in dwarf.iter_CUs():
-            program = dwarf.line_program_for_CU(unit)
-            if program is None:
-                continue
-            # DWARF 5 counts files and folders from 0, earlier versions from 1.
-            shift = int(program["version"] < 5)
-            folders = [b"."] * shift + list(program["include_directory"])
-            names = [
-                (folders[entry.dir_index] + b"/" + entry.name).decode(errors="replace")
-                for entry in program["file_entry"]
-            ]
-            for state in (entry.state for entry in program.get_entries() if entry.state):
-                if state.end_sequence:
-                    rows.setdefault(state.address, None)
-                else:
-                    rows[state.address] = names[state.file - shift], state.line
-        return sorted(rows.items())
+@functools.lru_cache(maxsize=32)
+def _source_lines(elf: bytes) -> list[tuple[int, tuple[str, int] | None]]:
+    dwarf = ELFFile(io.BytesIO(elf)).get_dwarf_info()
+    rows: dict[int, tuple[str, int] | None] = {}
+    for unit in dwarf.iter_CUs():
+        program = dwarf.line_program_for_CU(unit)
+        if program is None:
+            continue
+        # DWARF 5 counts files and folders from 0, earlier versions from 1.
+        shift = int(program["version"] < 5)
+        folders = [b"."] * shift + list(program["include_directory"])
+        names = [
+            (folders[entry.dir_index] + b"/" + entry.name).decode(errors="replace")
+            for entry in program["file_entry"]
+        ]
+        for state in (entry.state for entry in program.get_entries() if entry.state):
+            if state.end_sequence:
+                rows.setdefault(state.address, None)
+            else:
+                rows[state.address] = names[state.file - shift], state.line
+    return sorted(rows.items())

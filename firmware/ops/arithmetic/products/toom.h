@@ -17,7 +17,7 @@
 enum { POINTS = 7, LOST_BITS = 3, MAX_LEAF = 16 };
 
 /* The size of an array's entries. */
-typedef enum { NARROW = 2, WIDE = 4 } width;
+typedef enum { NARROW = 2, WIDE = 4 } entry_width;
 
 /* A level with pieces of m entries keeps one row for each point: 2m entries of the matrix, then m
  * of the vector, which the product replaces. */
@@ -26,11 +26,11 @@ typedef enum { NARROW = 2, WIDE = 4 } width;
 /* The rows of three levels. */
 #define TOOM_SCRATCH(leaf) (POINTS * (ROW(16 * (leaf)) * NARROW + ROW(5 * (leaf)) * WIDE))
 
-INLINE uint32_t get(const any_u8 *array, size_t i, width w) {
+INLINE uint32_t get(const any_u8 *array, size_t i, entry_width w) {
     return w == WIDE ? ((const any_u32 *)array)[i] : (uint32_t)((const any_i16 *)array)[i];
 }
 
-INLINE void put(any_u8 *array, size_t i, width w, uint32_t x) {
+INLINE void put(any_u8 *array, size_t i, entry_width w, uint32_t x) {
     if (w == WIDE)
         ((any_u32 *)array)[i] = x;
     else
@@ -38,14 +38,14 @@ INLINE void put(any_u8 *array, size_t i, width w, uint32_t x) {
 }
 
 /* Holds a store in its place: left to gather at the end of a loop, each would wait for the bus. */
-INLINE void put_now(any_u8 *array, size_t i, width w, uint32_t x) {
+INLINE void put_now(any_u8 *array, size_t i, entry_width w, uint32_t x) {
     put(array, i, w, x);
     fence();
 }
 
 /* L(N_p) for each point, at entries j and j + m, which share most of their terms. The names list
  * the factors applied so far: a = y^2 - 1, b = y^2 - 4 and c = 2y - 1. Entries grow 30-fold. */
-INLINE void matrix_values(uint32_t value[2][POINTS], const any_u8 *t, width in, size_t m,
+INLINE void matrix_values(uint32_t value[2][POINTS], const any_u8 *t, entry_width in, size_t m,
                           uint32_t three) {
     uint32_t x[8], a[6], ab[4], ac[3], bc[3], twice_ab[3], twice_ac[2];
     UNROLL for (int k = 0; k < 8; k++) x[k] = get(t, k * m, in);
@@ -68,7 +68,7 @@ INLINE void matrix_values(uint32_t value[2][POINTS], const any_u8 *t, width in, 
     }
 }
 
-INLINE void split_matrix(any_u8 *rows, width out, const any_u8 *t, width in, size_t m) {
+INLINE void split_matrix(any_u8 *rows, entry_width out, const any_u8 *t, entry_width in, size_t m) {
     const uint32_t three = opaque(3);
     for (const any_u8 *end = t + m * in; t != end; t += in, rows += out) {
         uint32_t value[2][POINTS];
@@ -81,7 +81,7 @@ INLINE void split_matrix(any_u8 *rows, width out, const any_u8 *t, width in, siz
 }
 
 /* v(p) for each point, times 8 at 1/2. Entries grow 15-fold. */
-INLINE void vector_values(uint32_t value[POINTS], const any_u8 *v, width in, size_t m) {
+INLINE void vector_values(uint32_t value[POINTS], const any_u8 *v, entry_width in, size_t m) {
     uint32_t x[4];
     UNROLL for (int k = 0; k < 4; k++) x[k] = get(v, k * m, in);
     uint32_t even1 = x[0] + x[2], odd1 = x[1] + x[3];
@@ -101,7 +101,7 @@ INLINE void vector_values(uint32_t value[POINTS], const any_u8 *v, width in, siz
 
 /* 8 * v(p) / N_p(p) for each point. The denominators are -4, -6, 18, 72, -120, 90 and 2; the one
  * for 1/2 includes the two factors of 8 that clear the fractions here and in join(). */
-INLINE void split_vector(any_u8 *rows, width out, const any_u8 *v, width in, size_t m) {
+INLINE void split_vector(any_u8 *rows, entry_width out, const any_u8 *v, entry_width in, size_t m) {
     const uint32_t weight[POINTS] = {-2u,
                                      opaque(-4u * THIRD),
                                      opaque(4 * THIRD * THIRD),
@@ -128,7 +128,8 @@ INLINE void pieces(uint32_t piece[4], const uint32_t x[POINTS]) {
 }
 
 /* The result is shifted right by `drop`. */
-INLINE void join(any_u8 *result, width out, const any_u8 *rows, width in, size_t m, unsigned drop) {
+INLINE void join(any_u8 *result, entry_width out, const any_u8 *rows, entry_width in, size_t m,
+                 unsigned drop) {
     rows += 2 * m * in;
     for (const any_u8 *end = rows + m * in; rows != end; rows += in, result += out) {
         uint32_t x[POINTS], piece[4];
