@@ -6,8 +6,8 @@ import pytest
 
 from engine_bench import FULL, FULL_SMALL, Program
 from engine_twin import Twin
+from kemsoc.isa.model.formats import encode
 from kemsoc.isa.table import Format, Port
-from reference.engine import encode
 
 RADICES = [2, 3, 255, 256, 1531, 4591, 6144, 16383, 16384]
 

@@ -13,7 +13,6 @@ from kemsoc.cores.engine import cfu_verilog
 from kemsoc.cores.units.long_numbers.montgomery_multiplier import dsps_of, span_of
 from kemsoc.isa.table import Cause, Format, Modulus, Port, Unit
 from kemsoc.support import cache, tools
-from reference.long_numbers import LongEngine
 
 ALONE = EngineSpec(units=frozenset({Unit.MONTGOMERY}))
 SIZES = range(16, 257, 16)
@@ -28,12 +27,6 @@ SPECS = pytest.mark.parametrize(
     ],
     ids=lambda spec: f"{'alone' if spec.units == ALONE.units else 'full'}-{spec.lanes}",
 )
-
-
-def new_twin(seed):
-    twin = Twin(seed)
-    twin.model = LongEngine()
-    return twin
 
 
 def put(twin, d, number):
@@ -56,7 +49,7 @@ def runs_of_ones(generator, n):
 
 @SPECS
 def test_products_of_every_size(spec):
-    twin = new_twin(1)
+    twin = Twin(1)
     for n in (*reversed(SIZES), 48):
         m = twin.random.getrandbits(16 * n) | 1 | 1 << (16 * n - 1)
         set_modulus(twin, n, m)
@@ -71,7 +64,7 @@ def test_products_of_every_size(spec):
 @SPECS
 @pytest.mark.parametrize("n", [16, 32, 80])
 def test_edge_operands(spec, n):
-    twin, top = new_twin(n), 1 << 16 * n
+    twin, top = Twin(n), 1 << 16 * n
     for m in (1, 3, top - 1, top // 2 + 1, top // 2 - 1, runs_of_ones(twin.random, n) | 1):
         set_modulus(twin, n, m)
         # With 3 * (m / 3), t ends as exactly m.
@@ -90,7 +83,7 @@ def test_edge_operands(spec, n):
 @pytest.mark.parametrize("seed", range(1, 3))
 def test_overlapped_commands_give_the_results_of_running_them_in_order(spec, seed):
     """Other units take the register file's ports away, at every point of a product."""
-    twin, parts = new_twin(seed), min(spec.capacity // 256, 4)
+    twin, parts = Twin(seed), min(spec.capacity // 256, 4)
     pick = twin.random.randrange
     for n in (16, 32, 64):
         set_modulus(twin, n, m := twin.random.getrandbits(16 * n) | 1)
@@ -165,7 +158,7 @@ def test_sizes_and_parts_that_do_not_exist_are_refused(spec, n, fields):
 
 @SPECS
 def test_the_unit_recovers_from_misuse_and_from_wipes_in_mid_product(spec):
-    twin = new_twin(5)
+    twin = Twin(5)
     for delay in range(0, 140, 3):
         twin.program.ring(n=32, q=2)
         twin.program.load_bytes(1, twin.random.randbytes(64), 32)

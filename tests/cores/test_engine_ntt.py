@@ -7,8 +7,9 @@ import pytest
 from engine_bench import NTT, Program
 from engine_twin import Twin
 from kemsoc.isa import table
+from kemsoc.isa.model.ntt import root_table
+from kemsoc.isa.model.polynomials import signed
 from kemsoc.isa.table import LARGEST_P, SMALLEST_P
-from reference.engine import root_table, word
 from reference.ntru import cyclic_product
 
 SPECS = pytest.mark.parametrize(
@@ -148,7 +149,7 @@ def test_one_unreduced_coefficient_shows_in_the_status_and_leaves_f_alone(spec):
     for place, value in zip((*range(8), 63), itertools.cycle([p, 4095, -1, 16 * p, 32767])):
         twin.ring(n=64, q=2)
         twin.set_roots(0, p, 17)
-        for entry in (p - 1, word(value), 0):
+        for entry in (p - 1, signed(value), 0):
             twin.fill(1, [entry if i == place else p - 1 for i in range(64)])
             twin.check_reduced(a=1)
             twin.show_status(table.STATUS_UNREDUCED)

@@ -9,8 +9,9 @@ from engine_bench import FULL, FULL_SMALL, MEDIUM, NTT, SMALL, Program, cause_of
 from engine_twin import Twin
 from kemsoc.cores.control.command import instructions
 from kemsoc.isa import table
+from kemsoc.isa.model.formats import encode
+from kemsoc.isa.model.polynomials import prime_inverse
 from kemsoc.isa.table import Cause, Format, Hash, Modulus, Port, Property, Unit
-from reference.engine import encode, prime_inverse
 
 BARE = replace(SMALL, units=frozenset({Unit.MULTIPLIER}))
 SPECS = pytest.mark.parametrize("spec", [MEDIUM, FULL], ids=["core", "full"])

@@ -7,8 +7,8 @@ import pytest
 from engine_bench import FULL, FULL_SMALL, Program
 from engine_twin import Twin
 from kemsoc.isa import table
+from kemsoc.isa.model.polynomials import centre, prime_inverse, prime_product
 from kemsoc.isa.table import Modulus
-from reference.engine import centre, prime_inverse, prime_product
 
 # Around every boundary of a row, a block, an inverter's word and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 47, 48, 49, 63, 64, 65, 191, 192, 193, 255, 256, 653, 761, 1024]

@@ -7,8 +7,8 @@ import pytest
 
 from engine_bench import NTT, Program
 from engine_twin import Twin
+from kemsoc.isa.model.formats import fields
 from kemsoc.isa.table import Hash
-from reference.engine import fields
 
 SPEC = NTT[4]
 # The width and the largest candidate of ML-KEM, Kyber Rounds 2 and 1, and NewHope.

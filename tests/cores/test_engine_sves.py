@@ -8,8 +8,8 @@ import pytest
 
 from engine_bench import SMALL, Program, cause_of
 from engine_twin import Twin
+from kemsoc.isa.model.hashes import in_blocks
 from kemsoc.isa.table import MOST_SIFTED, Cause, Format, Hash, Port, Unit
-from reference.counter_mode import in_blocks
 
 UNITS = {Unit.SHA1, Unit.SHA256, Unit.MGF1_SHA256, Unit.TRIT_FORMATS, Unit.EXTRA_FORMATS}
 SPEC = replace(SMALL, units=frozenset(UNITS), capacity=2048, registers=8)

@@ -4,8 +4,9 @@ import random
 
 from engine_bench import MEDIUM, Program
 from kemsoc.isa import table
+from kemsoc.isa.model.engine import EngineModel
+from kemsoc.isa.model.ntt import root_table
 from kemsoc.isa.table import Format, Port
-from reference.engine import Engine, root_table
 
 
 class Twin:
@@ -14,7 +15,7 @@ class Twin:
     def __init__(self, seed=0):
         self.random = random.Random(seed)
         self.program = Program()
-        self.model = Engine()
+        self.model = EngineModel()
         self._expected = []
 
     def __getattr__(self, name):
@@ -61,7 +62,7 @@ class Twin:
 
     def wipe(self):
         self.program.wipe()
-        self.model = Engine()
+        self.model = EngineModel()
 
     def check(self, spec=MEDIUM, stall_seed=0, inspect=False):
         self.program.run(spec, stall_seed, inspect)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from Crypto.Hash import TupleHash128, TupleHash256, cSHAKE128, cSHAKE256
 
-from reference.engine import fields
+from kemsoc.isa.model.formats import fields
 from reference.ntru import cyclic_product
 
 REGISTERS = {

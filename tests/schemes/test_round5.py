@@ -9,9 +9,9 @@ import pytest
 import soft_library
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.isa.model.formats import fields
 from reference import round5 as model
 from reference.drbg import Drbg, kat_seed
-from reference.engine import fields
 from soft_library import Buffer
 
 NAMES = pytest.mark.parametrize("name", model.SETS)

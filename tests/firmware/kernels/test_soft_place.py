@@ -6,8 +6,9 @@ import struct
 import pytest
 
 import soft_library
+from kemsoc.isa.model.engine import EngineModel
+from kemsoc.isa.model.formats import decode
 from kemsoc.isa.table import Format
-from reference.engine import Engine, decode
 from soft_library import Buffer
 
 # positions, width, candidates, plus, minus
@@ -25,7 +26,7 @@ def test_the_kernels_agree_with_the_model(positions, width, count, plus, minus, 
     data = random.Random(flags).randbytes(-(-count * width // 8))
     share, n = (1 << width) // positions, positions + flags
 
-    model = Engine()
+    model = EngineModel()
     model.ring(positions, 2)
     model.registers[0] = decode(data, Format.BITS_BE if big_endian else Format.BITS, width, count)
     model.scatter(1, 0, share, modulo, alternates, count, plus, minus)

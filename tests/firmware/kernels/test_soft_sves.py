@@ -6,8 +6,8 @@ import random
 import pytest
 
 import soft_library
+from kemsoc.isa.model import formats, hashes
 from kemsoc.isa.table import MOST_SIFTED
-from reference import counter_mode, trit_formats
 from soft_library import Buffer, cyclic_product
 
 
@@ -34,7 +34,7 @@ def test_mgf1_of_all_lengths_split_anywhere(soft, name, in_blocks):
     for length in range(200):
         data = message = rng.randbytes(length)
         if in_blocks:
-            data = counter_mode.in_blocks(message, spare=rng.randbytes(rng.randrange(200)))
+            data = hashes.in_blocks(message, spare=rng.randbytes(rng.randrange(200)))
         soft.start_mgf1(context, name == "sha256", in_blocks)
         cut = rng.randrange(min(len(data), rng.choice([5, 999])) + 1)
         for piece in (data[:cut], data[cut:]):
@@ -42,7 +42,7 @@ def test_mgf1_of_all_lengths_split_anywhere(soft, name, in_blocks):
         outputs = {Buffer(size, length % 4): size for size in (length, 0, 199 - length)}
         for output, size in outputs.items():
             soft.soft_mgf1_squeeze(context, output, size)
-        expected = counter_mode.mgf1(name, hashlib.new(name, message).digest(), 199)
+        expected = hashes.mgf1(name, hashlib.new(name, message).digest(), 199)
         assert b"".join(output.read() for output in outputs) == expected
 
 
@@ -53,10 +53,10 @@ def test_octal_pairs_and_signs(soft):
         for length in (whole // 2, whole, whole + 2):
             data, d = rng.randbytes(length), soft.output(n)
             soft.soft_unpack_octals(d, n, Buffer(data, 1), length, count)
-            assert d.values() == trit_formats.from_octals(data, count) + [0] * (n - count)
+            assert d.values() == formats.from_octals(data, count) + [0] * (n - count)
         a, out = [rng.randint(-1, 1) for _ in range(n)], Buffer(whole, 1)
         soft.soft_pack_octals(out, whole, soft.poly(a))
-        assert out.read() == trit_formats.to_octals(a)[:whole]
+        assert out.read() == formats.to_octals(a)[:whole]
         assert soft.soft_count_signs(soft.poly(a), n) == n - a.count(0) + (a.count(-1) << 16)
 
 
@@ -69,4 +69,4 @@ def test_sifting_closes_every_number_of_gaps(soft):
                 data[place] = rng.randrange(243, 256)
             buffer = Buffer(bytes(data), 3)
             soft.soft_sift(buffer, length, Buffer(soft.sift_scratch(length), offset=4))
-            assert buffer.read() == trit_formats.sifted(data).ljust(length, b"\0")
+            assert buffer.read() == formats.sifted(data).ljust(length, b"\0")
