@@ -1,1 +1,1 @@
-"""The engine's units, in Migen."""
+"""The engine, in Migen. Start at `engine.py`, which joins the command port to the datapath."""

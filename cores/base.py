@@ -23,7 +23,15 @@ ROW_BITS = COEFFICIENT_BITS * ROW_COEFFICIENTS
 
 @dataclass(frozen=True)
 class EngineSpec:
-    """The build-time parameters of an engine."""
+    """The build-time parameters of an engine.
+
+    lanes             multiply-accumulators in the ring multiplier
+    capacity          coefficients in a register; they are read and written in rows of 8
+    registers         polynomial registers
+    inverter_width    digits that the inverter modulo 2 and 3 processes in a cycle
+    units             the optional units that are built
+    butterflies       butterflies that the NTT unit computes in a cycle
+    """
 
     lanes: int = 32
     capacity: int = 1024
@@ -71,7 +79,7 @@ class EngineSpec:
 
     @property
     def matrix_width(self) -> int:
-        """Columns of the panel a cycle. Keccak gives four entries a cycle, so more would idle."""
+        """Panel columns processed a cycle. Keccak supplies at most four entries a cycle."""
         fitting = (width for width in (4, 2, 1) if width * ROW_COEFFICIENTS <= self.lanes)
         return next(fitting) if self.has(UnitName.MATRIX) else 0
 
@@ -81,11 +89,11 @@ class EngineSpec:
 
 
 class Core(LiteXModule):
-    """A module with short forms for sized signals.
+    """A Migen module with helpers that declare a signal of a given width and drive it.
 
-    Migen and Verilog disagree on the width of intermediate results, so arithmetic goes through
-    `wire` or `register`. Only factors are ever signed signals; negative numbers are two's
-    complement.
+    Migen and Verilog disagree on the width of intermediate results, so all arithmetic goes through
+    `wire` or `register`. Only the factors of a product are ever signed signals. Elsewhere a
+    negative number is an unsigned signal in two's complement.
     """
 
     def wire(self, name: str, bits: int, value: Value) -> Signal:
@@ -110,7 +118,7 @@ class Core(LiteXModule):
         return value
 
     def lookup(self, name: str, bits: int, table: Sequence[int], index: Value) -> Signal:
-        """A small constant table. `bits` is a power of two."""
+        """Entry `index` of a small constant table, combinationally. `bits` is a power of two."""
         packed = sum(entry << (bits * position) for position, entry in enumerate(table))
         shift = Cat(Constant(0, bits.bit_length() - 1), index) if bits > 1 else index
         return self.wire(name, bits, Constant(packed, bits * len(table)) >> shift)
@@ -124,10 +132,13 @@ class Core(LiteXModule):
 
 
 class Unit(Core):
-    """A core that runs one command at a time.
+    """A functional unit: a core that the dispatcher gives one command at a time.
 
-    The dispatcher pulses `start` while `busy` is low. `busy` is high from the next cycle until
-    the command has had all its effects.
+    The dispatcher pulses `start` while `busy` is low, and the command's signals are valid in that
+    cycle. `busy` is high from the next cycle until the command has had all its effects.
+
+    Streams and register ports have a valid/ready handshake. A port "may stall" if the unit works
+    correctly however long the other side makes it wait.
     """
 
     def __init__(self) -> None:
@@ -143,10 +154,10 @@ class Unit(Core):
 
 
 class ClearedBy(ModuleTransformer):
-    """Reset every flip-flop of a module by one signal, the reset-less ones included.
+    """Make `clear` reset every flip-flop of a module, including those declared without a reset.
 
-    Data registers need no reset to work, but they do hold secrets. The signal must also be high
-    after a system reset, which it replaces.
+    Data registers work without a reset, but they hold secrets, so a wipe must clear them. `clear`
+    replaces the system reset in the module, so it must also be high after a system reset.
     """
 
     def __init__(self, clear: Signal) -> None:

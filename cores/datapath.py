@@ -34,20 +34,24 @@ from kemsoc.isa import table
 
 
 class Datapath(Core):
-    """Everything behind the command port that a wipe clears.
+    """The dispatcher, the register file and the units of one build, wired together.
 
-    commands       accepted commands
-    payload_in     64-bit words from `put`
-    payload_out    words for `get`
-    idle           nothing is queued or running
-    singular       the status bit of that name
+    commands       input stream: commands that the command port has accepted
+    payload_in     input stream: the 64-bit words of `put`
+    payload_out    output stream: the 32-bit words for `get`
+    idle           output: no command is queued or running
+    singular       output: the status bit of that name
+
+    A unit joins by adding itself to `needs`, which says which commands start it, and its register
+    ports to `readers` and `writers`, which are in order of priority.
     """
 
     def __init__(self, spec: EngineSpec, command_layout: Value, wiper: Wiper) -> None:
         head = Command(spec, "head")
         on_cpu, on_hash, on_compare = (head.chooses(table.PORT, port) for port in table.Port)
         unpacks, packs = head.is_("load", "sort_load"), head.is_("store")
-        # Only these may have no bytes, and then they start nothing at the stream's other end.
+        # Only split and merge may have a length of 0. They then start no unit at the other end of
+        # their byte stream.
         splits, merges = (head.is_(name) & (head[table.LENGTH] != 0) for name in ("split", "merge"))
         decodes, encodes = unpacks | splits, packs | merges
         inverts_by_q = head.is_("invert") & head.chooses(table.MODULUS, table.Modulus.Q)
@@ -70,7 +74,8 @@ class Datapath(Core):
         }
         readers = [self.vector.read, packer.read]
         writers = [self.vector.write, unpacker.write]
-        # The two ends that a byte stream can have: what makes or takes it, and its port.
+        # Byte streams run from an origin to a decoder, and from an encoder to a destination.
+        # Decoders and destinations are listed with the condition that selects them.
         encoders: list[Packer | RadixUnit] = [packer]
         decoders = [(fills, unpacker.sink)]
         origins: list[Unit] = [inlet]
@@ -110,7 +115,8 @@ class Datapath(Core):
             deep_writers.append(self.prime_inverter)
         if table.Unit.NTT in spec.units:
             self.ntt = ntt = NttUnit(spec, head, wiper)
-            # Its writes cannot wait, so it keeps apart from the units that count on their rank.
+            # The NTT unit cannot stall a write, so the dispatcher never runs it together with the
+            # other units that rely on their priority at the write port.
             ranked = (vector.VectorUnit, Multiplier)
             rivals += [(ntt, unit) for unit in needs if isinstance(unit, ranked)]
             needs[ntt] = head.is_(*table.names_in(table.Unit.NTT))
@@ -178,7 +184,8 @@ class Datapath(Core):
         routes += [(origin, *decoder) for origin in origins for decoder in decoders]
         routes += [(encoder, *destination) for encoder in encoders for destination in destinations]
 
-        # A command starts both ends of its byte stream together, so a sink has one live source.
+        # Connect each producer to the sink that its command chose. A command starts both ends of
+        # its byte stream together, so no sink has two active producers.
         for producer, condition, sink in routes:
             source = producer.source
             chosen = self.register("route", 1, condition, when=producer.start)
@@ -201,5 +208,5 @@ class Datapath(Core):
             beyond_n = wiper.touch_row.eq(self.big_multiplier.last_row_written)
             self.comb += If(head.is_("montgomery_multiply"), beyond_n)
         if table.Unit.MATRIX in spec.units:
-            # Its commands name rows and columns beyond n.
+            # Matrix commands can write beyond n, so the next wipe must sweep every row.
             self.comb += If(self.matrix.start, wiper.touch.eq(1), wiper.touch_row.eq(spec.rows - 1))

@@ -17,7 +17,10 @@ from kemsoc.isa.table import Unit
 
 
 class Engine(Core):
-    """Instructions enter at `request`, and each is answered once at `response`, in order."""
+    """The whole engine: the command port, the datapath, the payload FIFOs and the wiper.
+
+    Instructions enter at `request`, and each is answered once at `response`, in order.
+    """
 
     def __init__(self, spec: EngineSpec) -> None:
         self.wiper = wiper = Wiper(spec)
@@ -56,7 +59,7 @@ def cfu_probes(spec: EngineSpec) -> Probes:
 # Migen's names depend on what the process built earlier, so a build must not convert twice.
 @functools.lru_cache(maxsize=1)
 def converted_cfu(spec: EngineSpec) -> tuple[Core, Value]:
-    """The top module, and what `converted` makes of it."""
+    """Return the top Migen module, and LiteX's conversion of it to Verilog."""
     top = Core()
     top.cd_sys = ClockDomain("sys")
     top.engine = engine = Engine(spec)

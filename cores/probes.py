@@ -8,19 +8,24 @@ from migen import Signal
 from kemsoc.cores.base import Unit
 from kemsoc.cores.datapath import Datapath
 
-# They only pass payload on, so their time is the CPU's.
+# These units only pass payload on, so the time that they are busy is the CPU's.
 _RELAYS = ("inlet", "comparator")
 
 
 class Activity(NamedTuple):
-    """A unit works while `busy`, unless some pair of `waits` has its first high and second low."""
+    """The signals that tell whether a unit is working.
+
+    It works while `busy` is high, unless a stream stalls it. Each pair in `waits` is the unit's own
+    handshake signal and its partner's: the unit is stalled while the first is high and the second
+    low.
+    """
 
     busy: str
     waits: list[tuple[str, str]]
 
 
 class Probes(NamedTuple):
-    """Each of `accesses` is a strobe, followed by the parts of the address that goes with it."""
+    """Each unit's activity, and the register file's read and write as (valid, register, row)."""
 
     units: dict[str, Activity]
     accesses: list[tuple[str, ...]]

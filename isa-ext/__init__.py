@@ -1,1 +1,1 @@
-"""The instruction table and what is generated from it."""
+"""The instruction set: its table, what is generated from that, and its executable model."""

@@ -39,9 +39,11 @@ class Flow(Enum):
 
 @dataclass(frozen=True)
 class Field:
-    """Bits `lsb` and up of operand rs1 or rs2.
+    """A field of an instruction: `bits` bits from `lsb` up, in rs1 (`operand` 1) or rs2 (2).
 
-    Bits that no field covers must be zero, unless the instruction has no fields at all.
+    `minimum`, `maximum` and `choices` are the values that the engine accepts. `reads` and `writes`
+    mark the number of a register that the instruction reads or writes. Bits that no field covers
+    must be zero, unless the instruction has no fields at all.
     """
 
     name: str
@@ -66,7 +68,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Instruction:
-    """One row of the table. It exists if any of `units` does, or if it names none."""
+    """One row of the table. A build has it if it has any of `units`, or if `units` is empty."""
 
     name: str
     funct3: int

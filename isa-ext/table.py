@@ -16,12 +16,12 @@ IN_CALL = 1 << 9
 # These values of funct7 are kept free for users, in every group.
 USERS_FUNCT7 = range(120, 128)
 
-# What the NTT and REORDER units take: the range of p, and the smallest n.
+# The range of the NTT unit's p, and the smallest n of the NTT and REORDER units.
 SMALLEST_P, LARGEST_P = 2049, 16000
 SHORTEST_TRANSFORM = 64
-# The bytes that a load in the format SIFTED_TRITS can drop.
+# The most bytes that a load in the format SIFTED_TRITS can drop.
 MOST_SIFTED = 127
-# What the MONTGOMERY unit takes: n is a multiple of the first, and at most the second.
+# The MONTGOMERY unit needs an n that is a multiple of LIMB_STEP and at most MOST_LIMBS.
 LIMB_STEP, MOST_LIMBS = 16, 256
 
 
@@ -169,7 +169,7 @@ SPONGES = {
 
 
 def units_for(choice: Choice) -> tuple[Unit, ...]:
-    """A build takes this choice if it has any of these units, or if there are none."""
+    """A build accepts this choice if it has any of the returned units, or if none is returned."""
     match choice:
         case Format() if choice in (Format.OCTAL_PAIRS, Format.SIFTED_TRITS):
             return (Unit.TRIT_FORMATS,)
@@ -475,12 +475,12 @@ INSTRUCTIONS = (
 BY_NAME = {instruction.name: instruction for instruction in INSTRUCTIONS}
 BY_ID = {instruction.function_id: instruction for instruction in INSTRUCTIONS}
 
-# A call cannot be disturbed unnoticed by these, so they have the same effect with and without
-# IN_CALL. A stray put or get leaves the call's own transfer with a word too many, which is refused.
+# Other code may issue these during a call of the library, because they cannot change its result
+# unnoticed. A stray put or get gives the call's transfer a word too many, which is refused.
 OPEN_TO_ALL = ("identify", "status", "put", "get")
 
-# Those that open a transfer, provided that their port, if they have one, is the CPU. With the
-# port COMPARE, those that give payload take it instead.
+# These open a transfer, unless their port is HASH. With the port COMPARE, an instruction that would
+# give payload takes it instead.
 TAKES_PAYLOAD = ("load", "sort_load", "split", "absorb")
 GIVES_PAYLOAD = ("store", "merge", "squeeze")
 

@@ -18,7 +18,11 @@ def names(function_id: Value, row: Instruction) -> Value:
 
 
 def is_in_call(function_id: Value) -> Value:
-    """Whether IN_CALL is flipped in a function id. Users' instructions have it set when bare."""
+    """Whether a function id has IN_CALL flipped, which marks an instruction of a library call.
+
+    The ids that are kept for users have that bit set to begin with, so for them the test is
+    inverted.
+    """
     is_users = function_id[:-1] >= (table.USERS_FUNCT7.start << 3) & ~table.IN_CALL
     return function_id[-1] ^ is_users
 
@@ -34,7 +38,7 @@ class Command:
         self.rs2 = Signal(32, name=f"{name}_rs2")
         self.last_index = Signal(spec.index_bits, name=f"{name}_last_index")  # n - 1
         self.q_mask = Signal(16, name=f"{name}_q_mask")  # q - 1
-        # Whether the ring came from ring_prime. It takes no room in a build without that.
+        # Whether ring_prime chose the ring. A build without PRIME_RING spends no bit on this.
         self._ring_kind = [Signal(name=f"{name}_is_prime")] * spec.has(table.Unit.PRIME_RING)
         self.is_prime = self._ring_kind[0] if self._ring_kind else Constant(0, 1)
 
@@ -66,7 +70,7 @@ class Command:
         return (self.rs1, self.rs2)[field.operand - 1][field.lsb : field.lsb + field.bits]
 
     def __getitem__(self, field: Field) -> Value:
-        """The bits of a field that can be set once it has passed its range check."""
+        """A field, without the high bits that are zero once it has passed its range check."""
         bits = {
             Limit.LAST_REGISTER: self.spec.register_bits,
             Limit.LAST_INDEX: self.spec.index_bits,
@@ -81,5 +85,5 @@ class Command:
         return [self.selected[row.name].eq(names(function_id, row)) for row in self.instructions]
 
     def operands(self) -> Value:
-        """All but the instruction itself, as one value that can be stored or assigned."""
+        """The operands and the ring as one value, which can be queued or assigned to."""
         return Cat(self.rs1, self.rs2, self.last_index, self.q_mask, *self._ring_kind)

@@ -13,15 +13,16 @@ QUEUE_DEPTH = 16
 
 
 class Dispatcher(Core):
-    """Start commands in order, each as soon as its units are free and its registers safe.
+    """Starts commands in order, each once its units are free and it has no register hazard.
 
-    sink       accepted commands
-    head       the command that starts next, which the units read when `issues` is high
+    sink       input stream: accepted commands; it stalls while the queue is full
+    head       output: the next command, which its units read while `issues` is high
     needs      for each unit, whether `head` runs on it
-    rivals     pairs of units that never run together
-    idle       nothing is queued or running
+    rivals     pairs of units that must never run together
+    idle       output: no command is queued or running
 
-    Commands end out of order. One that must wait holds up all behind it.
+    Commands may finish out of order, but one that cannot start holds up all those behind it. At
+    most one command starts every four cycles.
     """
 
     def __init__(
@@ -67,7 +68,8 @@ class Dispatcher(Core):
         for first, second in rivals:
             blockers += [first.busy & wanted[second], second.busy & wanted[first]]
 
-        # Deciding a cycle ahead is safe: until this command issues, blockers can only go away.
+        # Deciding a cycle ahead is safe, because no new blocker can appear before this command
+        # issues.
         self.sync += self.issues.eq(examined & ~self.issues & (any_of(blockers) == 0))
         self.idle = self.wire(
             "idle", 1, any_of([queue.level, decoded, *(unit.busy for unit in needs)]) == 0

@@ -16,19 +16,24 @@ RESPONSE_LAYOUT = [("result", 32)]
 
 
 class CommandPort(Core):
-    """Answer every instruction exactly once, in order, and at best on the next cycle.
+    """Checks each instruction, queues or executes it, and answers it exactly once and in order.
 
-    request, response    the CFU handshake; one instruction a cycle
-    queue                commands that passed their checks
-    payload_in, _out     payload words of the open transfer
+    request, response    the CFU handshake
+    queue                output stream: commands that passed their checks
+    payload_in           output stream: the words of `put`
+    payload_out          input stream: the words for `get`
     idle                 input: no command is queued or running
     singular, unreduced  inputs: the status bits of those names; the second only with the NTT unit
 
-    A command with payload opens a transfer, and nothing else is queued until that payload has
-    crossed. So no queued command can depend on a later instruction, and every wait here ends.
+    The port takes up to one instruction a cycle, and answers in the next cycle unless the
+    instruction has to wait for the queue, for payload, or for a sync or a wipe to finish.
 
-    A call of the library owns the engine from its first instruction to its wipe. Other code's
-    instructions are refused meanwhile, and the error that they leave makes the call fail.
+    A command with payload opens a transfer, and no other command is queued until that payload has
+    crossed. A queued command therefore never waits for a later command, and the port cannot
+    deadlock.
+
+    A call of the library owns the engine from its first instruction to its wipe. Meanwhile the port
+    refuses the instructions of other code, and the error that this records makes the call fail.
     """
 
     def __init__(self, spec: EngineSpec, wiper: Wiper) -> None:
@@ -123,7 +128,7 @@ class CommandPort(Core):
             self.queue.operands.eq(slot.operands()),
         ]
 
-        # A wipe answers with the status as it was, though the datapath has forgotten by then.
+        # A wipe returns the status from before it, so keep the bits that it clears in the datapath.
         is_current = ~wipe_started | self._wiped
         self._was_singular = self.register("was_singular", 1, self.singular, when=is_current)
         self._verdicts = {table.STATUS_SINGULAR: self._was_singular}
@@ -135,9 +140,10 @@ class CommandPort(Core):
         self._answer(spec, function_id, cause, answered, is_open, getting, settled)
 
     def _track_owner(self, held: Value, in_call: Value, answered: Value) -> tuple[Value, Value]:
-        """Return whether this instruction intrudes on a call, and whether it must wipe first.
+        """Return whether this instruction intrudes on a call, and whether a wipe must precede it.
 
-        A call starts from a wiped engine: a flag F left by other code would change its result.
+        A call starts from a wiped engine, because a flag F left by other code would change its
+        result.
         """
         slot = self._slot
         owned, used = Signal(name="owned"), Signal(name="used")
@@ -240,7 +246,7 @@ class CommandPort(Core):
         getting: Signal,
         settled: Signal,
     ) -> None:
-        """Keep the first error, and choose the result."""
+        """Record the first error, and select the instruction's result."""
         slot = self._slot
         first_cause, culprit = Signal.like(cause), Signal.like(function_id)
         self.sync += If(self._wiped, first_cause.eq(0), culprit.eq(0)).Elif(

@@ -10,9 +10,10 @@ from kemsoc.isa.table import Format, Modulus, Unit
 
 
 class Validator(Core):
-    """`bad_operand` says, in the same cycle, that `command` must be refused.
+    """Raises `bad_operand`, combinationally, if the operands of `command` are not allowed.
 
-    Units trust their commands, so all that could make one hang or stray is caught here.
+    The units do no checks of their own, so this must catch every operand that could make one hang
+    or address memory out of range. `n` is that of the current ring.
     """
 
     def __init__(self, command: Command, n: Value) -> None:

@@ -16,14 +16,18 @@ SHORTEST_SWEEP = FIFO_DEPTH + 4
 
 
 class Wiper(Core):
-    """Erase the rows that were used, in all memories at once. A reset erases everything.
+    """Erases the engine: holds its flip-flops clear, and sweeps zeros through all its memories.
 
-    start            input: begin; `busy` rises on the next cycle
-    busy             hold every flip-flop of the datapath clear
-    sweeping         write zeros at `row` (of register group `group`) in every memory
-    finishing        the last cycle of `busy`
-    touch            input: a command starts that may write up to `touch_row` and `touch_register`
-    touch_deep       input: it also writes a memory that has a word for each of DEEP_GROUPS groups
+    start            input: begin a wipe; `busy` rises on the next cycle
+    busy             output: hold every flip-flop of the datapath clear
+    sweeping         output: every memory writes zeros at `row` (of register group `group`)
+    finishing        output: this is the last cycle of `busy`
+    touch            input: a starting command may write up to `touch_row` and `touch_register`
+    touch_deep       input: it also writes a memory that has DEEP_GROUPS words for each row
+
+    A group is one register from each of the BANKS banks. The sweep takes a cycle for each row of
+    each group, up to the highest row and group touched since the last wipe. After a reset it covers
+    them all.
     """
 
     def __init__(self, spec: EngineSpec) -> None:
@@ -78,9 +82,9 @@ class Wiper(Core):
 
 
 class WipeableFifo(Core):
-    """A FIFO that is overwritten with zeros while `wiping`, and emptied on `finishing`.
+    """A FIFO that is overwritten with zeros while `wiping` is high, and emptied on `finishing`.
 
-    `wiping` must last for its depth and four cycles more.
+    `wiping` must stay high for at least `depth` + 4 cycles.
     """
 
     def __init__(

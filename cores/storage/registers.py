@@ -10,9 +10,10 @@ READ_LATENCY = 2
 
 
 class RowPort:
-    """A request for one row of 8 coefficients, granted when `valid` and `ready` are both high.
+    """A unit's request to read or write one row (8 coefficients) of a register.
 
-    A write takes `data` at once. A read delivers `data` READ_LATENCY cycles later, for one cycle.
+    The request is granted when `valid` and `ready` are both high. A write takes `data` in that
+    cycle. A read delivers `data` READ_LATENCY cycles later, and for one cycle only.
     """
 
     def __init__(self, spec: EngineSpec, name: str) -> None:
@@ -28,10 +29,13 @@ class RowPort:
 
 
 class RegisterFile(Core):
-    """One read and one write a cycle, shared by fixed priority; the first of each never waits.
+    """The polynomial registers, with one read and one write of a row in each cycle.
 
-    Who gets a turn depends on the commands alone, never on secrets. The banks share their address
-    and exist so that a wipe can clear several registers at once.
+    `readers` and `writers` are in order of priority, so the first of each never stalls. Arbitration
+    does not look at the data, and so leaks no secret.
+
+    The banks share one address and add no bandwidth. They let a wipe clear several registers at
+    once.
     """
 
     def __init__(

@@ -10,15 +10,19 @@ _BITS_PER_VOTE = 16
 
 
 class SweptMemory(Core):
-    """OR `value` into entry `index`, by reading and rewriting every word up to `last_word`.
+    """ORs `value` into the entry at a secret `index`, with addresses that do not depend on it.
 
-    restart         the next sweep finds the memory zero
-    valid           start a sweep; at most one in `last_word` + 1 cycles, and `last_word` > 0
-    done            three cycles after a sweep's last read; `done_tag` is the `tag` it started with
-    is_new          with `done`: the sweep set a bit that was clear
-    address, word   between sweeps, `word` is the one at `address` a cycle earlier
+    Each update is a sweep, which reads and rewrites every word up to `last_word` (at least 1).
 
-    `shape` is the words, the entries in a word and the bits in an entry: all powers of two.
+    restart         input: the next sweep treats the memory as all zeros
+    valid           input: start a sweep, at most once in `last_word` + 1 cycles
+    done            output: pulses three cycles after a sweep's last read
+    done_tag        output, with `done`: the `tag` that the sweep started with
+    is_new          output, with `done`: the sweep set a bit that was clear
+    address, word   between sweeps, `word` is the content of `address`, a cycle later
+
+    `shape` is (words, entries in a word, bits in an entry), all powers of two. A sweep never
+    stalls.
     """
 
     def __init__(
@@ -52,7 +56,7 @@ class SweptMemory(Core):
         ]
         self.comb += reader.adr.eq(Mux(reading, address, self.address))
 
-        # Write. Only the data knows which word was meant.
+        # Write every word back. The index selects only what is ORed in, never the address.
         is_meant = reading & (address == index[place_bits:])
         entering = self.register("entering", entry_bits, Mux(is_meant, value, 0))
         place = self.delay("place", index[:place_bits])

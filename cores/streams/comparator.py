@@ -9,10 +9,13 @@ from kemsoc.cores.streams.gearbox import BYTES_LAYOUT
 
 
 class Comparator(Unit):
-    """Take `encoded` and `expected`, which are equally long, a word a cycle and to their end.
+    """Compares the bytes of a store or a merge with payload, for the port COMPARE.
 
-    `differs` is this unit's share of the flag F, and only a wipe clears it. A select starts the
-    unit too, with no effect but that it waits for the comparisons before it.
+    `encoded` and `expected` are equally long, and both may stall. It takes a word of each in a
+    cycle and always runs to their end, so its duration does not show where they differ.
+
+    `differs` is ORed into the flag F, and only a wipe clears it. The dispatcher also starts this
+    unit for `select`. That does nothing here, but it makes `select` wait for earlier comparisons.
     """
 
     def __init__(self, command: Command) -> None:

@@ -8,7 +8,8 @@ from kemsoc.isa import table
 
 WORD_LAYOUT = [("data", 32)]
 DOUBLE_WORD_LAYOUT = [("data", 64)]
-# `size` bytes of `data` count: 4, except in the last word, whose other bytes are zero.
+# `size` is the number of valid bytes in `data`. It is 4 except in a stream's last word, whose
+# unused bytes are zero.
 BYTES_LAYOUT = [("data", 32), ("size", 3)]
 
 
@@ -17,9 +18,10 @@ def _in_bits(units: Value, unit_bits: int) -> Value:
 
 
 class Trimmer(Core):
-    """Cut an endless word stream to `length` bytes (at least 1), marking the last word.
+    """Cuts an endless stream of words to `length` bytes (at least 1), and marks the last word.
 
-    `size` tells the producer how many bytes of its current word are taken. Latency is one cycle.
+    `start` loads `length`. `size` tells the producer how many bytes of its current word are taken,
+    and `final` that this word is the last. The latency is one cycle, and both streams may stall.
     """
 
     def __init__(self) -> None:
@@ -56,9 +58,10 @@ class Trimmer(Core):
 
 
 class BitReader(Core):
-    """Show the next 32 bits of a word stream, and advance by `step` units of `unit_bits` each.
+    """Reads a stream of words as a stream of bits.
 
-    It reads up to two words ahead. A step is at most 32 bits.
+    `source` shows the next 32 bits, and each transfer consumes `step` * `unit_bits` of them, at
+    most 32. It reads up to two words ahead in `sink`. Both streams may stall.
     """
 
     def __init__(self, unit_bits: int) -> None:
@@ -87,9 +90,10 @@ class BitReader(Core):
 
 
 class BitWriter(Core):
-    """Join pieces of `size` units of `unit_bits` each into words. Bits above a piece are zero.
+    """Packs pieces of `size` * `unit_bits` bits from `sink` into 32-bit words at `source`.
 
-    A word carries the `last` mark of the piece that completed it. Latency is one cycle.
+    The bits of `sink.data` above a piece must be zero. A word carries the `last` mark of the piece
+    that completed it. The latency is one cycle, and both streams may stall.
     """
 
     def __init__(self, unit_bits: int) -> None:

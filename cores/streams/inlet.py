@@ -1,4 +1,4 @@
-"""Payload on its way in."""
+"""The unit through which payload from the CPU reaches the other units."""
 
 from litex.soc.interconnect import stream
 from migen import If, Mux, Signal
@@ -10,7 +10,10 @@ from kemsoc.isa import table
 
 
 class Inlet(Unit):
-    """Turn the 64-bit words of `put` into one command's `length` bytes, a word a cycle."""
+    """Turns the 64-bit words of `put`, at `sink`, into one command's `length` bytes at `source`.
+
+    It passes 32 bits a cycle with a latency of one cycle. Both streams may stall.
+    """
 
     def __init__(self, command: Command) -> None:
         super().__init__()

@@ -12,9 +12,9 @@ COEFFICIENT_LAYOUT = [("data", COEFFICIENT_BITS)]
 
 
 class CoefficientReader(Core):
-    """Read a register from its start; zeros follow `last_index` without end.
+    """Streams a register's coefficients to `source`, then endless zeros after `last_index`.
 
-    A row takes 8 cycles, and 3 more to fetch.
+    A row takes 8 cycles, and 3 more to fetch. `read` and `source` may stall.
     """
 
     def __init__(self, read: RowPort, enable: Value, last_index: Value) -> None:
@@ -43,9 +43,12 @@ class CoefficientReader(Core):
 
 
 class CoefficientWriter(Core):
-    """Write `sink` to a register from its start, and drop what lies beyond `last_row`.
+    """Writes the coefficients at `sink` to a register, and drops those beyond `last_row`.
 
-    Once `ended`, zeros fill the rest at a row a cycle. `done` says that all rows are written.
+    ended      input: no more coefficients will come, so fill the rest with zeros
+    done       output: every row is written
+
+    It takes a coefficient a cycle, and stalls `sink` while a row waits at `write`.
     """
 
     def __init__(self, write: RowPort, last_row: Value) -> None:
@@ -71,10 +74,10 @@ class CoefficientWriter(Core):
 
 
 class ByteReader(Core):
-    """Give out `sink` a byte at a time, and zeros beyond its last word.
+    """Streams the words of `sink` to `source` a byte at a time, then zeros after the last word.
 
-    start      a stream begins; `busy` stays high until its last word is taken
-    wanted     while this is low, words are taken and dropped
+    start      input: a stream begins; `busy` is then high until its last word is taken
+    wanted     input: while this is low, words are taken and dropped
     """
 
     def __init__(self) -> None:

@@ -42,9 +42,11 @@ class BigEndian:
 
 
 class FieldDecoder(Core):
-    """Decode one field a cycle from the low bits of `sink`, into pairs of coefficients.
+    """Decodes the formats BITS_BE, BINOMIAL and THIRDS.
 
-    What it needs of the command is held by `unit`, so that it can be reset between commands.
+    `sink` takes one field a cycle, in its low bits, and `source` gives the coefficients in pairs.
+    Both may stall. The command's fields are latched in `unit`, so this core can be reset between
+    commands.
     """
 
     def __init__(self, unit: Unit, command: Command, mask: Value, big_endian: BigEndian) -> None:
@@ -55,7 +57,8 @@ class FieldDecoder(Core):
         half = unit.latch("half", command[table.WIDTH][1:5])
         low_half = unit.latch("low_half", width_mask(command[table.WIDTH][1:5])[:8])
 
-        # The zeros of the high half, less its width, are minus its ones.
+        # Invert the high half and count all the ones. Less the half's width, that count is the
+        # binomial sample: the ones of the low half minus those of the high half.
         low_mask = self.wire("low_mask", COEFFICIENT_BITS, low_half)
         votes = self.wire("votes", COEFFICIENT_BITS, (sink.data ^ ~low_mask) & mask)
         counts = [self.lookup("ones", 4, ONES_IN_NIBBLE, nibble) for nibble in split(votes, 4)]

@@ -13,9 +13,11 @@ RADIX_BITS = 15
 
 
 class Groups(Core):
-    """Keep what `radix` sets, and walk the groups of a split or a merge.
+    """Holds the settings of the `radix` instruction, and counts the groups of a split or a merge.
 
-    While `pending`, the current group has `digits` digits and `size` bytes; `next` moves on.
+    A group is the digits that are encoded together as one number. While `pending` is high, the
+    current group has `digits` digits and `size` bytes. A pulse on `next` moves on to the following
+    group.
     """
 
     def __init__(self, command: Command, start: Value) -> None:

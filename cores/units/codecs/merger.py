@@ -1,4 +1,4 @@
-"""Digits into numbers."""
+"""The datapath of `merge`, which joins digits into numbers."""
 
 from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
@@ -10,9 +10,14 @@ from kemsoc.cores.units.codecs.groups import MOST_BYTES, MOST_DIGITS, Groups
 
 
 class Merger(Core):
-    """Join each group's digits by Horner's rule; its low bytes and its head leave separately.
+    """Joins the digits of each group into a number, by Horner's rule.
 
-    A group takes 2 * digits + bytes + 2 cycles. `next` pulses as it ends.
+    sink       input stream: the digits, lowest first
+    bytes      output stream: the number's low `groups.size` bytes
+    heads      output stream: its head, which is the 16 bits above those bytes
+    next       output: pulses as a group ends
+
+    A group takes 2 * digits + bytes + 2 cycles. Every stream may stall.
     """
 
     def __init__(self, groups: Groups, enable: Value) -> None:

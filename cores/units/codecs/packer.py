@@ -1,4 +1,4 @@
-"""Coefficients into bytes."""
+"""The unit of `store`, which encodes coefficients as bytes."""
 
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, ResetInserter, Signal
@@ -18,9 +18,9 @@ _DIGIT = (0, 1, 2, 2)
 
 
 class PairReader(Core):
-    """Read a register from its start, without end, as pairs of coefficients.
+    """Streams a register to `source` as pairs of coefficients, from its start until it is reset.
 
-    One row is read ahead, which sustains a pair a cycle.
+    It reads one row ahead, which sustains a pair a cycle.
     """
 
     def __init__(self, read: RowPort, enable: Signal) -> None:
@@ -40,9 +40,9 @@ class PairReader(Core):
 
 
 class Packer(Unit):
-    """Encode a register into `source` at two coefficients a cycle.
+    """Encodes a register as `length` bytes at `source`, two coefficients a cycle.
 
-    Zeros follow the last coefficient until `length` bytes are out. Every port may be kept waiting.
+    If the coefficients end first, zeros follow. `read` and `source` may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:

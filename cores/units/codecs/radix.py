@@ -15,10 +15,10 @@ from kemsoc.isa import table
 
 
 class RadixUnit(Unit):
-    """Split `sink` into digits, or merge digits into `source`.
+    """Runs `split`, which decodes the bytes at `sink`, and `merge`, which encodes to `source`.
 
-    A length of 0 uses neither stream. Digits beyond n are dropped by a split and read as 0 by a
-    merge. Every port may be kept waiting.
+    A command with a length of 0 uses neither stream. A split drops digits beyond n, and a merge
+    reads them as 0. `Splitter` and `Merger` state their cycles for a group. Every port may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:

@@ -1,4 +1,4 @@
-"""Dropping bytes from a stream, with no address or duration that depends on which."""
+"""Constant-time rejection of bytes, for the format SIFTED_TRITS."""
 
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Signal
@@ -8,18 +8,20 @@ from kemsoc.cores.streams.gearbox import BYTES_LAYOUT
 from kemsoc.isa.table import MOST_SIFTED
 
 STAGES = MOST_SIFTED.bit_length()
-# In steps: the delay lines, a register behind each, and one in front.
+# The latency in steps is that of the delay lines, a register after each, and one before them.
 LATENCY = MOST_SIFTED + STAGES + 1
 
 
 class Sieve(Core):
-    """Give the bytes of `sink` that lie below `limit`, then a zero for each one dropped.
+    """Passes on the bytes of `sink` that are below `limit`, then a zero for each byte it dropped.
 
-    A byte must move forward by the number of drops before it. Stage k has a delay line of 2^k
-    steps, which a byte bypasses if bit k of that number is set. With the lowest bit first no two
-    bytes meet, so the gaps are plain zeros and the two paths join by OR.
+    It drops at most MOST_SIFTED bytes, and no address or duration depends on which. To close the
+    gaps, each byte must move forward by the number of drops before it. Stage k has a delay line of
+    2^k steps, which a byte bypasses if bit k of that number is set. Because the lowest bit comes
+    first, no two bytes collide, so a gap can be a plain zero and the two paths can join by OR.
 
-    A word takes 5 cycles or 6, and the stream LATENCY steps more. Both ports may be kept waiting.
+    A step moves every byte by one place. A word takes 5 or 6 cycles, and the whole stream takes
+    LATENCY steps more. Both streams may stall.
     """
 
     def __init__(self, limit: int) -> None:
@@ -68,7 +70,7 @@ class Sieve(Core):
         ]
 
     def _add_stage(self, item: Signal, length: int, steps: Value) -> Signal:
-        """An item is a byte, and above it the bits of its move that are still to be made."""
+        """Add one stage. An item is a byte, with the unused bits of its count of drops above it."""
         bypasses, bits = item[8], len(item) - 1
         rest = self.wire("rest", bits, Cat(item[:8], item[9:]) if bits > 8 else item[:8])
         line = Signal(bits * length, name="line")

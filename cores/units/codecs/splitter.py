@@ -1,4 +1,4 @@
-"""Numbers into digits."""
+"""The datapath of `split`, which cuts numbers into digits."""
 
 from functools import reduce
 from operator import or_
@@ -48,10 +48,15 @@ class DigitCell(Core):
 
 
 class Splitter(Core):
-    """Cut each group's number into digits, in a chain of cells that each pass on a quotient.
+    """Cuts each group's number into digits, in a chain of dividers that pass on their quotients.
 
-    A number of k bytes, its head included, takes 2 max(k, 3) + 1 cycles. The last quotient is
-    dropped, so every digit is in range. `next` pulses as a group has been taken.
+    bytes      input stream: the number's low bytes
+    heads      input stream, used with `has_heads`: its head, which is the 16 bits above those bytes
+    source     output stream: the digits, lowest first
+    next       output: pulses when a group has been taken
+
+    The last quotient is dropped, so every digit is in range. A number of k bytes, its head
+    included, takes 2 max(k, 3) + 1 cycles. Every stream may stall.
     """
 
     def __init__(self, groups: Groups, enable: Value, has_heads: Value) -> None:
@@ -97,7 +102,7 @@ class Splitter(Core):
     def _gather(
         self, groups: Groups, enable: Value, has_heads: Value
     ) -> tuple[Value, Signal, Signal]:
-        """Return a group's bytes with its head above, their highest place, and when all are in."""
+        """Return a group's bytes and head, the index of the top byte, and whether all are in."""
         place, is_full = Signal(4), Signal()
         top = Signal(4, reset=_FEWEST_BYTES - 1)
         size = self.wire("size", 4, groups.size + Cat(0, has_heads))

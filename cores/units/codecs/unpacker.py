@@ -1,4 +1,4 @@
-"""Bytes into coefficients: decoding and sampling."""
+"""The unit that decodes bytes into coefficients, for loads and for the samplers."""
 
 from litex.soc.interconnect import stream
 from migen import Array, Case, Cat, If, Mux, ResetInserter, Signal
@@ -19,11 +19,16 @@ TRIT_PAIRS = 5
 
 
 class Unpacker(Unit):
-    """Decode `sink` into a register at two coefficients a cycle, or into `keys` at one.
+    """Decodes the bytes at `sink` into a register, or into keys for the sorter.
 
-    It takes all of `sink` up to its last word whatever it needs, and reads zeros beyond that.
-    The formats of EXTRA_FORMATS go at one coefficient a cycle. Every port may be kept waiting.
-    Only a rejection sampler stops early: `satisfied` must then end the stream at once.
+    sink         input stream: the command's bytes
+    write        the register port
+    keys         output stream: the keys of `sort_load`
+    satisfied    output: rejection sampling has filled its rows, so the producer must stop at once
+
+    Every other command consumes `sink` to its last word, even if it needs fewer bytes. Missing
+    bytes read as zeros. The rate is two coefficients a cycle, or one for keys and for the formats
+    of EXTRA_FORMATS. Every port may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -84,7 +89,8 @@ class Unpacker(Unit):
         ]
         cut = reader.source
         if spec.has(table.Unit.RADIX):
-            # With a second decoder on the stream, `ready` from the arbiter to the hash is too slow.
+            # With a second decoder on the stream, the `ready` path from the register file's arbiter
+            # back to the hash is too slow. This skid buffer breaks it.
             self.skid = skid = ResetInserter()(stream.PipeReady(WORD_LAYOUT))
             self.comb += [skid.reset.eq(~decoding), cut.connect(skid.sink)]
             cut = skid.source
@@ -183,7 +189,7 @@ class Unpacker(Unit):
         self.comb += self.busy.eq(decoding | receiving | write.valid)
 
     def _sifted(self, is_chosen: Signal) -> stream.Endpoint:
-        """`sink`, without the bytes that hold no five digits if that is the command's format."""
+        """Return `sink`, passed through the sieve if the command's format is SIFTED_TRITS."""
         self.sieve = sieve = Sieve(3**5)
         sifted = stream.Endpoint(BYTES_LAYOUT)
         self.comb += [

@@ -31,13 +31,13 @@ def _substitution() -> list[int]:
 
 
 class Cipher(Core):
-    """Encrypt 0, 1, 2, ... into `source`, a round a cycle. A block's first byte is its lowest.
+    """Encrypts the counter 0, 1, 2, ... to `source`, a round a cycle, first byte lowest.
 
-    key        input: steady from the cycle before `running` rises
-    running    input: low holds the cipher at its first block
+    key        input: must be steady from the cycle before `running` rises
+    running    input: while it is low, the cipher stays at its first block
 
-    `source.ready` must be a register. The only state is the registered output of the S-boxes, which
-    lets them be block RAMs.
+    `source` may stall, but its `ready` must come from a register. The AES state is held only in the
+    output registers of the S-boxes, so that they can be block RAMs.
     """
 
     def __init__(self) -> None:
@@ -85,7 +85,7 @@ class Cipher(Core):
         )
 
     def _substitute(self, byte: Value) -> Signal:
-        """S(byte) and its double, a step later. Yosys builds a table of S alone from logic."""
+        """S(byte) and its double in GF(2^8), registered. Yosys would build S alone from logic."""
         entries = [entry | _double(entry) << 8 for entry in _substitution()]
         answer = Signal(16)
         self.sync += If(self._advance, read_table(answer, entries, self.wire("cell", 8, byte)))
@@ -93,9 +93,10 @@ class Cipher(Core):
 
 
 class AesCtr(HashFunction):
-    """The message is the key, cut or padded with zeros to 32 bytes. A block takes 15 cycles.
+    """The keystream of AES-256-CTR, with the ports of a hash function.
 
-    The counter is the last 32 bits of the block.
+    The message is the key, cut or padded with zeros to 32 bytes. The counter is the last 32 bits of
+    the block. A block takes 15 cycles.
     """
 
     def __init__(self) -> None:

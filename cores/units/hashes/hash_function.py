@@ -10,14 +10,14 @@ from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 
 
 class HashFunction(Core):
-    """Take a message at `sink`, then give endless output at `source`, in little-endian words.
+    """A hash function's ports: a message enters at `sink`, then endless output leaves `source`.
 
     restart      input: forget the message
-    padding      the byte that must follow the message
-    tail         input: how many message bytes the word marked `last` holds, 0 to 3. `padding` and
-                 zeros fill the rest of it.
+    padding      output: the byte that must follow the message
+    tail         input: the number of message bytes, 0 to 3, in the word marked `last`. The producer
+                 fills the rest of that word with `padding` and then zeros.
 
-    Both ports may be kept waiting.
+    Words are little-endian, and both streams may stall.
     """
 
     def __init__(self) -> None:

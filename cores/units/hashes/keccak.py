@@ -11,7 +11,7 @@ ROUNDS = 24
 
 
 def _round_constants() -> list[int]:
-    """Seven bits a round from the shift register x^8 + x^6 + x^5 + x^4 + 1."""
+    """Iota's constants: seven bits a round from the LFSR x^8 + x^6 + x^5 + x^4 + 1."""
     constants, register = [], 1
     for _ in range(ROUNDS):
         constant = 0
@@ -23,7 +23,7 @@ def _round_constants() -> list[int]:
 
 
 def _rotations() -> dict[tuple[int, int], int]:
-    """Triangular numbers, along the orbit of (1, 0) under pi."""
+    """Rho's offsets: the triangular numbers, along the orbit of (1, 0) under pi."""
     rotations, (x, y) = {(0, 0): 0}, (1, 0)
     for step in range(24):
         rotations[x, y] = (step + 1) * (step + 2) // 2 % 64
@@ -36,13 +36,14 @@ def _rotate_left(lane: Value, places: int) -> Value:
 
 
 class Keccak(Core):
-    """The state, permuted at one round a cycle. Its first `words` 32-bit words are reachable.
+    """Holds the Keccak state and permutes it, one round a cycle.
 
-    clear       zero the state and stop
-    permute     start; `running` is high for the next 24 cycles
-    mix         XOR `data_in` into word `position`, unless running
-    data_out    word `position`, combinational
-    lane_out    with `shows_lanes`, the 64-bit lane that holds it
+    clear       input: zero the state and stop
+    permute     input: start a permutation; `running` is high for the next 24 cycles
+    position    input: selects one of the state's first `words` 32-bit words
+    mix         input: XOR `data_in` into that word, unless a permutation is running
+    data_out    output: that word, combinationally
+    lane_out    output, with `shows_lanes`: the 64-bit lane that holds that word
     """
 
     def __init__(self, words: int, shows_lanes: bool = False) -> None:

@@ -9,14 +9,14 @@ from kemsoc.cores.units.hashes.sha2 import BLOCK_WORDS, Sha2, swap_bytes
 
 
 class Mgf1(HashFunction):
-    """A hash H of 32-bit words, whose digest Z may seed the output H(Z, 0), H(Z, 1), ...
+    """Wraps a hash H, so that it can also expand its digest Z into H(Z, 0), H(Z, 1), ...
 
-    expands      input: give that output; otherwise this is H itself
-    in_blocks    input: the message is a count k and then padded blocks. Z is the chain after the
-                 first k blocks. The others are hashed too, so that no duration depends on k.
+    expands      input: give that expansion; otherwise this core behaves as H itself
+    in_blocks    input: the message is a count k and then padded blocks, and Z is the chaining value
+                 after k blocks. The rest are hashed too, so that no duration depends on k.
 
-    Both inputs hold still from `restart` on. A digest of output takes 91 cycles for SHA-1 and 81
-    for SHA-256.
+    Both inputs must be steady from `restart` on. H is SHA-1 or SHA-256, and a digest of output
+    takes 91 or 81 cycles.
     """
 
     def __init__(self, inner: Sha2, expands: Value, in_blocks: Value) -> None:

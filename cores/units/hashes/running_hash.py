@@ -18,10 +18,14 @@ from kemsoc.isa.table import Hash
 
 
 class Hashers(Unit):
-    """Absorb `sink` or squeeze into `source`, a word a cycle while the function keeps up.
+    """Runs the engine's one hash, with whichever function the last `hash_init` chose.
 
-    A message may be cut at any byte across commands, and so may the output. Both ports may be
-    kept waiting. The matrix unit takes its vector from the sponge's `lanes`, until `satisfied`.
+    sink         input stream: bytes to absorb
+    source       output stream: squeezed bytes
+    satisfied    input: the matrix unit, which reads `sponge.lanes` directly, has its whole vector
+
+    Each stream moves a word a cycle while the function keeps up, and both may stall. The message
+    and the output may be divided among commands at any byte.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:

@@ -11,7 +11,7 @@ from kemsoc.cores.units.hashes.sha2 import BLOCK_WORDS
 ROUNDS = 80
 STAGE_ROUNDS = 20
 INITIAL = (0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476, 0xC3D2E1F0)
-# 2^30 times the square roots of these.
+# The round constants are 2^30 times the square roots of 2, 3, 5 and 10.
 STAGE_CONSTANTS = [isqrt(number << 60) for number in (2, 3, 5, 10)]
 
 
@@ -20,7 +20,7 @@ def _rotate_left(word: Value, places: int) -> Value:
 
 
 class Sha1Compressor(Core):
-    """One round a cycle, and 81 cycles a block. The ports are those of sha2.Compressor."""
+    """Computes a round a cycle and a block in 81 cycles, with the ports of `sha2.Compressor`."""
 
     def __init__(self) -> None:
         self.sink = sink = stream.Endpoint([("data", 32)])

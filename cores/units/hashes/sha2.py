@@ -34,7 +34,7 @@ SHA512 = Variant(64, 80, (28, 34, 39), (14, 18, 41), (1, 8, 7), (19, 61, 6))
 
 
 def _root(value: int, degree: int) -> int:
-    """Rounded down."""
+    """The root of that degree, rounded down."""
     root = 0
     for place in reversed(range(value.bit_length() // degree + 1)):
         if (root | 1 << place) ** degree <= value:
@@ -64,10 +64,11 @@ def _shift_in(registers: list[Signal], value: Value) -> list[Value]:
 
 
 class Compressor(Core):
-    """The compression function, at one round a cycle. The first 16 wait for their word at `sink`.
+    """The compression function of SHA-2, at one round a cycle.
 
-    chain      the eight words of the hash so far
-    idle       `chain` covers every word taken
+    sink       input stream: message words; each of a block's first 16 rounds waits for one
+    chain      output: the chaining value, as eight words
+    idle       output: `chain` includes every word taken so far
     """
 
     def __init__(self, variant: Variant) -> None:
@@ -121,9 +122,10 @@ class Compressor(Core):
 
 
 class Sha2(HashFunction):
-    """A block takes 68 cycles for SHA-256 and 100 for SHA-512. Zeros follow the digest.
+    """Pads a message, feeds it to a compression function, and gives the digest and then zeros.
 
-    Another `compression` with the variant's word size gets the same padding, as SHA-1 needs.
+    A block takes 68 cycles for SHA-256 and 100 for SHA-512. SHA-1 has the padding of SHA-256, so it
+    uses this core too, with its own `compression`.
     """
 
     def __init__(self, variant: Variant, compression: Core | None = None) -> None:

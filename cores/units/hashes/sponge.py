@@ -14,10 +14,12 @@ _WIDEST_RATE_WORDS = max(rate for rate, _ in table.SPONGES.values()) // 4
 
 
 class WordSponge(HashFunction):
-    """A word a cycle, plus 24 cycles a block. `function` is read when `begins` is high.
+    """The sponge construction. It absorbs or squeezes a word a cycle, plus 24 cycles a block.
 
-    `has_lanes` adds the port `lanes`, which gives two words a cycle in place of `source` while
-    `by_lanes` is high. That must be so from the first word of output.
+    While `begins` is high, `function` selects the rate and the padding.
+
+    `has_lanes` adds the 64-bit stream `lanes` for the matrix unit. It replaces `source` while the
+    input `by_lanes` is high, which must be so from the first word of output.
     """
 
     def __init__(self, function: Value, begins: Value, has_lanes: bool = False) -> None:

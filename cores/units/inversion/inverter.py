@@ -40,14 +40,15 @@ class Trits(NamedTuple):
 
 
 class Inverter(Unit):
-    """1 / a modulo 1 + x + ... + x^(n-1), by 2n - 3 divsteps (Bernstein and Yang).
+    """Inverts a polynomial modulo 2 or 3, in constant time, by Bernstein and Yang's divsteps.
 
-    f starts as the modulus and g as a, both reversed; v and w follow them. A step visits the
-    four polynomials `inverter_width` digits a cycle. Loading and unloading add about 2.5 n cycles.
-    Both ports may be kept waiting.
+    Under `ring` the modulus is 1 + x + ... + x^(n-1), which takes 2n - 3 steps. Under `ring_prime`
+    it is x^n - x - 1, which takes two more, and the output `singular` says that there was no
+    inverse.
 
-    Under ring_prime the modulus is x^n - x - 1, which takes two more steps, and `singular` says
-    that there was no inverse.
+    f starts as the modulus and g as the operand, both with their coefficients reversed. v and w are
+    their cofactors. A step passes over all four at `inverter_width` digits a cycle. Loading and
+    unloading add about 2.5 n cycles. `read` and `write` may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
@@ -166,7 +167,8 @@ class Inverter(Unit):
         computed_word = self.delay("computed_word", word)
         waiting = Trits.of(Signal(2 * width, name="waiting"))
         above = Mux(pushes, digit, Mux(computed & (computed_word != 0), new["g"].at(0).bits, 0))
-        # If the words end just below x^n, f keeps that -1 outside them until the first swap.
+        # If n fills the memory words exactly, f's coefficient of x^n, which is -1, has no place in
+        # them. `top_is_due` stands for it until the first swap.
         step_ends = computed & (computed_word == last_word)
         spilt = self.register("spilt", 2, Mux(step_ends & top_is_due, multiple.negated.bits, 0))
         self.sync += If(step_ends & swaps, top_is_due.eq(0))
@@ -236,12 +238,12 @@ class Inverter(Unit):
     def _divstep(
         self, stored: dict[str, Trits], delta: Signal, stepping: Signal, first: Value
     ) -> tuple[dict[str, Trits], Signal, Trits]:
-        """Return, a cycle later, the new words, whether they swap, and the multiple of f in g.
+        """Return the new words, whether f and g swap, and the multiple of f that is added to g.
 
-        g's word has yet to be divided by x.
+        The latency is one cycle. The new word of g has not been divided by x yet.
 
-        The textbook step swaps f and g before it eliminates. Eliminating first changes g and w
-        by a common sign only, and saves half the multiplexers.
+        The textbook step swaps f and g before it eliminates. Eliminating first changes only the
+        common sign of g and w, and saves half the multiplexers.
         """
         width = self._width
         f0, g0 = stored["f"].at(0), stored["g"].at(0)

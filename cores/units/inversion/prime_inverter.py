@@ -19,17 +19,20 @@ _COMPUTED = _FETCHED + prime_lanes.LATENCY
 
 
 class PrimeInverter(Unit):
-    """1 / a modulo q and x^n - x - 1, by 2n - 1 divsteps without division (Bernstein and Yang).
+    """Inverts a polynomial modulo a prime q and x^n - x - 1, in constant time.
 
-    Rather than divide g by x, a step multiplies f by x, as it does v. So f and g move up as fast
-    as v and w grow, and each pair shares one array of 2n coefficients. Before step t:
+    It takes 2n - 1 of Bernstein and Yang's divsteps on f and g, whose cofactors are v and w.
+    Instead of dividing g by x, a step multiplies f by x, as it does v. So f and g move up as fast
+    as v and w grow, and each pair can share one array of 2n coefficients. Before step t:
 
         fv = v + x^t f          gw = w + x^(t+1) g
 
-    A step shifts fv, sets gw to f0 * gw - g0 * fv, and on a swap sets fv to the old gw. Factors
-    common to g and w, such as Montgomery's, cancel in the result v / f0. Positions from n to t no
-    longer matter and are skipped, which leaves about 3 n^2 / 4 + 20 n cycles.
-    Both ports may be kept waiting.
+    A step shifts fv, sets gw to f0 * gw - g0 * fv, and on a swap sets fv to the old gw. Here f0 and
+    g0 are the lowest coefficients of f and g. A factor common to g and w, such as that of
+    Montgomery reduction, cancels in the result v / f0.
+
+    Positions from n to t no longer matter and are skipped, so an inversion takes about 3 n^2 / 4 +
+    20 n cycles. `read` and `write` may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
@@ -120,8 +123,8 @@ class PrimeInverter(Unit):
             If(word == top[2:], NextState("SETTLE")),
         )
 
-        # Fermat: lane 1 squares f0, and lane 0 gathers the powers. It starts at -1 and ends at
-        # -R / f0, the weight that makes one more step leave v / f0 in gw.
+        # Invert f0 as f0^(q-2), by square and multiply: lane 1 squares, and lane 0 multiplies. Lane
+        # 0 starts at -1 and ends at -R / f0. With that weight, one more step leaves v / f0 in gw.
         power, square = lanes.y[:2]
         fsm.act(
             "SEED",
@@ -199,7 +202,7 @@ class PrimeInverter(Unit):
         )
 
     def _load(self, position: Signal, index: Signal, word_loads: Signal) -> Value:
-        """Shift 1 + x g into the lanes' results, and return the words of f, all in step timing."""
+        """Load gw = 1 + x g through the lanes, and return the words of f, with a step's latency."""
         read, lanes = self.read, self.lanes
         is_first = self.delay("is_first", position == 0, READ_LATENCY)
         is_beyond = self.delay("is_beyond", index[-1], READ_LATENCY)

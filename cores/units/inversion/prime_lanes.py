@@ -1,7 +1,4 @@
-"""The prime inverter's lanes: modulo an odd q below 2^14, each product is divided by R = 2^16.
-
-The MONTGOMERY unit, for long numbers, is in big_multiplier.py.
-"""
+"""The prime inverter's arithmetic: Montgomery products modulo an odd q < 2^14, with R = 2^16."""
 
 from migen import Cat, If, Mux, Signal
 
@@ -11,12 +8,14 @@ LATENCY = 3
 
 
 class MontgomeryLanes(Core):
-    """results = (y_weight * y - x_weight * x) / R modulo q, LATENCY cycles after `valid`.
+    """Each lane computes (y_weight * y - x_weight * x) / R modulo q, and never stalls.
 
-    Operands strictly between -q and q give such results, so a multiple of q is always 0.
+    valid       input: start a computation; `results` and `done` follow LATENCY cycles later
+    restart     input: begin to compute 1 / q modulo R, which then takes 16 cycles of `prepare`
+    shift       input: move `results` down by one lane, taking in `entering`
 
-    restart     begin to work out 1 / q modulo R, which takes 16 cycles of `prepare`
-    shift       move `results` down by one, taking in `entering`
+    If the operands lie strictly between -q and q, so do the results. A result that is a multiple of
+    q is therefore exactly 0.
     """
 
     def __init__(self, count: int, q: Value) -> None:

@@ -10,14 +10,14 @@ PLACE_BITS = MOST_LIMBS.bit_length() - 1
 
 
 class LimbMemory(Core):
-    """Limbs side by side, so that `span` of them, or a register's row, are read at once.
+    """Stores one long number, and reads many neighbouring limbs at once, combinationally.
 
     place    input: the index of a limb
-    chunk    the `span` limbs around it, in the same cycle
-    row      the 8 limbs around it, in the same cycle
+    chunk    output: the aligned `span` limbs that include it
+    row      output: the aligned 8 limbs that include it
 
-    It is hundreds of bits wide and at most 32 words deep, which suits LUT RAM and not block RAM.
-    A word holds at least a row, so a wipe that sweeps the rows in use clears it.
+    The memory is hundreds of bits wide and at most 32 words deep, which suits LUT RAM and not block
+    RAM. A word holds at least a row, so a wipe that sweeps the rows in use also clears it.
     """
 
     def __init__(self, name: str, bits: int, span: int, wiper: Wiper) -> None:

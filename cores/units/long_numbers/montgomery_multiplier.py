@@ -35,13 +35,15 @@ def dsps_of(lanes: int) -> int:
 
 
 class BigMultiplier(Unit):
-    """d = a * b / 2^(16 n) modulo m, by n steps of t = (t + a[i] * b + q * m) / 2^16.
+    """Computes the Montgomery product d = a * b / 2^(16 n) modulo m of numbers with n limbs.
 
-    A step sweeps over b, m and t, `span` limbs a cycle, and t keeps its carries until the end.
-    The next quotient q is known 3 cycles into a step, which is therefore the shortest step.
+    It takes n steps of t = (t + a[i] * b + q * m) / 2^16, where the quotient digit q makes the
+    division exact. A step passes over b, m and t at `span` limbs a cycle. The carries stay in t's
+    limbs until the final subtraction. The next q is known 3 cycles into a step, so no step is
+    shorter than that.
+
     A product takes n * max(3, ceil(n / span)) + 3 n / 8 + 12 cycles, whatever the numbers are.
-
-    Both ports may be kept waiting. d is written last, so it may be a or b.
+    `read` and `write` may stall. d is written last, so it may be the same register as a or b.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
@@ -103,7 +105,8 @@ class BigMultiplier(Unit):
         )
         row_place = Cat(Constant(0, 3), subtracter.row)
         self.comb += [
-            # With chunks shorter than a row, it would catch up with the last step's writes.
+            # If a chunk is shorter than a row, the subtracter starts a cycle later. It would
+            # otherwise overtake the last step's writes.
             subtracter.start.eq(self.delay("finishes", finishes, 1 + (span < ROW_COEFFICIENTS))),
             self.factor.place.eq(place),
             self.modulus.place.eq(Mux(subtracter.reading, row_place, place)),
@@ -150,7 +153,7 @@ class BigMultiplier(Unit):
         return self.register("lowest", LIMB_BITS, data, when=arrives & (place == 0))
 
     def _invert(self, lowest: Signal) -> tuple[Signal, Signal]:
-        """Return -1 / m modulo 2^16, found a bit a cycle once m is copied, and the last cycle."""
+        """Return -1 / m modulo 2^16, computed a bit a cycle, and a pulse in its last cycle."""
         inverse, rest, count = Signal(LIMB_BITS), Signal(LIMB_BITS), Signal(max=LIMB_BITS)
         inverting = self.wire("inverting", 1, self._stepping & ~self._multiplies)
         evened = self.wire("evened", LIMB_BITS + 1, rest + Mux(rest[0], lowest, 0))
@@ -163,7 +166,7 @@ class BigMultiplier(Unit):
         return inverse, self.wire("inverted", 1, inverting & (count == LIMB_BITS - 1))
 
     def _feed(self, command: Command, taken: Signal) -> tuple[Signal, Signal]:
-        """Return the next limb of a, and whether it is there."""
+        """Stream the limbs of a. Return the next limb, and whether it is valid."""
         read, wants = self.read, self._wants_a
         row, column, last_row = Signal(ROW_PLACE_BITS), Signal(3), self._last_place[3:]
         has_row, has_more, has_limb = (
@@ -193,10 +196,10 @@ class BigMultiplier(Unit):
     def _sweep(
         self, valid: Signal, place: Signal, is_first: Signal, digit: Signal, quotient: Signal
     ) -> list[Signal]:
-        """The lanes: read b and m, multiply, add t, and store t a limb lower.
+        """Build the pipeline of a step: read b and m, multiply, add t, and store t one limb lower.
 
-        `valid` belongs to the first stage, `digit` and `quotient` to the second, and `place`,
-        `is_first` and the sums that are returned to the third.
+        `valid` belongs to the first stage, and `digit` and `quotient` to the second. `place`,
+        `is_first` and the returned sums belong to the third.
         """
         multiplying = self.delay("multiplying", valid)
         adding = self.delay("adding", multiplying)
@@ -215,8 +218,9 @@ class BigMultiplier(Unit):
         ]
         held = [self.register("held", SUM_BITS, Mux(adding, value, 0)) for value in sums]
 
-        # The top lane waits a cycle for the next chunk's lowest sum. After the last chunk comes
-        # nothing, or the next step's lowest sum, whose low half q has made zero.
+        # The top lane needs the lowest sum of the next chunk, so it stores a cycle late. After the
+        # last chunk it gets zero, as it should: either no sum follows, or the next step's lowest
+        # does, and q has made the low half of that zero.
         stores, place = self.delay("stores", adding), self.delay("stored_at", place)
         for lane, value in enumerate(held):
             high = value[LIMB_BITS:]

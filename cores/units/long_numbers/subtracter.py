@@ -7,14 +7,14 @@ from kemsoc.cores.storage.registers import RowPort
 
 
 class Subtracter(Core):
-    """Write t - m if that is not negative, and otherwise t, in a time that shows neither.
+    """Resolves the carries of t, then writes t - m or, if that is negative, t. It is constant-time.
 
     start           input: begin
-    reading, row    ask for a row of `total` (t, whose limbs have 18 bits) and of `modulus` (m)
-    done            the last row is being written
+    reading, row    outputs: select a row of `total` (t, with 18-bit limbs) and of `modulus` (m)
+    done            output: the last row is being written
 
-    The first pass over the rows learns the sign of t - m, and the second writes. Each takes a
-    cycle a row and 2 more. `write` may be kept waiting; the owner keeps its address.
+    A first pass over the rows finds the sign of t - m, and a second writes the result. Each takes a
+    cycle a row and 2 more. `write` may stall, and the multiplier drives its address.
     """
 
     def __init__(
@@ -49,7 +49,7 @@ class Subtracter(Core):
             for limb, top in zip(sums, [top_before, *tops], strict=False)
         ]
 
-        # Carries are single bits now. Looking ahead spares a chain as long as the row.
+        # Every carry is now a single bit. Carry lookahead avoids a chain as long as the row.
         carry_in = Signal()
         carry, results = carry_in, []
         for limb in limbs:

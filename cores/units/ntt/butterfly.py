@@ -9,9 +9,9 @@ LATENCY = 10
 # The stage at which a product meets the value that was carried past the multiplier.
 _JOINING_STAGE = 8
 
-# A total t below 2^28 has the quotient (t >> 10) * floor(2^29 / p) >> 19, or one more: the first
-# cut loses less than 2^10 / p < 1/2, and the second less than t / 2^29 < 1/2. Both factors fit the
-# 18 bits of one DSP.
+# For a total t below 2^28, the quotient t / p is (t >> 10) * floor(2^29 / p) >> 19, or one more.
+# Truncating t loses less than 2^10 / p < 1/2, and truncating the reciprocal less than t / 2^29 <
+# 1/2. Both factors fit the 18 bits of one DSP.
 _TOTAL_BITS = 28
 _DROPPED_BITS = 10
 _RECIPROCAL_SCALE = 29
@@ -19,7 +19,10 @@ _FACTOR_BITS = 18
 
 
 class Modulus(Core):
-    """Take `value` as p on `start`, and work out its reciprocal, a bit a cycle while `dividing`."""
+    """Holds the prime p, taken from `value` on `start`, and computes floor(2^29 / p).
+
+    The division gives a bit a cycle. `reciprocal` is valid once `dividing` is low.
+    """
 
     def __init__(self, start: Value, value: Value) -> None:
         self.p = p = self.register("p", RESIDUE_BITS, value, when=start)
@@ -40,19 +43,22 @@ class Modulus(Core):
 
 
 class Butterflies(Core):
-    """`count` lanes that never wait, with three DSPs each. Results follow LATENCY cycles later.
+    """`count` pipelined butterflies modulo p, with three DSPs each.
 
-                    low        high, all modulo p
-    neither         u          v w + c
-    joins_after     u + v w    u - v w
-    joins_before    u + v      (v - u) w
+    The outputs `low` and `high` follow the inputs u, v, w and c by LATENCY cycles, and never stall.
 
-    A butterfly's u and v lie below p. The other inputs last for a whole command:
+    mode            low        high
+    neither         u          v w + c      multiply and add
+    joins_after     u + v w    u - v w      Cooley-Tukey butterfly
+    joins_before    u + v      (v - u) w    Gentleman-Sande butterfly
 
-    c_is_signed     how c is read
-    offset          is added to c, and must leave it positive
-    divides         high is the quotient of v w + c + offset by p, under `mask`
-    stretches       with `divides`: high is (v w mod 2^14) p / 2^14 instead, rounded
+    In the two butterfly modes, u and v must be below p. These inputs are steady for a whole
+    command:
+
+    c_is_signed     c is in two's complement
+    offset          is added to c, and the sum must not be negative
+    divides         `high` is the quotient of v w + c + offset by p, ANDed with `mask` (compression)
+    stretches       with `divides`: `high` is (v w mod 2^14) p / 2^14, rounded (decompression)
     """
 
     def __init__(self, count: int, modulus: Modulus) -> None:
@@ -86,22 +92,22 @@ class Butterflies(Core):
             self.high.append(self._difference(Mux(joins, carried, alone), joining))
 
     def _sum(self, first: Value, second: Value) -> Signal:
-        """Two cycles."""
+        """first + second modulo p, two cycles later."""
         return self._below_p(self.register("sum", RESIDUE_BITS + 1, first + second))[0]
 
     def _difference(self, first: Value, second: Value) -> Signal:
-        """Two cycles."""
+        """first - second modulo p, two cycles later."""
         difference = self.register("difference", RESIDUE_BITS + 1, first - second)
         return self.register("lifted", RESIDUE_BITS, difference + Mux(difference[-1], self._p, 0))
 
     def _below_p(self, value: Signal) -> tuple[Signal, Value]:
-        """One cycle: reduce a value below 2p. Also say, at once, whether it was p or more."""
+        """Reduce a value below 2p in one cycle. Also return, at once, whether it is p or more."""
         less = self.wire("less", RESIDUE_BITS + 2, value - self._p)
         reaches = self.wire("reaches", 1, ~less[-1])
         return self.register("residue", RESIDUE_BITS, Mux(reaches, less, value)), reaches
 
     def _multiply(self, v: Signal, w: Signal, c: Signal) -> tuple[Signal, Signal]:
-        """Six cycles from v and w, and eight from c: the residue and the quotient of v w + c."""
+        """The residue and quotient of v w + c by p, six cycles after v and w and eight after c."""
         extended = Cat(c, Replicate(c[-1] & self.c_is_signed, 3))
         addend = self.register("addend", len(extended), extended + self.offset)
         product = self.register("product", _TOTAL_BITS, v * w)

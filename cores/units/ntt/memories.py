@@ -13,7 +13,7 @@ FETCH_LATENCY = 3
 
 
 class _Words(Core):
-    """`capacity` residues, with registered inputs. `read` shows `read_at` two cycles later."""
+    """A memory of `capacity` residues. `read` is the word at `read_at`, two cycles later."""
 
     def __init__(self, spec: EngineSpec, name: str, wiper: Wiper) -> None:
         bits, depth = RESIDUE_BITS * spec.butterflies, spec.capacity // spec.butterflies
@@ -37,9 +37,10 @@ class _Words(Core):
 
 
 class Roots(Core):
-    """The table of roots. `roots` shows the entries `indices` FETCH_LATENCY cycles later.
+    """The table of twiddle factors, which the instruction `roots` fills.
 
-    The indices of one cycle lie in the same word.
+    `roots` holds the entries at `indices`, FETCH_LATENCY cycles later. All the indices of one cycle
+    must lie in the same word.
     """
 
     def __init__(self, spec: EngineSpec, indices: Sequence[Value], wiper: Wiper) -> None:
@@ -51,22 +52,25 @@ class Roots(Core):
 
 
 class Access:
-    """One side of the scratch memory: beat `word` of a pass, which `last` ends."""
+    """A read or a write of the scratch memory, for beat `word` of a pass; `last` ends the pass."""
 
     def __init__(self, word: Value, is_layer: Value, last: Value) -> None:
         self.word, self.is_layer, self.last = word, is_layer, last
 
 
 class Scratch(Core):
-    """Carry a polynomial from each pass to the next, in the order of Pease's FFT.
+    """Holds the polynomial between passes, in the constant geometry of Pease's FFT.
 
-    Every forward layer joins coefficients i and i + n/2, and puts the results at 2i and 2i + 1.
-    An inverse layer does the opposite. So no layer needs wiring of its own, and after log2(n) of
-    them all is back in place. The two words of a beat differ in their highest or lowest address
-    bit, and the XOR of those picks one of two banks. Passes alternate between two halves of both.
+    Every forward layer combines coefficients i and i + n/2, and puts the results at 2i and 2i + 1.
+    An inverse layer does the opposite. All layers therefore share their wiring, and after log2(n)
+    of them the coefficients are back in order.
 
-    `u` and `v` follow `read` by FETCH_LATENCY cycles. `low` and `high` are stored when `writes` is
-    high. A pass that is no layer uses only `v` and `high`.
+    A beat accesses two words, which differ in their highest or their lowest address bit. The XOR of
+    those bits selects the bank, so the two never conflict. Each pass reads one half of both banks
+    and writes the other half.
+
+    The operands `u` and `v` follow the read by FETCH_LATENCY cycles. The `results`, low and high,
+    are stored while `writes` is high. A pass that is not a layer uses only `v` and high.
     """
 
     def __init__(

@@ -7,7 +7,8 @@ from kemsoc.cores.control.command import Command
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.isa import table
 
-# What each pass computes. s is the result of the pass before, and a suffix picks from a pair.
+# What each pass computes. s is the result of the previous pass. With `pairs`, x0 and x1 are the two
+# coefficients of a pair of x.
 PASSES = (
     "load",  # a, or the d that a product adds
     "layer",  # butterflies on s
@@ -20,12 +21,12 @@ PASSES = (
 
 
 class Beat:
-    """One cycle's work: word `word` of a pass, which has a coefficient for each butterfly.
+    """One cycle of a pass. It works on word `word`, which has a coefficient for each butterfly.
 
-    kind        one bit for each of PASSES
-    last        the pass ends here
-    final       no pass follows this one
-    below       in a layer, one less than its number of roots
+    kind        which of PASSES this is, one-hot
+    last        this beat is the last of its pass
+    final       this pass is the last of its command
+    below       in a layer, the number of twiddle factors that it uses, less one
     """
 
     def __init__(self, spec: EngineSpec) -> None:
@@ -38,11 +39,16 @@ class Beat:
 
 
 class Passes(Core):
-    """Walk through a command's passes, ask `read` for their rows, and give out `beat`.
+    """The NTT unit's sequencer: it steps through a command's passes and reads their operands.
 
-    A row of a is granted with `takes_a`. The other operand's follows with `launches`, and that
-    row's beats come on the next cycles without a gap. `read` may be kept waiting, and nothing
-    happens during `hold`. A beat comes at least `turnaround` cycles after those that it depends on.
+    read        the register port; it may stall
+    hold        input: pause
+    takes_a     output: a row of a is granted
+    launches    output: the other operand's row, if any, is granted; its beats follow at once
+    beat        output: the work of this cycle
+
+    The sequencer pauses between passes, so that a beat comes at least `turnaround` cycles after the
+    beats whose results it needs.
     """
 
     def __init__(
@@ -64,7 +70,8 @@ class Passes(Core):
         transforms = latch("transforms", command.is_("ntt", "ntt_inverse"))
         a, b, d = (latch(field.name, command[field]) for field in (table.A, table.B, table.D))
 
-        # A row takes a slot for each of its beats, and at least one for each register it reads.
+        # A row takes a cycle (a slot) for each of its beats, and at least one for each register
+        # that it reads.
         beats = ROW_COEFFICIENTS // spec.butterflies
         needs_a = self._in("scale", "cross", "product")
         needs_other = self._in("load", "cross", "product") | (adds & ~now["layer"])
@@ -85,7 +92,7 @@ class Passes(Core):
         last_row = Mux(now["layer"], self.last_index[4:], self.last_index[3:])
         on_last_row = self.wire("on_last_row", 1, read.row == last_row)
         ends = self.wire("ends", 1, self.launches & on_last_row)
-        # No beat depends on one that is nearer than a quarter of a polynomial's words.
+        # A beat depends only on beats that are at least a quarter of a polynomial's words earlier.
         nearest = self.wire("nearest", spec.index_bits, self.last_index[spec.butterfly_bits + 2 :])
         gap = self.register(
             "gap", len(pause), Mux(nearest < turnaround, turnaround - 1 - nearest, 0)

@@ -13,16 +13,19 @@ from kemsoc.cores.units.ntt.passes import Passes
 from kemsoc.cores.units.ring.reducer import width_mask
 from kemsoc.isa import table
 
-# From a beat to its results: the fetch, the choice of operands, and the lanes.
+# The cycles from a beat to its results: the fetch, the choice of operands, and the butterflies.
 _DEPTH = FETCH_LATENCY + 1 + butterfly.LATENCY
 
 
 class NttUnit(Unit):
-    """Every command as passes through B butterflies, of which only the first and last need ports.
+    """Runs the transforms and all other commands modulo p, on B butterflies.
 
-    A layer takes n / 2B cycles, any other pass n / B, and a command about 20 more. A transform is
-    log2(n) layers between two such passes. `read` may be kept waiting; `write` must never be.
-    `unreduced` is the status bit of that name.
+    A command is a sequence of passes over the polynomial, which stays in a scratch memory between
+    them. A transform is a loading pass, log2(n) layers and an unloading pass. A layer takes n / 2B
+    cycles, any other pass n / B, and a command about 20 more.
+
+    `read` may stall, but `write` must be granted at once. The output `unreduced` is the status bit
+    of that name.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
@@ -76,14 +79,15 @@ class NttUnit(Unit):
                 lanes.c_is_signed.eq(~is_unsigned),
                 lanes.mask.eq(mask),
             ),
-            # 16 p outweighs any negative coefficient.
+            # Adding 16 p makes any signed coefficient positive. Adding p / 2 rounds a quotient.
             lanes.offset.eq(Mux(lanes.divides, Mux(compresses, p[1:], 0), Cat(Constant(0, 4), p))),
         ]
 
     def _root_indices(self) -> list[Signal]:
-        """Layer s finds its 2^s roots from entry 2^s on, and its inverse reads them backward.
+        """The index of each butterfly's twiddle factor in the table of roots.
 
-        A product of pairs takes the last layer's roots, each for two pairs.
+        Layer s uses the 2^s entries from index 2^s on, and its inverse reads them backward. A
+        product of pairs uses the last layer's entries, each for two pairs.
         """
         spec, passes, beat = self._spec, self.passes, self.passes.beat
         bits = spec.index_bits
@@ -174,7 +178,7 @@ class NttUnit(Unit):
             ]
 
     def _deliver(self, command: Command, valid: Signal, word: Signal) -> None:
-        """The last pass goes to d, to the table of roots or to the status."""
+        """Send the last pass's results to d, to the table of roots or to `unreduced`."""
         write, roots, results = self.write, self.table.words, self.lanes.high
         place_bits = len(word) - len(write.row)
         ends_row = word[:place_bits] == (1 << place_bits) - 1 if place_bits else 1

@@ -9,14 +9,14 @@ from kemsoc.cores.units.ring.remainder import SUM_BITS
 
 
 class MatrixMode:
-    """The lowest lanes as `width` groups of 8, each of which has a factor of its own.
+    """The matrix unit's controls of `width` groups of 8 lanes, each with its own factor.
 
-    preload, row, drain, clear    as in `Lanes`
-    load           the window takes `columns`
-    step           add window * `factors` to the sums; the window stays
-    replaces       a step's products replace the sums
-    adds_columns   and are added to what `columns` holds in the cycle after the step
-    sums           each group's, modulo 2^16
+    preload, row, drain, clear    inputs, as in `Lanes`
+    load           input: copy `columns` into the window
+    step           input: add window * `factors` to the sums, without shifting the window
+    replaces       input: a step's products replace the sums
+    adds_columns   input, with `replaces`: add `columns`, as it is in the cycle after the step
+    sums           output: each group's 8 sums, modulo 2^16
     """
 
     def __init__(self, width: int, sums: list[Signal]) -> None:
@@ -37,19 +37,20 @@ class MatrixMode:
 
 
 class Lanes(Core):
-    """A window of coefficients that shifts past one multiply-accumulator per lane.
+    """`count` multiply-accumulators, fed by a shift register of coefficients: the window.
 
-    preload    shift the window up by a row, taking in `row`
-    step       add window * `broadcast` to the sums, and shift `entering` into the window
-    drain      shift the sums' low 16 bits down by a row; `lowest_sums` is the row that leaves
-    drain_top  shift their other bits down by one lane; `lowest_top` is what leaves
-    clear      zero the sums
-    fold       a step adds `entering` to what moves from lane 0 to lane 1
+    preload    input: shift the window up by a row, taking in `row`
+    step       input: add window * `broadcast` to the sums, and shift `entering` into the window
+    drain      input: shift the sums' low 16 bits down by a row; `lowest_sums` is what leaves
+    drain_top  input: shift their high 16 bits down by one lane; `lowest_top` is what leaves
+    clear      input: zero the sums
+    fold       input: a step adds `entering` to the coefficient that moves from lane 0 to lane 1
 
-    The sums hold a step two cycles after it. They are reduced only on their way out.
-    `exact` makes them signed 32-bit numbers; otherwise they wrap modulo 2^16. Whole sums are read
-    one a cycle, so their tops need only an eighth of a row's wires, which eases routing.
-    A `matrix_width` adds `matrix`, a second set of controls for use while these are idle.
+    A step reaches the sums two cycles later, and nothing stalls. The sums are not reduced here.
+    With `exact` they are signed 32-bit numbers, and otherwise they wrap modulo 2^16. The multiplier
+    reads 32-bit sums one a cycle, so the high halves shift by one lane only, which eases routing.
+
+    A `matrix_width` adds `matrix`, a second set of controls for use while the multiplier is idle.
     """
 
     def __init__(self, count: int, exact: bool, matrix_width: int = 0) -> None:

@@ -1,4 +1,4 @@
-"""Matrix products: a panel of 8 rows meets one streamed vector after another."""
+"""Matrix products: a stored matrix of 8 rows, the panel, times a series of streamed vectors."""
 
 from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
@@ -22,14 +22,16 @@ from kemsoc.cores.streams.gearbox import DOUBLE_WORD_LAYOUT
 from kemsoc.cores.units.ring.lanes import Lanes
 from kemsoc.isa import table
 
-# Cycles from a beat to the lanes' step, and to the sums that hold it.
+# A beat is one cycle's work on `width` columns. These are the cycles from a beat to the lanes'
+# step, and to its result in the sums.
 _TO_STEP, _TO_SUMS = 2, 4
 
 
 class Panel(Core):
-    """8 rows of `capacity` entries, read and written a beat of `width` columns at a time.
+    """The memory of the panel: 8 rows of `capacity` entries, accessed `width` columns at a time.
 
-    `columns` follows `read_at` by a cycle. Each column has a memory beside its own 8 lanes.
+    `columns` follows `read_at` by a cycle. Each of the `width` columns has its own memory, so that
+    it can be placed beside the 8 lanes that use it.
     """
 
     def __init__(self, spec: EngineSpec, written: list[Value], wiper: Wiper) -> None:
@@ -38,7 +40,8 @@ class Panel(Core):
         self.write_at = Signal.like(self.read_at)
         self.writes = Signal()
 
-        # A wipe reaches four words for each row of a register, so one column takes two memories.
+        # A wipe sweeps only four words for each row of a register, and a width of 1 would need
+        # eight. The panel is then split into two memories.
         skip = int(width == 1)
         outputs = []
         for bank, data in enumerate(written * 2 if skip else written):
@@ -62,10 +65,14 @@ class Panel(Core):
 
 
 class VectorFeed(Core):
-    """The n entries of a vector, `width` a beat, from `sink` or from the rows of a register.
+    """Supplies the n entries of a vector, `width` a cycle, from the hash or from a register.
 
-    It fetches only while `enable` is high, and a beat cannot be kept waiting. `satisfied` marks
-    the last word that `sink` takes.
+    sink              input stream: the sponge's output, used if the command has `squeezes`
+    satisfied         output: `sink` is taking its last word
+    wants_row, row    outputs: the request for a row of the register
+    enable            input: fetch only while this is high
+    valid, entries    outputs: one beat's entries, which cannot be stalled
+    done              output: all n entries have been supplied
     """
 
     def __init__(self, unit: Unit, command: Command, read: RowPort, width: int) -> None:
@@ -82,7 +89,7 @@ class VectorFeed(Core):
         self.entries = held[: width * COEFFICIENT_BITS]
         self.done = self.wire("done", 1, ~fetching & ~asked & ~self.valid)
 
-        # Whatever is asked for arrives no sooner than the last beat before it leaves.
+        # Fetch only when the new entries cannot arrive before the held ones have left.
         may_fetch = self.enable & fetching
         self.comb += [
             sink.ready.eq(may_fetch & squeezes & (beats <= 1)),
@@ -113,15 +120,15 @@ class VectorFeed(Core):
 
 
 class MatrixUnit(Unit):
-    """The panel's commands, on `width` groups of 8 lanes: a group works on one column a beat.
+    """Runs the panel's commands on `width` groups of 8 lanes. A group handles one column a cycle.
 
-    panel_dot      the window takes the columns, and the groups' sums are added up at the end
-    panel_outer    the window holds a row of b in each group, and the sums go back to the panel
-    panel_load     the same, with a row of a in each group and factors of 1
-    panel_store    as panel_dot with factors of 1, but each group's sums make a row of d
-    panel_row      needs no lanes
+    panel_dot      the groups multiply columns by the vector, and their sums are added at the end
+    panel_outer    the groups multiply a row of b by the vector, and the sums go to the panel
+    panel_load     as panel_outer, with a different row of a in each group and factors of 1
+    panel_store    as panel_dot with factors of 1, but each group's sums become a row of d
+    panel_row      copies from the panel to d, without the lanes
 
-    Every port may be kept waiting.
+    `read`, `write` and the vector's stream may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, lanes: Lanes, wiper: Wiper) -> None:

@@ -21,18 +21,19 @@ from kemsoc.isa import table
 
 
 class Multiplier(Unit):
-    """d = a * b in the ring, one block of `lanes` coefficients at a time.
+    """Multiplies polynomials by the schoolbook method, in blocks of `lanes` coefficients of d.
 
-    For the block that starts at k, step j adds a[k + lane - j] * b[j] to each lane. A block
-    takes n + 9 cycles, plus one for each of its rows to preload and again to drain.
+    For the block that starts at k, step j adds a[k + lane - j] * b[j] to each lane. A block takes n
+    + 9 cycles, plus two for each of its rows: one to preload it and one to drain it. `write` may
+    stall, but `read` must be granted at once.
 
-    Modulo x^n - x - 1, what wraps around lands twice. So for i <= 0, a[i] + a[i - 1] takes the
-    place of a[i], except in the sum for coefficient 0. Sums modulo an odd q drain one a cycle.
+    A negative index of a wraps around. Modulo x^n + 1, the wrapped coefficient changes its sign.
+    Modulo x^n - x - 1 it contributes twice, because x^n = x + 1. So for i <= 0, a[i] + a[i - 1]
+    takes the place of a[i], except in the sum for coefficient 0. Sums modulo an odd q drain one a
+    cycle.
 
-    Modulo x^n + 1, what wraps around changes its sign. To accumulate, a block first preloads its
-    rows of d and takes one step that broadcasts 1, which costs a cycle a row and no adder.
-
-    `read` must never be kept waiting; `write` may be.
+    To accumulate, a block first preloads its rows of d and takes one step with the factor 1. That
+    costs a cycle a row and needs no extra adder.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -100,7 +101,8 @@ class Multiplier(Unit):
         fsm.act(
             "MULTIPLY",
             stepping.eq(1),
-            # Each operand needs a row every 8 steps. b is fetched ahead, in a cycle that a leaves.
+            # Each operand needs a row every 8 steps. b's is prefetched in a cycle that a leaves
+            # free.
             fetch_a.eq(fetch_a_next),
             fetch_b.eq(b_wanted & ~fetch_a_next),
             NextValue(fetch_a_next, a_index[:3] == 0),
@@ -153,7 +155,8 @@ class Multiplier(Unit):
         entering = self.register("entering", COEFFICIENT_BITS, upcoming)
         plain, broadcast = entering, b_row[:COEFFICIENT_BITS]
         if has_prime_ring:
-            # The first block folds behind lane 0, which must see a itself.
+            # Coefficient 0 needs a[i] alone. So the first block adds a[i - 1] between lanes 0 and 1
+            # (`lanes.fold`), and the other blocks add it before lane 0.
             in_prime_ring = command.is_prime & ~convolves if has_negacyclic else command.is_prime
             is_prime = self.latch("is_prime", in_prime_ring)
             self.sync += lanes.fold.eq(is_prime & (block_row == 0))

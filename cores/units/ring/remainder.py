@@ -24,9 +24,10 @@ def division_step(partial: Value, bit: Value, q: Value) -> Value:
 
 
 class Remainder(Core):
-    """Reduce one signed 32-bit `value` a cycle by non-restoring division, without a multiplier.
+    """Reduces one signed 32-bit `value` a cycle modulo q, by non-restoring division with no DSP.
 
-    `result` and `done` follow `value` and `valid` by 19 cycles in which `advance` is high.
+    The centred `result` and `done` follow `value` and `valid` by 19 cycles. The pipeline stalls
+    while `advance` is low.
     """
 
     def __init__(self, q: Value) -> None:
@@ -34,7 +35,7 @@ class Remainder(Core):
         self.value = Signal(SUM_BITS)
         self.advance = Signal()
 
-        # Each stage moves only behind a valid value, which keeps an idle simulation fast.
+        # A stage loads only valid values, which keeps the simulation of an idle pipeline fast.
         valid = self.valid
 
         def stage(*values: Value) -> list[Signal]:

@@ -11,10 +11,10 @@ from kemsoc.isa import table
 
 
 class ReorderUnit(Unit):
-    """Fetch one coefficient a cycle, wherever it lies. Both ports may be kept waiting.
+    """Runs `reverse`, `repeat` and `tally`, by fetching one coefficient a cycle from any index.
 
-    Fetching stops while a row waits to be written. Fewer than 8 coefficients are then under way,
-    so the next row cannot be complete.
+    `read` and `write` may stall. Fetching stops while a row waits to be written. Fewer than 8
+    coefficients are then in the pipeline, so they cannot complete the next row and overwrite it.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -59,13 +59,13 @@ class ReorderUnit(Unit):
         self.busy_until(write.granted & is_last_row)
 
     def _walk(self, spec: EngineSpec, command: Command) -> tuple[Signal, Value, Value]:
-        """The index to fetch; whether it is the last of a tally's sum; and of the command."""
+        """Return the index to fetch, whether it ends a tally's sum, and whether it is the last."""
         bits = spec.index_bits
         reverses = self.latch("reverses", command.is_("reverse"))
         last_index = self.latch("last_index", command.last_index)
         within = self.latch("within", width_mask(command[table.PERIOD_BITS])[:bits])
 
-        # Mirrored, a count in steps of capacity / n is the reversed index.
+        # Counting in steps of capacity / n and reversing all the bits gives the bit-reversed index.
         top_bit = self.wire("top_bit", bits, command.last_index ^ command.last_index[1:])
         period = Cat(command[table.PERIOD_BITS] == bit for bit in range(bits))
         step = Mux(
@@ -85,13 +85,13 @@ class ReorderUnit(Unit):
     def _tally(
         self, command: Command, value: Signal, valid: Signal, closes: Signal, last: Signal
     ) -> tuple[Value, Signal, Signal]:
-        """Three cycles: a verdict, whether there is one, and whether it is the last."""
+        """Return, three cycles later: whether a sum is below the threshold, valid, and last."""
         centre = self.latch("centre", command[table.CENTRE])
         threshold = self.latch("threshold", command[table.THRESHOLD])
         offset = self.register("offset", COEFFICIENT_BITS + 1, value - centre)
         distance = self.register("distance", COEFFICIENT_BITS, Mux(offset[-1], -offset, offset))
 
-        # The top bit sticks, since such a sum is beyond every threshold.
+        # The top bit is sticky, because a sum that overflows exceeds every threshold.
         total, has_verdict = Signal(COEFFICIENT_BITS + 1), self.delay("closes", closes, 3)
         so_far = self.wire("so_far", len(total), Mux(has_verdict, 0, total))
         added = self.wire("added", len(total), so_far[:-1] + distance)

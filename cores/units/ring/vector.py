@@ -25,11 +25,13 @@ OPERATIONS = (
 
 
 class VectorUnit(Unit):
-    """Every operation as value * weight + addend on four lanes, then sums, then reduction.
+    """Runs the coefficient-wise operations, sums and checks, and holds the scalar S and the flag F.
 
-    A row takes two cycles, one to read each operand, and a command about 12 more. `read` may
-    be kept waiting; `write` must never be. The scalar S and the flag F live here;
-    `mismatch` is the comparator's share of F.
+    Each operation is value * weight + addend on four lanes, followed by optional prefix sums and by
+    the reduction. A row takes two cycles, one to read each operand, and a command about 12 more.
+
+    `read` may stall, but `write` must be granted at once. The input `mismatch` comes from the
+    comparator, and is ORed into F.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
@@ -120,7 +122,7 @@ class VectorUnit(Unit):
     ) -> list[Signal]:
         """Two cycles: choose each lane's operands, then multiply and add."""
         scalar, immediate = self._scalar, self._immediate
-        # A later comparison may run beside a select, and must not steer it.
+        # Latch `mismatch` at the start, because a later comparison may run during a select.
         flag = self._flag | self.latch("mismatched", self.mismatch)
         carried = Signal(COEFFICIENT_BITS)
         self.sync += If(self.start, carried.eq(scalar)).Elif(valid, carried.eq(values[-1]))
@@ -178,7 +180,7 @@ class VectorUnit(Unit):
         self.sync += If(valid & failed, self._flag.eq(1))
 
     def _add_up(self, valid: Signal, terms: list[Signal]) -> tuple[list[Signal], Signal]:
-        """Two cycles: return each lane's result, and the sum of all terms so far."""
+        """Return, two cycles later, each lane's result and the sum of all terms so far."""
         running = self._is("prefix", "pick", "sum", "dot")
         low_pair = self.wire("low_pair", COEFFICIENT_BITS, terms[0] + terms[1])
         high_pair = self.wire("high_pair", COEFFICIENT_BITS, terms[2] + terms[3])

@@ -15,16 +15,20 @@ _DIGIT_BITS = 2
 
 
 def sweep_width(spec: EngineSpec) -> int:
-    """The positions that a candidate meets in a cycle: about two for each lane."""
+    """The positions that a sweep covers in a cycle: about two for each multiplier lane."""
     return min(1 << spec.lanes.bit_length(), _WIDEST_SWEEP, spec.capacity // 2)
 
 
 class Placer(Unit):
-    """Each candidate is divided, marked, and then entered among the signs or in the list.
+    """Runs `scatter` and `distinct`, with no address or duration that depends on the candidates.
 
-    Marking and entering each sweep a memory of their own, whether or not the candidate counts. A
-    mark does not depend on the hits so far, so no stage waits for a later one. Both ports may be
-    kept waiting.
+    A pipeline divides each candidate to find its position, and marks that position in `marks`. If
+    the mark is new, the candidate is a hit, and enters `signs` (for scatter) or `found` (for
+    distinct). At the end that memory is copied to d.
+
+    Every candidate sweeps the memories, whether it is a hit or not, so each takes the cycles of one
+    sweep. Marking does not depend on the number of hits, so no stage waits for a later one. `read`
+    and `write` may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
@@ -72,7 +76,7 @@ class Placer(Unit):
         self._drain(command, last_index, width)
 
     def _fetch(self, command: Command, pause: Signal) -> tuple[Signal, Signal, Signal]:
-        """A candidate at most every `pause` + 1 cycles: valid, whether it is the last, itself."""
+        """Read a candidate at most every `pause` + 1 cycles. Return (valid, is last, candidate)."""
         read = self.read
         count = self.latch("candidates", command[table.CANDIDATES])
         fetching, index, waits = Signal(), Signal.like(command.last_index), Signal.like(pause)
@@ -99,9 +103,10 @@ class Placer(Unit):
     def _locate(
         self, command: Command, last_index: Signal, candidate: Signal
     ) -> tuple[Signal, Signal, int]:
-        """Long division, a bit a stage: the position, whether there is one, and the latency.
+        """Return a candidate's position, whether it is in range, and the latency of both.
 
-        Whichever of n and the share is the divisor, the other bounds the quotient.
+        This is a pipelined long division, one bit a stage. One of n and `share` is the divisor, and
+        the candidate is in range if the quotient is below the other.
         """
         by_n = self.latch("modulo", command[table.MODULO])
         share = self.latch("share", command[table.SHARE])
@@ -123,7 +128,7 @@ class Placer(Unit):
         return position, self.register("is_in_range", 1, digits < bound), COEFFICIENT_BITS + 1
 
     def _digit(self, command: Command, hits: Signal) -> Signal:
-        """What the next hit becomes, in two's complement. Hits are two cycles apart or more."""
+        """The coefficient for the next hit, a cycle late. Hits are at least two cycles apart."""
         plus, minus = (self.latch(f.name, command[f]) for f in (table.PLUS, table.MINUS))
         weight = self.register("weight", len(plus) + 1, plus + minus)
         alternates = self.latch("alternates", command[table.ALTERNATES])

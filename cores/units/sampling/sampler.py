@@ -12,10 +12,11 @@ from kemsoc.isa import table
 
 
 class Sampler(Core):
-    """Take two candidates a cycle at `sink`, and give the coefficients they yield in pairs.
+    """Samples by rejection or from a centred binomial distribution, as a part of the unpacker.
 
-    What it needs of the command is held by `unit`, so that it can be reset between commands.
-    Latency is four cycles, and both ports may be kept waiting.
+    `sink` takes two candidates a cycle, and `source` gives the accepted coefficients in pairs. The
+    latency is four cycles, and both streams may stall. The command's fields are latched in `unit`,
+    so this core can be reset between commands.
     """
 
     def __init__(self, unit: Unit, command: Command) -> None:
@@ -26,7 +27,8 @@ class Sampler(Core):
         is_binomial = unit.latch("is_binomial", counts)
         largest = unit.latch("largest", command[table.LARGEST] | Replicate(counts, 16))
         half = unit.latch("half", width[1:5])
-        # The zeros of the high half, less its width, are minus its ones.
+        # Invert the high half and count all the ones. Less the half's width, that count is the
+        # binomial sample: the ones of the low half minus those of the high half.
         high_half = unit.latch("high_half", ~width_mask(width[1:5]) & Replicate(counts, 16))
         needed = Cat(largest[bit:] != 0 for bit in range(COEFFICIENT_BITS))
         mask = unit.register("kept", 16, unit.latch("field_mask", width_mask(width)) & needed)
@@ -49,7 +51,7 @@ class Sampler(Core):
             values.append(stage("value", COEFFICIENT_BITS, value))
             accepted.append(stage("accepted", 1, stage("fits", 1, held & (candidate <= largest))))
 
-        # An odd coefficient waits for its partner.
+        # A single accepted coefficient waits here until a second one completes the pair.
         spare, has_spare = Signal(COEFFICIENT_BITS), Signal()
         (first, second), (has_first, has_second) = values, accepted
         self.sync += If(

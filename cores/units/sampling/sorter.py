@@ -26,15 +26,18 @@ def _parity(value: Value) -> Value:
 
 
 class Sorter(Unit):
-    """A bitonic network over 32-bit keys, four compare-exchanges a cycle.
+    """Sorts 32-bit keys in constant time, by a bitonic network with four compare-exchanges a cycle.
 
-    Keys lie in quads of four. A quad's bank is the parity of its number, so two quads whose
-    numbers differ in one bit can be read together. Each of the log2(n) * (log2(n) + 1) / 2 passes
-    takes at most n / 8 + 5 cycles, whatever the keys are.
+    `sort_load` fills its memory from the stream `keys`, which it then never stalls. `sort` writes
+    the result through `write`, which may stall. Each of the log2(n) * (log2(n) + 1) / 2 passes
+    takes at most n / 8 + 5 cycles.
 
-    Any count works: directions alternate so that the block with the last key always ascends.
-    Keys beyond the end, were they infinite, would then never move, so they are skipped.
-    `keys` never waits; `write` may be kept waiting.
+    Keys are stored in groups of four, called quads. A quad's bank is the parity of its number, so
+    two quads whose numbers differ in one bit can be read together.
+
+    The number of keys need not be a power of two. The blocks' directions are chosen so that the
+    block with the last key always ascends. Padding with infinite keys would then never move, so it
+    is skipped.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:

@@ -9,9 +9,11 @@ from kemsoc.isa import table
 
 
 class TableSampler(Unit):
-    """Compare a row of 8 words with one entry of the table a cycle, and always with all of them.
+    """Runs `sample_table`, which counts the entries of a table that are below each random word.
 
-    Both ports may be kept waiting: a row's last entry is not read until the row before is written.
+    It compares a row of 8 words with one entry a cycle. It always reads the whole table, so its
+    duration does not depend on the words. `read` and `write` may stall: a row's last entry is not
+    read until the previous row is written.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
