@@ -10,8 +10,7 @@ from migen.fhdl.decorators import ModuleTransformer
 from migen.fhdl.tools import list_targets
 
 from kemsoc.isa.encoding import Choice
-from kemsoc.isa.table import CORE_UNITS
-from kemsoc.isa.table import Unit as UnitName
+from kemsoc.isa.table import CORE_UNITS, Unit
 
 # A Migen expression. Migen has no type annotations.
 Value = Any
@@ -37,7 +36,7 @@ class EngineSpec:
     capacity: int = 1024
     registers: int = 16
     inverter_width: int = 64
-    units: frozenset[UnitName] = CORE_UNITS
+    units: frozenset[Unit] = CORE_UNITS
     butterflies: int = 4
 
     def __post_init__(self) -> None:
@@ -52,9 +51,9 @@ class EngineSpec:
                 raise ValueError(f"{name} must be a power of two from {lowest} to {highest}")
         if self.lanes % ROW_COEFFICIENTS or not ROW_COEFFICIENTS <= self.lanes <= self.capacity:
             raise ValueError(f"lanes must be a multiple of 8 from 8 to {self.capacity}")
-        if self.has(UnitName.MGF1_SHA256) and not self.has(UnitName.SHA256):
+        if self.has(Unit.MGF1_SHA256) and not self.has(Unit.SHA256):
             raise ValueError("the unit MGF1_SHA256 needs the unit SHA256")
-        if self.has(UnitName.NEGACYCLIC) and not self.has(UnitName.MULTIPLIER):
+        if self.has(Unit.NEGACYCLIC) and not self.has(Unit.MULTIPLIER):
             raise ValueError("the NEGACYCLIC unit is a part of the multiplier, and needs it")
 
     def has(self, *units: Choice) -> bool:
@@ -81,7 +80,7 @@ class EngineSpec:
     def matrix_width(self) -> int:
         """Panel columns processed a cycle. Keccak supplies at most four entries a cycle."""
         fitting = (width for width in (4, 2, 1) if width * ROW_COEFFICIENTS <= self.lanes)
-        return next(fitting) if self.has(UnitName.MATRIX) else 0
+        return next(fitting) if self.has(Unit.MATRIX) else 0
 
     @property
     def register_bits(self) -> int:
@@ -131,8 +130,8 @@ class Core(LiteXModule):
         return memory
 
 
-class Unit(Core):
-    """A functional unit: a core that the dispatcher gives one command at a time.
+class FunctionalUnit(Core):
+    """A core that the dispatcher gives one command at a time.
 
     The dispatcher pulses `start` while `busy` is low, and the command's signals are valid in that
     cycle. `busy` is high from the next cycle until the command has had all its effects.

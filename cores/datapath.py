@@ -6,7 +6,7 @@ from operator import or_
 from litex.soc.interconnect import stream
 from migen import If, Signal
 
-from kemsoc.cores.base import ROW_COEFFICIENTS, Core, EngineSpec, Unit, Value
+from kemsoc.cores.base import ROW_COEFFICIENTS, Core, EngineSpec, FunctionalUnit, Value
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.dispatcher import Dispatcher
 from kemsoc.cores.control.wiper import Wiper
@@ -66,7 +66,7 @@ class Datapath(Core):
         self.payload_out = stream.Endpoint(BYTES_LAYOUT)
         self.singular = Signal()
 
-        needs: dict[Unit, Value] = {
+        needs: dict[FunctionalUnit, Value] = {
             inlet: head.is_("absorb") | (decodes & on_cpu) | (encodes & on_compare),
             unpacker: fills,
             packer: packs,
@@ -78,11 +78,11 @@ class Datapath(Core):
         # Decoders and destinations are listed with the condition that selects them.
         encoders: list[Packer | RadixUnit] = [packer]
         decoders = [(fills, unpacker.sink)]
-        origins: list[Unit] = [inlet]
+        origins: list[FunctionalUnit] = [inlet]
         destinations = [(on_cpu, self.payload_out)]
         routes = []
-        rivals: list[tuple[Unit, Unit]] = []
-        deep_writers: list[Unit] = []
+        rivals: list[tuple[FunctionalUnit, FunctionalUnit]] = []
+        deep_writers: list[FunctionalUnit] = []
 
         if table.Unit.MULTIPLIER in spec.units:
             self.multiplier = Multiplier(spec, head)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from migen import Signal
 
-from kemsoc.cores.base import Unit
+from kemsoc.cores.base import FunctionalUnit
 from kemsoc.cores.datapath import Datapath
 
 # These units only pass payload on, so the time that they are busy is the CPU's.
@@ -32,7 +32,7 @@ class Probes(NamedTuple):
 
 
 def probes_of(datapath: Datapath, name_of: Callable[[Signal], str]) -> Probes:
-    def activity(label: str, unit: Unit) -> Activity:
+    def activity(label: str, unit: FunctionalUnit) -> Activity:
         inputs, outputs = ["sink"], ["source"]
         (outputs if label == "unpacker" else inputs).append("keys")
         starved = [(end.ready, end.valid) for n in inputs if (end := getattr(unit, n, None))]
@@ -44,7 +44,7 @@ def probes_of(datapath: Datapath, name_of: Callable[[Signal], str]) -> Probes:
     units = {
         label: activity(label, unit)
         for label, unit in vars(datapath).items()
-        if isinstance(unit, Unit) and label not in _RELAYS
+        if isinstance(unit, FunctionalUnit) and label not in _RELAYS
     }
     ports = datapath.registers.granted_ports
     return Probes(units, [tuple(map(name_of, (p.valid, p.register, p.row))) for p in ports])

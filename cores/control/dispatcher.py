@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Signal
 
-from kemsoc.cores.base import Core, Unit, Value, any_of
+from kemsoc.cores.base import Core, FunctionalUnit, Value, any_of
 from kemsoc.cores.control.command import Command
 from kemsoc.isa import table
 
@@ -29,8 +29,8 @@ class Dispatcher(Core):
         self,
         layout: Value,
         head: Command,
-        needs: dict[Unit, Value],
-        rivals: Sequence[tuple[Unit, Unit]],
+        needs: dict[FunctionalUnit, Value],
+        rivals: Sequence[tuple[FunctionalUnit, FunctionalUnit]],
     ) -> None:
         self.queue = queue = stream.SyncFIFO(layout, QUEUE_DEPTH, buffered=True)
         self.sink = queue.sink

@@ -3,12 +3,12 @@
 from litex.soc.interconnect import stream
 from migen import If, Signal
 
-from kemsoc.cores.base import Unit
+from kemsoc.cores.base import FunctionalUnit
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT
 
 
-class Comparator(Unit):
+class Comparator(FunctionalUnit):
     """Compares the bytes of a store or a merge with payload, for the port COMPARE.
 
     `encoded` and `expected` are equally long, and both may stall. It takes a word of each in a

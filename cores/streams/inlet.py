@@ -3,13 +3,13 @@
 from litex.soc.interconnect import stream
 from migen import If, Mux, Signal
 
-from kemsoc.cores.base import Unit
+from kemsoc.cores.base import FunctionalUnit
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.streams.gearbox import Trimmer
 from kemsoc.isa import table
 
 
-class Inlet(Unit):
+class Inlet(FunctionalUnit):
     """Turns the 64-bit words of `put`, at `sink`, into one command's `length` bytes at `source`.
 
     It passes 32 bits a cycle with a latency of one cycle. Both streams may stall.

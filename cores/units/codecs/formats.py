@@ -3,7 +3,7 @@
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Replicate, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, Core, Unit, Value, split
+from kemsoc.cores.base import COEFFICIENT_BITS, Core, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.cores.units.ring.reducer import width_mask
@@ -25,7 +25,7 @@ def mirrored_bytes(word: Value) -> Value:
 class BigEndian:
     """BITS_BE is BITS with the bits of every byte, and of every field, in reverse order."""
 
-    def __init__(self, unit: Unit, command: Command) -> None:
+    def __init__(self, unit: FunctionalUnit, command: Command) -> None:
         is_chosen = command.having(table.FORMAT) & (command[table.FORMAT] == int(Format.BITS_BE))
         self._unit = unit
         self._spare = unit.latch("spare", unit.wire("spare", 4, 16 - command[table.WIDTH]))
@@ -49,7 +49,9 @@ class FieldDecoder(Core):
     commands.
     """
 
-    def __init__(self, unit: Unit, command: Command, mask: Value, big_endian: BigEndian) -> None:
+    def __init__(
+        self, unit: FunctionalUnit, command: Command, mask: Value, big_endian: BigEndian
+    ) -> None:
         self.sink = sink = stream.Endpoint(WORD_LAYOUT)
         self.source = source = stream.Endpoint(WORD_LAYOUT)
 

@@ -3,7 +3,15 @@
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, ResetInserter, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, Core, EngineSpec, Unit, Value, split
+from kemsoc.cores.base import (
+    COEFFICIENT_BITS,
+    ROW_BITS,
+    Core,
+    EngineSpec,
+    FunctionalUnit,
+    Value,
+    split,
+)
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.streams.gearbox import BitWriter, Trimmer
@@ -39,7 +47,7 @@ class PairReader(Core):
         ]
 
 
-class Packer(Unit):
+class Packer(FunctionalUnit):
     """Encodes a register as `length` bytes at `source`, two coefficients a cycle.
 
     If the coefficients end first, zeros follow. `read` and `source` may stall.

@@ -3,7 +3,7 @@
 from litex.soc.interconnect import stream
 from migen import If, Mux, ResetInserter, Signal
 
-from kemsoc.cores.base import EngineSpec, Unit
+from kemsoc.cores.base import EngineSpec, FunctionalUnit
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import Trimmer
@@ -14,7 +14,7 @@ from kemsoc.cores.units.codecs.splitter import Splitter
 from kemsoc.isa import table
 
 
-class RadixUnit(Unit):
+class RadixUnit(FunctionalUnit):
     """Runs `split`, which decodes the bytes at `sink`, and `merge`, which encodes to `source`.
 
     A command with a length of 0 uses neither stream. A split drops digits beyond n, and a merge

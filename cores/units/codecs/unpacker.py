@@ -3,7 +3,7 @@
 from litex.soc.interconnect import stream
 from migen import Array, Case, Cat, If, Mux, ResetInserter, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, Unit, Value, split
+from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT, WORD_LAYOUT, BitReader
@@ -18,7 +18,7 @@ from kemsoc.isa.table import Format
 TRIT_PAIRS = 5
 
 
-class Unpacker(Unit):
+class Unpacker(FunctionalUnit):
     """Decodes the bytes at `sink` into a register, or into keys for the sorter.
 
     sink         input stream: the command's bytes

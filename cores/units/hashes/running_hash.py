@@ -4,7 +4,7 @@ from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
 from migen import Constant, If, ResetInserter, Signal
 
-from kemsoc.cores.base import Core, EngineSpec, Unit, Value, any_of
+from kemsoc.cores.base import Core, EngineSpec, FunctionalUnit, Value, any_of
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
 from kemsoc.cores.units.hashes import sha2
@@ -17,7 +17,7 @@ from kemsoc.isa import table
 from kemsoc.isa.table import Hash
 
 
-class Hashers(Unit):
+class Hashers(FunctionalUnit):
     """Runs the engine's one hash, with whichever function the last `hash_init` chose.
 
     sink         input stream: bytes to absorb

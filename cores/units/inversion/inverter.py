@@ -5,7 +5,7 @@ from typing import NamedTuple
 from litex.gen import FSM, NextState, NextValue
 from migen import Array, Cat, If, Mux, Replicate, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, Unit, Value, split
+from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
@@ -39,7 +39,7 @@ class Trits(NamedTuple):
         return Trits(self.plus[place], self.minus[place])
 
 
-class Inverter(Unit):
+class Inverter(FunctionalUnit):
     """Inverts a polynomial modulo 2 or 3, in constant time, by Bernstein and Yang's divsteps.
 
     Under `ring` the modulus is 1 + x + ... + x^(n-1), which takes 2n - 3 steps. Under `ring_prime`

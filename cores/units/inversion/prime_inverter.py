@@ -4,7 +4,7 @@ from litex.gen import FSM, NextState, NextValue
 from migen import Array, Cat, If, Mux, Replicate, Signal
 from migen.fhdl.specials import READ_FIRST
 
-from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, Unit, Value, split
+from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
@@ -18,7 +18,7 @@ _FETCHED = 2
 _COMPUTED = _FETCHED + prime_lanes.LATENCY
 
 
-class PrimeInverter(Unit):
+class PrimeInverter(FunctionalUnit):
     """Inverts a polynomial modulo a prime q and x^n - x - 1, in constant time.
 
     It takes 2n - 1 of Bernstein and Yang's divsteps on f and g, whose cofactors are v and w.

@@ -7,7 +7,7 @@ from kemsoc.cores.base import (
     ROW_BITS,
     ROW_COEFFICIENTS,
     EngineSpec,
-    Unit,
+    FunctionalUnit,
     split,
 )
 from kemsoc.cores.control.command import Command
@@ -34,7 +34,7 @@ def dsps_of(lanes: int) -> int:
     return 2 * span_of(lanes) + 2
 
 
-class BigMultiplier(Unit):
+class BigMultiplier(FunctionalUnit):
     """Computes the Montgomery product d = a * b / 2^(16 n) modulo m of numbers with n limbs.
 
     It takes n steps of t = (t + a[i] * b + q * m) / 2^16, where the quotient digit q makes the

@@ -2,7 +2,15 @@
 
 from migen import Array, Cat, Constant, If, Mux, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, Unit, Value, any_of, split
+from kemsoc.cores.base import (
+    COEFFICIENT_BITS,
+    ROW_BITS,
+    EngineSpec,
+    FunctionalUnit,
+    Value,
+    any_of,
+    split,
+)
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
@@ -17,7 +25,7 @@ from kemsoc.isa import table
 _DEPTH = FETCH_LATENCY + 1 + butterfly.LATENCY
 
 
-class NttUnit(Unit):
+class NttUnit(FunctionalUnit):
     """Runs the transforms and all other commands modulo p, on B butterflies.
 
     A command is a sequence of passes over the polynomial, which stays in a scratch memory between

@@ -11,7 +11,7 @@ from kemsoc.cores.base import (
     ROW_COEFFICIENTS,
     Core,
     EngineSpec,
-    Unit,
+    FunctionalUnit,
     Value,
     split,
 )
@@ -75,7 +75,7 @@ class VectorFeed(Core):
     done              output: all n entries have been supplied
     """
 
-    def __init__(self, unit: Unit, command: Command, read: RowPort, width: int) -> None:
+    def __init__(self, unit: FunctionalUnit, command: Command, read: RowPort, width: int) -> None:
         self.sink = sink = stream.Endpoint(DOUBLE_WORD_LAYOUT)
         self.enable = Signal()
         self.wants_row = Signal()
@@ -119,7 +119,7 @@ class VectorFeed(Core):
         ]
 
 
-class MatrixUnit(Unit):
+class MatrixUnit(FunctionalUnit):
     """Runs the panel's commands on `width` groups of 8 lanes. A group handles one column a cycle.
 
     panel_dot      the groups multiply columns by the vector, and their sums are added at the end

@@ -8,7 +8,7 @@ from kemsoc.cores.base import (
     ROW_BITS,
     ROW_COEFFICIENTS,
     EngineSpec,
-    Unit,
+    FunctionalUnit,
     Value,
     split,
 )
@@ -20,7 +20,7 @@ from kemsoc.cores.units.ring.remainder import Remainder
 from kemsoc.isa import table
 
 
-class Multiplier(Unit):
+class Multiplier(FunctionalUnit):
     """Multiplies polynomials by the schoolbook method, in blocks of `lanes` coefficients of d.
 
     For the block that starts at k, step j adds a[k + lane - j] * b[j] to each lane. A block takes n

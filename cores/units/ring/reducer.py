@@ -2,7 +2,7 @@
 
 from migen import Cat, Mux, Replicate, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, Core, Unit, Value, split
+from kemsoc.cores.base import COEFFICIENT_BITS, Core, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.isa import table
 
@@ -48,7 +48,7 @@ def width_mask(width: Value) -> Value:
 class Reduction:
     """The modulus that a unit's command names, and the logic that reduces by it."""
 
-    def __init__(self, unit: Unit, command: Command) -> None:
+    def __init__(self, unit: FunctionalUnit, command: Command) -> None:
         modulus = command[table.MODULUS]
         has_modulus = command.having(table.MODULUS)
         by_q = has_modulus & (modulus == int(table.Modulus.Q))

@@ -2,7 +2,7 @@
 
 from migen import Array, Cat, If, Mux, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, Unit, Value, split
+from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.codecs.formats import mirrored_bits
@@ -10,7 +10,7 @@ from kemsoc.cores.units.ring.reducer import width_mask
 from kemsoc.isa import table
 
 
-class ReorderUnit(Unit):
+class ReorderUnit(FunctionalUnit):
     """Runs `reverse`, `repeat` and `tally`, by fetching one coefficient a cycle from any index.
 
     `read` and `write` may stall. Fetching stops while a row waits to be written. Fewer than 8

@@ -6,7 +6,7 @@ from kemsoc.cores.base import (
     COEFFICIENT_BITS,
     ROW_BITS,
     EngineSpec,
-    Unit,
+    FunctionalUnit,
     Value,
     any_of,
     split,
@@ -24,7 +24,7 @@ OPERATIONS = (
 )
 
 
-class VectorUnit(Unit):
+class VectorUnit(FunctionalUnit):
     """Runs the coefficient-wise operations, sums and checks, and holds the scalar S and the flag F.
 
     Each operation is value * weight + addend on four lanes, followed by optional prefix sums and by

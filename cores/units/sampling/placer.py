@@ -3,7 +3,14 @@
 from litex.gen import FSM, NextState, NextValue
 from migen import Array, Cat, If, Mux, Replicate, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_COEFFICIENTS, EngineSpec, Unit, Value, split
+from kemsoc.cores.base import (
+    COEFFICIENT_BITS,
+    ROW_COEFFICIENTS,
+    EngineSpec,
+    FunctionalUnit,
+    Value,
+    split,
+)
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
@@ -19,7 +26,7 @@ def sweep_width(spec: EngineSpec) -> int:
     return min(1 << spec.lanes.bit_length(), _WIDEST_SWEEP, spec.capacity // 2)
 
 
-class Placer(Unit):
+class Placer(FunctionalUnit):
     """Runs `scatter` and `distinct`, with no address or duration that depends on the candidates.
 
     A pipeline divides each candidate to find its position, and marks that position in `marks`. If

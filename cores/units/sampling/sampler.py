@@ -3,7 +3,7 @@
 from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Replicate, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, Core, Unit, Value, split
+from kemsoc.cores.base import COEFFICIENT_BITS, Core, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.cores.units.codecs.formats import ONES_IN_NIBBLE
@@ -19,7 +19,7 @@ class Sampler(Core):
     so this core can be reset between commands.
     """
 
-    def __init__(self, unit: Unit, command: Command) -> None:
+    def __init__(self, unit: FunctionalUnit, command: Command) -> None:
         self.sink = sink = stream.Endpoint(WORD_LAYOUT)
         self.source = source = stream.Endpoint(WORD_LAYOUT)
 

@@ -8,7 +8,7 @@ from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
-from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, Unit, Value
+from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.storage.registers import RowPort
@@ -25,7 +25,7 @@ def _parity(value: Value) -> Value:
     return reduce(xor, (value[bit] for bit in range(len(value))))
 
 
-class Sorter(Unit):
+class Sorter(FunctionalUnit):
     """Sorts 32-bit keys in constant time, by a bitonic network with four compare-exchanges a cycle.
 
     `sort_load` fills its memory from the stream `keys`, which it then never stalls. `sort` writes

@@ -2,13 +2,13 @@
 
 from migen import Array, Cat, If, Mux, Replicate, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, Unit, split
+from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.isa import table
 
 
-class TableSampler(Unit):
+class TableSampler(FunctionalUnit):
     """Runs `sample_table`, which counts the entries of a table that are below each random word.
 
     It compares a row of 8 words with one entry a cycle. It always reads the whole table, so its
