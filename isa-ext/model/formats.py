@@ -1,5 +1,6 @@
 """How each `Format` lays coefficients out in bytes."""
 
+import struct
 from collections.abc import Sequence
 
 from kemsoc.isa.model.polynomials import centre, signed
@@ -8,8 +9,17 @@ from kemsoc.isa.table import MOST_SIFTED, Format
 
 def fields(data: bytes, width: int, count: int) -> list[int]:
     """The first `count` little-endian fields of `width` bits. Missing bytes read as 0."""
-    number, mask = int.from_bytes(data, "little"), (1 << width) - 1
-    return [number >> width * i & mask for i in range(count)]
+    # Eight fields fill `width` bytes.
+    starts, mask = range(0, -(-count // 8) * width, width), (1 << width) - 1
+    rows = (int.from_bytes(data[start : start + width], "little") for start in starts)
+    return [row >> shift & mask for row in rows for shift in range(0, 8 * width, width)][:count]
+
+
+def _join(values: Sequence[int], width: int) -> bytes:
+    if width == 16:  # by far the most common, so it is worth a faster way
+        return struct.pack(f"<{len(values)}H", *[value & 0xFFFF for value in values])
+    number = sum(value % (1 << width) << width * i for i, value in enumerate(values))
+    return number.to_bytes(2 * len(values), "little")
 
 
 def _big_endian_fields(data: bytes, width: int, count: int) -> list[int]:
@@ -63,8 +73,7 @@ def decode(data: bytes, format: int, width: int, count: int) -> list[int]:
 def encode(values: Sequence[int], format: int, width: int, length: int) -> bytes:
     match Format(format):
         case Format.BITS:
-            number = sum(value % (1 << width) << width * i for i, value in enumerate(values))
-            data = number.to_bytes(2 * len(values), "little")
+            data = _join(values, width)
         case Format.BITS_BE:
             data = _join_big_endian(values, width)
         case Format.TRITS:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine_bench import MEDIUM, SMALL, WIDE, Program
+from engine_bench import MEDIUM, SMALL, SMALLEST, WIDE, Program, slow
 from engine_twin import Twin
 from kemsoc.isa.table import Modulus
 
@@ -10,26 +10,23 @@ from kemsoc.isa.table import Modulus
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 63, 64, 65, 255, 257, 509, 701, 768, 769, 821, 1024]
 # Primes for which Phi is irreducible modulo 2 and 3.
 INVERTIBLE_SIZES = [5, 19, 29, 53, 101, 197, 509, 677, 701, 821]
-SPECS = pytest.mark.parametrize(
-    "spec",
-    [SMALL, MEDIUM, pytest.param(WIDE, marks=pytest.mark.slow)],
-    ids=["small", "medium", "wide"],
+
+
+@pytest.mark.parametrize(
+    "spec", [SMALLEST, MEDIUM, *slow(SMALL, WIDE)], ids=["smallest", "medium", "small", "wide"]
 )
-
-
-@SPECS
 def test_products_match_integer_arithmetic(spec):
-    twin = Twin()
-    for n in SIZES:
+    twin, last = Twin(), spec.registers - 1
+    for n in (size for size in SIZES if size <= spec.capacity):
         twin.ring(n=n, q=1 << twin.random.randint(1, 16))
         twin.fill_randomly(1)
-        twin.fill_randomly(14)
-        twin.multiply(d=7, a=1, b=14, modulus=Modulus.Q)
+        twin.fill_randomly(last)
+        twin.multiply(d=4, a=1, b=last, modulus=Modulus.Q)
         twin.fill_randomly(2, -1, 1)
         twin.fill_randomly(3, -1, 1)
-        twin.multiply(d=8, a=2, b=3, modulus=Modulus.THREE)
+        twin.multiply(d=5, a=2, b=3, modulus=Modulus.THREE)
         twin.multiply(d=1, a=2, b=2, modulus=Modulus.WORD)
-        for register in (7, 8, 1):
+        for register in (4, 5, 1):
             twin.show(register)
     twin.check(spec)
 
@@ -48,10 +45,12 @@ def test_wide_multiply_phase_takes_at_most_n_plus_32_cycles(n):
     assert n < end() - start() - 2 * rows <= n + 32
 
 
-@pytest.mark.parametrize("spec", [SMALL, MEDIUM], ids=["small", "medium"])
+@pytest.mark.parametrize(
+    "spec", [SMALLEST, MEDIUM, *slow(SMALL)], ids=["smallest", "medium", "small"]
+)
 def test_inverses_match_integer_arithmetic(spec):
     twin = Twin()
-    for n in INVERTIBLE_SIZES:
+    for n in (size for size in INVERTIBLE_SIZES if size <= spec.capacity):
         twin.ring(n=n, q=2048)
         for modulus in (Modulus.TWO, Modulus.THREE):
             for values in ([1] + [0] * (n - 1), [0] * (n - 1) + [-1], None):

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, FULL_SMALL, Program
+from engine_bench import FULL, SMALLEST, Program
 from engine_twin import Twin
 from kemsoc.isa.model.formats import encode
 from kemsoc.isa.table import Format, Port
@@ -12,7 +12,7 @@ from kemsoc.isa.table import Format, Port
 RADICES = [2, 3, 255, 256, 1531, 4591, 6144, 16383, 16384]
 
 
-@pytest.mark.parametrize(("spec", "stall_seed"), [(FULL, 0), (FULL_SMALL, 1)])
+@pytest.mark.parametrize(("spec", "stall_seed"), [(FULL, 0), (SMALLEST, 1)])
 def test_groups_of_every_shape_with_exact_short_and_spare_lengths(spec, stall_seed):
     twin = Twin(stall_seed)
     pick, between = twin.random.choice, twin.random.randint
@@ -79,7 +79,13 @@ def test_cycles_for_a_group(name, digits, size, extra, most):
 @pytest.mark.parametrize("format", Format, ids=str)
 def test_formats_of_every_width_with_exact_short_and_spare_lengths(format):
     twin = Twin()
-    for width in range(2, 17, 2) if format == Format.BINOMIAL else range(1, 17):
+    # The other formats ignore the width, which a few values are enough to show.
+    widths = {
+        Format.BITS: range(1, 17),
+        Format.BITS_BE: range(1, 17),
+        Format.BINOMIAL: range(2, 17, 2),
+    }
+    for width in widths.get(format, (1, 7, 16)):
         for n, count in ((2, 1), (9, 8), (17, 17), (40, 3), (743, 743), (1024, 1024)):
             exact = -(-count * (32 if format == Format.THIRDS else width) // 8)
             twin.ring(n=n, q=2)

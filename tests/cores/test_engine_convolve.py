@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from engine_bench import FULL, FULL_SMALL, MEDIUM, Program, cause_of
+from engine_bench import FULL, MEDIUM, SMALLEST, Program, cause_of, slow
 from engine_twin import Twin
 from kemsoc.cores.base import EngineSpec
 from kemsoc.isa.table import Cause, Modulus, Unit
@@ -14,7 +14,7 @@ BARE = EngineSpec(units=frozenset({Unit.MULTIPLIER, Unit.NEGACYCLIC}))
 # Around every boundary of a row, a block and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 64, 65, 255, 256, 257, 701, 1024]
 FLAGS = [{"adds": i, "negacyclic": j} for i, j in itertools.product((0, 1), repeat=2)]
-SPECS = pytest.mark.parametrize("spec", [FULL_SMALL, FULL], ids=["small", "medium"])
+SPECS = pytest.mark.parametrize("spec", [SMALLEST, FULL], ids=["small", "medium"])
 
 
 @SPECS
@@ -49,7 +49,7 @@ def test_x_to_the_n_is_minus_one(spec):
 
 
 @SPECS
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, *slow(2)])
 def test_a_sum_sees_the_commands_before_it_and_none_of_their_settings(spec, seed):
     twin = Twin(seed)
     for n in (5, 24, 53):

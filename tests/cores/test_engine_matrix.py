@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from engine_bench import FULL, FULL_SMALL, Program, cause_of
+from engine_bench import FULL, SMALLEST, Program, cause_of, slow
 from engine_twin import Twin
 from kemsoc.cores.base import EngineSpec
 from kemsoc.isa import table
@@ -20,12 +20,12 @@ INSPECTABLE = [
 
 
 def _name(spec):
-    return f"{'all' if spec.units == FULL.units else 'few'}-{spec.lanes}"
+    return f"{'few' if spec in INSPECTABLE else 'many'}-{spec.lanes}"
 
 
 SPECS = pytest.mark.parametrize(
     "spec",
-    [FULL_SMALL, FULL, *(pytest.param(spec, marks=pytest.mark.slow) for spec in INSPECTABLE)],
+    [SMALLEST, FULL, *slow(*INSPECTABLE)],
     ids=_name,
 )
 
@@ -151,7 +151,7 @@ def random_command(twin, spec):
 
 
 @SPECS
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, *slow(2)])
 def test_overlapped_commands_give_the_results_of_running_them_in_order(spec, seed):
     twin = Twin(seed)
     for n in (64, 128):

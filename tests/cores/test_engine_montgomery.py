@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import FULL, FULL_SMALL, Program, cause_of
+from engine_bench import FULL, SMALLEST, Program, cause_of, slow
 from engine_twin import Twin
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import cfu_verilog
@@ -16,16 +16,10 @@ from kemsoc.support import cache, tools
 
 ALONE = EngineSpec(units=frozenset({Unit.MONTGOMERY}))
 SIZES = range(16, 257, 16)
-# The benches with every unit are built for other tests anyway.
 SPECS = pytest.mark.parametrize(
     "spec",
-    [
-        FULL_SMALL,
-        FULL,
-        *(pytest.param(replace(ALONE, lanes=n), marks=pytest.mark.slow) for n in (8, 16, 96, 768)),
-        pytest.param(ALONE, marks=pytest.mark.slow),
-    ],
-    ids=lambda spec: f"{'alone' if spec.units == ALONE.units else 'full'}-{spec.lanes}",
+    [SMALLEST, FULL, *slow(*(replace(ALONE, lanes=n) for n in (8, 16, 32, 96, 768)))],
+    ids=lambda spec: f"{'alone' if spec.units == ALONE.units else 'shared'}-{spec.lanes}",
 )
 
 
@@ -139,8 +133,8 @@ def test_a_product_takes_the_documented_time_whatever_the_numbers(spec, n):
     ("spec", "n", "fields"),
     [
         *((FULL, n, {}) for n in (8, 24, 255, 272, 1024)),
-        (FULL_SMALL, 16, {"d_part": 1}),
-        (FULL_SMALL, 16, {"b_part": 2}),
+        (SMALLEST, 16, {"d_part": 1}),
+        (SMALLEST, 16, {"b_part": 2}),
     ],
 )
 def test_sizes_and_parts_that_do_not_exist_are_refused(spec, n, fields):

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from engine_bench import NTT, Program
+from engine_bench import NTT, SMALLEST, Program, slow
 from engine_twin import Twin
 from kemsoc.isa import table
 from kemsoc.isa.model.ntt import root_table
@@ -13,9 +13,7 @@ from kemsoc.isa.table import LARGEST_P, SMALLEST_P
 from reference.ntru import cyclic_product
 
 SPECS = pytest.mark.parametrize(
-    "spec",
-    [NTT[2], NTT[4], pytest.param(NTT[8], marks=pytest.mark.slow)],
-    ids=lambda spec: spec.butterflies,
+    "spec", [SMALLEST, NTT[4], *slow(NTT[2], NTT[8])], ids=["smallest", "4", "2", "8"]
 )
 # n, p, z, pairs: the three families, then the ends of the ranges of n and p.
 RINGS = [
@@ -31,8 +29,8 @@ RINGS = [
 MODULI = [3329, 7681, 12289, SMALLEST_P, LARGEST_P]
 
 
-def with_modulus(twin, p):
-    twin.ring(n=1024, q=2)
+def with_modulus(twin, p, n=1024):
+    twin.ring(n=n, q=2)
     twin.fill(0, [0])
     twin.roots(a=0, pairs=0, p=p)
 
@@ -47,6 +45,8 @@ def every_value(twin, a, values):
 @SPECS
 @pytest.mark.parametrize(("n", "p", "z", "pairs"), RINGS)
 def test_transforms_and_products_match_their_definitions(spec, n, p, z, pairs):
+    while n > spec.capacity:
+        n, z = n // 2, z * z % p
     assert pow(z, n >> pairs, p) == p - 1
     twin = Twin()
     twin.ring(n=n, q=2)
@@ -90,8 +90,8 @@ def test_a_product_by_transforms_is_the_negacyclic_product(n, p, z, pairs):
 def test_a_table_serves_every_smaller_n(spec):
     twin = Twin()
     for pairs in (0, 1):
-        twin.ring(n=1024, q=2)
-        twin.set_roots(0, 12289, 49 if pairs else 7, pairs)
+        twin.ring(n=spec.capacity, q=2)
+        twin.set_roots(0, 12289, pow(7, 1024 // spec.capacity << pairs, 12289), pairs)
         for n in (64, 128, 256):
             twin.ring(n=n, q=2)
             twin.fill_randomly(1)
@@ -132,7 +132,7 @@ def test_reduction_of_every_coefficient(p):
 def test_the_largest_totals_under_many_moduli(spec):
     twin = Twin()
     for p in (*MODULI, 4096, *(twin.random.randint(SMALLEST_P, LARGEST_P) for _ in range(20))):
-        with_modulus(twin, p)
+        with_modulus(twin, p, spec.capacity)
         twin.fill_randomly(1, 15000, 16383)
         twin.fill_randomly(2)
         twin.combine(d=2, a=1, b=2, adds=p & 1, weight=LARGEST_P)
@@ -183,17 +183,17 @@ def cycles(spec, n, pairs, name, **fields):
 
 
 @pytest.mark.parametrize(
-    ("butterflies", "long", "short", "product"),
+    ("spec", "long", "short", "product"),
     [
-        (2, 3620, 800, 420),
-        (4, 1830, 420, 230),
-        pytest.param(8, 930, 290, 220, marks=pytest.mark.slow),
+        (SMALLEST, None, 800, 420),
+        (NTT[4], 1830, 420, 230),
+        pytest.param(NTT[2], 3620, 800, 420, marks=pytest.mark.slow),
+        pytest.param(NTT[8], 930, 290, 220, marks=pytest.mark.slow),
     ],
 )
-def test_durations(butterflies, long, short, product):
+def test_durations(spec, long, short, product):
     """Nguyen et al. take 4,776 cycles for 1,024 points."""
-    spec = NTT[butterflies]
     for name in ("ntt", "ntt_inverse"):
-        assert cycles(spec, 1024, 0, name) < long
+        assert spec.capacity < 1024 or cycles(spec, 1024, 0, name) < long
         assert cycles(spec, 256, 1, name) < short
     assert cycles(spec, 256, 1, "ntt_multiply", adds=1) < product

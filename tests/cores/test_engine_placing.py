@@ -129,6 +129,12 @@ def test_bad_operands_are_refused(name, fields):
     assert cause_of(status()) == Cause.BAD_OPERAND
 
 
+def test_a_build_with_no_hash_function_does_not_know_hash_init():
+    program = Program()
+    program.hash_init()
+    program.run(LONG, expect=Cause.UNKNOWN_INSTRUCTION)
+
+
 @pytest.mark.parametrize("n", [1025, 1087, 1171, 1499, 2048])
 def test_long_registers_in_products_sums_codecs_and_sorting(n):
     twin = Twin(n)

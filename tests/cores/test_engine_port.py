@@ -1,11 +1,23 @@
 """Ordering, errors, handshakes and wiping, as emitted Verilog."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
-from engine_bench import FULL, FULL_SMALL, MEDIUM, NTT, SMALL, Program, cause_of
+from engine_bench import (
+    FULL,
+    GROUPS,
+    LOAD,
+    MEDIUM,
+    NTT,
+    SMALL,
+    SMALLEST,
+    STORE,
+    SVES,
+    Program,
+    cause_of,
+    slow,
+)
 from engine_twin import Twin
 from kemsoc.cores.control.command import instructions
 from kemsoc.isa import table
@@ -13,15 +25,15 @@ from kemsoc.isa.model.formats import encode
 from kemsoc.isa.model.polynomials import prime_inverse
 from kemsoc.isa.table import Cause, Format, Hash, Modulus, Port, Property, Unit
 
-BARE = replace(SMALL, units=frozenset({Unit.MULTIPLIER}))
 SPECS = pytest.mark.parametrize("spec", [MEDIUM, FULL], ids=["core", "full"])
-LOAD = {"d": 0, "format": Format.BITS, "width": 16, "port": Port.CPU, "count": 8, "length": 16}
-STORE = {"a": 0} | {name: value for name, value in LOAD.items() if name != "d"}
 SAMPLE = {"d": 0, "first_row": 0, "last_row": 0, "width": 4, "length": 4}
-GROUPS = {"d": 0, "a": 1, "digits": 2, "bytes": 1, "groups": 4, "length": 4}
 
 
-def optional_command(twin, d, a, b):
+def offered(spec, choices):
+    return [choice for choice in choices if spec.has(*table.units_for(choice))]
+
+
+def optional_command(twin, spec, d, a, b):
     """One of the commands that need more than the core units, with what must lead up to it."""
     pick, between = twin.random.choice, twin.random.randint
     n, length = twin.model.n, pick([0, between(1, 3 * twin.model.n)])
@@ -42,7 +54,7 @@ def optional_command(twin, d, a, b):
         case "split" if d != a and port != Port.COMPARE:
             twin.split(d=d, a=a, heads=b & 1, port=port, length=length, payload=payload, **groups)
         case "merge" if d != a:
-            twin.hash_init(function=pick([Hash.SHAKE128, Hash.SHA512, Hash.SHA256]))
+            twin.hash_init(function=pick(offered(spec, [Hash.SHAKE128, Hash.SHA512, Hash.SHA256])))
             payload = payload if port == Port.COMPARE else None
             twin.merge(d=d, a=a, port=port, length=length, payload=payload, **groups)
         case "radix":
@@ -57,9 +69,9 @@ def optional_command(twin, d, a, b):
             twin.store(a=a, port=Port.COMPARE, count=n, payload=expected, **shape)
             twin.select(d=d, a=a, b=b)
         case "format":
-            twin.hash_init(function=Hash.AES256_CTR)
+            twin.hash_init(function=Hash.AES256_CTR if spec.has(Unit.AES) else Hash.SHAKE256)
             twin.absorb(length=32, payload=twin.random.randbytes(32))
-            shape = {"format": pick(list(Format)), "width": 2 * between(1, 8), "count": n}
+            shape = {"format": pick(offered(spec, Format)), "width": 2 * between(1, 8), "count": n}
             twin.load(d=d, port=Port.HASH, length=length + 1, **shape)
     twin.ring(n=n, q=4096)
 
@@ -115,7 +127,7 @@ def random_commands(twin, steps, n, spec=MEDIUM):
             transform_command(twin, d, a, b)
             continue
         if spec.has(Unit.RADIX) and not transforms and pick([False, True]):
-            optional_command(twin, d, a, b)
+            optional_command(twin, spec, d, a, b)
             continue
         count, length = twin.random.randint(1, n), twin.random.randint(1, 3 * n)
         shape = {"width": twin.random.randint(1, 16), "count": count, "length": length}
@@ -146,21 +158,20 @@ def random_commands(twin, steps, n, spec=MEDIUM):
         twin.show(register)
 
 
-@pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("specs", [(SMALL, MEDIUM), (FULL_SMALL, FULL)], ids=["core", "full"])
-def test_overlapped_commands_give_the_results_of_running_them_in_order(specs, seed):
-    twin, spec = Twin(seed), specs[seed % 3 != 0]
+# Seed 0 never stalls the CFU handshake, and the others do.
+@pytest.mark.parametrize("seed", [0, 1, *slow(2, 3)])
+@pytest.mark.parametrize(
+    "spec", [SMALLEST, MEDIUM, FULL, *slow(SMALL)], ids=["smallest", "core", "full", "small"]
+)
+def test_overlapped_commands_give_the_results_of_running_them_in_order(spec, seed):
+    twin = Twin(seed)
     for n in (5, 19, 53, 101):
         random_commands(twin, 400, n, spec)
     twin.check(spec, stall_seed=seed)
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(
-    "spec",
-    [FULL_SMALL, FULL, pytest.param(NTT[8], marks=pytest.mark.slow)],
-    ids=lambda spec: spec.butterflies,
-)
+@pytest.mark.parametrize("seed", [0, 1, *slow(2)])
+@pytest.mark.parametrize("spec", [SMALLEST, FULL, *slow(NTT[8])], ids=lambda spec: spec.butterflies)
 def test_overlapped_transforms_give_the_results_of_running_them_in_order(spec, seed):
     twin = Twin(seed)
     for n in (64, 128, 256):
@@ -171,15 +182,18 @@ def test_overlapped_transforms_give_the_results_of_running_them_in_order(spec, s
 def test_identify():
     program = Program()
     answers = [program.identify(property=number) for number in (*Property, 200)]
-    program.run(BARE)
-    assert [answer() for answer in answers] == [0x4B454D53, 2, 0b0001, 8, 16, 1024, 0, 0]
+    program.run(SVES)
+    units = sum(1 << bit for bit in (8, 11, 20, 28, 29))
+    assert [answer() for answer in answers] == [0x4B454D53, 2, units, 8, 8, 2048, 0, 0]
 
 
-@pytest.mark.parametrize("count", [2, 4, pytest.param(8, marks=pytest.mark.slow)])
-def test_identify_counts_the_butterflies(count):
+@pytest.mark.parametrize(
+    ("spec", "count"), [(SMALLEST, 2), (FULL, 4), pytest.param(NTT[8], 8, marks=pytest.mark.slow)]
+)
+def test_identify_counts_the_butterflies(spec, count):
     program = Program()
     answer = program.identify(property=Property.BUTTERFLIES)
-    program.run(NTT[count])
+    program.run(spec)
     assert answer() == count
 
 
@@ -366,11 +380,15 @@ def test_reserved_bits_are_refused():
 
 def test_a_build_refuses_the_units_that_it_lacks():
     program, statuses = Program(), []
-    for name, fields in (("invert", {"modulus": 1}), ("hash_init", {}), ("sort", {"width": 2})):
+    for name, fields in (
+        ("invert", {"modulus": 1}),
+        ("multiply", {"d": 1}),
+        ("sort", {"width": 2}),
+    ):
         ring(program)
         getattr(program, name)(**fields)
         statuses.append(program.wipe())
-    program.run(BARE)
+    program.run(SVES)
     assert {cause_of(status()) for status in statuses} == {Cause.UNKNOWN_INSTRUCTION}
 
 
@@ -394,7 +412,7 @@ def test_all_1024_ids_get_one_answer(spec, prepare):
 
 
 @SPECS
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", [1, 2, *slow(3, 4)])
 def test_the_engine_survives_misuse_wipes_and_resets_in_mid_operation(spec, seed):
     twin, sizes = Twin(seed), [53, 64] if spec.has(Unit.NTT) else [53]
     for _ in range(40):

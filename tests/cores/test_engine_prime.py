@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, FULL_SMALL, Program
+from engine_bench import FULL, SMALLEST, Program
 from engine_twin import Twin
 from kemsoc.isa import table
 from kemsoc.isa.model.polynomials import centre, prime_inverse, prime_product
@@ -13,7 +13,7 @@ from kemsoc.isa.table import Modulus
 # Around every boundary of a row, a block, an inverter's word and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 47, 48, 49, 63, 64, 65, 191, 192, 193, 255, 256, 653, 761, 1024]
 PRIMES = [3, 5, 257, 4591, 4621, 5167, 16381]
-SPECS = pytest.mark.parametrize("spec", [FULL_SMALL, FULL], ids=["small", "medium"])
+SPECS = pytest.mark.parametrize("spec", [SMALLEST, FULL], ids=["small", "medium"])
 
 
 def sizes(spec):
@@ -116,7 +116,7 @@ def test_singular_outlasts_other_inversions_and_is_reported_by_the_wipe_that_cle
 
 
 @pytest.mark.parametrize(
-    "spec", [FULL_SMALL, pytest.param(FULL, marks=pytest.mark.slow)], ids=["small", "medium"]
+    "spec", [SMALLEST, pytest.param(FULL, marks=pytest.mark.slow)], ids=["small", "medium"]
 )
 def test_inverses_modulo_q(spec):
     twin = Twin()

@@ -6,13 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import SMALL, Program, cause_of
+from engine_bench import SVES, Program, cause_of
 from engine_twin import Twin
 from kemsoc.isa.model.hashes import in_blocks
 from kemsoc.isa.table import MOST_SIFTED, Cause, Format, Hash, Port, Unit
 
-UNITS = {Unit.SHA1, Unit.SHA256, Unit.MGF1_SHA256, Unit.TRIT_FORMATS, Unit.EXTRA_FORMATS}
-SPEC = replace(SMALL, units=frozenset(UNITS), capacity=2048, registers=8)
 STREAMS = (Hash.SHA1_MGF1, Hash.SHA256_MGF1)
 IN_BLOCKS = (Hash.SHA1_MGF1_BLOCKS, Hash.SHA256_MGF1_BLOCKS)
 BOTH_PACES = pytest.mark.parametrize("stall_seed", [0, 1])
@@ -39,7 +37,7 @@ def test_all_lengths_to_two_blocks_and_one(function):
     for length in range(len(message) + 1):
         for cut in range(length + 1) if function is Hash.SHA1 else [length // 3]:
             hash_(twin, function, [message[:cut], message[cut:length]], [36])
-    twin.check(SPEC)
+    twin.check(SVES)
 
 
 @BOTH_PACES
@@ -49,7 +47,7 @@ def test_output_split_everywhere_and_past_256_digests(function, stall_seed):
     for cut in range(70):
         hash_(twin, function, [twin.random.randbytes(20)], [cut, 69 - cut])
     hash_(twin, function, [b""], [8300])
-    twin.check(SPEC, stall_seed)
+    twin.check(SVES, stall_seed)
 
 
 @BOTH_PACES
@@ -66,7 +64,7 @@ def test_a_function_may_be_abandoned_for_another_at_any_point(stall_seed):
             hash_(twin, function, [data[:cut], data[cut:]], [rng.randrange(50) for _ in range(3)])
         else:
             hash_(twin, function, [data[:cut]], [])
-    twin.check(SPEC, stall_seed)
+    twin.check(SVES, stall_seed)
 
 
 @pytest.mark.parametrize("function", IN_BLOCKS, ids=str)
@@ -76,7 +74,7 @@ def test_no_cycle_depends_on_how_many_blocks_count(function):
         twin = Twin(length)
         data = in_blocks(twin.random.randbytes(length), spare=twin.random.randbytes(256))
         hash_(twin, function, [data[: 4 + 256]], [50])
-        twin.check(SPEC)
+        twin.check(SVES)
         times.add(twin.program.cycles)
     assert len(times) == 1
 
@@ -90,7 +88,7 @@ def test_no_block_leaves_a_seed_of_zeros(data):
         program.send(message)
         program.squeeze(length=20)
         output = program.receive(20)
-    program.run(SPEC)
+    program.run(SVES)
     assert output() == hashlib.sha1(bytes(24)).digest()
 
 
@@ -106,7 +104,7 @@ def test_cycles_a_digest(function, digest, cycles):
         program.hash_init(function=function)
         program.load(d=1, width=16, port=Port.HASH, count=8, length=digests * digest)
         times.append(program.now())
-    program.run(SPEC)
+    program.run(SVES)
     first, second, third = (time() for time in times)
     assert (third - second) - (second - first) == 20 * cycles
 
@@ -125,7 +123,7 @@ def test_octal_pairs_both_ways(stall_seed):
         for format in (Format.BITS, Format.TRITS, Format.BITS_BE):
             load(twin, format, twin.random.randbytes(n), n)
             twin.store(a=2, format=format, port=Port.CPU, **shape)
-    twin.check(SPEC, stall_seed)
+    twin.check(SVES, stall_seed)
 
 
 def with_drops(rng, length, drops):
@@ -150,7 +148,7 @@ def test_the_sieve_closes_every_number_of_gaps(stall_seed):
     hash_(twin, Hash.SHA256_MGF1, [b"seed"], [])
     twin.load(d=0, format=Format.SIFTED_TRITS, width=8, port=Port.HASH, count=1499, length=401)
     twin.show(0)
-    twin.check(SPEC, stall_seed)
+    twin.check(SVES, stall_seed)
 
 
 def test_no_cycle_depends_on_which_bytes_are_dropped():
@@ -159,7 +157,7 @@ def test_no_cycle_depends_on_which_bytes_are_dropped():
         twin = Twin()
         twin.ring(n=401, q=2048)
         load(twin, Format.SIFTED_TRITS, with_drops(twin.random, 130, places), 401)
-        twin.check(SPEC)
+        twin.check(SVES)
         times.add(twin.program.cycles)
     assert len(times) == 1
 
@@ -179,7 +177,7 @@ def test_a_build_without_the_units_refuses_their_choices():
 
 def test_mgf1_with_sha256_needs_sha256():
     with pytest.raises(ValueError, match="needs the unit SHA256"):
-        replace(SPEC, units=frozenset({Unit.MGF1_SHA256}))
+        replace(SVES, units=frozenset({Unit.MGF1_SHA256}))
 
 
 @pytest.mark.slow
@@ -197,6 +195,6 @@ def test_a_wipe_in_mid_operation_leaves_nothing_of_the_data(wipes):
             program.load(d=1, format=Format.SIFTED_TRITS, **shape)
             program.idle(600)
         program.wipe() if wipes else program.status()
-        states.append(program.run(SPEC, inspect=True).state)
+        states.append(program.run(SVES, inspect=True).state)
     differing = " ".join(name for name in states[0] if states[0][name] != states[1][name])
     assert not differing if wipes else "line" in differing and "seed" in differing

@@ -1,6 +1,6 @@
 """Proofs by Yosys's SAT solver, and exhaustive runs, on the emitted Verilog.
 
-Compression has its exhaustive run in test_engine_ntt.py.
+Compression has its exhaustive run in units/ntt/test_ntt.py.
 """
 
 import functools
@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import circuits
+from engine_bench import slow
 from kemsoc.cores.units.inversion import prime_lanes
 from kemsoc.cores.units.ntt import butterfly
 from kemsoc.sim import verilator
@@ -80,10 +81,6 @@ def sweep(tmp_path_factory):
         return tuple(map(int, output.split()))
 
     return run
-
-
-def slow(*values):
-    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
 
 
 @pytest.mark.parametrize("p", [3329, *slow(7681, 12289)])

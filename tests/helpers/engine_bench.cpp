@@ -18,10 +18,15 @@ struct Request {
     uint32_t function_id, rs1, rs2;
 };
 
+struct Answer {
+    uint64_t result, cycle;
+};
+
 } // namespace
 
 int main(int, char **arguments) {
     std::vector<Request> requests;
+    std::vector<Answer> answers;
     FILE *in = std::fopen("requests.bin", "rb");
     for (Request request; std::fread(&request, sizeof request, 1, in) == 1;) {
         requests.push_back(request);
@@ -44,7 +49,7 @@ int main(int, char **arguments) {
             std::puts("fault: cmd_ready is low with no command");
         }
         if (top.rsp_valid && top.rsp_ready && !top.reset) {
-            std::printf("%u %lu\n", top.rsp_payload_outputs_0, cycle);
+            answers.push_back({top.rsp_payload_outputs_0, cycle});
             if (unanswered-- == 0) {
                 std::puts("fault: an answer with no command");
             }
@@ -88,8 +93,10 @@ int main(int, char **arguments) {
         if (requests[next++].function_id != IDLE) {
             reset();
         }
-        std::printf("0 %lu\n", last_progress = cycle);
+        answers.push_back({0, last_progress = cycle});
     }
+    std::ofstream("answers.bin", std::ios::binary)
+        .write(reinterpret_cast<const char *>(answers.data()), answers.size() * sizeof(Answer));
     std::ofstream("state.txt") << state_of(context);
     top.final();
 }

@@ -3,7 +3,11 @@
 import functools
 import shutil
 import struct
+from array import array
+from itertools import chain
 from pathlib import Path
+
+import pytest
 
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import cfu_verilog
@@ -12,16 +16,30 @@ from kemsoc.isa.table import Cause, Format, Port, Unit
 from kemsoc.sim import simulators, verilator
 from kemsoc.support import cache, tools
 
+# Each spec costs 6 to 25 seconds to build, so the default suite shares these few.
 MEDIUM = EngineSpec()
-SMALL = EngineSpec(lanes=8, inverter_width=16)
-WIDE = EngineSpec(lanes=768)
 FULL = EngineSpec(units=frozenset(Unit))
-FULL_SMALL = EngineSpec(
-    lanes=8, capacity=256, registers=8, inverter_width=16, units=FULL.units, butterflies=2
+# Every size at its lowest, and without the units whose Verilog is the same at every size.
+_FIXED = {Unit.SHA512, Unit.SHA256, Unit.SHA1, Unit.MGF1_SHA256, Unit.AES, Unit.TRIT_FORMATS}
+SMALLEST = EngineSpec(
+    lanes=8, capacity=256, registers=8, inverter_width=16, units=FULL.units - _FIXED, butterflies=2
+)
+# What NTRU-SVES needs beside its products.
+_SVES_UNITS = {Unit.SHA1, Unit.SHA256, Unit.MGF1_SHA256, Unit.TRIT_FORMATS, Unit.EXTRA_FORMATS}
+SVES = EngineSpec(
+    lanes=8, capacity=2048, registers=8, inverter_width=16, units=frozenset(_SVES_UNITS)
 )
 # What NewHope needs, by the number of butterflies.
 _NTT_UNITS = frozenset({Unit.KECCAK, Unit.COMPARATOR, Unit.NTT, Unit.SAMPLER, Unit.REORDER})
 NTT = {count: EngineSpec(units=_NTT_UNITS, butterflies=count) for count in (2, 4, 8)}
+# Only slow tests use these, and NTT[2] and NTT[8].
+SMALL = EngineSpec(lanes=8, inverter_width=16)
+WIDE = EngineSpec(lanes=768)
+
+# Valid fields under a ring with n = 8, for tests that change one of them.
+LOAD = {"d": 0, "format": Format.BITS, "width": 16, "port": Port.CPU, "count": 8, "length": 16}
+STORE = {"a": 0} | {name: value for name, value in LOAD.items() if name != "d"}
+GROUPS = {"d": 0, "a": 1, "digits": 2, "bytes": 1, "groups": 4, "length": 4}
 
 _DRIVER = Path(__file__).with_suffix(".cpp")
 _HARNESS = Path(simulators.__file__).parent / "harness"
@@ -45,6 +63,11 @@ def _bench(spec, inspectable):
         simulators.gateware_digest(), _DRIVER, _HARNESS, shape, verilator.tool_versions()
     )
     return cache.cached("engine-bench", key, build) / "bench"
+
+
+def slow(*values):
+    """Parameters that only `./kemsoc test --all` runs."""
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
 
 
 def cause_of(status):
@@ -116,13 +139,13 @@ class Program:
         status = self.status()
         program = _bench(spec, inspect)
         with cache.plain_workdir() as folder:
-            packed = b"".join(struct.pack("<3I", *request) for request in self.requests)
+            packed = array("I", chain.from_iterable(self.requests))
             (folder / "requests.bin").write_bytes(packed)
             output = tools.run([str(program), str(stall_seed)], what="the bench", cwd=folder)
-            assert "fault" not in output, output[output.index("fault") :][:200]
+            assert not output, output[:200]
+            numbers = memoryview((folder / "answers.bin").read_bytes()).cast("Q")
             self.state = dict(map(str.split, (folder / "state.txt").read_text().splitlines()))
-        numbers = tuple(map(int, output.split()))
         assert len(numbers) == 2 * len(self.requests)
-        self.results, self.cycles = numbers[::2], numbers[1::2]
+        self.results, self.cycles = tuple(numbers[::2]), tuple(numbers[1::2])
         assert expect is None or cause_of(status()) == expect
         return self

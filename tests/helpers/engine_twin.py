@@ -1,6 +1,7 @@
 """Run the same commands on the engine's Verilog and on the integer model."""
 
 import random
+import struct
 
 from engine_bench import MEDIUM, Program
 from kemsoc.isa import table
@@ -10,7 +11,7 @@ from kemsoc.isa.table import Format, Port
 
 
 class Twin:
-    """Instructions are methods. `check` compares every byte that came back."""
+    """Each instruction is a method that goes to both. `check` compares every byte returned."""
 
     def __init__(self, seed=0):
         self.random = random.Random(seed)
@@ -32,12 +33,12 @@ class Twin:
         return issue
 
     def fill(self, d, values):
-        data = b"".join(value.to_bytes(2, "little", signed=True) for value in values)
+        data = struct.pack(f"<{len(values)}h", *values)
         shape = {"count": len(values), "length": len(data), "port": Port.CPU}
         self.load(d=d, format=Format.BITS, width=16, payload=data, **shape)
 
     def fill_randomly(self, d, lowest=-(1 << 15), highest=(1 << 15) - 1):
-        self.fill(d, [self.random.randint(lowest, highest) for _ in range(self.model.n)])
+        self.fill(d, self.random.choices(range(lowest, highest + 1), k=self.model.n))
 
     def show(self, a):
         n = self.model.n
