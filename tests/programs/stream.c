@@ -1,5 +1,5 @@
-/* Take the steps in the mailbox over this build's link. tests/cores/test_streams.py is the other
- * side. */
+/* Take the steps in the mailbox over this build's link. tests/cores/test_random_streams.py is the
+ * other side. */
 #include "stream.h"
 #include "engine.h"
 

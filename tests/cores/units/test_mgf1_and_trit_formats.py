@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from engine_bench import SVES, Program, cause_of
-from engine_twin import Twin
+from engine_lockstep import Lockstep
 from kemsoc.isa.model.hashes import in_blocks
 from kemsoc.isa.table import MOST_SIFTED, Cause, Format, Hash, Port, Unit
 
@@ -16,44 +16,44 @@ IN_BLOCKS = (Hash.SHA1_MGF1_BLOCKS, Hash.SHA256_MGF1_BLOCKS)
 BOTH_PACES = pytest.mark.parametrize("stall_seed", [0, 1])
 
 
-def hash_(twin, function, pieces, lengths):
-    twin.hash_init(function=function)
+def hash_(both, function, pieces, lengths):
+    both.hash_init(function=function)
     for piece in pieces:
-        twin.absorb(length=len(piece), payload=piece)
+        both.absorb(length=len(piece), payload=piece)
     for length in lengths:
-        twin.squeeze(length=length)
+        both.squeeze(length=length)
 
 
-def load(twin, format, data, count):
+def load(both, format, data, count):
     shape = {"width": 8, "count": count, "length": len(data)}
-    twin.load(d=1, format=format, port=Port.CPU, payload=data, **shape)
-    twin.show(1)
+    both.load(d=1, format=format, port=Port.CPU, payload=data, **shape)
+    both.show(1)
 
 
 @pytest.mark.parametrize("function", [Hash.SHA1, Hash.SHA256, *STREAMS], ids=str)
 def test_all_lengths_to_two_blocks_and_one(function):
-    twin = Twin()
-    message = twin.random.randbytes(129)
+    both = Lockstep()
+    message = both.random.randbytes(129)
     for length in range(len(message) + 1):
         for cut in range(length + 1) if function is Hash.SHA1 else [length // 3]:
-            hash_(twin, function, [message[:cut], message[cut:length]], [36])
-    twin.check(SVES)
+            hash_(both, function, [message[:cut], message[cut:length]], [36])
+    both.check(SVES)
 
 
 @BOTH_PACES
 @pytest.mark.parametrize("function", STREAMS, ids=str)
 def test_output_split_everywhere_and_past_256_digests(function, stall_seed):
-    twin = Twin()
+    both = Lockstep()
     for cut in range(70):
-        hash_(twin, function, [twin.random.randbytes(20)], [cut, 69 - cut])
-    hash_(twin, function, [b""], [8300])
-    twin.check(SVES, stall_seed)
+        hash_(both, function, [both.random.randbytes(20)], [cut, 69 - cut])
+    hash_(both, function, [b""], [8300])
+    both.check(SVES, stall_seed)
 
 
 @BOTH_PACES
 def test_a_function_may_be_abandoned_for_another_at_any_point(stall_seed):
-    twin = Twin()
-    rng = twin.random
+    both = Lockstep()
+    rng = both.random
     for _ in range(400):
         function = rng.choice([Hash.SHA1, Hash.SHA256, *STREAMS, *IN_BLOCKS])
         data = rng.randbytes(rng.randrange(200))
@@ -61,21 +61,21 @@ def test_a_function_may_be_abandoned_for_another_at_any_point(stall_seed):
             data = in_blocks(data, spare=rng.randbytes(rng.randrange(200)))
         cut = rng.randrange(len(data) + 1)
         if rng.randrange(3):
-            hash_(twin, function, [data[:cut], data[cut:]], [rng.randrange(50) for _ in range(3)])
+            hash_(both, function, [data[:cut], data[cut:]], [rng.randrange(50) for _ in range(3)])
         else:
-            hash_(twin, function, [data[:cut]], [])
-    twin.check(SVES, stall_seed)
+            hash_(both, function, [data[:cut]], [])
+    both.check(SVES, stall_seed)
 
 
 @pytest.mark.parametrize("function", IN_BLOCKS, ids=str)
 def test_no_cycle_depends_on_how_many_blocks_count(function):
     times = set()
     for length in (0, 55, 56, 119, 120, 247):
-        twin = Twin(length)
-        data = in_blocks(twin.random.randbytes(length), spare=twin.random.randbytes(256))
-        hash_(twin, function, [data[: 4 + 256]], [50])
-        twin.check(SVES)
-        times.add(twin.program.cycles)
+        both = Lockstep(length)
+        data = in_blocks(both.random.randbytes(length), spare=both.random.randbytes(256))
+        hash_(both, function, [data[: 4 + 256]], [50])
+        both.check(SVES)
+        times.add(both.program.cycles)
     assert len(times) == 1
 
 
@@ -111,19 +111,19 @@ def test_cycles_a_digest(function, digest, cycles):
 
 @BOTH_PACES
 def test_octal_pairs_both_ways(stall_seed):
-    twin = Twin()
+    both = Lockstep()
     for n in (2, 3, 8, 9, 17, 401, 1499, 2048):
-        twin.ring(n=n, q=2048)
+        both.ring(n=n, q=2048)
         for count in {1, n - 1, n}:
             for length in {1, (3 * count + 15) // 16, n}:
-                load(twin, Format.OCTAL_PAIRS, twin.random.randbytes(length), count)
-                twin.fill_randomly(2, -1, 1)
-                shape = {"width": twin.random.randint(1, 16), "count": count, "length": length}
-                twin.store(a=2, format=Format.OCTAL_PAIRS, port=Port.CPU, **shape)
+                load(both, Format.OCTAL_PAIRS, both.random.randbytes(length), count)
+                both.fill_randomly(2, -1, 1)
+                shape = {"width": both.random.randint(1, 16), "count": count, "length": length}
+                both.store(a=2, format=Format.OCTAL_PAIRS, port=Port.CPU, **shape)
         for format in (Format.BITS, Format.TRITS, Format.BITS_BE):
-            load(twin, format, twin.random.randbytes(n), n)
-            twin.store(a=2, format=format, port=Port.CPU, **shape)
-    twin.check(SVES, stall_seed)
+            load(both, format, both.random.randbytes(n), n)
+            both.store(a=2, format=format, port=Port.CPU, **shape)
+    both.check(SVES, stall_seed)
 
 
 def with_drops(rng, length, drops):
@@ -135,30 +135,30 @@ def with_drops(rng, length, drops):
 
 @BOTH_PACES
 def test_the_sieve_closes_every_number_of_gaps(stall_seed):
-    twin = Twin()
-    rng = twin.random
-    twin.ring(n=1499, q=2048)
+    both = Lockstep()
+    rng = both.random
+    both.ring(n=1499, q=2048)
     for drops in range(MOST_SIFTED + 4):
         length = rng.randrange(drops + 1, 450)
         first = rng.randrange(length - drops + 1)
         places = rng.choice([rng.sample(range(length), drops), range(first, first + drops)])
-        load(twin, Format.SIFTED_TRITS, with_drops(rng, length, places), rng.choice([1499, 401]))
+        load(both, Format.SIFTED_TRITS, with_drops(rng, length, places), rng.choice([1499, 401]))
     for data in (b"\xf2", b"\xf3", b"\xf3\xf2\xff\x01\x02", bytes(range(256)), b"\xff" * 400):
-        load(twin, Format.SIFTED_TRITS, data, 1499)
-    hash_(twin, Hash.SHA256_MGF1, [b"seed"], [])
-    twin.load(d=0, format=Format.SIFTED_TRITS, width=8, port=Port.HASH, count=1499, length=401)
-    twin.show(0)
-    twin.check(SVES, stall_seed)
+        load(both, Format.SIFTED_TRITS, data, 1499)
+    hash_(both, Hash.SHA256_MGF1, [b"seed"], [])
+    both.load(d=0, format=Format.SIFTED_TRITS, width=8, port=Port.HASH, count=1499, length=401)
+    both.show(0)
+    both.check(SVES, stall_seed)
 
 
 def test_no_cycle_depends_on_which_bytes_are_dropped():
     times = set()
     for places in ([], range(100), range(30, 130), range(0, 130, 2), range(130)):
-        twin = Twin()
-        twin.ring(n=401, q=2048)
-        load(twin, Format.SIFTED_TRITS, with_drops(twin.random, 130, places), 401)
-        twin.check(SVES)
-        times.add(twin.program.cycles)
+        both = Lockstep()
+        both.ring(n=401, q=2048)
+        load(both, Format.SIFTED_TRITS, with_drops(both.random, 130, places), 401)
+        both.check(SVES)
+        times.add(both.program.cycles)
     assert len(times) == 1
 
 

@@ -10,7 +10,7 @@ from kemsoc.isa.model.ntt import root_table
 from kemsoc.isa.table import Format, Port
 
 
-class Twin:
+class Lockstep:
     """Each instruction is a method that goes to both. `check` compares every byte returned."""
 
     def __init__(self, seed=0):

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from engine_bench import FULL, MEDIUM, SMALLEST, Program, cause_of, slow
-from engine_twin import Twin
+from engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.isa.table import Cause, Modulus, Unit
 
@@ -19,20 +19,20 @@ SPECS = pytest.mark.parametrize("spec", [SMALLEST, FULL], ids=["small", "medium"
 
 @SPECS
 def test_products_match_integer_arithmetic(spec):
-    twin = Twin()
+    both = Lockstep()
     for n in (size for size in SIZES if size <= spec.capacity):
-        twin.ring(n=n, q=1 << twin.random.randint(1, 16))
+        both.ring(n=n, q=1 << both.random.randint(1, 16))
         for register in (1, 6, 7):
-            twin.fill_randomly(register)
+            both.fill_randomly(register)
         for register in (2, 3, 4):
-            twin.fill_randomly(register, -1, 1)
+            both.fill_randomly(register, -1, 1)
         for flags in FLAGS:
-            twin.convolve(d=7, a=1, b=6, modulus=Modulus.Q, **flags)
-            twin.convolve(d=4, a=2, b=3, modulus=Modulus.THREE, **flags)
-            twin.convolve(d=6, a=1, b=1, modulus=Modulus.WORD, **flags)
+            both.convolve(d=7, a=1, b=6, modulus=Modulus.Q, **flags)
+            both.convolve(d=4, a=2, b=3, modulus=Modulus.THREE, **flags)
+            both.convolve(d=6, a=1, b=1, modulus=Modulus.WORD, **flags)
             for register in (7, 4, 6):
-                twin.show(register)
-    twin.check(spec)
+                both.show(register)
+    both.check(spec)
 
 
 @SPECS
@@ -51,27 +51,27 @@ def test_x_to_the_n_is_minus_one(spec):
 @SPECS
 @pytest.mark.parametrize("seed", [0, 1, *slow(2)])
 def test_a_sum_sees_the_commands_before_it_and_none_of_their_settings(spec, seed):
-    twin = Twin(seed)
+    both = Lockstep(seed)
     for n in (5, 24, 53):
-        twin.ring(n=n, q=2)
+        both.ring(n=n, q=2)
         for register in range(4):
-            twin.fill_randomly(register)
+            both.fill_randomly(register)
         for _ in range(150):
-            d, a, b, other = twin.random.sample(range(4), 4)
-            if twin.random.random() < 0.3:
-                twin.ring_prime(n=n, q=4591)
+            d, a, b, other = both.random.sample(range(4), 4)
+            if both.random.random() < 0.3:
+                both.ring_prime(n=n, q=4591)
             else:
-                twin.ring(n=n, q=4096)
-            twin.convolve(d=d, a=a, b=b, modulus=Modulus.WORD, **twin.random.choice(FLAGS))
+                both.ring(n=n, q=4096)
+            both.convolve(d=d, a=a, b=b, modulus=Modulus.WORD, **both.random.choice(FLAGS))
             # The vector unit's writes keep those of the multiplier waiting.
-            twin.scale_add(d=other, a=a, factor=3, b=other, modulus=Modulus.WORD)
-            match twin.random.randrange(4):
+            both.scale_add(d=other, a=a, factor=3, b=other, modulus=Modulus.WORD)
+            match both.random.randrange(4):
                 case 0:
-                    twin.multiply(d=a, a=d, b=b, modulus=Modulus.WORD)
+                    both.multiply(d=a, a=d, b=b, modulus=Modulus.WORD)
                 case 1:
-                    twin.fill_randomly(b)
-            twin.show(twin.random.randrange(4))
-    twin.check(spec, stall_seed=seed)
+                    both.fill_randomly(b)
+            both.show(both.random.randrange(4))
+    both.check(spec, stall_seed=seed)
 
 
 def test_accumulating_costs_a_cycle_a_row_and_the_sign_nothing():

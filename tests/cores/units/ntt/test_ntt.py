@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from engine_bench import NTT, SMALLEST, Program, slow
-from engine_twin import Twin
+from engine_lockstep import Lockstep
 from kemsoc.isa import table
 from kemsoc.isa.model.ntt import root_table
 from kemsoc.isa.model.polynomials import signed
@@ -29,16 +29,16 @@ RINGS = [
 MODULI = [3329, 7681, 12289, SMALLEST_P, LARGEST_P]
 
 
-def with_modulus(twin, p, n=1024):
-    twin.ring(n=n, q=2)
-    twin.fill(0, [0])
-    twin.roots(a=0, pairs=0, p=p)
+def with_modulus(both, p, n=1024):
+    both.ring(n=n, q=2)
+    both.fill(0, [0])
+    both.roots(a=0, pairs=0, p=p)
 
 
-def every_value(twin, a, values):
+def every_value(both, a, values):
     """Fill a with each 1,024 of the values in turn."""
     for first in range(0, len(values), 1024):
-        twin.fill(a, values[first : first + 1024])
+        both.fill(a, values[first : first + 1024])
         yield
 
 
@@ -48,29 +48,29 @@ def test_transforms_and_products_match_their_definitions(spec, n, p, z, pairs):
     while n > spec.capacity:
         n, z = n // 2, z * z % p
     assert pow(z, n >> pairs, p) == p - 1
-    twin = Twin()
-    twin.ring(n=n, q=2)
-    twin.set_roots(0, p, z, pairs)
+    both = Lockstep()
+    both.ring(n=n, q=2)
+    both.set_roots(0, p, z, pairs)
     for adds, name in itertools.product((0, 1), ("ntt", "ntt_inverse")):
-        twin.fill_randomly(1)
-        twin.fill(2, twin.random.choices([-32768, -1, 0, p - 1, p, 32767], k=n))
+        both.fill_randomly(1)
+        both.fill(2, both.random.choices([-32768, -1, 0, p - 1, p, 32767], k=n))
         for d, a, b in ((3, 1, 2), (2, 2, 1), (1, 3, 1))[: 3 if n < 1024 else 1]:
-            weight = twin.random.choice([1, LARGEST_P, twin.random.randrange(p)])
-            getattr(twin, name)(d=d, a=a, b=b, adds=adds, weight=weight)
-            twin.show(d)
+            weight = both.random.choice([1, LARGEST_P, both.random.randrange(p)])
+            getattr(both, name)(d=d, a=a, b=b, adds=adds, weight=weight)
+            both.show(d)
     for adds, lowest in itertools.product((0, 1), (0, LARGEST_P)):
-        twin.fill_randomly(1, lowest, 16383)
-        twin.fill_randomly(2, lowest, LARGEST_P)
-        twin.fill_randomly(3)
+        both.fill_randomly(1, lowest, 16383)
+        both.fill_randomly(2, lowest, LARGEST_P)
+        both.fill_randomly(3)
         for d in (3, 1, 2):
-            twin.ntt_multiply(d=d, a=1, b=2, adds=adds)
-            twin.show(d)
-    twin.check(spec)
+            both.ntt_multiply(d=d, a=1, b=2, adds=adds)
+            both.show(d)
+    both.check(spec)
 
 
 @pytest.mark.parametrize(("n", "p", "z", "pairs"), RINGS)
 def test_a_product_by_transforms_is_the_negacyclic_product(n, p, z, pairs):
-    generator, program = Twin().random, Program()
+    generator, program = Lockstep().random, Program()
     a, b = ([generator.randrange(p) for _ in range(n)] for _ in range(2))
     program.ring(n=n, q=2)
     program.write(0, root_table(z, n >> pairs, p))
@@ -88,76 +88,76 @@ def test_a_product_by_transforms_is_the_negacyclic_product(n, p, z, pairs):
 
 @SPECS
 def test_a_table_serves_every_smaller_n(spec):
-    twin = Twin()
+    both = Lockstep()
     for pairs in (0, 1):
-        twin.ring(n=spec.capacity, q=2)
-        twin.set_roots(0, 12289, pow(7, 1024 // spec.capacity << pairs, 12289), pairs)
+        both.ring(n=spec.capacity, q=2)
+        both.set_roots(0, 12289, pow(7, 1024 // spec.capacity << pairs, 12289), pairs)
         for n in (64, 128, 256):
-            twin.ring(n=n, q=2)
-            twin.fill_randomly(1)
-            twin.ntt(d=2, a=1, b=1, adds=0, weight=1)
-            twin.ntt_multiply(d=1, a=2, b=2, adds=1)
-            twin.ntt_inverse(d=1, a=1, b=2, adds=1, weight=5)
-            twin.show(1)
-    twin.check(spec)
+            both.ring(n=n, q=2)
+            both.fill_randomly(1)
+            both.ntt(d=2, a=1, b=1, adds=0, weight=1)
+            both.ntt_multiply(d=1, a=2, b=2, adds=1)
+            both.ntt_inverse(d=1, a=1, b=2, adds=1, weight=5)
+            both.show(1)
+    both.check(spec)
 
 
 @pytest.mark.parametrize("p", MODULI)
 def test_compression_of_every_value_to_every_width(p):
-    twin = Twin()
-    with_modulus(twin, p)
-    for _ in every_value(twin, 1, range(1 << 14)):
+    both = Lockstep()
+    with_modulus(both, p)
+    for _ in every_value(both, 1, range(1 << 14)):
         for width in range(1, 14):
-            twin.compress(d=2, a=1, width=width)
-            twin.show(2)
+            both.compress(d=2, a=1, width=width)
+            both.show(2)
     for width in range(1, 14):
-        for _ in every_value(twin, 1, [*range(1 << width), -1, -32768, 32767]):
-            twin.decompress(d=1, a=1, width=width)
-            twin.show(1)
-    twin.check(NTT[4])
+        for _ in every_value(both, 1, [*range(1 << width), -1, -32768, 32767]):
+            both.decompress(d=1, a=1, width=width)
+            both.show(1)
+    both.check(NTT[4])
 
 
 @pytest.mark.parametrize("p", MODULI)
 def test_reduction_of_every_coefficient(p):
-    twin = Twin()
-    with_modulus(twin, p)
-    for _ in every_value(twin, 1, range(-32768, 32768)):
+    both = Lockstep()
+    with_modulus(both, p)
+    for _ in every_value(both, 1, range(-32768, 32768)):
         for is_signed in (0, 1):
-            twin.reduce(d=2, a=1, is_signed=is_signed)
-            twin.show(2)
-    twin.check(NTT[4])
+            both.reduce(d=2, a=1, is_signed=is_signed)
+            both.show(2)
+    both.check(NTT[4])
 
 
 @SPECS
 def test_the_largest_totals_under_many_moduli(spec):
-    twin = Twin()
-    for p in (*MODULI, 4096, *(twin.random.randint(SMALLEST_P, LARGEST_P) for _ in range(20))):
-        with_modulus(twin, p, spec.capacity)
-        twin.fill_randomly(1, 15000, 16383)
-        twin.fill_randomly(2)
-        twin.combine(d=2, a=1, b=2, adds=p & 1, weight=LARGEST_P)
-        twin.show(2)
-        twin.compress(d=2, a=1, width=13)
-        twin.decompress(d=1, a=2, width=twin.random.randint(1, 13))
-        twin.show(1)
-    twin.check(spec)
+    both = Lockstep()
+    for p in (*MODULI, 4096, *(both.random.randint(SMALLEST_P, LARGEST_P) for _ in range(20))):
+        with_modulus(both, p, spec.capacity)
+        both.fill_randomly(1, 15000, 16383)
+        both.fill_randomly(2)
+        both.combine(d=2, a=1, b=2, adds=p & 1, weight=LARGEST_P)
+        both.show(2)
+        both.compress(d=2, a=1, width=13)
+        both.decompress(d=1, a=2, width=both.random.randint(1, 13))
+        both.show(1)
+    both.check(spec)
 
 
 @SPECS
 def test_one_unreduced_coefficient_shows_in_the_status_and_leaves_f_alone(spec):
-    twin, p = Twin(), 3329
+    both, p = Lockstep(), 3329
     for place, value in zip((*range(8), 63), itertools.cycle([p, 4095, -1, 16 * p, 32767])):
-        twin.ring(n=64, q=2)
-        twin.set_roots(0, p, 17)
+        both.ring(n=64, q=2)
+        both.set_roots(0, p, 17)
         for entry in (p - 1, signed(value), 0):
-            twin.fill(1, [entry if i == place else p - 1 for i in range(64)])
-            twin.check_reduced(a=1)
-            twin.show_status(table.STATUS_UNREDUCED)
-        assert twin.model.unreduced
-        twin.select(d=2, a=1, b=0)
-        twin.show(2)
-        twin.wipe()
-    twin.check(spec)
+            both.fill(1, [entry if i == place else p - 1 for i in range(64)])
+            both.check_reduced(a=1)
+            both.show_status(table.STATUS_UNREDUCED)
+        assert both.model.unreduced
+        both.select(d=2, a=1, b=0)
+        both.show(2)
+        both.wipe()
+    both.check(spec)
 
 
 def test_the_wipe_that_clears_unreduced_reports_it():

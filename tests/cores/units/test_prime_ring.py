@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from engine_bench import FULL, SMALLEST, Program
-from engine_twin import Twin
+from engine_lockstep import Lockstep
 from kemsoc.isa import table
 from kemsoc.isa.model.polynomials import centre, prime_inverse, prime_product
 from kemsoc.isa.table import Modulus
@@ -32,74 +32,74 @@ def cycles(n, name, **fields):
 
 @SPECS
 def test_products_match_integer_arithmetic(spec):
-    twin = Twin()
+    both = Lockstep()
     for n in sizes(spec):
-        twin.ring_prime(
-            n=n, q=twin.random.choice([3, 4591, 16383, twin.random.randrange(3, 999, 2)])
+        both.ring_prime(
+            n=n, q=both.random.choice([3, 4591, 16383, both.random.randrange(3, 999, 2)])
         )
-        twin.fill_randomly(1, -16383, 16383)
-        twin.fill_randomly(2, -63, 63)
-        twin.fill_randomly(3, -1, 1)
-        twin.multiply(d=4, a=1, b=2, modulus=Modulus.Q)
-        twin.multiply(d=5, a=3, b=1, modulus=Modulus.Q)
+        both.fill_randomly(1, -16383, 16383)
+        both.fill_randomly(2, -63, 63)
+        both.fill_randomly(3, -1, 1)
+        both.multiply(d=4, a=1, b=2, modulus=Modulus.Q)
+        both.multiply(d=5, a=3, b=1, modulus=Modulus.Q)
         # These compete with the products for the write port.
         for _ in range(8):
-            twin.scale(d=0, a=1, factor=3, modulus=Modulus.WORD)
-        twin.multiply(d=6, a=3, b=3, modulus=Modulus.THREE)
-        twin.multiply(d=7, a=1, b=1, modulus=Modulus.WORD)
-        twin.ring(n=n, q=2048)
-        twin.multiply(d=0, a=7, b=4, modulus=Modulus.Q)
+            both.scale(d=0, a=1, factor=3, modulus=Modulus.WORD)
+        both.multiply(d=6, a=3, b=3, modulus=Modulus.THREE)
+        both.multiply(d=7, a=1, b=1, modulus=Modulus.WORD)
+        both.ring(n=n, q=2048)
+        both.multiply(d=0, a=7, b=4, modulus=Modulus.Q)
         for register in (0, 4, 5, 6, 7):
-            twin.show(register)
-    twin.check(spec)
+            both.show(register)
+    both.check(spec)
 
 
 @pytest.mark.parametrize("q", [3, 4591, 16383])
 def test_sums_at_the_ends_of_32_bits(q):
-    twin = Twin()
-    twin.ring_prime(n=3, q=q)
+    both = Lockstep()
+    both.ring_prime(n=3, q=q)
     cases = itertools.product(itertools.product([-16383, 16383], repeat=3), repeat=2)
     for a, signs in cases:
         b = [32767 if sign > 0 else -32768 for sign in signs[:2]] + [0]
         assert all(abs(total) < 1 << 31 for total in prime_product(a, b))
-        twin.fill(0, a)
-        twin.fill(1, b)
-        twin.multiply(d=2, a=0, b=1, modulus=Modulus.Q)
-        twin.show(2)
-    twin.check(FULL)
+        both.fill(0, a)
+        both.fill(1, b)
+        both.multiply(d=2, a=0, b=1, modulus=Modulus.Q)
+        both.show(2)
+    both.check(FULL)
 
 
-def invert_modulo_3(twin, values):
-    twin.fill(4, values)
-    twin.invert(d=4, a=4, modulus=Modulus.THREE)
-    twin.show_singular()
-    if not twin.model.singular:
-        twin.show(4)
-    return twin.model.singular
+def invert_modulo_3(both, values):
+    both.fill(4, values)
+    both.invert(d=4, a=4, modulus=Modulus.THREE)
+    both.show_singular()
+    if not both.model.singular:
+        both.show(4)
+    return both.model.singular
 
 
 @SPECS
 def test_inverses_modulo_3_and_their_absence(spec):
-    twin, outcomes = Twin(), set()
+    both, outcomes = Lockstep(), set()
     for n in sizes(spec):
-        twin.ring_prime(n=n, q=4591)
-        noise = [[twin.random.randint(-32768, 32767) for _ in range(n)] for _ in range(3)]
+        both.ring_prime(n=n, q=4591)
+        noise = [[both.random.randint(-32768, 32767) for _ in range(n)] for _ in range(3)]
         for values in ([0] * n, [1] + [0] * (n - 1), [0] * (n - 1) + [-1], *noise):
-            outcomes.add((any(values), invert_modulo_3(twin, values)))
+            outcomes.add((any(values), invert_modulo_3(both, values)))
     assert outcomes == {(False, True), (True, False), (True, True)}
-    twin.check(spec)
+    both.check(spec)
 
 
 def test_multiples_of_the_cubic_factor_at_653_are_singular():
-    twin = Twin()
-    twin.ring_prime(n=653, q=4621)
+    both = Lockstep()
+    both.ring_prime(n=653, q=4621)
     cubics = ([*low, 1] + [0] * 649 for low in itertools.product([-1, 0, 1], repeat=3))
     (factor,) = (cubic for cubic in cubics if prime_inverse(cubic, 3) is None)
     for _ in range(3):
-        other = [twin.random.randint(-1, 1) for _ in range(653)]
-        assert invert_modulo_3(twin, prime_product(factor, other))
-        invert_modulo_3(twin, other)
-    twin.check(FULL)
+        other = [both.random.randint(-1, 1) for _ in range(653)]
+        assert invert_modulo_3(both, prime_product(factor, other))
+        invert_modulo_3(both, other)
+    both.check(FULL)
 
 
 def test_singular_outlasts_other_inversions_and_is_reported_by_the_wipe_that_clears_it():
@@ -119,18 +119,18 @@ def test_singular_outlasts_other_inversions_and_is_reported_by_the_wipe_that_cle
     "spec", [SMALLEST, pytest.param(FULL, marks=pytest.mark.slow)], ids=["small", "medium"]
 )
 def test_inverses_modulo_q(spec):
-    twin = Twin()
+    both = Lockstep()
     for n, q in zip(sizes(spec), itertools.cycle(PRIMES)):
-        twin.ring_prime(n=n, q=q)
-        dense = [centre(twin.random.randrange(q), q) for _ in range(n)]
-        extreme = [twin.random.choice([-1, 1]) * (q // 2) for _ in range(n)]
+        both.ring_prime(n=n, q=q)
+        dense = [centre(both.random.randrange(q), q) for _ in range(n)]
+        extreme = [both.random.choice([-1, 1]) * (q // 2) for _ in range(n)]
         sparse = [[1] + [0] * (n - 1), [0] * (n - 1) + [-1], [0, 1] + [0] * (n - 2)]
         for values in [dense, extreme, *sparse] if n < 1000 else [dense]:
-            twin.fill(4, values)
-            twin.invert(d=4, a=4, modulus=Modulus.Q)
-            if any(twin.model.registers[4]):
-                twin.show(4)
-    twin.check(spec)
+            both.fill(4, values)
+            both.invert(d=4, a=4, modulus=Modulus.Q)
+            if any(both.model.registers[4]):
+                both.show(4)
+    both.check(spec)
 
 
 def test_durations():
@@ -140,14 +140,14 @@ def test_durations():
 
 
 def test_the_high_half_of_a_product():
-    twin = Twin()
+    both = Lockstep()
     ends = [-32768, -1, 0, 1, 32767]
-    twin.ring_prime(n=101, q=4591)
+    both.ring_prime(n=101, q=4591)
     for factor, value in [*itertools.product(ends, ends), (10923, 16384), (114, -777)]:
-        twin.fill(0, ends + [twin.random.randint(-32768, 32767) for _ in range(96)])
-        twin.constant(value=value)
-        twin.scale_high(d=1, a=0, factor=factor)
-        twin.offset(d=0, a=0, factor=factor, modulus=Modulus.WORD)
-        twin.show(0)
-        twin.show(1)
-    twin.check(FULL)
+        both.fill(0, ends + [both.random.randint(-32768, 32767) for _ in range(96)])
+        both.constant(value=value)
+        both.scale_high(d=1, a=0, factor=factor)
+        both.offset(d=0, a=0, factor=factor, modulus=Modulus.WORD)
+        both.show(0)
+        both.show(1)
+    both.check(FULL)

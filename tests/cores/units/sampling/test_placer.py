@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from engine_bench import Program, cause_of
-from engine_twin import Twin
+from engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.units.sampling.placer import sweep_width
 from kemsoc.isa.table import Cause, Format, Modulus, Port, Unit
@@ -28,36 +28,36 @@ SCHEMES = [
 ]
 
 
-def fill_candidates(twin, a, numbers, n):
-    twin.ring(n=max(2, len(numbers)), q=2)
-    twin.fill(a, [(w ^ 0x8000) - 0x8000 for w in numbers])
-    twin.ring(n=n, q=2)
+def fill_candidates(both, a, numbers, n):
+    both.ring(n=max(2, len(numbers)), q=2)
+    both.fill(a, [(w ^ 0x8000) - 0x8000 for w in numbers])
+    both.ring(n=n, q=2)
 
 
-def place_both_ways(twin, numbers, n, share, modulo, **signs):
-    fill_candidates(twin, 3, numbers, n)
+def place_both_ways(both, numbers, n, share, modulo, **signs):
+    fill_candidates(both, 3, numbers, n)
     shape = {"a": 3, "share": share, "modulo": modulo, "candidates": len(numbers)}
-    twin.distinct(d=9, **shape)
-    twin.scatter(d=3, **shape, **signs)
-    twin.show(9)
-    twin.show(3)
+    both.distinct(d=9, **shape)
+    both.scatter(d=3, **shape, **signs)
+    both.show(9)
+    both.show(3)
 
 
 @SPECS
 def test_the_shapes_of_the_schemes(spec):
-    twin = Twin()
+    both = Lockstep()
     for n, width, count, plus, minus, modulo in SCHEMES:
         if max(n, count) <= spec.capacity:
-            numbers = [twin.random.getrandbits(width) for _ in range(count)]
+            numbers = [both.random.getrandbits(width) for _ in range(count)]
             signs = {"plus": plus, "minus": minus, "alternates": 1 - modulo}
-            place_both_ways(twin, numbers, n, (1 << width) // n, modulo, **signs)
-    twin.check(spec)
+            place_both_ways(both, numbers, n, (1 << width) // n, modulo, **signs)
+    both.check(spec)
 
 
 @SPECS
 def test_edges_of_the_bound_of_the_words_and_of_the_weight(spec):
-    twin, width = Twin(1), sweep_width(spec)
-    pick, between = twin.random.choice, twin.random.randint
+    both, width = Lockstep(1), sweep_width(spec)
+    pick, between = both.random.choice, both.random.randint
     sizes = [2, 3, 8, 9, 17, width - 1, width, width + 1, 2 * width, 2 * width + 1, spec.capacity]
     for n in [n for n in sizes if n <= spec.capacity] * 8:
         share = pick([1, 2, 4095, between(1, 4095), min(4095, (1 << 16) // n)])
@@ -66,10 +66,10 @@ def test_edges_of_the_bound_of_the_words_and_of_the_weight(spec):
         pool = [*edges, *(between(0, bound) for _ in range(between(0, 40)))]
         numbers = [pick(pool) for _ in range(pick([1, 2, 9, between(1, 80)]))]
         signs = {name: pick([0, 1, between(0, 9), 1023]) for name in ("plus", "minus")}
-        place_both_ways(twin, numbers, n, share, between(0, 1), alternates=between(0, 1), **signs)
-    everywhere = twin.random.sample(range(spec.capacity), spec.capacity)
-    place_both_ways(twin, everywhere, spec.capacity, 1, 0, alternates=0, plus=1023, minus=1023)
-    twin.check(spec, stall_seed=1)
+        place_both_ways(both, numbers, n, share, between(0, 1), alternates=between(0, 1), **signs)
+    everywhere = both.random.sample(range(spec.capacity), spec.capacity)
+    place_both_ways(both, everywhere, spec.capacity, 1, 0, alternates=0, plus=1023, minus=1023)
+    both.check(spec, stall_seed=1)
 
 
 def test_a_scatter_zeroes_the_rest_of_its_last_row():
@@ -85,22 +85,22 @@ def test_a_scatter_zeroes_the_rest_of_its_last_row():
 
 
 def test_it_shares_the_register_ports_with_other_units():
-    twin = Twin(2)
-    twin.ring(n=101, q=2048)
+    both = Lockstep(2)
+    both.ring(n=101, q=2048)
     for register in range(5):
-        twin.fill_randomly(register)
+        both.fill_randomly(register)
     for _ in range(60):
-        d, a, b = twin.random.sample(range(5), 3)
-        shape = {"share": 600, "modulo": d & 1, "candidates": twin.random.randint(1, 101)}
-        twin.multiply(d=d, a=a, b=b, modulus=Modulus.WORD)
-        twin.scatter(d=5, a=a, alternates=a & 1, plus=20, minus=9, **shape)
-        twin.scale_add(d=7, a=a, factor=3, b=b, modulus=Modulus.WORD)
-        twin.distinct(d=6, a=b, **shape)
-        twin.scale_add(d=7, a=a, factor=5, b=7, modulus=Modulus.WORD)
-        twin.scale_add(d=a, a=5, factor=77, b=7, modulus=Modulus.WORD)
-        twin.show(5)
-        twin.show(6)
-    twin.check(LONG)
+        d, a, b = both.random.sample(range(5), 3)
+        shape = {"share": 600, "modulo": d & 1, "candidates": both.random.randint(1, 101)}
+        both.multiply(d=d, a=a, b=b, modulus=Modulus.WORD)
+        both.scatter(d=5, a=a, alternates=a & 1, plus=20, minus=9, **shape)
+        both.scale_add(d=7, a=a, factor=3, b=b, modulus=Modulus.WORD)
+        both.distinct(d=6, a=b, **shape)
+        both.scale_add(d=7, a=a, factor=5, b=7, modulus=Modulus.WORD)
+        both.scale_add(d=a, a=5, factor=77, b=7, modulus=Modulus.WORD)
+        both.show(5)
+        both.show(6)
+    both.check(LONG)
 
 
 @SPECS
@@ -137,36 +137,36 @@ def test_a_build_with_no_hash_function_does_not_know_hash_init():
 
 @pytest.mark.parametrize("n", [1025, 1087, 1171, 1499, 2048])
 def test_long_registers_in_products_sums_codecs_and_sorting(n):
-    twin = Twin(n)
-    twin.ring(n=n, q=8192)
-    twin.fill_randomly(1)
-    twin.fill_randomly(15)
-    twin.multiply(d=2, a=1, b=15, modulus=Modulus.Q)
-    twin.pick(a=2, index=n - 1, factor=-1)
-    twin.offset(d=3, a=2, factor=1, modulus=Modulus.THREE)
-    twin.dot(a=2, b=3)
-    twin.place(d=2, index=n - 1)
+    both = Lockstep(n)
+    both.ring(n=n, q=8192)
+    both.fill_randomly(1)
+    both.fill_randomly(15)
+    both.multiply(d=2, a=1, b=15, modulus=Modulus.Q)
+    both.pick(a=2, index=n - 1, factor=-1)
+    both.offset(d=3, a=2, factor=1, modulus=Modulus.THREE)
+    both.dot(a=2, b=3)
+    both.place(d=2, index=n - 1)
     for format in (Format.BITS, Format.TRITS, Format.BITS_BE):
         shape = {"format": format, "width": 11, "port": Port.CPU, "count": n, "length": 2 * n}
-        twin.store(a=3, **shape)
-        twin.load(d=4, payload=twin.random.randbytes(2 * n), **shape)
-        twin.show(4)
-    keys = twin.random.randbytes(4 * n)
-    twin.sort_load(width=32, is_signed=1, port=Port.CPU, count=n, length=4 * n, payload=keys)
-    twin.sort(d=5, width=16)
-    twin.show(2)
-    twin.show(5)
-    twin.check(LONG)
+        both.store(a=3, **shape)
+        both.load(d=4, payload=both.random.randbytes(2 * n), **shape)
+        both.show(4)
+    keys = both.random.randbytes(4 * n)
+    both.sort_load(width=32, is_signed=1, port=Port.CPU, count=n, length=4 * n, payload=keys)
+    both.sort(d=5, width=16)
+    both.show(2)
+    both.show(5)
+    both.check(LONG)
 
 
 def test_long_registers_in_inversions():
-    twin = Twin()
-    twin.ring(n=1229, q=2048)  # Phi is irreducible modulo 2 and 3
+    both = Lockstep()
+    both.ring(n=1229, q=2048)  # Phi is irreducible modulo 2 and 3
     for modulus in (Modulus.TWO, Modulus.THREE):
-        twin.fill_randomly(1)
-        twin.invert(d=2, a=1, modulus=modulus)
-        twin.show(2)
-    twin.check(LONG)
+        both.fill_randomly(1)
+        both.invert(d=2, a=1, modulus=modulus)
+        both.show(2)
+    both.check(LONG)
 
 
 def _state_after(seed, ending):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from engine_bench import FULL, SMALLEST, Program, cause_of, slow
-from engine_twin import Twin
+from engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.cores.units.long_numbers.montgomery_multiplier import dsps_of, span_of
@@ -23,16 +23,16 @@ SPECS = pytest.mark.parametrize(
 )
 
 
-def put(twin, d, number):
-    n = twin.model.n
+def put(both, d, number):
+    n = both.model.n
     shape = {"format": Format.BITS, "width": 16, "port": Port.CPU, "count": n, "length": 2 * n}
-    twin.load(d=d, payload=number.to_bytes(2 * n, "little"), **shape)
+    both.load(d=d, payload=number.to_bytes(2 * n, "little"), **shape)
 
 
-def set_modulus(twin, n, m):
-    twin.ring(n=n, q=2)
-    put(twin, 0, m)
-    twin.montgomery_modulus(a=0)
+def set_modulus(both, n, m):
+    both.ring(n=n, q=2)
+    put(both, 0, m)
+    both.montgomery_modulus(a=0)
 
 
 def runs_of_ones(generator, n):
@@ -43,67 +43,67 @@ def runs_of_ones(generator, n):
 
 @SPECS
 def test_products_of_every_size(spec):
-    twin = Twin(1)
+    both = Lockstep(1)
     for n in (*reversed(SIZES), 48):
-        m = twin.random.getrandbits(16 * n) | 1 | 1 << (16 * n - 1)
-        set_modulus(twin, n, m)
-        put(twin, 1, twin.random.getrandbits(16 * n))
-        put(twin, 2, twin.random.randrange(m))
+        m = both.random.getrandbits(16 * n) | 1 | 1 << (16 * n - 1)
+        set_modulus(both, n, m)
+        put(both, 1, both.random.getrandbits(16 * n))
+        put(both, 2, both.random.randrange(m))
         for d, a, b in ((3, 1, 2), (1, 2, 1), (2, 2, 2)):
-            twin.montgomery_multiply(d=d, a=a, b=b)
-            twin.show(d)
-    twin.check(spec)
+            both.montgomery_multiply(d=d, a=a, b=b)
+            both.show(d)
+    both.check(spec)
 
 
 @SPECS
 @pytest.mark.parametrize("n", [16, 32, 80])
 def test_edge_operands(spec, n):
-    twin, top = Twin(n), 1 << 16 * n
-    for m in (1, 3, top - 1, top // 2 + 1, top // 2 - 1, runs_of_ones(twin.random, n) | 1):
-        set_modulus(twin, n, m)
+    both, top = Lockstep(n), 1 << 16 * n
+    for m in (1, 3, top - 1, top // 2 + 1, top // 2 - 1, runs_of_ones(both.random, n) | 1):
+        set_modulus(both, n, m)
         # With 3 * (m / 3), t ends as exactly m.
-        small = {0, 1, m - 1, m // 3, top % m, runs_of_ones(twin.random, n)}
+        small = {0, 1, m - 1, m // 3, top % m, runs_of_ones(both.random, n)}
         for a in sorted({value % m for value in small}):
-            put(twin, 1, a)
+            put(both, 1, a)
             for b in (0, 3, m - 1, m, top - 1):
-                put(twin, 2, b)
+                put(both, 2, b)
                 for first, second in ((1, 2), (2, 1)):
-                    twin.montgomery_multiply(d=3, a=first, b=second)
-                    twin.show(3)
-    twin.check(spec)
+                    both.montgomery_multiply(d=3, a=first, b=second)
+                    both.show(3)
+    both.check(spec)
 
 
 @SPECS
 @pytest.mark.parametrize("seed", range(1, 3))
 def test_overlapped_commands_give_the_results_of_running_them_in_order(spec, seed):
     """Other units take the register file's ports away, at every point of a product."""
-    twin, parts = Twin(seed), min(spec.capacity // 256, 4)
-    pick = twin.random.randrange
+    both, parts = Lockstep(seed), min(spec.capacity // 256, 4)
+    pick = both.random.randrange
     for n in (16, 32, 64):
-        set_modulus(twin, n, m := twin.random.getrandbits(16 * n) | 1)
+        set_modulus(both, n, m := both.random.getrandbits(16 * n) | 1)
         for register in range(8):
-            put(twin, register, pick(m))
+            put(both, register, pick(m))
         for register in range(1, 3):
             for part in range(parts):
-                twin.montgomery_multiply(d=register, a=0, b=register, d_part=part)
+                both.montgomery_multiply(d=register, a=0, b=register, d_part=part)
         for _ in range(200):
             d, b = pick(1, 3), pick(1, 3)
-            twin.montgomery_multiply(d=d, a=pick(8), b=b, d_part=pick(parts), b_part=pick(parts))
+            both.montgomery_multiply(d=d, a=pick(8), b=b, d_part=pick(parts), b_part=pick(parts))
             for _ in range(pick(12)):
                 choice = pick(8)
                 if choice == 0:
-                    twin.show(pick(8))
+                    both.show(pick(8))
                 elif choice == 1:
-                    twin.fill_randomly(pick(3, 8))
+                    both.fill_randomly(pick(3, 8))
                 elif choice == 2 and n == 16 and spec.has(Unit.MULTIPLIER):
-                    twin.multiply(d=7, a=5, b=6, modulus=Modulus.WORD)
+                    both.multiply(d=7, a=5, b=6, modulus=Modulus.WORD)
                 else:
                     a, b = pick(3, 8), pick(3, 8)
-                    twin.scale_add(d=pick(3, 8), a=a, factor=pick(99), b=b, modulus=Modulus.WORD)
+                    both.scale_add(d=pick(3, 8), a=a, factor=pick(99), b=b, modulus=Modulus.WORD)
         for part in range(parts):
-            twin.montgomery_multiply(d=0, a=1, b=2, b_part=part)
-            twin.show(0)
-    twin.check(spec, stall_seed=seed - 1)
+            both.montgomery_multiply(d=0, a=1, b=2, b_part=part)
+            both.show(0)
+    both.check(spec, stall_seed=seed - 1)
 
 
 @SPECS
@@ -152,19 +152,19 @@ def test_sizes_and_parts_that_do_not_exist_are_refused(spec, n, fields):
 
 @SPECS
 def test_the_unit_recovers_from_misuse_and_from_wipes_in_mid_product(spec):
-    twin = Twin(5)
+    both = Lockstep(5)
     for delay in range(0, 140, 3):
-        twin.program.ring(n=32, q=2)
-        twin.program.load_bytes(1, twin.random.randbytes(64), 32)
-        twin.program.montgomery_multiply(d=1, a=1, b=1)  # with another n's modulus, or none
-        twin.program.idle(delay)
+        both.program.ring(n=32, q=2)
+        both.program.load_bytes(1, both.random.randbytes(64), 32)
+        both.program.montgomery_multiply(d=1, a=1, b=1)  # with another n's modulus, or none
+        both.program.idle(delay)
         if delay % 2:
-            twin.program.wipe()
-        set_modulus(twin, 16, m := twin.random.getrandbits(256) | 1)
-        put(twin, 1, twin.random.randrange(m))
-        twin.montgomery_multiply(d=1, a=1, b=1)
-        twin.show(1)
-    twin.check(spec)
+            both.program.wipe()
+        set_modulus(both, 16, m := both.random.getrandbits(256) | 1)
+        put(both, 1, both.random.randrange(m))
+        both.montgomery_multiply(d=1, a=1, b=1)
+        both.show(1)
+    both.check(spec)
 
 
 def _state_after(spec, seed, n, part, ending):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from engine_bench import FULL, SMALLEST, Program, cause_of, slow
-from engine_twin import Twin
+from engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Format, Hash, Modulus, Port, Unit
@@ -34,135 +34,135 @@ def run(program, spec, **options):
     return program.run(spec, inspect=spec in INSPECTABLE, **options)
 
 
-def check(twin, spec, stall_seed=0):
-    twin.check(spec, stall_seed, inspect=spec in INSPECTABLE)
+def check(both, spec, stall_seed=0):
+    both.check(spec, stall_seed, inspect=spec in INSPECTABLE)
 
 
-def seed_hash(twin, function=Hash.SHAKE128, length=18):
-    twin.hash_init(function=function)
+def seed_hash(both, function=Hash.SHAKE128, length=18):
+    both.hash_init(function=function)
     if length:
-        twin.absorb(length=length, payload=twin.random.randbytes(length))
+        both.absorb(length=length, payload=both.random.randbytes(length))
 
 
-def show_panel(twin, d=0):
+def show_panel(both, d=0):
     for line in range(8):
-        twin.panel_row(d=d, line=line)
-        twin.show(d)
+        both.panel_row(d=d, line=line)
+        both.show(d)
 
 
 @SPECS
 def test_products_match_their_definitions(spec):
-    twin = Twin()
+    both = Lockstep()
     for n in (8, 80, 88, 168, spec.capacity):
-        twin.ring(n=spec.capacity, q=2)
-        twin.fill_randomly(2)
-        twin.fill_randomly(3)
-        twin.ring(n=n, q=2)
+        both.ring(n=spec.capacity, q=2)
+        both.fill_randomly(2)
+        both.fill_randomly(3)
+        both.ring(n=n, q=2)
         for squeezes, adds in ((0, 0), (1, 1), (0, 1), (1, 0), (0, 1)):
-            row = twin.random.choice([0, spec.rows - 1, twin.random.randrange(spec.rows)])
-            twin.fill_randomly(1)
-            seed_hash(twin)
-            twin.panel_outer(a=1, b=2, adds=adds, squeezes=squeezes, row=row)
-            seed_hash(twin)
-            twin.panel_dot(d=3, a=1, squeezes=squeezes, row=row)
-        twin.ring(n=spec.capacity, q=2)
-        twin.show(3)
-        show_panel(twin)
-    check(twin, spec)
+            row = both.random.choice([0, spec.rows - 1, both.random.randrange(spec.rows)])
+            both.fill_randomly(1)
+            seed_hash(both)
+            both.panel_outer(a=1, b=2, adds=adds, squeezes=squeezes, row=row)
+            seed_hash(both)
+            both.panel_dot(d=3, a=1, squeezes=squeezes, row=row)
+        both.ring(n=spec.capacity, q=2)
+        both.show(3)
+        show_panel(both)
+    check(both, spec)
 
 
 @SPECS
 def test_the_vector_is_the_output_of_any_sponge_after_any_message(spec):
-    twin = Twin()
-    twin.ring(n=256, q=2)
-    twin.fill_randomly(1)
+    both = Lockstep()
+    both.ring(n=256, q=2)
+    both.fill_randomly(1)
     for function in (Hash.SHAKE128, Hash.SHAKE256):
         for length in (0, 1, 4, 135, 136, 167, 168, 169):
-            seed_hash(twin, function, length)
-            twin.panel_outer(a=0, b=1, adds=1, squeezes=1, row=length % 32)
-            seed_hash(twin, function, length)
-            twin.squeeze(length=9)
-    show_panel(twin)
-    check(twin, spec, stall_seed=1)
+            seed_hash(both, function, length)
+            both.panel_outer(a=0, b=1, adds=1, squeezes=1, row=length % 32)
+            seed_hash(both, function, length)
+            both.squeeze(length=9)
+    show_panel(both)
+    check(both, spec, stall_seed=1)
 
 
 @SPECS
 def test_columns_enter_and_leave_by_tiles(spec):
-    twin = Twin()
+    both = Lockstep()
     for n, tile in ((64, 0), (256, 1), (64, spec.rows - 1), (spec.capacity, 3), (192, 2)):
-        twin.ring(n=n, q=2)
-        twin.fill_randomly(1)
-        twin.panel_load(a=1, tile=tile)
-        twin.panel_store(d=2, tile=tile // 2)
-        twin.show(2)
-    twin.ring(n=spec.capacity, q=2)
-    show_panel(twin)
-    check(twin, spec)
+        both.ring(n=n, q=2)
+        both.fill_randomly(1)
+        both.panel_load(a=1, tile=tile)
+        both.panel_store(d=2, tile=tile // 2)
+        both.show(2)
+    both.ring(n=spec.capacity, q=2)
+    show_panel(both)
+    check(both, spec)
 
 
 @SPECS
 @pytest.mark.parametrize("entries", [1, 2, 8, 13, 255])
 def test_a_sample_counts_the_entries_below_its_word(spec, entries):
-    twin = Twin(entries)
-    twin.ring(n=256, q=2)
-    bounds = [0, 32767, -1, *(twin.random.randrange(32768) for _ in range(253))]
+    both = Lockstep(entries)
+    both.ring(n=256, q=2)
+    bounds = [0, 32767, -1, *(both.random.randrange(32768) for _ in range(253))]
     near = [2 * bound + step for bound in bounds[:30] for step in range(-1, 5)]
     for table_ in (bounds, bounds[3:], [0] * 256):
         for n in (256, 3, 9):
-            twin.ring(n=256, q=2)
-            twin.fill(1, table_)
-            twin.fill(2, [(word + 32768) % 65536 - 32768 for word in near] + bounds[:76])
-            twin.ring(n=n, q=2)
-            twin.sample_table(d=2 + n % 2, a=2, b=1, entries=entries)
-            twin.show(2 + n % 2)
-    check(twin, spec)
+            both.ring(n=256, q=2)
+            both.fill(1, table_)
+            both.fill(2, [(word + 32768) % 65536 - 32768 for word in near] + bounds[:76])
+            both.ring(n=n, q=2)
+            both.sample_table(d=2 + n % 2, a=2, b=1, entries=entries)
+            both.show(2 + n % 2)
+    check(both, spec)
 
 
-def random_command(twin, spec):
-    pick, n = twin.random.choice, twin.model.n
+def random_command(both, spec):
+    pick, n = both.random.choice, both.model.n
     d, a, b = (pick(range(4)) for _ in range(3))
-    squeezes, row = pick([0, 1]), twin.random.randrange(n // 8)
+    squeezes, row = pick([0, 1]), both.random.randrange(n // 8)
     shape = {"format": Format.BITS, "width": 16, "port": Port.HASH, "count": n, "length": 2 * n}
     match pick(["dot", "outer", "load", "store", "row", "sample", "multiply", "add", "hash"]):
         case "dot":
-            seed_hash(twin)
-            twin.panel_dot(d=d, a=a, squeezes=squeezes, row=row)
+            seed_hash(both)
+            both.panel_dot(d=d, a=a, squeezes=squeezes, row=row)
         case "outer":
-            twin.hash_init(function=Hash.SHAKE256)
-            twin.store(a=d, **shape)
-            twin.panel_outer(a=a, b=b, adds=pick([0, 1, 1]), squeezes=squeezes, row=row)
+            both.hash_init(function=Hash.SHAKE256)
+            both.store(a=d, **shape)
+            both.panel_outer(a=a, b=b, adds=pick([0, 1, 1]), squeezes=squeezes, row=row)
         case "load":
-            twin.panel_load(a=a, tile=row // 2)
+            both.panel_load(a=a, tile=row // 2)
         case "store":
-            twin.panel_store(d=d, tile=row // 2)
+            both.panel_store(d=d, tile=row // 2)
         case "row":
-            twin.panel_row(d=d, line=row % 8)
+            both.panel_row(d=d, line=row % 8)
         case "sample" if d != b:
-            twin.sample_table(d=d, a=a, b=b, entries=1 + row)
+            both.sample_table(d=d, a=a, b=b, entries=1 + row)
         case "multiply" if d not in (a, b) and spec.has(Unit.MULTIPLIER):
-            twin.multiply(d=d, a=a, b=b, modulus=Modulus.Q)
+            both.multiply(d=d, a=a, b=b, modulus=Modulus.Q)
         case "add":
-            twin.scale_add(d=d, a=a, factor=3, b=b, modulus=Modulus.WORD)
+            both.scale_add(d=d, a=a, factor=3, b=b, modulus=Modulus.WORD)
         case "hash":
-            seed_hash(twin)
-            twin.load(d=d, **shape)
+            seed_hash(both)
+            both.load(d=d, **shape)
     if pick(range(4)) == 0:
-        twin.show(d)
+        both.show(d)
 
 
 @SPECS
 @pytest.mark.parametrize("seed", [0, 1, *slow(2)])
 def test_overlapped_commands_give_the_results_of_running_them_in_order(spec, seed):
-    twin = Twin(seed)
+    both = Lockstep(seed)
     for n in (64, 128):
-        twin.ring(n=n, q=65536)
+        both.ring(n=n, q=65536)
         for register in range(4):
-            twin.fill_randomly(register)
+            both.fill_randomly(register)
         for _ in range(400):
-            random_command(twin, spec)
-        show_panel(twin)
-        twin.wipe()
-    check(twin, spec, stall_seed=seed)
+            random_command(both, spec)
+        show_panel(both)
+        both.wipe()
+    check(both, spec, stall_seed=seed)
 
 
 def fresh_hash(program):
