@@ -17,6 +17,9 @@ C firmware includes `engine.h`, which works on every coupling. Assembly for `si`
 `engine.inc`: `engine_NAME rd, rs1, rs2` is the bare instruction, and `engine_NAME_i FIELD, ...`
 takes constants and overwrites t0 and t1.
 
+`isa-ext/model/` defines the result of each command in Python, and the tests compare the Verilog
+with it.
+
 ## State
 
 - **d, a, b** name polynomial registers of signed 16-bit coefficients. Commands act on the first
@@ -29,7 +32,8 @@ takes constants and overwrites t0 and t1.
 - **p** and a table of roots are set by `roots`, and last until a wipe. The NTT unit works in
   Z_p[x]/(x^n + 1), whatever the ring's q and polynomial, and its results lie from 0 to p - 1. It
   takes any signed coefficients unless a range is given; outside that range, d is unspecified.
-- The NTT and REORDER units need an n that is a power of two, from {table.SHORTEST_TRANSFORM}.
+- The NTT and REORDER units need an n that is a power of two and at least
+  {table.SHORTEST_TRANSFORM}.
 - A *row* is 8 coefficients. `first_row` is at most `last_row`, which starts below n.
 - **M**, the *panel*, is a matrix of 8 rows and as many columns as a register has coefficients. A
   wipe zeroes it. Its commands work modulo 2^16, need an n that is a multiple of 8, and keep the
@@ -42,8 +46,9 @@ takes constants and overwrites t0 and t1.
   running them one by one.
 - A command whose bytes come from or go to the CPU, or are compared, *opens a transfer*:
   ceil(length / 8) `put`s or ceil(length / 4) `get`s must follow. Until they have, only `status`,
-  `identify` and `wipe` may come between. So whatever the CPU waits for is sure to end.
-- An instruction that needs a unit that the build lacks is unknown; such a choice is a bad operand.
+  `identify` and `wipe` may come between. This rule keeps the CPU and the engine from deadlocking.
+- If the build lacks an instruction's unit, the cause is UNKNOWN_INSTRUCTION. If it lacks the unit
+  for a format, port or hash function, the cause is BAD_OPERAND.
 - A refused instruction is answered at once and has no effect. The status word keeps the first
   cause until `wipe`.
 - No duration depends on the data, except that of `sample_uniform`, which is for public seeds.
@@ -55,9 +60,10 @@ takes constants and overwrites t0 and t1.
 The library's functions issue the same instructions with bit 9 of the function id flipped, which is
 64 in funct7. From the first of these until its `wipe`, the call owns the engine.
 
-- The first one wipes the engine beforehand, if other code has used it since the last wipe.
-- A bare instruction in between is refused with the cause INTRUSION, so the call fails. `status` and
-  `identify` stay legal. A bare `put` or `get` is taken, and the call fails for the surplus.
+- If other code has used the engine since the last wipe, the call's first instruction wipes it.
+- During the call, a *bare* instruction (one without the flipped bit) is refused with the cause
+  INTRUSION, so the call fails. `status` and `identify` stay legal. A bare `put` or `get` is
+  accepted, but the call's transfer then has a word too many, so the call fails too.
 - funct7 {table.USERS_FUNCT7.start} to {table.USERS_FUNCT7[-1]} are kept free for your own use.
 """
 

@@ -2,15 +2,7 @@
 
 import pytest
 
-from engine_bench import (
-    FULL,
-    MEDIUM,
-    NTT,
-    SMALL,
-    SMALLEST,
-    STORE,
-    slow,
-)
+from engine_bench import FULL, MEDIUM, NTT, SMALL, SMALLEST, STORE, slow
 from engine_lockstep import Lockstep
 from kemsoc.isa import table
 from kemsoc.isa.model.formats import encode

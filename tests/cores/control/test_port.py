@@ -4,18 +4,7 @@ import random
 
 import pytest
 
-from engine_bench import (
-    FULL,
-    GROUPS,
-    LOAD,
-    MEDIUM,
-    NTT,
-    SMALLEST,
-    STORE,
-    SVES,
-    Program,
-    cause_of,
-)
+from engine_bench import FULL, GROUPS, LOAD, MEDIUM, NTT, SMALLEST, STORE, SVES, Program, cause_of
 from kemsoc.cores.control.command import instructions
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Format, Hash, Modulus, Port, Property

@@ -4,14 +4,7 @@ import random
 
 import pytest
 
-from engine_bench import (
-    FULL,
-    GROUPS,
-    MEDIUM,
-    NTT,
-    STORE,
-    Program,
-)
+from engine_bench import FULL, GROUPS, MEDIUM, NTT, STORE, Program
 from kemsoc.isa.table import Format, Hash, Modulus, Port, Unit
 
 
