@@ -13,9 +13,9 @@ from migen import ResetSignal
 from kemsoc.cores.base import ClearedBy, Value, any_of
 from kemsoc.soc import memory_map
 from kemsoc.soc.cfu import Cfu
+from kemsoc.soc.couplings.dma import Dma
+from kemsoc.soc.couplings.mmio import MmioBridge
 from kemsoc.soc.design import Design
-from kemsoc.soc.dma import Dma
-from kemsoc.soc.mmio import MmioBridge
 
 # LiteX narrates every step at level INFO.
 logging.disable(logging.INFO)

@@ -12,9 +12,9 @@
 #include "links/copy.h"
 
 #if defined(LINK_SI)
-#include "links/si.h"
+#include "links/custom_instructions.h"
 #elif defined(LINK_MMIO) || defined(LINK_DMA) || defined(LINK_ZYNQ)
-#include "links/mmio.h"
+#include "links/bus_registers.h"
 #else
 #error "this build has no engine: choose the coupling si, mmio, dma or zynq"
 #endif

@@ -40,7 +40,7 @@ _MACHINE_FAULT = re.compile(
     "No space left|quota exceeded|out of memory|memory exhausted|signal terminated|cannot execute"
 )
 _ENGLISH = {"LC_ALL": "C"}
-_LINK_SOURCES = {"si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma.c")}
+_LINK_SOURCES = {"si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma/driver.c")}
 
 
 @dataclass(frozen=True)

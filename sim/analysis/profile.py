@@ -15,7 +15,9 @@ _TRANSFER_FUNCTIONS |= {"copy_from_engine_twice", "dma_wait_for_receive"}
 _DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
 # Issuing a command is always inlined, and is known by its source file. So are the Zynq's drivers.
 _SETUP_FILES = re.compile(
-    r"(/engine|links/si|links/mmio|ops/engine/\w+|ops/\w+/(in_engine|engine_\w+))\.h$|links/zynq/"
+    r"(/engine|links/custom_instructions|links/bus_registers)\.h$"
+    r"|(ops/engine/\w+|ops/\w+/(in_engine|engine_\w+))\.h$"
+    r"|links/zynq/(?!link\.h)"
 )
 
 
