@@ -1,6 +1,6 @@
 """Options that were given, but change nothing in the builds that were chosen.
 
-They are no errors, because a script may pass the same options for every coupling and scheme.
+They are not errors, because a script may pass the same options for every coupling and scheme.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -23,7 +23,7 @@ def reasons(
     sizes_ram: bool = False,
     own_firmware: bool = False,
 ) -> dict[str, str]:
-    """Why each of the `given` options is idle, for those that are.
+    """For each of the `given` options that changes nothing, the reason why.
 
     `sizes_ram` says that the configuration sets the size of the RAM, as on a board. With
     `own_firmware`, the user's code may use every unit of the designs.
@@ -50,7 +50,7 @@ def reasons(
             yield "baseline", "it is for software, and here the engine multiplies"
         elif not any(map(_has_schoolbook_products, schemes)):
             yield "baseline", f"the software of {names} has only one way to multiply"
-        if not any(design.coupling == "zynq" for design in designs):
+        if not any(design.has_drivers for design in designs):
             yield "driver", "it is for the coupling zynq"
         if not any(design.is_zynq for design in designs):
             yield "calibration", "it is for the couplings zynq and zynq-sw"

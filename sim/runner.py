@@ -14,7 +14,7 @@ from kemsoc.sim.analysis.profile import Profile
 from kemsoc.sim.analysis.timeline import STRETCH_CYCLES, Cycle, Timeline
 from kemsoc.sim.probe_files import UNITS_FILE
 from kemsoc.sim.simulators import RAM_BYTES, Variant, simulator
-from kemsoc.soc import memory_map
+from kemsoc.soc import couplings, memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import cache
@@ -150,10 +150,8 @@ def console_text(output: bytes) -> str:
 
 def harness_settings(design: Design, image: Image, options: Options) -> dict[str, object]:
     mapped = [RAM_BASE, RAM_BYTES, memory_map.CSR_BASE, memory_map.CSR_BYTES]
-    if design.coupling in ("mmio", "dma"):
-        mapped += [memory_map.ENGINE_BASE, memory_map.ENGINE_BYTES]
-    if design.coupling == "dma":
-        mapped += [memory_map.DMA_BASE, memory_map.DMA_BYTES]
+    for region in couplings.BY_NAME[design.coupling].regions:
+        mapped += [region.origin, region.size]
     arguments: dict[str, object] = {
         **{name: image.address(name) for name in _WATCHED_LABELS},
         "code_start": RAM_BASE,

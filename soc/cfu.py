@@ -22,7 +22,7 @@ def engine_spec(design: Design) -> EngineSpec:
 
 
 def cfu_instance(clock: Value, reset: Value, request: Value, response: Value) -> Instance:
-    """The Verilog module `Cfu`, between two streams."""
+    """An instance of the Verilog module `Cfu`, which takes `request` and drives `response`."""
     return Instance(
         "Cfu",
         i_clk=clock,
@@ -39,7 +39,7 @@ def cfu_instance(clock: Value, reset: Value, request: Value, response: Value) ->
 
 
 class Cfu(Core):
-    """Every coupling gets the same Verilog file, which is written into `folder`."""
+    """The engine inside a SoC. Its Verilog goes into `folder`, and is the same on all couplings."""
 
     def __init__(self, platform: Value, design: Design, folder: Path, reset: Value) -> None:
         self.request = request = stream.Endpoint(REQUEST_LAYOUT)

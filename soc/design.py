@@ -3,21 +3,19 @@
 from dataclasses import dataclass
 
 from kemsoc.isa.table import CORE_UNITS, Unit
+from kemsoc.soc import couplings
+from kemsoc.soc.couplings.coupling import Cpu
 from kemsoc.support.errors import UsageError, choose
 
-# Those of the VexRiscv SoC, whose cycles are measured.
-COUPLINGS = {
-    "sw": "no engine",
-    "mmio": "loads and stores to bus registers",
-    "dma": "commands as mmio, payloads by a burst bus master",
-    "si": "custom instructions",
-}
-ZYNQ_COUPLINGS = {
-    "zynq-sw": "a Zynq's Cortex-A53 with no engine; time is modelled",
-    "zynq": "a Zynq's Cortex-A53, with AXI-Lite commands and an AXI DMA; time is modelled",
-}
+_ALL = couplings.BY_NAME.values()
+# Each coupling's summary by its name: those of the VexRiscv SoC, those of the Zynq, and both.
+COUPLINGS = {item.name: item.summary for item in _ALL if item.cpu is Cpu.VEXRISCV}
+ZYNQ_COUPLINGS = {item.name: item.summary for item in _ALL if item.cpu is Cpu.A53}
 ALL_COUPLINGS = COUPLINGS | ZYNQ_COUPLINGS
-_SOFTWARE = ("sw", "zynq-sw")
+DRIVERS = {name: text for item in _ALL if item.link for name, text in item.link.drivers.items()}
+_SOFTWARE = {item.name for item in _ALL if item.link is None}
+_WITH_DRIVERS = {item.name for item in _ALL if item.link and item.link.drivers}
+
 OFFLOADS = {
     "mul": "polynomial products",
     "hash": "products and hashing",
@@ -29,12 +27,8 @@ BASELINES = {
     TUNED: "our fastest products",
     "schoolbook": "the quadratic products of reference software",
 }
-DRIVERS = {
-    TUNED: "the fewest register accesses and barriers",
-    "vendor": "the steps of AMD's polling example, for every transfer",
-}
 
-# Coefficients in a register. A build has the first that holds its schemes.
+# How many coefficients an engine register holds. A build takes the smallest that fits its schemes.
 CAPACITIES = (1024, 2048)
 LANE_STEP = 8
 MOST_LANES = CAPACITIES[0]
@@ -58,10 +52,10 @@ CONFIGURATIONS = {
 
 @dataclass(frozen=True)
 class Design:
-    """One point of comparison. Make it with `design`, which checks the names.
+    """The choices that define a build. Make one with `design`, which checks the names.
 
-    `baseline` is how software multiplies: this design, or the one that it is compared with.
-    `driver` runs the DMA of the coupling `zynq`.
+    `baseline` says how software multiplies polynomials. In a design with an engine, it describes
+    the software that the design is compared with. `driver` chooses the driver of the Zynq's DMA.
     """
 
     coupling: str
@@ -76,6 +70,11 @@ class Design:
     @property
     def has_engine(self) -> bool:
         return self.coupling not in _SOFTWARE
+
+    @property
+    def has_drivers(self) -> bool:
+        """Whether `driver` chooses anything."""
+        return self.coupling in _WITH_DRIVERS
 
     @property
     def is_zynq(self) -> bool:
@@ -113,5 +112,5 @@ def design(
         offload = NO_OFFLOAD
     else:
         offload = choose("offload level", offload or "full", OFFLOADS)
-    driver = driver if coupling == "zynq" else TUNED
+    driver = driver if coupling in _WITH_DRIVERS else TUNED
     return Design(coupling, offload, config, lanes, baseline=baseline, driver=driver)

@@ -2,8 +2,9 @@
 
 RAM_BASE = 0x4000_0000
 
-# Two words per function id: a store to the first sets rs1; a store to the second issues the
-# instruction with that rs2, and a load from either issues it and returns its result.
+# The engine has two words for each function id. A store to the first sets rs1. A store to the
+# second issues the instruction, with the stored value as rs2. A load from either word issues the
+# instruction and returns its result.
 ENGINE_BASE = 0x8000_0000
 ENGINE_BYTES = 0x2000
 

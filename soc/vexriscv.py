@@ -10,14 +10,13 @@ from litex.soc.integration.soc_core import SoCCore
 from litex.soc.interconnect import wishbone
 from migen import ResetSignal
 
-from kemsoc.cores.base import ClearedBy, Value, any_of
-from kemsoc.soc import memory_map
+from kemsoc.cores.base import Value, any_of
+from kemsoc.soc import couplings, memory_map
 from kemsoc.soc.cfu import Cfu
-from kemsoc.soc.couplings.dma import Dma
-from kemsoc.soc.couplings.mmio import MmioBridge
+from kemsoc.soc.couplings.coupling import Region
 from kemsoc.soc.design import Design
 
-# LiteX narrates every step at level INFO.
+# LiteX logs every step at level INFO.
 logging.disable(logging.INFO)
 
 
@@ -60,8 +59,8 @@ class KemSoC(SoCCore):
             cpu_cfu=os.devnull,
             cpu_reset_address=memory_map.RAM_BASE,
             bus_bursting=True,
-            # On a shared bus, polling the DMA would slow it, and a stalled MMIO access would
-            # stop instruction fetches: either would flatter the custom instructions.
+            # On a shared bus, polling would slow the DMA, and a stalled MMIO access would stop
+            # instruction fetches. Both would give the custom instructions an unfair advantage.
             bus_interconnect="crossbar",
             integrated_sram_size=0,
             integrated_main_ram_size=ram_bytes,
@@ -75,36 +74,23 @@ class KemSoC(SoCCore):
         platform.sources[:] = [source for source in platform.sources if source[0] != os.devnull]
         self._answer_stray_addresses()
 
-        if design.has_engine:
+        if attach := couplings.BY_NAME[design.coupling].attach:
             self.engine = Cfu(platform, design, folder, reset=self.cpu.reset)
-            if design.coupling == "si":
-                self.comb += self.engine.connect_cpu(self.cpu.cfu_bus)
-            else:
-                self._add_bus_coupling(design.coupling == "dma", ram_bytes)
+            attach(self)
 
-    def _add_bus_coupling(self, with_dma: bool, ram_bytes: int) -> None:
-        # LiteX's reset register reaches the CPU alone, and these must restart with it.
-        reset = ResetSignal() | self.cpu.reset
-        self.bridge = bridge = ClearedBy(reset)(MmioBridge())
-        self._add_registers("engine", bridge.bus, memory_map.ENGINE_BASE, memory_map.ENGINE_BYTES)
-        self.comb += self.engine.response.connect(bridge.response)
-        if not with_dma:
-            self.comb += bridge.request.connect(self.engine.request)
-            return
-        self.dma = dma = Dma(ram_bytes, reset)
-        self._add_registers("dma", dma.registers, memory_map.DMA_BASE, memory_map.DMA_BYTES)
-        self.bus.add_master("dma", dma.bus)
-        self.comb += [
-            bridge.request.connect(dma.commands),
-            dma.request.connect(self.engine.request),
-            self.engine.response.connect(dma.response, omit={"ready"}),
-        ]
+    def cpu_reset(self) -> Value:
+        """The reset for a coupling. LiteX's reset register leaves the system reset low."""
+        return ResetSignal() | self.cpu.reset
 
-    def _add_registers(self, name: str, bus: Value, origin: int, size: int) -> None:
-        self.bus.add_slave(name, bus, SoCRegion(origin=origin, size=size, cached=False))
+    def add_registers(self, region: Region, bus: Value) -> None:
+        uncached = SoCRegion(origin=region.origin, size=region.size, cached=False)
+        self.bus.add_slave(region.name, bus, uncached)
 
     def _answer_stray_addresses(self) -> None:
-        """A crossbar has no time-out, and even a discarded instruction fetch must end."""
+        """Acknowledge every access to an unmapped address.
+
+        The crossbar has no time-out, so even a prefetch that the CPU discards would hang the bus.
+        """
         stray = wishbone.Interface(data_width=32, address_width=32, addressing="word")
         self.sync += stray.ack.eq(stray.cyc & stray.stb & ~stray.ack)
         self.bus.slaves["stray"] = stray

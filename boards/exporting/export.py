@@ -20,7 +20,7 @@ from kemsoc.support.templates import render
 _TEMPLATES = Path(__file__).with_name("templates")
 # The known-answer generator is left out, so a program that forgets `randombytes` fails to link.
 _LIBRARY = (
-    *("ops/**/*.[ch]", "links/link.h", "links/si.h", "links/copy.[ch]"),
+    *("ops/**/*.[ch]", "links/link.h", "links/copy.[ch]"),
     *("links/si/link.h", "links/custom_instructions.h"),
     *("random/random.h", "random/supply.[ch]", "call/*.[ch]", "schemes/kem.h"),
 )
@@ -95,7 +95,6 @@ def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     texts |= {name: _template(name) for name in ("kemsoc.c", "kemsoc.h", "byte_swap.c")}
     texts["kemsoc_config.h"] = "#pragma once\n" + _definitions(
         {
-            "LINK_SI": 1,
             "LINK_HEADER": '"links/si/link.h"',
             f"OFFLOAD_{design.offload.upper()}": 1,
             "ENGINE_UNITS_NEEDED": sum(1 << unit for unit in design.units),

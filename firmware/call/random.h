@@ -5,12 +5,15 @@
 #include <stdint.h>
 
 #include "call/cpu.h"
+#ifdef LINK_HEADER
+#include "links/link.h"
+#endif
 
 int call_randombytes(uint8_t *out, size_t length);
 
 __attribute__((always_inline)) static inline int scheme_randombytes(uint8_t *out, size_t length) {
     const int status = call_randombytes(out, length);
-#ifdef LINK_SI
+#if LINK_USES_CUSTOM_INSTRUCTIONS
     /* The user's function may have set the interrupt mask. */
     cpu_enable_cfu();
     cpu_await_cfu();

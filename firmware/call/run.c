@@ -1,7 +1,7 @@
 /* The one part of the guard that depends on the coupling. */
 #include "call/guard.h"
 
-#if defined(LINK_SI) || defined(LINK_MMIO) || defined(LINK_DMA) || defined(LINK_ZYNQ)
+#ifdef LINK_HEADER
 #define CALL_HAS_ENGINE
 #include "engine.h"
 #endif
@@ -27,7 +27,7 @@ __attribute__((cold, noinline)) static int finish(int status) {
 
 int call_run(const void *a, const void *b, const void *c, const void *d, uintptr_t word,
              call_body *body, size_t a_length, size_t b_length) {
-#ifdef LINK_SI
+#if LINK_USES_CUSTOM_INSTRUCTIONS
     /* The code up to the body is long enough for this to take effect. */
     cpu_enable_cfu();
 #endif

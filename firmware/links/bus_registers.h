@@ -1,4 +1,6 @@
-/* The engine as bus registers: two words for each function id. */
+/* LINK_POST and LINK_CALL for an engine on the bus, where each function id has two words. The
+ * first word sets rs1. A store to the second word, or a load from either, issues the instruction.
+ */
 #pragma once
 
 #include <stdint.h>

@@ -4,11 +4,11 @@
 
 typedef uint32_t __attribute__((may_alias)) word;
 
-/* A custom instruction right behind a load or store stalls for two cycles, so both come in
- * batches, which this keeps the compiler from mingling. */
+/* A custom instruction right after a load or store stalls for two cycles. So memory accesses and
+ * custom instructions come in separate batches, and this barrier stops the compiler mixing them. */
 #define END_OF_BATCH() __asm__ volatile("" ::: "memory")
 
-/* Fewer than four bytes as a little-endian word. */
+/* Read fewer than four bytes as a little-endian word. */
 __attribute__((always_inline)) static inline uint32_t gather(const uint8_t *bytes,
                                                              const uint8_t *end) {
     uint32_t value = 0;
@@ -22,7 +22,7 @@ __attribute__((always_inline)) static inline uint32_t word_at(const uint8_t *byt
     return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-/* Send what word loads can, and return the first byte that is left. */
+/* Send most of a misaligned buffer by aligned loads and shifts. Return the first byte not sent. */
 static inline const uint8_t *put_shifted(const uint8_t *bytes, size_t length) {
     const size_t head = -(uintptr_t)bytes % 4;
     if (length < head) {
@@ -41,8 +41,8 @@ static inline const uint8_t *put_shifted(const uint8_t *bytes, size_t length) {
     return (const uint8_t *)in - head;
 }
 
-/* Most payload is aligned blocks of 32 bytes. All else has functions of its own, so that the blocks
- * need no stack frame and few cache lines. */
+/* Most payload comes in aligned blocks of 32 bytes. The other cases are in separate functions, so
+ * that the loop over the blocks needs no stack frame and few cache lines. */
 __attribute__((noinline)) static void put_rest(const uint8_t *bytes, const uint8_t *end) {
     if (__builtin_expect((uintptr_t)bytes % 4, 0)) {
         bytes = put_shifted(bytes, end - bytes);
@@ -90,7 +90,7 @@ void copy_to_engine(const uint8_t *bytes, size_t length) {
             const uint32_t w4 = in[4], w5 = in[5], w6 = in[6], w7 = in[7];
             END_OF_BATCH();
 #ifdef __riscv
-            /* The step fills a cycle of the stall. */
+            /* Advancing the pointer here uses one of the two stalled cycles. */
             __asm__ volatile("addi %0, %0, 32" : "+r"(bytes));
 #else
             bytes += 32;

@@ -1,9 +1,10 @@
-/* The engine as custom-0 instructions. Volatile keeps them all, and in order. */
+/* LINK_POST and LINK_CALL as RISC-V custom-0 instructions. They are volatile, so the compiler
+ * neither drops nor reorders them. */
 #pragma once
 
 #include <stdint.h>
 
-/* x0 as the destination spares later instructions a wait for the result. */
+/* With x0 as the destination, later instructions need not wait for the result. */
 #define LINK_POST(id, rs1, rs2)                                                                    \
     __asm__ volatile(".insn r 0x0B, %0, %1, x0, %z2, %z3"                                          \
                      :                                                                             \

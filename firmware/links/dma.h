@@ -1,4 +1,5 @@
-/* The DMA itself. link_send and link_receive choose between it and the CPU. */
+/* The interface of a DMA's driver, which dma/ and zynq/ each implement. Programs normally call
+ * link_send and link_receive, which choose between the DMA and the CPU. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,7 +1,19 @@
-/* How instructions and payload reach the engine. The build defines one LINK_ macro.
+/* The link is the firmware's half of a coupling: it takes instructions and payload to the engine.
  *
- * LINK_POST(id, rs1, rs2) issues an instruction, and LINK_CALL(id, rs1, rs2) also yields its
- * result. The id must be a literal. Firmware uses them through the intrinsics of engine.h.
+ * This file is the interface. Each coupling implements it in the link.h of its own folder, and the
+ * build names that header in LINK_HEADER. A build with no engine leaves LINK_HEADER undefined.
+ *
+ * A link defines the two functions below, and two macros that the intrinsics of engine.h use:
+ *
+ *   LINK_POST(id, rs1, rs2)    issues an instruction; the id must be a literal
+ *   LINK_CALL(id, rs1, rs2)    issues an instruction and yields its result
+ *
+ * It also defines each of these properties as 0 or 1. Other code tests a property, and never the
+ * name of a coupling.
+ *
+ *   LINK_USES_CUSTOM_INSTRUCTIONS    the CPU's custom instructions must be enabled before use
+ *   LINK_HAS_DMA                     a bus master moves the payload, through the calls of dma.h
+ *   LINK_MAY_SPILL_REGISTERS         its functions may save the caller's registers on the stack
  */
 #pragma once
 
@@ -11,72 +23,18 @@
 
 #include "links/copy.h"
 
-#if defined(LINK_SI)
-#include "links/custom_instructions.h"
-#elif defined(LINK_MMIO) || defined(LINK_DMA) || defined(LINK_ZYNQ)
-#include "links/bus_registers.h"
-#else
-#error "this build has no engine: choose the coupling si, mmio, dma or zynq"
-#endif
-
-/* Whether payload crosses without the CPU. */
-#if defined(LINK_DMA) || defined(LINK_ZYNQ)
-#define LINK_HAS_DMA 1
-#else
-#define LINK_HAS_DMA 0
-#endif
-
 /* Move the whole payload of the open transfer. Buffers may have any alignment, and no byte
- * outside them is touched. Each returns once the buffer is the caller's again. */
+ * outside them is touched. When a function returns, the caller may use the buffer again. */
 static inline void link_send(const uint8_t *bytes, size_t length);
 static inline void link_receive(uint8_t *bytes, size_t length);
 
-#ifdef LINK_DMA
-#include "links/dma.h"
-
-/* The DMA is faster at every length when sending. When receiving, its cache flush makes the CPU
- * faster up to 48 bytes, and for two whole blocks. tests/firmware/test_links.py measures both. */
-static inline bool cpu_receives_faster(size_t length) { return length <= 48 || length == 64; }
-
-/* A transfer that the DMA refuses stays open, which the engine then reports. */
-static inline void link_send(const uint8_t *bytes, size_t length) { dma_send(bytes, length); }
-
-static inline void link_receive(uint8_t *bytes, size_t length) {
-    if (cpu_receives_faster(length)) {
-        copy_from_engine(bytes, length);
-    } else {
-        dma_receive(bytes, length);
-    }
-}
-#elif defined(LINK_ZYNQ)
-#include "links/dma.h"
-
-/* Below this length the tuned driver leaves payload to the CPU, which the nominal model makes
- * faster there; tests/zynq/test_zynq_link.py checks it. The vendor's example always uses the DMA.
- */
-#ifdef DRIVER_VENDOR
-#define DMA_SHORTEST 1
+#ifndef LINK_HEADER
+#error "this build has no engine: choose a coupling that has one, such as si"
 #else
-#define DMA_SHORTEST 17
+#include LINK_HEADER
+
+#if !defined(LINK_USES_CUSTOM_INSTRUCTIONS) || !defined(LINK_HAS_DMA) ||                           \
+    !defined(LINK_MAY_SPILL_REGISTERS)
+#error "the link's header must define every property that links/link.h lists"
 #endif
-
-static inline void link_send(const uint8_t *bytes, size_t length) {
-    if (length < DMA_SHORTEST) {
-        copy_to_engine(bytes, length);
-    } else {
-        dma_send(bytes, length);
-    }
-}
-
-static inline void link_receive(uint8_t *bytes, size_t length) {
-    if (length < DMA_SHORTEST) {
-        copy_from_engine(bytes, length);
-    } else {
-        dma_receive(bytes, length);
-    }
-}
-#else
-static inline void link_send(const uint8_t *bytes, size_t length) { copy_to_engine(bytes, length); }
-
-static inline void link_receive(uint8_t *bytes, size_t length) { copy_from_engine(bytes, length); }
 #endif

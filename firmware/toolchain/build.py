@@ -16,7 +16,7 @@ from kemsoc.firmware.scheme import Kind, Scheme
 from kemsoc.firmware.toolchain import generated, libc
 from kemsoc.firmware.toolchain.cpus import VEXRISCV, Target, archive, compiler_version, target_of
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.soc import memory_map
+from kemsoc.soc import couplings, memory_map
 from kemsoc.soc.design import Design
 from kemsoc.soc.zynq import memory_map as zynq_map
 from kemsoc.support import cache, tools
@@ -26,7 +26,7 @@ SOURCES = Path(__file__).parents[1]
 
 CODE_FLAGS = (
     *("-std=gnu11", "-g", "-ffreestanding", "-fbuiltin", "-ffunction-sections", "-fdata-sections"),
-    # Or a short loop becomes a call of memcpy or memset, whose code is not in the cache.
+    # Without this, GCC turns short loops into calls of memcpy or memset, which miss the cache.
     "-fno-tree-loop-distribute-patterns",
 )
 OPTIMISATION = ("-O2",)
@@ -35,12 +35,11 @@ STRICT = (*WARNINGS, "-Werror")
 
 Warn = Callable[[str], None] | None
 
-# GCC gives these the status of a mistake in its input.
+# These are faults of the computer, but GCC exits with the same status as for an error in the code.
 _MACHINE_FAULT = re.compile(
     "No space left|quota exceeded|out of memory|memory exhausted|signal terminated|cannot execute"
 )
 _ENGLISH = {"LC_ALL": "C"}
-_LINK_SOURCES = {"si": ("copy.c",), "mmio": ("copy.c",), "dma": ("copy.c", "dma/driver.c")}
 
 
 @dataclass(frozen=True)
@@ -77,12 +76,12 @@ def scheme_sources(scheme: Scheme) -> list[Path]:
 
 
 def public_functions(scheme: Scheme) -> list[Path]:
-    """The source that puts the guard around a scheme's functions. Exponentiation does so itself."""
+    """The source that wraps a scheme's functions in call/guard.h. Exponentiation needs none."""
     return sorted(SOURCES.glob(f"kinds/{scheme.kind.name.lower()}/api.c"))
 
 
 def _readable(folder: Path) -> Path:
-    """The folder itself, or a copy if it has an encoding that the compiler does not take."""
+    """The folder itself, or a UTF-8 copy if GCC cannot read the encoding of its files."""
     texts = family.c_texts(folder)
     if not any(b"\0" in (folder / name).read_bytes() for name in texts):
         return folder
@@ -92,7 +91,7 @@ def _readable(folder: Path) -> Path:
 
 
 def compiled_schemes(schemes: Sequence[Scheme]) -> list[Scheme]:
-    """Exponentiation takes its size at run time, so its first scheme stands for all."""
+    """Leave out all exponentiation schemes but one: they share code that takes any size."""
     repeats = [scheme for scheme in schemes if scheme.kind is Kind.EXPONENTIATION][1:]
     return [scheme for scheme in schemes if scheme not in repeats]
 
@@ -112,7 +111,7 @@ def sources_digest() -> str:
 
 
 def scheme_digest(scheme: Scheme) -> str:
-    """Of what the scheme adds to `sources_digest` and its generated files."""
+    """A digest of the scheme's inputs that neither `sources_digest` nor generated files cover."""
     own = family.c_files(scheme.folder) if family.is_users(scheme) else {}
     settings = (scheme_flags(scheme), scheme.sources, scheme.family, list(own))
     return cache.digest(repr(settings), *own.values())
@@ -120,7 +119,7 @@ def scheme_digest(scheme: Scheme) -> str:
 
 @contextlib.contextmanager
 def blaming_the_user(if_theirs: Callable[[], bool] = lambda: True) -> Iterator[None]:
-    """What GCC refuses in the user's code is bad input, and no failure of ours."""
+    """Report a compiler error in the user's own code as a usage error."""
     try:
         yield
     except ToolError as error:
@@ -149,10 +148,10 @@ def compile_sources(
         objects.append(f"{tag}{number}.o")
         command = [target.tool("gcc"), *target.flags, *CODE_FLAGS, *flags]
         command += ["-I.", f"-I{SOURCES}", *libc.include_flags(target)]
-        # The profiler knows our sources by their place in the tree, wherever that was.
+        # The profiler recognises sources by their paths, so these must not depend on the checkout.
         command += [f"-fdebug-prefix-map={SOURCES}=firmware", f"-fdebug-prefix-map={folder}=."]
-        # In later versions, a function's length ignores what the linker saves, and GDB then takes
-        # the next function for part of it.
+        # In later DWARF versions, an assembly function keeps its length from before the linker's
+        # relaxation, and GDB then takes the next function for part of it.
         command += ["-gdwarf-3"] * (source.suffix.lower() == ".s")
         command += ["-c", str(source), "-o", objects[-1]]
         tools.run(command, what=f"compiling {source.name}", cwd=folder, warn=warn)
@@ -197,7 +196,7 @@ def _design_flags(recipe: Recipe) -> list[str]:
         return [f"-DBASELINE_{design.baseline.upper()}"]
     units = sum(1 << unit for unit in units_needed(recipe.schemes, design.offload))
     return [
-        *_link_flags(design),
+        *link_flags(design),
         f"-DOFFLOAD_{design.offload.upper()}",
         f"-DENGINE_UNITS_NEEDED={units}",
         f"-DENGINE_REGISTERS_NEEDED={EngineSpec.registers}",
@@ -205,23 +204,22 @@ def _design_flags(recipe: Recipe) -> list[str]:
     ]
 
 
-def _link_flags(design: Design) -> list[str]:
-    if not design.has_engine:
+def link_flags(design: Design) -> list[str]:
+    """The compiler flags that choose the coupling's link: see firmware/links/link.h."""
+    link = couplings.BY_NAME[design.coupling].link
+    if link is None:
         return []
-    return [
-        f"-DLINK_{design.coupling.upper()}",
-        *[f"-DDRIVER_{design.driver.upper()}"] * design.is_zynq,
-    ]
+    driver = [f"-DDRIVER_{design.driver.upper()}"] if design.has_drivers else []
+    return [f'-DLINK_HEADER="links/{link.header}"', *driver]
 
 
 def _link_sources(design: Design) -> list[Path]:
-    if design.coupling == "zynq":
-        names = ["copy.c", "zynq/channel.c", f"zynq/{design.driver}.c"]
-    else:
-        names = [*_LINK_SOURCES[design.coupling]] if design.has_engine else []
-    links = [SOURCES / "links" / name for name in names]
-    # This takes the place of the kernels' own, which knows of no engine.
-    return [SOURCES / "call" / "run.c", *links] if design.has_engine else links
+    link = couplings.BY_NAME[design.coupling].link
+    if link is None:
+        return []
+    own = (SOURCES / "links" / name.format(driver=design.driver) for name in link.sources)
+    # libkernels.a has a run.c that was compiled without an engine. This copy takes its place.
+    return [SOURCES / "call" / "run.c", *own]
 
 
 def _kernels(target: Target) -> Path:
@@ -258,7 +256,7 @@ def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = 
         if any(map(family.is_users, recipe.schemes)):
             return True
         if is_users_app:
-            # This raises if our own part, used or not, is what does not link.
+            # Link without the user's program. This raises if the fault is in our own code.
             link(*objects, "-Wl,--defsym=main=_start")
         return is_users_app
 
@@ -306,7 +304,7 @@ def _shared_objects(recipe: Recipe, folder: Path) -> list[str]:
     """Copy into `folder` the link and the start-up code, which are the same for every scheme."""
     design, target = recipe.design, target_of(recipe.design)
     sources = [*_link_sources(design), *sorted(SOURCES.glob(f"platforms/{target.name}/*.S"))]
-    flags = [*recipe.optimisation, *_link_flags(design), *STRICT]
+    flags = [*recipe.optimisation, *link_flags(design), *STRICT]
     headers = _generated_files(Recipe(design, [], [], ram_bytes=0))
 
     def make(entry: Path) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.isa.encoding import CUSTOM_0
 from kemsoc.sim.analysis.history import History
+from kemsoc.soc import couplings
 from kemsoc.soc.design import Design
 
 # Cycles without a store, a changed register or a wait for the engine that count as a hang.
@@ -67,7 +68,7 @@ def _explain_trap(report: Mapping[str, Any], image: Image, design: Design) -> st
     elif cause == _ILLEGAL_INSTRUCTION and value & 0x7F == CUSTOM_0:
         what = "a custom instruction " + (
             "while bit 31 of CSR 0xBC0 is clear"
-            if design.coupling == "si"
+            if couplings.BY_NAME[design.coupling].uses_custom_instructions
             else f"on the coupling {design.coupling}, which has none"
         )
     return f"trap: {what} in {image.describe(pc)}"

@@ -7,13 +7,18 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from kemsoc.firmware.toolchain.image import Image
+from kemsoc.soc import couplings
 
 ACTIVITIES = ("transfer", "setup", "waiting", "software")
 
-_TRANSFER_FUNCTIONS = {"copy_to_engine", "copy_from_engine", "put_rest", "get_rest", "dma_wait"}
-_TRANSFER_FUNCTIONS |= {"copy_from_engine_twice", "dma_wait_for_receive"}
+_LINKS = [coupling.link for coupling in couplings.BY_NAME.values() if coupling.link]
+_TRANSFER_FUNCTIONS = {
+    *("copy_to_engine", "copy_from_engine", "copy_from_engine_twice", "put_rest", "get_rest"),
+    *(name for link in _LINKS for name in link.wait_functions),
+}
 _DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
-# Issuing a command is always inlined, and is known by its source file. So are the Zynq's drivers.
+# The code that issues a command is always inlined, so only its source file identifies it. The
+# Zynq's drivers are identified in the same way.
 _SETUP_FILES = re.compile(
     r"(/engine|links/custom_instructions|links/bus_registers)\.h$"
     r"|(ops/engine/\w+|ops/\w+/(in_engine|engine_\w+))\.h$"

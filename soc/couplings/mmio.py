@@ -1,23 +1,36 @@
-"""The engine's instructions as bus registers."""
+"""The coupling `mmio` (memory-mapped I/O): the engine is a set of bus registers.
+
+Commands are stores to those registers, and the CPU moves the payload through them too.
+"""
 
 from litex.soc.interconnect import stream, wishbone
 from migen import If, Mux, Signal
 
-from kemsoc.cores.base import Core
+from kemsoc.cores.base import ClearedBy, Core, Value
 from kemsoc.cores.control.command import is_in_call, names
 from kemsoc.cores.control.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 from kemsoc.isa import table
 from kemsoc.isa.encoding import FUNCTION_ID_BITS
+from kemsoc.soc import memory_map
+from kemsoc.soc.couplings.coupling import Coupling, Cpu, Link, Region
+
+REGISTERS = Region("engine", memory_map.ENGINE_BASE, memory_map.ENGINE_BYTES)
 
 
 class MmioBridge(Core):
-    """A Wishbone slave with the function id in the address; see `memory_map`.
+    """Turn Wishbone accesses into engine instructions. The address holds the function id.
 
-    A store is acknowledged in its own cycle if the engine takes it, and a load with the engine's
-    answer, at best a cycle later. Every instruction resets rs1 to zero.
+    bus         the slave port, laid out as soc/memory_map.py describes
+    request     instructions to the engine
+    response    the engine's answers
 
-    An interrupt can come between the store of rs1 and its instruction. So a call of the library,
-    with the `put`s of its payload, has an rs1 that other code's instructions leave alone.
+    A store is acknowledged in the same cycle if the engine takes the instruction. A load is
+    acknowledged with the engine's answer, one cycle later at best. Every instruction resets rs1
+    to zero.
+
+    An interrupt can come between the store of rs1 and the store that issues the instruction. So
+    there are two rs1 registers: one for the library's calls and for `put`, and one for all other
+    instructions, such as those of an interrupt handler.
     """
 
     def __init__(self) -> None:
@@ -46,3 +59,22 @@ class MmioBridge(Core):
         self.comb += request.rs1.eq(Mux(is_calls, call_rs1, bare_rs1))
         for rs1, is_used in ((call_rs1, is_calls), (bare_rs1, ~is_calls)):
             self.sync += If(is_used, If(sets_rs1, rs1.eq(bus.dat_w)).Elif(issued, rs1.eq(0)))
+
+
+def attach(self: Value) -> None:
+    self.bridge = bridge = ClearedBy(self.cpu_reset())(MmioBridge())
+    self.add_registers(REGISTERS, bridge.bus)
+    self.comb += [
+        self.engine.response.connect(bridge.response),
+        bridge.request.connect(self.engine.request),
+    ]
+
+
+COUPLING = Coupling(
+    name="mmio",
+    summary="loads and stores to bus registers",
+    cpu=Cpu.VEXRISCV,
+    link=Link(header="mmio/link.h", sources=("copy.c",)),
+    attach=attach,
+    regions=(REGISTERS,),
+)

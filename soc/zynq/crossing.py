@@ -1,4 +1,8 @@
-"""The way from the bus's clock to the engine's, and back."""
+"""The crossing between the bus's clock domain and the engine's.
+
+One FIFO carries *orders* to the engine, and another carries *replies* back. An order is an
+instruction with a `Kind`, which says what becomes of its result.
+"""
 
 from enum import IntEnum
 
@@ -14,9 +18,9 @@ DEPTH = 32
 
 class Kind(IntEnum):
     POST = 0  # an instruction whose result is dropped
-    CALL = 1  # one whose result comes back
-    PULL = 2  # the instruction 1 + rs1 times, with the results coming back in pairs
-    FILL = 3  # nothing for the engine: zeros that overwrite an entry of each FIFO
+    CALL = 1  # an instruction whose result comes back
+    PULL = 2  # an instruction that is issued 1 + rs1 times; its results come back in pairs
+    FILL = 3  # no instruction: its zeros overwrite one entry of each FIFO
 
 
 ORDER_LAYOUT = [("kind", 2), *REQUEST_LAYOUT]
@@ -38,7 +42,7 @@ class ClockCrossing(Core):
             source.valid.eq(fifo.readable),
             fifo.re.eq(source.ready),
         ]
-        # Field by field: LiteX would write an assignment to all of them once for each.
+        # Assign each field separately. LiteX would repeat a joint assignment once for every field.
         low = 0
         for name, bits in layout:
             self.comb += getattr(source, name).eq(fifo.dout[low : low + bits])

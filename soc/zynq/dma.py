@@ -11,7 +11,7 @@ from kemsoc.soc.zynq.movers import Mover, Reader, Writer
 
 
 class RegisterPort:
-    """A page of registers. `stores` is high for one cycle, and `result` follows `offset`."""
+    """Access to a page of registers. `stores` pulses for a store; `result` is read at `offset`."""
 
     def __init__(self, name: str) -> None:
         self.offset = Signal(12, name=f"{name}_offset")
@@ -24,9 +24,10 @@ class RegisterPort:
 
 
 class Channel(Core):
-    """One channel's registers. A non-zero length starts it, if it runs and is not busy.
+    """One channel's registers. Storing a non-zero length starts a running, idle channel.
 
-    An error halts it until a reset. `resetting` aborts its transfer, and `clear` ends the reset.
+    An error halts the channel until it is reset. `resetting` aborts the transfer under way, and
+    `clear` ends the reset.
     """
 
     def __init__(

@@ -2,7 +2,7 @@
 
 BUS_HZ = 200_000_000
 ENGINE_HZ = 200_000_000
-# Slower, and an honest wait could outlast PATIENCE.
+# With a slower clock, a healthy engine could keep the CPU waiting for longer than PATIENCE.
 SLOWEST_ENGINE_HZ = 50_000_000
 FASTEST_ENGINE_HZ = 500_000_000
 

@@ -15,8 +15,9 @@ WORD_LAYOUT = [("data", 64)]
 class Realigner(Core):
     """Join each word to the one before it, and drop the first `dropped` bytes of the pair.
 
-    `start` begins a run of `steps` joins, of which the first gives no word unless `at_once`.
-    Zeros follow the `inputs` words. No data stays behind after a run, or after `stop`.
+    `start` begins a run of `steps` joins. The first join yields a word only if `at_once` is 1.
+    After `inputs` words have come from `sink`, zeros take their place. No data stays in the
+    registers after a run, or after `stop`.
     """
 
     def __init__(
@@ -56,8 +57,8 @@ class Mover(Core):
 
     start, address, length    inputs; `busy` is high from the next cycle
     abort                     input: start no more bursts, and finish those under way
-    error                     the response of the bus, for a cycle, if it is an error
-    starved                   it waits for the memory, which an ideal one would never make it do
+    error                     an error response of the bus, for one cycle
+    starved                   high while the transfer waits for the memory
     """
 
     def __init__(self) -> None:
@@ -98,7 +99,7 @@ class Mover(Core):
 
 
 class Reader(Mover):
-    """From memory to `source`. Addresses run ahead, so a transfer meets the latency once."""
+    """From memory to `source`. Bursts are requested ahead, so latency is paid only once."""
 
     def __init__(self, ar: Value, r: Value) -> None:
         super().__init__()

@@ -16,13 +16,14 @@ from kemsoc.soc.zynq.dma import RegisterPort
 
 
 class Slave(Core):
-    """One access at a time, writes first. The engine's registers are those of `MmioBridge`.
+    """Serve one access at a time, writes first. The engine's registers are as in `MmioBridge`.
 
-    orders     instructions; a store is answered once its order is taken
-    results    those of CALL orders; a load is answered with its result
+    orders     instructions for the engine; a store is answered once its order is taken
+    results    the results of CALL orders; a load is answered with its result
 
     An access that waits for `patience` cycles gets SLVERR, because the A53 would wait for ever.
-    So do all later ones to the engine, whose late answer would be taken for theirs.
+    All later accesses to the engine then get SLVERR too, because they could mistake the engine's
+    late answer for their own.
     """
 
     def __init__(self, bus: Value, pages: Mapping[int, RegisterPort], patience: Signal) -> None:

@@ -38,7 +38,7 @@ _FULL_SIGNALS = {
 }
 _EIGHT_BYTES, _BUFFERABLE_MEMORY = 3, 0b0011
 
-# Vivado infers the interfaces from the ports' names, but must be told whose clock is which.
+# Vivado infers the interfaces from the ports' names, but must be told each one's clock.
 _CLOCK_ATTRIBUTES = {
     "aclk": "ASSOCIATED_BUSIF s_axi:m_axi, ASSOCIATED_RESET aresetn",
     "engine_clk": None,
@@ -46,7 +46,10 @@ _CLOCK_ATTRIBUTES = {
 
 
 class Logic(Core):
-    """The domain `sys` is the bus's. Instructions and payload share one FIFO, so keep order."""
+    """The AXI4-Lite slave, the DMA, the timer, and the crossing to the engine's clock.
+
+    `sys` is the bus's clock domain. Instructions and payload share one FIFO, so they stay in order.
+    """
 
     def __init__(self) -> None:
         self.registers = axi.AXILiteInterface(data_width=32, address_width=16)
@@ -143,7 +146,7 @@ def zynq_verilog(design: Design) -> dict[str, str]:
 def _axi_ports(
     prefix: str, bus: Value, signals: dict[str, tuple[str, ...]]
 ) -> tuple[dict[str, Signal], dict[str, Signal]]:
-    """By name: what the master drives, and what the slave does."""
+    """The signals that the master drives, and those that the slave drives, by port name."""
     master: dict[str, Signal] = {}
     slave: dict[str, Signal] = {}
     for name, parts in signals.items():

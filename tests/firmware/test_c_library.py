@@ -72,7 +72,7 @@ def test_the_public_headers_compile_as_cplusplus_with_c_linkage(tmp_path, coupli
     (tmp_path / "user.cpp").write_text(f"{includes}void *used[] = {{{addresses}}};\n")
 
     command = [tools.riscv_tool("gcc"), *cpus.TARGET_FLAGS, *build.STRICT, "-Wshadow", "-c"]
-    command += [f"-DLINK_{coupling.upper()}", "-I.", f"-I{name}", f"-I{build.SOURCES}"]
+    command += [*build.link_flags(design(coupling)), "-I.", f"-I{name}", f"-I{build.SOURCES}"]
     command += libc.include_flags(cpus.VEXRISCV)
     tools.run([*command, "user.cpp"], what="compiling C++", cwd=tmp_path)
     wanted = tools.run([tools.riscv_tool("nm"), "-uj", "user.o"], what="nm", cwd=tmp_path).split()

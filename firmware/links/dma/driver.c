@@ -1,3 +1,4 @@
+/* The driver of the DMA in soc/couplings/dma.py. */
 #include "links/dma.h"
 
 #include "memory_map.h"
@@ -42,9 +43,10 @@ bool dma_send(const uint8_t *bytes, size_t length) {
     return dma_wait();
 }
 
-/* The flush hides behind the transfer, since this code loads nothing cacheable until that has
- * ended. An interrupt handler may, so an interrupt calls for a second flush. It shows in mepc,
- * which is put back because the caller may be a handler itself. */
+/* The cache is flushed while the transfer runs. That is safe because this code loads nothing
+ * cacheable until the transfer has ended. An interrupt handler may, so a second flush follows if an
+ * interrupt came. To detect one, mepc is zeroed and read again. Its old value is then restored,
+ * because the caller may itself be a handler. */
 bool dma_receive(uint8_t *bytes, size_t length) {
     start(DMA_RECEIVE, bytes, length);
     const uint32_t callers_mepc = swap_mepc(0);

@@ -23,7 +23,7 @@ _Noreturn static void fail(uintptr_t channel, uint32_t status) {
     halt(1, 0);
 }
 
-/* The timer is read only once in many polls, so that it seldom delays the one that succeeds. */
+/* The timer is read only once in many polls, so that reading it seldom delays the last poll. */
 void channel_wait(uintptr_t channel) {
     enum { POLLS_PER_TIMING = 256 };
     uint32_t status, polls = 0, start = 0;
@@ -47,8 +47,9 @@ bool dma_send(const uint8_t *bytes, size_t length) {
     return length <= DMA_LONGEST;
 }
 
-/* A store to a line of the buffer during a receive would later overwrite what arrived. The buffer
- * may be on the stack, so a gap keeps the driver's own frames out of its first line. */
+/* If the CPU stored to one of the buffer's cache lines during a receive, writing that line back
+ * would overwrite what arrived. The buffer may be on the stack, so a gap keeps the driver's own
+ * stack frames out of the buffer's first line. */
 bool dma_receive(uint8_t *bytes, size_t length) {
     if (length != 0 && length <= DMA_LONGEST) {
         void *const gap = __builtin_alloca(CACHE_LINE);

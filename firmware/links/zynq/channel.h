@@ -11,7 +11,8 @@ void channels_reset(void);
 /* Return once the transfer has ended. If it fails or stalls, say so and stop the firmware. */
 void channel_wait(uintptr_t channel);
 
-/* A driver is these three: what it does once after a reset, and transfers of a valid length. */
+/* Each driver implements these three. driver_start runs once after a reset. The other two are
+ * called only with lengths from 1 to DMA_LONGEST. */
 void driver_start(void);
 void driver_send(const uint8_t *bytes, size_t length);
 void driver_receive(uint8_t *bytes, size_t length);

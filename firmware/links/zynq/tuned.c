@@ -1,5 +1,5 @@
-/* The channels run from the start, so a transfer is two stores and a poll. A range of cache lines
- * has one barrier, and lines that are sent stay in the cache. */
+/* The tuned driver. The channels run from start-up, so a transfer takes two stores and a poll. One
+ * barrier serves a whole range of cache lines, and lines that are sent stay in the cache. */
 #include "links/zynq/channel.h"
 
 void driver_start(void) {
@@ -7,7 +7,7 @@ void driver_start(void) {
     REGISTER(DMA_RECEIVE + DMA_CONTROL) = DMA_RUN;
 }
 
-/* A receive needs the cleaning too: a dirty line could be evicted over what has arrived. */
+/* A receive cleans the cache too, or the eviction of a dirty line could overwrite what arrived. */
 __attribute__((always_inline)) static inline void transfer(uintptr_t channel, const uint8_t *bytes,
                                                            size_t length) {
     FOR_EACH_LINE(line, bytes, length) { CLEAN_LINE(line); }

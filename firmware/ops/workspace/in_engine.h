@@ -39,7 +39,7 @@ OPERATION int ops_end(workspace *ws) {
 }
 
 OPERATION void ops_only_public_bytes_follow(workspace *ws) {
-#ifdef LINK_SI
+#if !LINK_MAY_SPILL_REGISTERS
     /* This link's functions save none of their caller's registers, which may still be secret. */
     wipe_stack_top();
     ws->frames_are_wiped = true;

@@ -9,7 +9,7 @@
 #include "ops/wipe.h"
 #include "platforms/a53/a53.h"
 #include "platforms/engine_start.h"
-#ifdef LINK_ZYNQ
+#ifdef LINK_HEADER
 #include "links/zynq/channel.h"
 #endif
 
@@ -48,7 +48,7 @@ void __libc_init_array(void);
 void platform_start(void) {
     erase_earlier_run();
     UART_CONTROL = UART_ENABLE;
-#ifdef LINK_ZYNQ
+#ifdef LINK_HEADER
     /* The logic is not reset when another program is loaded. */
     channels_reset();
     /* A call that was cut short still owns the engine, which would refuse a bare wipe. */

@@ -6,12 +6,15 @@
 
 #include "memory_map.h"
 #include "platforms/engine_start.h"
+#ifdef LINK_HEADER
+#include "links/link.h"
+#endif
 
 #define UART_DATA (*(volatile uint32_t *)UART_BASE)
 #define UART_FULL (*(volatile uint32_t *)(UART_BASE + 4))
 
 /* LiteX's interrupt mask, whose top bit also enables the custom instructions. */
-#ifdef LINK_SI
+#if LINK_USES_CUSTOM_INSTRUCTIONS
 #define CFU_ENABLE 0x80000000u
 #else
 #define CFU_ENABLE 0
