@@ -20,7 +20,7 @@ from kemsoc.sim.runner import Options, Run
 from kemsoc.sim.zynq.runner import Conditions
 from kemsoc.soc.design import Design
 
-# The slowest, FrodoKEM-1344's outside baseline, takes about a billion for each operation.
+# The slowest job, FrodoKEM-1344's outside baseline, takes about a billion cycles an operation.
 CYCLE_LIMIT = 6_000_000_000
 
 INPUTS = {
@@ -117,7 +117,7 @@ def run_job(
 
 
 def output_sizes(scheme: Scheme, operations: Sequence[str]) -> dict[str, int]:
-    """A decrypted message has room for the longest."""
+    """Each output's size. For a decrypted message, it is that of the longest message."""
     return {
         name: scheme.sizes[RECOVERED.get(name, name)]
         for operation in scheme.operations
@@ -133,7 +133,7 @@ def request_head(scheme: Scheme, job: Job) -> tuple[int, bool, int]:
 
 
 def request_tail(scheme: Scheme, job: Job) -> tuple[int, int, bytes]:
-    """Its last members: the coin_bytes of the two operations that draw, and the seed."""
+    """The last members of `job`: the random bytes of the first two operations, and the seed."""
     first, second = (
         len(job.inputs.get(f"{name}_coins", b"")) if job.seed is None else scheme.coin_bytes(name)
         for name in scheme.operations[:2]

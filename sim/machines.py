@@ -13,7 +13,7 @@ from kemsoc.support.errors import UsageError
 
 
 def ram_bytes(design: Design) -> int:
-    """What firmware for the simulator is linked for."""
+    """The size of RAM that simulated firmware is linked for."""
     return zynq_map.RAM_BYTES if design.is_zynq else simulators.RAM_BYTES
 
 
@@ -28,7 +28,7 @@ def simulate(
     options: runner.Options | None = None,
     conditions: zynq_runner.Conditions | None = None,
 ) -> runner.Run:
-    """`conditions` are the Zynq's alone."""
+    """Run the image on the design's simulator. `conditions` apply only to the Zynq."""
     if design.is_zynq:
         return zynq_runner.simulate(design, image, options, conditions)
     return runner.simulate(design, image, options)
@@ -48,7 +48,10 @@ def run_scheme(
 
 
 def check_units(scheme: Scheme, history: History) -> None:
-    """Schemes share a simulator, but a board's engine has only the units that they declare."""
+    """Raise if the scheme used a unit that it does not declare.
+
+    The simulator is shared and may have more units, but a board's engine has only those declared.
+    """
     if use := history.beyond(scheme.units):
         raise UsageError(
             f"{scheme.name} issues {use}, which its `units` in "

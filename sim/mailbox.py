@@ -19,7 +19,7 @@ class Buffers:
     owner: str
 
     def memory(self, inputs: Mapping[str, bytes], sizes: Mapping[str, int]) -> dict[str, bytes]:
-        """By symbol, before the run. `sizes` are those of the outputs."""
+        """Each buffer's contents before the run, by symbol. `sizes` are those of the outputs."""
         contents = dict.fromkeys(sizes, b"") | dict(inputs)
         return {f"job_{name}": self._guarded(name, data) for name, data in contents.items()}
 
@@ -32,7 +32,7 @@ class Buffers:
         return found
 
     def check(self, run: Run, contents: Mapping[str, bytes]) -> None:
-        """Raises unless these buffers hold just this, between their guard bytes."""
+        """Raise unless each buffer holds exactly its `contents`, with its guard bytes intact."""
         for name, data in contents.items():
             if run.read(f"job_{name}") != self._guarded(name, data):
                 raise RunError(f"{self.owner} wrote where it must not, at {name}")

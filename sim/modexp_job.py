@@ -25,7 +25,7 @@ _RESULT = struct.Struct("<iI")
 
 @dataclass(frozen=True)
 class Outcome:
-    """`powers` and `calls` are by method, and the latter also has PREPARATION."""
+    """`powers` and `calls` have an entry for each method. `calls` also has one for PREPARATION."""
 
     run: Run
     powers: dict[str, bytes] = field(default_factory=dict)

@@ -22,7 +22,7 @@ from kemsoc.support.errors import RunError
 
 DEFAULT_CYCLE_LIMIT = 20_000_000
 COMMAND_LOG_LIMIT = 500_000
-# As in the harnesses.
+# The harnesses keep only this many bytes of the console.
 _CONSOLE_LIMIT = 1 << 20
 _WATCHED_LABELS = (
     *("halt", "trap_entry", "trapped", "call_starts", "call_ends"),
@@ -43,10 +43,12 @@ class Exchange(NamedTuple):
 
 @dataclass(frozen=True)
 class Options:
-    """`memory` is written at the named symbols before reset. `inspect` dumps every signal.
+    """What to load into a run, and what to record of it.
 
-    `timeline` asks for one, with the cycles of that stretch. The reset pin is pulled once more in
-    the cycle `reset_at`.
+    memory      bytes that are written at the named symbols before reset
+    inspect     dump every signal at the end
+    timeline    record a timeline that keeps the cycles of the stretch with this number
+    reset_at    assert the reset pin once more, in this cycle
     """
 
     memory: Mapping[str, bytes] = field(default_factory=dict)

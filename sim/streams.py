@@ -13,7 +13,7 @@ from kemsoc.support import tools
 
 
 def command_line(program: Path, settings: Mapping[str, object]) -> list[str]:
-    """Other users can read a command line, so the settings are never secret."""
+    """Other users can read a command line, so `settings` must hold no secret."""
     return [str(program), *(f"{name}={value}" for name, value in settings.items())]
 
 

@@ -1,7 +1,7 @@
 """Share the cells of a flat Yosys netlist among the units of the SoC.
 
-A flip-flop or a RAM belongs to the unit that declares it. Any other cell goes with the nearest
-of those that it feeds. So each cell counts once, and logic that several units use counts for one.
+A flip-flop or a RAM belongs to the unit that declares it. Any other cell belongs to the nearest
+flip-flop or RAM that it feeds. So each cell counts once, and shared logic counts for only one unit.
 """
 
 import re
@@ -58,7 +58,7 @@ def _declared_by(
         if piece[1].startswith("VexRiscv."):
             return CPU
         return _in_engine(piece[1], engine) or _outside([piece[1]])
-    # Not only flip-flops: a DSP may have taken in the register behind it.
+    # Every type of cell is checked, because a DSP may have absorbed its output register.
     for signal in outputs:
         if unit := _in_engine(signal, engine):
             return unit
@@ -89,7 +89,7 @@ def _outside(names: list[str]) -> str:
 
 
 def _bits(cell: Cell, direction: str) -> Iterator[int]:
-    """Yosys writes constants as strings."""
+    """The numbers of the cell's nets. Constants, which Yosys writes as strings, are left out."""
     for port, bits in cell["connections"].items():
         if cell.get("port_directions", {}).get(port) == direction:
             yield from (bit for bit in bits if isinstance(bit, int))

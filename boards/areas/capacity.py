@@ -54,7 +54,7 @@ def available(part: str) -> dict[str, int]:
 def check(
     needs: Mapping[str, float], part: str, manner: str = "", error: type[KemsocError] = RunError
 ) -> None:
-    """`manner` stands before each number, as in "at least "."""
+    """Raise if the FPGA is too small. `manner`, such as "at least ", precedes each need."""
     shortages = [
         f"it needs {manner}{needs[name]:,g} {TITLES[name]} and the FPGA has {most:,}; "
         + _WAYS_OUT[name]
@@ -66,9 +66,10 @@ def check(
 
 
 def check_before_synthesis(design: Design, ram_bytes: int, part: str) -> None:
-    """Only what is certain: the main RAM's blocks and, on an ECP5, the engine's and its DSPs.
+    """Refuse a design that is certain not to fit, before minutes are spent on it.
 
-    Vivado can move products and memories into LUTs, and Yosys does not.
+    This counts the main RAM's blocks and, on an ECP5, the engine's block RAMs and DSPs. On other
+    parts, Vivado can move the engine's products and memories into LUTs.
     """
     is_ecp5 = part.startswith("LFE5")
     # Without the parity bits, which a memory of whole bytes cannot use.
@@ -80,13 +81,13 @@ def check_before_synthesis(design: Design, ram_bytes: int, part: str) -> None:
 
 
 def _engine_bits(design: Design) -> int:
-    """Of the registers and the panel. The other units' memories are small beside them."""
+    """The bits of the registers and the matrix unit's panel. Other memories are much smaller."""
     spec = engine_spec(design)
     vectors = spec.registers + ROW_COEFFICIENTS * spec.has(Unit.MATRIX)
     return vectors * spec.capacity * COEFFICIENT_BITS
 
 
 def _engine_dsps(design: Design) -> int:
-    """Of the units that grow with the lanes."""
+    """The DSPs of the units that grow with the number of lanes."""
     dsps = {Unit.MULTIPLIER: design.lanes, Unit.MONTGOMERY: dsps_of(design.lanes)}
     return sum(count for unit, count in dsps.items() if unit in design.units)

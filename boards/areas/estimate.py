@@ -14,7 +14,8 @@ from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, tools
 
-# Hundreds of lanes take Yosys too long. Beyond twice this many, the others are extrapolated.
+# Hundreds of lanes take Yosys too long. A design with more than twice this many is synthesised
+# with this many, and the area of the other lanes is extrapolated.
 _LANES = 32
 
 

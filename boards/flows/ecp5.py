@@ -35,14 +35,14 @@ _CELLS = {
 _PACKING = "packing"
 # Keccak's wiring congests with the default placer and with wide LUTs, which makes routing crawl.
 SYNTHESIS_OPTIONS = {"nowidelut": True}
-# Yosys's own ABC script leaves long chains of gates, and takes wires for faster than they are.
+# Yosys's own ABC script leaves long chains of gates, and underestimates the delay of wires.
 # This one balances the logic three times, and charges 700 ps a wire.
 _BALANCE = "&st; &if -g -K 6; "
 _MAPPING = f"+&scorr; &sweep; &if -W 700; {3 * _BALANCE}&dch -f; &if -W 700"
 SYNTHESIS_PREAMBLE = f'scratchpad -set abc9.script "{_MAPPING}"\n'
 _PLACER = "static"
 _SEEDS = range(3)
-# Another placement can gain about this much, so a wider miss is final.
+# Another seed can gain about 10%, so it is tried only if this share of the clock was reached.
 _NEAR_MISS = 0.9
 
 
@@ -77,7 +77,7 @@ def total_area(netlist: Netlist) -> dict[str, Any]:
 def estimated_area(
     netlist: Netlist, design: Design, announce: Callable[[str], None]
 ) -> dict[str, Any]:
-    """In all and by unit, as fields of report.json."""
+    """The total area and each unit's, as fields of report.json."""
     report = total_area(netlist)
     report |= {"area_kind": "estimated", "area_method": f"{area.yosys_version()}, synth_ecp5"}
     try:
@@ -85,7 +85,7 @@ def estimated_area(
         cells = attribution.cells_by_unit(netlist.top, engine)
         report["units"] = {unit: _resources(counts) for unit, counts in cells.items()}
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        # It reads Migen's and Yosys's internals, and is not worth a bitstream.
+        # The split relies on Migen's and Yosys's internals. If it fails, the build should go on.
         announce(f"the area cannot be shared among the units ({error!r})")
     return report
 

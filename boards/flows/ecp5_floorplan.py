@@ -13,7 +13,7 @@ from kemsoc.boards.flows import floorplan
 _SITE_NAMES = {"DP16KD": r"EBR\d", "MULT18X18D": r"MULT18_\d"}
 # In tiles of 8 LUTs. Most flip-flops share the slice of the LUT that feeds them.
 _AREAS = {"LUT4": 1 / 8, "CCU2C": 2 / 8, "TRELLIS_DPR16X4": 6 / 8, "TRELLIS_FF": 0.3 / 8}
-# Two neighbours with this many wires each ask more than the tracks beside them can give.
+# Two adjacent blocks with this many wires each need more routing tracks than lie beside them.
 _MANY_WIRES = 45
 _NEIGHBOUR_PENALTY = 30**2
 
@@ -48,7 +48,7 @@ def pin_blocks(module: dict[str, Any], device: str, seed: int) -> None:
 
 
 def _nets(cell: dict[str, Any]) -> list[int]:
-    """Yosys writes constants as strings."""
+    """The numbers of the cell's nets. Constants, which Yosys writes as strings, are left out."""
     bits = (bit for port in cell["connections"].values() for bit in port)
     return sorted({bit for bit in bits if isinstance(bit, int)})
 

@@ -7,7 +7,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Router:
-    """It aims at `margin` times the clock that must be met."""
+    """A router's options. It is asked for `margin` times the clock that must be met."""
 
     options: tuple[str, ...]
     margin: float = 1
@@ -35,7 +35,8 @@ class Router:
 DEFAULT_ROUTER = "router1"
 ROUTERS = {
     DEFAULT_ROUTER: Router(("--router", "router1")),
-    # It gets through congestion that stalls the first, but leaves the critical path on detours
-    # unless it rips up for timing. That ends at zero slack by delays that are up to 3% too short.
+    # router2 gets through congestion that stalls router1, but leaves detours in the critical path
+    # unless --tmg-ripup is given. That option stops at zero slack, and its delays are up to 3% too
+    # short, hence the margin.
     "router2": Router(("--router", "router2", "--tmg-ripup"), margin=1.03),
 }

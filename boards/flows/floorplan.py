@@ -20,7 +20,8 @@ _STEPS_PER_MATCHING = 5
 _MOMENTUM = 0.95
 # The weight of crowding against wire length, at the first step and at the last.
 _PRESSURES = (0.02, 6)
-# For each pin of a block. With this, blocks reach their sites as the logic reaches its density.
+# The pull towards a site, for each pin of a block. At this strength, the blocks reach their sites
+# at about the step in which the logic reaches its target density.
 _SITE_PULL = 0.02
 _BIN_TILES = 2
 _DENSITY = 0.7
@@ -52,7 +53,7 @@ def choose_sites(
     velocity = np.zeros_like(places)
     chosen: dict[str, Indices] = {}
 
-    # Wires rule at first, so that connected cells find each other; then room does.
+    # Wire length dominates the first steps, so that connected cells gather. Crowding then grows.
     for step, pressure in enumerate(np.geomspace(*_PRESSURES, _STEPS)):
         softness = np.interp(step, (0, _STEPS), (6, 1))
         gradient = wiring.gradient(places, softness) + pressure * field.gradient(places, areas)
@@ -71,7 +72,7 @@ def choose_sites(
 
 
 def _match(places: Floats, pins: Floats, group: Blocks) -> Indices:
-    """The nearest sites overall, with the first claim to cells that have the most wires."""
+    """Assign sites so that the total squared distance, weighted by each cell's pins, is least."""
     distances = ((places[:, None] - group.sites) ** 2).sum(axis=2) + group.penalties
     sites: Indices = optimize.linear_sum_assignment(pins[:, None] * distances)[1]
     return sites

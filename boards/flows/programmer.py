@@ -13,12 +13,12 @@ PROGRAM = "openFPGALoader"
 
 class _Loader(OpenFPGALoader):
     def call(self, command: list[str], check: bool = True) -> None:
-        """LiteX's own would hide the programmer's reason behind a list of guesses."""
+        """LiteX's own method would hide the programmer's reason behind a list of guesses."""
         tools.run(command, what="programming the board")
 
 
 def check(board: Board | ZynqBoard, flash: bool) -> Board:
-    """Call it before a long build, too."""
+    """Raise if the board cannot be programmed in this way. Call this before a long build, too."""
     if isinstance(board, ZynqBoard):
         raise UsageError(
             "--load and --flash do not start a Zynq's processor: run `xsdb load.tcl` in gateware/"

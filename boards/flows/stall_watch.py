@@ -1,4 +1,4 @@
-"""Telling from nextpnr's log that its router has stalled, since it never gives up by itself."""
+"""Detect from nextpnr's log that its router has stalled. The router never gives up by itself."""
 
 import re
 import time

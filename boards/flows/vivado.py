@@ -5,7 +5,7 @@ from pathlib import Path
 from kemsoc.support import files, tools
 from kemsoc.support.errors import RunError
 
-# What a run ends with. The last two belong to the Zynq's bitstream.
+# The files that a run produces. Only the Zynq design has the last two.
 _PRODUCTS = (".bit", ".xsa", ".stamp")
 
 

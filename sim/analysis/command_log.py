@@ -10,7 +10,7 @@ from kemsoc.sim.runner import Exchange
 
 
 class Entry(NamedTuple):
-    """`waited` counts the cycles by which answers came later than they could have."""
+    """One line of the log. `waited` counts the cycles in which the engine held back an answer."""
 
     cycle: int
     waited: int

@@ -9,7 +9,7 @@ from kemsoc.sim.analysis.history import History
 from kemsoc.soc import couplings
 from kemsoc.soc.design import Design
 
-# Cycles without a store, a changed register or a wait for the engine that count as a hang.
+# A run has hung after this many cycles with no store, changed register or wait for the engine.
 IDLE_LIMIT = 1_000_000
 
 _A0, _A1, _A2 = 10, 11, 12
@@ -26,7 +26,7 @@ _EBREAK = 0x00100073
 
 
 def explain(report: Mapping[str, Any], image: Image, history: History) -> str | None:
-    """None for a run that ended well."""
+    """Why the run failed, or None if it ended well."""
     registers, ending = report["registers"], report["ending"]
     if ending == "exit":
         return at_exit(registers[_A0] - (registers[_A0] >> 31 << 32), registers[_A1], history)

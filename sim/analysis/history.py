@@ -31,11 +31,14 @@ class History:
         return disassembler.describe_error(status)
 
     def last_refusal(self) -> str | None:
-        """A call of the library wipes the engine as it ends, and with it the status word."""
+        """The last bad operand of the run, found by replaying its instructions.
+
+        The status word cannot tell, because a call of the library wipes it before returning.
+        """
         return next(reversed([text for _, text in self._refusals()]), None)
 
     def of_calls(self) -> "History":
-        """Without the user's bare instructions, which may use any unit that the engine has."""
+        """Only the library's instructions. The user's own may use any unit of the engine."""
         entries = (e for e in _ENTRY.iter_unpack(self.entries) if e[0] not in table.BY_ID)
         return History(self.design, b"".join(_ENTRY.pack(*entry) for entry in entries))
 
@@ -47,14 +50,14 @@ class History:
         return None
 
     def _refusals(self) -> Iterator[tuple[Instruction, str]]:
-        """The first instruction with a bad operand after each wipe, as the engine keeps it."""
+        """The first bad operand after each wipe, which is the one that the engine records."""
         spec = engine_spec(self.design)
         ring, has_failed, in_call = Ring(), False, False
         for function_id, row, rs1, rs2 in _known(_ENTRY.iter_unpack(self.entries)):
             is_bare = function_id == row.function_id
             takes_part = row.name not in table.OPEN_TO_ALL
             if takes_part and in_call and is_bare:
-                # The engine refuses it as an intrusion, whatever its operands.
+                # During a call, the engine refuses other code's instructions for any operands.
                 has_failed = True
                 continue
             if takes_part and not (in_call or is_bare):

@@ -33,7 +33,7 @@ def missing_unit(row: Instruction, rs1: int, rs2: int, units: frozenset[Unit]) -
                 if row.name == "invert":
                     wanted = (Unit.PRIME_INVERTER if choice is Modulus.Q else Unit.INVERTER,)
                 needs.append((f"{field.name}={choice.name.lower()}", wanted))
-    # A field's need is the narrower one.
+    # Fields come first, because their needs are more specific than the instruction's.
     for subject, any_of in reversed(needs):
         if any_of and units.isdisjoint(any_of):
             return f"{subject} needs the unit {' or '.join(unit.name for unit in any_of)}"

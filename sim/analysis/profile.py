@@ -46,7 +46,7 @@ class FunctionCost(NamedTuple):
 class Profile:
     """`fingerprint` hashes the address, duration and data address of every instruction.
 
-    `work` is the cycles of each engine unit in a measured call, less its waits for bytes.
+    `work` is each engine unit's busy cycles in a measured call, without its waits for payload.
     """
 
     costs: list[Cost]
@@ -65,7 +65,7 @@ class Profile:
         return sum(cost.cycles for cost in self.costs)
 
     def by_function(self, image: Image) -> list[FunctionCost]:
-        """Each function's own cycles, without those of its callees; the dearest first."""
+        """Each function's own cycles, without those of its callees; the largest count first."""
         totals: dict[str, list[Cost]] = {}
         for cost in self.costs:
             name, _ = image.function_at(cost.address) or ("(no function)", 0)

@@ -1,4 +1,8 @@
-"""What an observer of timing and addresses sees of a run's measured calls, and where two differ."""
+"""Find the first cycle in which two runs differ in timing or addresses.
+
+A timeline is what a side-channel observer sees of a run's measured calls. To keep it small, it is
+cut into stretches of cycles, and holds a hash for each stretch but the cycles of only one.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
@@ -10,7 +14,7 @@ STRETCH_CYCLES = 1 << 15
 
 
 class Cycle(NamedTuple):
-    """Each is 0 when nothing happens. `pc` is that of an instruction that ends in this cycle."""
+    """One cycle, with 0 where nothing happens. `pc` is that of the instruction that retires."""
 
     pc: int
     data_address: int
@@ -65,7 +69,11 @@ def first_difference(first: Recorder, second: Recorder, image: Image) -> Differe
 def _cause(
     before: Sequence[Cycle], ours: Sequence[Cycle], theirs: Sequence[Cycle], differing: list[str]
 ) -> tuple[str, int]:
-    """A branch or an address shows on the bus, or in the timing, before its instruction ends."""
+    """What differs, and the address of the instruction to blame.
+
+    A branch or an address shows on the bus, or in the timing, before its instruction retires. So
+    this looks at the instructions that are still in the pipeline.
+    """
     last_pc = next((cycle.pc for cycle in reversed(before) if cycle.pc), 0)
     upcoming = [[cycle for cycle in cycles if cycle.pc] for cycles in (ours, theirs)]
     next_pc = upcoming[0][0].pc if upcoming[0] else last_pc

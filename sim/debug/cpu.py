@@ -54,7 +54,7 @@ class Cpu:
         return self._port.history()
 
     def halt_at(self, address: int) -> None:
-        """By a comparator, so that memory stays as it is. It replaces the previous address."""
+        """Move the one hardware breakpoint to this address. Memory stays as it is."""
         self._port.write(_HARDWARE_BREAKPOINT, address | 1)
 
     def read_csr(self, number: int) -> int:
@@ -83,7 +83,7 @@ class Cpu:
             self._actual[number] = value
 
     def _execute(self, instruction: int) -> int:
-        """The value that it computes, even for x0."""
+        """Run one instruction and return its result, even if its destination is x0."""
         self._port.write(_INJECT, instruction)
         self._settle()
         return self._port.read(_INJECT)

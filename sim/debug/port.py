@@ -58,7 +58,7 @@ class DebugPort:
 
 @contextlib.contextmanager
 def opened(design: Design, image: Image) -> Iterator[DebugPort]:
-    """Of a SoC that is halted at its first instruction. A hang is the user's to interrupt."""
+    """Start a SoC, halted at its first instruction. Only the user interrupts a hang."""
     ram = runner.initial_ram(image, runner.Options(), simulators.RAM_BYTES)
     settings = runner.harness_settings(design, image, runner.Options(cycle_limit=_NEVER))
     settings["idle_limit"] = _NEVER

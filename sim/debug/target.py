@@ -16,7 +16,7 @@ from kemsoc.soc.memory_map import RAM_BASE
 _EBREAK = (0x00100073).to_bytes(4, "little")
 _MEPC, _MCAUSE, _MTVAL = 0x341, 0x342, 0x343
 _A0 = 10
-# Short enough for an interrupt to be felt at once.
+# Few enough cycles that Ctrl-C in GDB takes effect at once.
 _CYCLES_BETWEEN_POLLS = 20_000
 
 
@@ -37,7 +37,7 @@ class Stop(NamedTuple):
 
 
 class Target:
-    """`console` hears the UART. `stop` is why it last stopped, after `cycles` of running."""
+    """`console` gets the UART's output. `stop` says why the firmware stopped, after `cycles`."""
 
     def __init__(
         self, cpu: Cpu, design: Design, image: Image, console: Callable[[bytes], None]

@@ -22,7 +22,7 @@ _WATCHED_LABELS = (
     *("data_start", "data_end", "stack_limit", "stack_top"),
 )
 _NEVER = 2**63
-# By the numbers that Unicorn has from QEMU.
+# The keys are the exception numbers that Unicorn inherits from QEMU.
 _EXCEPTIONS = {
     "1": "an illegal instruction",
     "2": "a supervisor call",
@@ -35,11 +35,11 @@ _EXCEPTIONS = {
 
 @dataclass(frozen=True)
 class Conditions:
-    """The world around the logic. Counts are defined by the defaults; the rest is for tests.
+    """What surrounds the logic. Reported counts use the defaults; other values are for tests.
 
-    timed           everything takes the time of these parameters, and the counters show it
-    engine_mhz      the engine's clock otherwise
-    jitter          a seed, if the memory is to hesitate at random
+    timed           simulate the delays of these parameters, so that the counters show them
+    engine_mhz      the engine's clock if `timed` is None
+    jitter          a seed for random delays of the memory, or 0 for none
     engine_stops    the bus cycle at which the engine's clock fails
     """
 
@@ -52,7 +52,7 @@ class Conditions:
 
 @dataclass(frozen=True)
 class ZynqProfile(Profile):
-    """Its cycles are instructions, and its fingerprint hashes their addresses."""
+    """A profile that counts instructions as cycles. Its fingerprint hashes their addresses."""
 
     events: Counts
 
@@ -68,7 +68,7 @@ def simulate(
     options: Options | None = None,
     conditions: Conditions | None = None,
 ) -> Run:
-    """The run's cycles are instructions. Its limit counts those and the cycles of waiting.
+    """Run the image, counting instructions as cycles. The limit also counts cycles of waiting.
 
     With `options.inspect`, its state has "ddr": the memory behind the cache, in hexadecimal.
     """
@@ -158,7 +158,7 @@ def _surroundings(conditions: Conditions) -> dict[str, object]:
 def _explain(
     report: Mapping[str, Any], image: Image, options: Options, history: History
 ) -> str | None:
-    """None for a run that ended well. A place is the start of the last basic block."""
+    """Why the run failed, or None. The place that it names starts the last basic block."""
     ending, detail = report["ending"], report["detail"]
     if ending == "exit":
         return endings.at_exit(report["status"], report["engine_status"], history)

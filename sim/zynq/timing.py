@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-# The bus cycles of an access that need not wait. The logic works on during them, uncounted.
+# The bus cycles of a register access that does not wait. The logic keeps working during them, but
+# they are not counted as its cycles.
 HANDSHAKE_CYCLES = 4
 
 
 @dataclass(frozen=True)
 class Counts:
-    """What one call did. No parameter changes them, and each is a field of its record.
+    """The events of one call. They depend on no parameter, and each is a field of its record.
 
-    The `pl_` cycles are those for which a CPU that takes no time would wait for the logic.
+    The `pl_` fields count the cycles that an infinitely fast CPU would wait for the logic.
     """
 
     software_instructions: int = 0
@@ -39,7 +40,11 @@ class Counts:
 
 @dataclass(frozen=True)
 class Parameters:
-    """`overlap` is the share of set-up that hides behind the logic's work, as far as it can."""
+    """The clocks and delays of the model.
+
+    Part of the CPU's set-up could run while the logic works. `overlap` is the share of that part,
+    from 0 to 1, that does.
+    """
 
     cpu_mhz: float
     bus_mhz: float
@@ -105,7 +110,7 @@ def terms(counts: Counts, parameters: Parameters) -> dict[str, float]:
 
 
 def by_activity(counts: Counts, parameters: Parameters = NOMINAL) -> dict[str, float]:
-    """Microseconds under the activities of every other coupling. They add up to the whole."""
+    """The call's microseconds, split into the same four activities as on the VexRiscv."""
     parts = terms(counts, parameters)
     setup = parts["driver"] + parts["registers"] + parts["cache"]
     transfer = parts["latency"] + parts["stream"]
@@ -148,7 +153,7 @@ def break_even(
 
 
 def record_fields(counts: Counts, model: Model = ASSUMED) -> dict[str, Any]:
-    """What a Zynq record has beyond the fields of all records, but for `driver`."""
+    """The fields that only a Zynq's record has, except `driver`."""
     return {
         "microseconds": round(microseconds(counts, model.nominal), 3),
         "min_microseconds": round(microseconds(counts, model.low), 3),
