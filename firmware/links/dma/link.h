@@ -10,9 +10,9 @@
 #define LINK_MAY_SPILL_REGISTERS 1
 
 /* The DMA sends faster than the CPU at every length. A receive needs a cache flush, so the CPU is
- * faster up to 48 bytes, and at 64 bytes, which are two whole blocks of its copy loop.
+ * faster below 40 bytes, and at 64 bytes, which are two whole blocks of its copy loop.
  * tests/firmware/test_links.py measures both directions. */
-static inline bool cpu_receives_faster(size_t length) { return length <= 48 || length == 64; }
+static inline bool cpu_receives_faster(size_t length) { return length < 40 || length == 64; }
 
 /* If the DMA refuses a transfer, the transfer stays open, and the engine then reports an error. */
 static inline void link_send(const uint8_t *bytes, size_t length) { dma_send(bytes, length); }
