@@ -20,38 +20,13 @@ from kemsoc.soc.design import design
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer
+from made_up_results import PEER, ROUTE
 from measured import measured
 from on_soc import command, kemsoc
 
 SCHEME = SCHEMES["ntruhps2048509"]
 # Its runs are the shortest.
 QUICK = SCHEMES["ml-kem-512"]
-ROUTE = {
-    "board": "radiona_ulx3s",
-    "part": "LFE5U-85F-6BG381C",
-    "coupling": "si",
-    "offload": "full",
-    "config": "small",
-    "lanes": 16,
-    "schemes": [SCHEME.name],
-    "clock_mhz": 50.0,
-    "seed": 3,
-    "luts": 12_345,
-    "flip_flops": 1,
-    "multipliers": 2,
-    "block_rams": 3,
-    "routed_mhz": 55.56,
-}
-PEER = {
-    "scheme": SCHEME.name,
-    "operation": "keygen",
-    "coupling": "sw",
-    "kind": "measured",
-    "implementation": "pqclean -O3",
-    "cycles": 7_654_321,
-    "stack_bytes": 1,
-    "code_bytes": 1,
-}
 
 
 @pytest.fixture

@@ -7,15 +7,14 @@ import os
 import random
 import resource
 import signal
-import struct
 import subprocess
 import sys
-import zlib
 
 import pytest
-import serial
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
+from acvp_samples import vector_sets, with_coefficient
+from damage import flipped
 from kemsoc.boards.programs import self_test
 from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.simulation import simulated
@@ -23,64 +22,27 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import cli
-from kemsoc.host.serial.board_client import BoardClient
 from kemsoc.host.serial.frames import Command, Status
-from kemsoc.host.serial.serial_line import open_line
 from kemsoc.host.terminal import progress
 from kemsoc.sim.job import Job
 from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError, UsageError
+from on_board import DK, EK, KEY_SEED, PATIENCE, assert_forgotten, client, exchange, frame
 from on_soc import case, command, kemsoc
 from reference import drbg
-from test_acvp import vector_sets, with_coefficient
 
 NAMES = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
 ML_KEM = [SCHEMES[name] for name in NAMES]
 SMALLEST = ML_KEM[0]
 SMALL = design(config="small")
-# Only a hang waits this long.
-PATIENCE = 300
-KEY_SEED = random.Random(7).randbytes(64)
 PAINT = b"\xa5"
-EK, DK = ML_KEM_512.key_derive(KEY_SEED)
-
-
-def frame(code, payload=b"", scheme=0, version=1, length=None):
-    """Written from docs/serial.md, and not with the client's code."""
-    length = len(payload) if length is None else length
-    header = b"\xcb\x53" + struct.pack("<BBHHI", version, code, scheme, 0x1234, length)
-    header += struct.pack("<I", zlib.crc32(header))
-    return header + payload + struct.pack("<I", zlib.crc32(payload)) + bytes(16)
-
-
-def flipped(data, place):
-    return data[:place] + bytes([data[place] ^ 4]) + data[place + 1 :]
-
-
-def exchange(port, data):
-    with serial.Serial(port, 115200, timeout=PATIENCE) as line:
-        line.write(data)
-        header = line.read(16)
-        return header + line.read(int.from_bytes(header[8:12], "little") + 20)
-
-
-@contextlib.contextmanager
-def client(port):
-    with open_line(port, 115200, PATIENCE) as line:
-        yield BoardClient(line)
 
 
 def boot(chosen=SMALL, schemes=(SMALLEST,)):
     """Each scheme adds its self-test to the time that a board takes to boot."""
     return simulated.simulated_board(chosen, schemes, lambda line: None)
-
-
-def assert_forgotten(ram, secrets):
-    assert ram[-32:-16] == bytes(16), "the FIFO that sends"
-    for name, secret in secrets.items():
-        assert not any(secret[i : i + 8] in ram for i in range(0, len(secret) - 7, 4)), name
 
 
 def assert_known_answer(board, scheme, count=0):

@@ -1,16 +1,14 @@
 """The exported engine and library, away from the checkout. Nothing here has run on a board."""
 
-import os
 import re
 import shutil
-import subprocess
 import sys
 from importlib import resources
-from pathlib import Path
 
 import pyslang
 import pytest
 
+from exported import export, run
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.sim import verilator
 from kemsoc.support import cache, tools
@@ -25,19 +23,6 @@ PROGRAM = """
 uint8_t pk[CRYPTO_PUBLICKEYBYTES], sk[CRYPTO_SECRETKEYBYTES];
 int main(void) { return kemsoc_init() || crypto_kem_keypair(pk, sk) || !kem_schemes[1].dec; }
 """
-
-
-def export(folder, *options):
-    kemsoc("export", "--config", "small", "--output-dir", folder / "first", *options)
-    return (folder / "first").rename(folder / "moved")
-
-
-def run(*command, cwd):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    options = {"cwd": cwd, "env": os.environ | {"PATH": path}, "text": True}
-    done = subprocess.run(list(map(str, command)), capture_output=True, **options)
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done.stdout
 
 
 @pytest.mark.parametrize("offload", ["full", pytest.param("mul", marks=pytest.mark.slow)])

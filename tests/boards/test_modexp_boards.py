@@ -5,6 +5,7 @@ import struct
 
 import pytest
 
+from exported import export, run
 from kemsoc.boards.programs.self_test import board_firmware, self_test_firmware
 from kemsoc.boards.simulation import simulated
 from kemsoc.firmware.catalogue import SCHEMES, equipped
@@ -15,9 +16,8 @@ from kemsoc.host.serial.frames import Status
 from kemsoc.sim import machines
 from kemsoc.soc.design import design
 from kemsoc.support import tools
+from on_board import assert_forgotten, client, exchange, frame
 from on_soc import kemsoc
-from test_board_protocol import assert_forgotten, client, exchange, frame
-from test_export import export, run
 
 RSA = SCHEMES["rsa-512"]
 PROGRAM = """

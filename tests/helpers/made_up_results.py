@@ -60,3 +60,32 @@ def stored(schemes, splits=SPLITS):
             for direction, caches in transfers.CASES
         ],
     }
+
+
+# What `report` imports: the report.json of a routed build, and the record of an outside baseline.
+ROUTE = {
+    "board": "radiona_ulx3s",
+    "part": "LFE5U-85F-6BG381C",
+    "coupling": "si",
+    "offload": "full",
+    "config": "small",
+    "lanes": 16,
+    "schemes": ["ntruhps2048509"],
+    "clock_mhz": 50.0,
+    "seed": 3,
+    "luts": 12_345,
+    "flip_flops": 1,
+    "multipliers": 2,
+    "block_rams": 3,
+    "routed_mhz": 55.56,
+}
+PEER = {
+    "scheme": "ntruhps2048509",
+    "operation": "keygen",
+    "coupling": "sw",
+    "kind": "measured",
+    "implementation": "pqclean -O3",
+    "cycles": 7_654_321,
+    "stack_bytes": 1,
+    "code_bytes": 1,
+}

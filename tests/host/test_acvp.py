@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
 
+from acvp_samples import Q, vector_sets, with_coefficient
+from damage import flipped
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.formats import acvp_files
 from kemsoc.sim.job import Job, job_firmware, run_job
@@ -17,69 +19,11 @@ from on_soc import run_kemsoc
 from shared_vectors import vector_path
 
 OUTSIDE = {"ml-kem-512": ML_KEM_512, "ml-kem-768": ML_KEM_768, "ml-kem-1024": ML_KEM_1024}
-Q = 3329
 
 
 @pytest.fixture
 def kemsoc(tmp_path):
     return partial(run_kemsoc, cwd=tmp_path)
-
-
-def with_coefficient(ek, index, value):
-    number = int.from_bytes(ek, "little") & ~(0xFFF << 12 * index) | value << 12 * index
-    return number.to_bytes(len(ek), "little")
-
-
-def flipped(data, place):
-    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
-
-
-def vector_sets():
-    """A prompt and its results, made by kyber-py."""
-    rng = random.Random(5)
-    ek, dk = ML_KEM_512.key_derive(rng.randbytes(64))
-    m = rng.randbytes(32)
-    k, c = ML_KEM_512._encaps_internal(ek, m)
-    bad = flipped(c, 9)
-    large_ek, _ = ML_KEM_768.key_derive(rng.randbytes(64))
-    passes, fails = {"testPassed": True}, {"testPassed": False}
-    groups = [
-        ({"function": "encapsulation"}, [({"ek": ek, "m": m}, {"c": c, "k": k})]),
-        ({"function": "decapsulation"}, [({"dk": dk, "c": c}, {"k": k})]),
-        (
-            {"function": "decapsulation", "dk": dk},
-            [({"c": bad}, {"k": ML_KEM_512.decaps(dk, bad)})],
-        ),
-        (
-            {"function": "encapsulationKeyCheck"},
-            [
-                ({"ek": with_coefficient(ek, 511, Q - 1)}, passes),
-                ({"ek": with_coefficient(ek, 511, Q)}, fails),
-                ({"ek": ek + bytes(416)}, fails),
-            ],
-        ),
-        (
-            {"function": "decapsulationKeyCheck"},
-            [({"dk": dk}, passes), ({"dk": flipped(dk, len(dk) - 33)}, fails)],
-        ),
-        (
-            {"function": "encapsulationKeyCheck", "parameterSet": "ML-KEM-768"},
-            [({"ek": large_ek}, passes)],
-        ),
-    ]
-    sets = []
-    for side in (0, 1):
-        listed = [
-            {
-                "tgId": number,
-                **({"parameterSet": "ML-KEM-512", **shared} if side == 0 else {}),
-                "tests": [{"tcId": 10 * number + i, **test[side]} for i, test in enumerate(tests)],
-            }
-            for number, (shared, tests) in enumerate(groups, start=1)
-        ]
-        content = {"vsId": 7, "algorithm": "ML-KEM", "mode": "encapDecap", "testGroups": listed}
-        sets.append(json.loads(json.dumps(content, default=lambda data: data.hex().upper())))
-    return sets
 
 
 def cases_of(prompt, results=None):

@@ -10,28 +10,11 @@ import subprocess
 import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
-from kemsoc.firmware.catalogue import SCHEMES
+from damage import flipped
 from kemsoc.host.formats.key_files import format_key, read_input
 from kemsoc.support.errors import UsageError
+from key_samples import DK, EK, END, ISSUER, SCHEME, SEED, algorithm, certificate, item, public
 from on_soc import kemsoc
-
-SCHEME = SCHEMES["ml-kem-768"]
-SEED = random.Random(3).randbytes(64)
-EK, DK = ML_KEM_768.key_derive(SEED)
-
-
-def item(tag, *contents):
-    body = b"".join(contents)
-    length = bytes([len(body)]) if len(body) < 128 else b"\x82" + len(body).to_bytes(2, "big")
-    return bytes([tag]) + length + body
-
-
-def algorithm(identifier="608648016503040402", parameters=b""):
-    return item(0x30, item(0x06, bytes.fromhex(identifier)), parameters)
-
-
-def public(key=EK, **options):
-    return item(0x30, algorithm(**options), item(0x03, b"\0", key))
 
 
 def private(secret, *more, **options):
@@ -46,29 +29,14 @@ def pem(label, der):
     return f"-----BEGIN {label}-----\n{base64.encodebytes(der).decode()}-----END {label}-----\n"
 
 
-def certificate(key_info, subject="end", issuer="issuer"):
-    def name(text):
-        return item(0x30, item(0x31, item(0x30, b"\6\3\x55\4\3", item(0x0C, text.encode()))))
-
-    signed_by, validity = algorithm("2b6570"), item(0x30, 2 * item(0x17, b"250101000000Z"))
-    fields = (b"\xa0\3\2\1\2\2\1\1", signed_by, name(issuer), validity, name(subject), key_info)
-    return item(0x30, item(0x30, *fields), signed_by, item(0x03, bytes(65)))
-
-
 def printed(kind, **parts):
     lines = (f"{name}:\n  {value.hex(':')}\n" for name, value in parts.items())
     return f"ML-KEM-768 {kind}-Key:\n" + "".join(lines).replace("0:", "0:\n  ")
 
 
-def flipped(data, place):
-    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
-
-
 FORMS = {"seed": item(0x80, SEED), "expanded": item(0x04, DK), "both": both(SEED, DK)}
 ONLY_READ = {"bare-seed": SEED, "bare-priv": DK, "oqskeypair": item(0x04, DK, EK)}
 OTHER_EK, _ = ML_KEM_768.key_derive(bytes(64))
-END = certificate(public())
-ISSUER = certificate(public(bytes(32), identifier="2b6570"), subject="issuer")
 PUBLIC_PEM, PRIVATE_PEM = pem("PUBLIC KEY", public()), pem("PRIVATE KEY", private(FORMS["both"]))
 ENCRYPTED = item(0x30, algorithm("2a864886f70d01050d", item(0x30)), item(0x04, bytes(48)))
 

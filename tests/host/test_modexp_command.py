@@ -13,12 +13,15 @@ from kemsoc.host import cli
 from kemsoc.host.formats import rsa_keys
 from kemsoc.host.formats.hex_numbers import read_number
 from kemsoc.support.errors import UsageError
+from key_samples import RSA_KEY
 from on_soc import CHECKOUT, kemsoc
 
-KEY = RSA.generate(1024, random.Random(1).randbytes)
-PRIVATE, PUBLIC = rsa_keys.RsaKey(KEY.n, KEY.e, KEY.d), rsa_keys.RsaKey(KEY.n, KEY.e)
-PEM = KEY.export_key(pkcs=8).decode() + "\n"
-PUBLIC_PEM = KEY.public_key().export_key().decode() + "\n"
+PRIVATE, PUBLIC = (
+    rsa_keys.RsaKey(RSA_KEY.n, RSA_KEY.e, RSA_KEY.d),
+    rsa_keys.RsaKey(RSA_KEY.n, RSA_KEY.e),
+)
+PEM = RSA_KEY.export_key(pkcs=8).decode() + "\n"
+PUBLIC_PEM = RSA_KEY.public_key().export_key().decode() + "\n"
 RAW = ("-pkeyopt", "rsa_padding_mode:none")
 
 needs_openssl = pytest.mark.skipif(not shutil.which("openssl"), reason="OpenSSL is not installed")
@@ -129,17 +132,22 @@ def test_keys_as_people_save_them(data, tmp_path):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (KEY.export_key(passphrase="x"), "is encrypted"),
-        (KEY.export_key(passphrase="x", pkcs=8), "is encrypted"),
-        (KEY.export_key("DER", passphrase="x", pkcs=8), "is encrypted"),
+        (RSA_KEY.export_key(passphrase="x"), "is encrypted"),
+        (RSA_KEY.export_key(passphrase="x", pkcs=8), "is encrypted"),
+        (RSA_KEY.export_key("DER", passphrase="x", pkcs=8), "is encrypted"),
         (ECC.construct(curve="p256", d=7).export_key(format="PEM"), "elliptic curves"),
-        (KEY.public_key().export_key("OpenSSH"), "ssh-keygen"),
+        (RSA_KEY.public_key().export_key("OpenSSH"), "ssh-keygen"),
         (PEM.replace("PRIVATE KEY", "CERTIFICATE"), "holds no certificate"),
-        (RSA.construct((KEY.n, KEY.e, KEY.d + 2, KEY.p, KEY.q), False).export_key(), "not match"),
+        (
+            RSA.construct(
+                (RSA_KEY.n, RSA_KEY.e, RSA_KEY.d + 2, RSA_KEY.p, RSA_KEY.q), False
+            ).export_key(),
+            "not match",
+        ),
         (PEM + PEM, "holds 2 keys"),
         (PEM[:400], "cut short"),
         (PEM.replace("M", "!"), "not base64"),
-        (KEY.export_key("DER")[:-1], "is damaged"),
+        (RSA_KEY.export_key("DER")[:-1], "is damaged"),
         (b"\x30\x06\x02\x01\xf1\x02\x01\x03", "not positive"),
         (b"", "is no RSA key"),
         (bytes(2**20 + 1), "larger than the limit"),
@@ -153,7 +161,7 @@ def test_other_keys_are_refused_by_name(data, cause, tmp_path):
 
 def test_a_damaged_key_gives_a_key_or_a_message(tmp_path):
     generator, refusals = random.Random(2), 0
-    for der in (KEY.export_key("DER", pkcs=8), KEY.public_key().export_key("DER")):
+    for der in (RSA_KEY.export_key("DER", pkcs=8), RSA_KEY.public_key().export_key("DER")):
         for place in range(40):
             for value in (0, 0x80, 0xFF, *generator.randbytes(3)):
                 try:

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from acvp_samples import vector_sets
 from kemsoc.bench.records import imported_results, store
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point, Target
@@ -19,12 +20,10 @@ from kemsoc.host.formats.hex_numbers import read_number
 from kemsoc.soc.design import design
 from kemsoc.support import files
 from kemsoc.support.errors import KemsocError
+from key_samples import DK, EK, END, ISSUER, RSA_KEY, SCHEME, SEED
+from made_up_results import PEER, ROUTE
+from on_zynq import BOARD, CALIBRATION
 from properties import altered, damaged, saved, seeded
-from test_acvp import vector_sets
-from test_key_encodings import DK, EK, END, ISSUER, SCHEME, SEED
-from test_modexp_command import KEY
-from test_report_command import PEER, ROUTE
-from test_zynq_timing import BOARD, FILE
 
 
 @pytest.fixture
@@ -177,7 +176,7 @@ def test_damaged_certificates_give_a_whole_key_or_are_refused(path, data):
 
 RSA_FILES = [
     key.export_key(form, pkcs=pkcs)
-    for key, pkcs in ((KEY, 1), (KEY, 8), (KEY.public_key(), 1))
+    for key, pkcs in ((RSA_KEY, 1), (RSA_KEY, 8), (RSA_KEY.public_key(), 1))
     for form in ("PEM", "DER")
 ]
 
@@ -187,8 +186,8 @@ RSA_FILES = [
 def test_rsa_keys_are_read_back_from_any_editor(path, data):
     path.write_bytes(data)
     key = rsa_keys.read_key(path)
-    assert (key.modulus, key.public_exponent) == (KEY.n, KEY.e)
-    assert key.private_exponent in (KEY.d, None)
+    assert (key.modulus, key.public_exponent) == (RSA_KEY.n, RSA_KEY.e)
+    assert key.private_exponent in (RSA_KEY.d, None)
 
 
 @seeded
@@ -215,7 +214,7 @@ def test_damaged_numbers_are_read_or_refused(path, data):
 
 
 @seeded
-@given(st.data(), st.permutations(FILE.splitlines(keepends=True)))
+@given(st.data(), st.permutations(CALIBRATION.splitlines(keepends=True)))
 def test_calibration_files_are_read_back_from_any_terminal(path, data, lines):
     log = data.draw(st.sampled_from(["{}", "boot\n\x1b[0m# kemsoc calibration\n{}# end\n> "]))
     path.write_bytes(data.draw(saved(log.format("".join(lines)))))
@@ -224,7 +223,7 @@ def test_calibration_files_are_read_back_from_any_terminal(path, data, lines):
 
 
 @seeded
-@given(damaged(FILE.encode()))
+@given(damaged(CALIBRATION.encode()))
 def test_damaged_calibration_files_give_sane_numbers_or_are_refused(path, data):
     with read_or_refused(path, data):
         assert all(

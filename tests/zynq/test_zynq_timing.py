@@ -12,11 +12,9 @@ from kemsoc.sim.zynq.runner import Conditions, simulate
 from kemsoc.soc.design import design
 from kemsoc.support.errors import UsageError
 from on_soc import kemsoc
-from on_zynq import HRSS
+from on_zynq import BOARD, CALIBRATION, HRSS
 
 COUNTS = timing.Counts(1000, 200, 10, 20, 30, 5, 2, 1, 64, 64, 100, 4000)
-BOARD = timing.Parameters(1000, 200, 250, 0.8, 170, 90, 25, 60, 300, 120)
-FILE = "".join(f"{name} = {value}\n" for name, value in asdict(BOARD).items() if name != "overlap")
 
 
 def read(tmp_path, text, encoding="utf-8"):
@@ -54,34 +52,34 @@ def test_the_calibration_program_finds_the_parameters_of_a_simulated_board(tmp_p
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_an_editor_saves_it(tmp_path, encoding):
-    text = FILE.replace("= 170", "=\t1.7e2  # by µs").replace("\n", "\r\n\r\n").rstrip()
+    text = CALIBRATION.replace("= 170", "=\t1.7e2  # by µs").replace("\n", "\r\n\r\n").rstrip()
     assert read(tmp_path, text, encoding).nominal == BOARD
 
 
 def test_a_spread_becomes_the_range_and_the_last_output_counts(tmp_path):
-    text = FILE.replace("170", "150 170 400").replace("250", "240 250 260")
+    text = CALIBRATION.replace("170", "150 170 400").replace("250", "240 250 260")
     found = read(tmp_path, f"# kemsoc calibration\ncpu_mhz = 1\n# kemsoc calibration\n{text}# end")
     assert found.low == replace(BOARD, register_read_ns=150, engine_mhz=260, overlap=1)
     assert found.high == replace(BOARD, register_read_ns=400, engine_mhz=240)
 
 
-@pytest.mark.parametrize("line", FILE.splitlines())
+@pytest.mark.parametrize("line", CALIBRATION.splitlines())
 def test_a_missing_or_absurd_value_names_its_field(tmp_path, line):
     name = line.split()[0]
     with pytest.raises(UsageError, match=f"has no value for {name}$"):
-        read(tmp_path, FILE.replace(line, ""))
+        read(tmp_path, CALIBRATION.replace(line, ""))
     for value in ("", "-1", "1e9", "1e999", "nan", "inf", "1,5", "200 ns", "1 2", "fast"):
         with pytest.raises(UsageError, match=rf"line \d+: field {name} "):
-            read(tmp_path, FILE.replace(line, f"{name} = {value}"))
+            read(tmp_path, CALIBRATION.replace(line, f"{name} = {value}"))
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FILE + "barrier_ns = 3", "line 11: field barrier_ns is given twice"),
-        (FILE.replace("cpu_mhz", "cpu_hz"), "did you mean cpu_mhz"),
-        (FILE.replace("170", "300 200 100"), "register_read_ns must go from the least"),
-        ("# kemsoc calibration\n" + FILE[:-2], "cut short, at 'dma_write_latency_ns = 12'"),
+        (CALIBRATION + "barrier_ns = 3", "line 11: field barrier_ns is given twice"),
+        (CALIBRATION.replace("cpu_mhz", "cpu_hz"), "did you mean cpu_mhz"),
+        (CALIBRATION.replace("170", "300 200 100"), "register_read_ns must go from the least"),
+        ("# kemsoc calibration\n" + CALIBRATION[:-2], "cut short, at 'dma_write_latency_ns = 12'"),
         ("{}", "line 1: expected `field = value`"),
         ("", "no value for cpu_mhz, bus_mhz"),
     ],
@@ -93,7 +91,7 @@ def test_other_bad_files(tmp_path, text, message):
 
 def test_bench_uses_the_file_and_the_counts_stay(tmp_path):
     arguments = ("bench", HRSS.name, "--coupling", "zynq", "--json")
-    (path := tmp_path / "board.txt").write_text(FILE)
+    (path := tmp_path / "board.txt").write_text(CALIBRATION)
     assumed = json.loads(kemsoc(*arguments).stdout)
     calibrated = json.loads(kemsoc(*arguments, "--calibration", path).stdout)
     for before, after in zip(assumed, calibrated, strict=True):
@@ -102,5 +100,5 @@ def test_bench_uses_the_file_and_the_counts_stay(tmp_path):
         assert after["calibrated"]
         assert after["microseconds"] == round(timing.microseconds(counts, BOARD), 3)
 
-    path.write_text(FILE.replace("0.8", "80"))
+    path.write_text(CALIBRATION.replace("0.8", "80"))
     assert "cycles_per_instruction" in kemsoc(*arguments, "--calibration", path, status=2).stderr
