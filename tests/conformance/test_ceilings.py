@@ -1,17 +1,17 @@
 """Fresh `full` runs against the ceilings of ceilings.toml, and against the README's table."""
 
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from coverage_plan import shared
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.records import plan
 from kemsoc.bench.report import current
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import cpus
-from kemsoc.soc.design import CAPACITIES, design
+from kemsoc.soc.design import design
 from measured import measured
 from on_soc import case
 
@@ -28,17 +28,12 @@ COUNTS = {"ntru_encrypt": range(5), "sves": (0, 4)}
 # Other tests have built the simulators that these need.
 QUICK_RIVALS = {
     "mmio": ("ntruhps2048509", "ntruhrss701", "ml-kem-768"),
-    "dma": (
-        *("ntruhps2048509", "ntruhrss701", "ml-kem-512", "ml-kem-768", "ml-kem-1024"),
-        *("kyber768-r1", "kyber768-r2", "newhope1024cca"),
-    ),
+    "dma": ("ntruhps2048509", "ntruhrss701", "ml-kem-512", "ml-kem-768", "newhope1024cca"),
 }
 
 
 def cycles(coupling, config, name, count=0):
-    chosen = design(coupling, config=config)
-    if SCHEMES[name].family in ("sves", "round5"):
-        chosen = replace(chosen, capacity=CAPACITIES[-1])
+    chosen = shared(design(coupling, config=config), name)
     return {operation: call.cycles for operation, call in measured(chosen, name, count).items()}
 
 

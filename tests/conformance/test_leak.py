@@ -1,23 +1,28 @@
-"""`kemsoc leak`, and the floor that `bench` shows."""
+"""Secrets steer nothing: runs that differ only in their secrets take the same path."""
 
 import json
+import random
 from types import SimpleNamespace
 
 import pytest
 
+from coverage_plan import REPRESENTATIVES, on_designs, on_sets, shared
 from kemsoc.bench.measuring import leaks
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.bench.workloads import trials
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.toolchain import build
-from kemsoc.sim.job import Job
+from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError
-from on_soc import FIRMWARE, case, kemsoc
+from kemsoc.support.parallel import Observer
+from measured import footprint, measured
+from on_soc import FIRMWARE, kemsoc
 
 PLANTED = FIRMWARE / "planted_leaks.c"
-QUICK = ("ml-kem-512", "ntruhps2048509", "ees401ep1", "rsa-512")
+HPS = "ntruhps2048509"
 # The list of docs/security.md.
 FORCED = {
     "kyber": ["keygen"],
@@ -26,8 +31,45 @@ FORCED = {
 }
 
 
-def records(name):
-    return json.loads(kemsoc("leak", name, "--json").stdout)
+# Nothing public steers these either, so all their records take one path.
+ONE_PATH = [name for name, s in KEMS.items() if s.family in ("ntru", "ntru_prime", "saber")]
+
+
+@on_designs(
+    {
+        "sw": [HPS, "lightsaber"],
+        "si/hash": ["ntrulpr653", "lightsaber"],
+        "si/full": REPRESENTATIVES,
+        "mmio/full": [HPS],
+        "dma/full": [HPS],
+    },
+    ONE_PATH,
+)
+def test_two_records_take_one_path(chosen, name):
+    """The first run is that of test_alignment.py."""
+    first, second = (measured(chosen, name, count, offset=1) for count in (1, 2))
+    assert footprint(first) == footprint(second)
+    for call in first.values():
+        assert call.profile.cycles == call.cycles, "the simulator and the CPU's counter disagree"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ONE_PATH)
+def test_every_record_takes_one_path(name):
+    first, *others = (footprint(measured(design(), name, count)) for count in range(5))
+    assert others == [first] * 4
+
+
+def test_a_planted_leak_changes_the_footprint():
+    scheme, chosen = KEMS[HPS], design()
+    sources = [FIRMWARE / "own_coins.c", build.app_sources("job")[0]]
+    image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES, ["-DLEAK"]))
+    pk = known_answers.verified_answer(scheme)["pk"]
+    first, second = (
+        run_job(chosen, scheme, Job(["encaps"], {"pk": pk, "encaps_coins": coins}), image)
+        for coins in (random.Random(n).randbytes(sum(scheme.draws["encaps"])) for n in (0, 1))
+    )
+    assert first.calls["encaps"].profile.fingerprint != second.calls["encaps"].profile.fingerprint
 
 
 @pytest.mark.parametrize(
@@ -39,7 +81,7 @@ def records(name):
     ],
 )
 def test_a_planted_leak_is_named(kind, what):
-    scheme, chosen = KEMS["ntruhps2048509"], design()
+    scheme, chosen = KEMS[HPS], design()
     sources, flags = [PLANTED, build.app_sources("job")[0]], [*build.STRICT, f"-D{kind}"]
     image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES, flags))
     found = leaks.of_operation(Subject(chosen, scheme, image), "decaps", 1)
@@ -48,21 +90,22 @@ def test_a_planted_leak_is_named(kind, what):
     assert leaking.difference.place.startswith("leak (")
 
 
-def cases(schemes):
-    return [case(s.name, quick=s.name in QUICK) for s in schemes]
-
-
-@pytest.mark.parametrize("name", cases(s for s in SCHEMES.values() if s.family != "modexp"))
+@on_sets(
+    [name for name, scheme in SCHEMES.items() if scheme.family != "modexp"],
+    quick=["ml-kem-512", HPS, "ees401ep1"],
+)
 def test_only_what_a_scheme_forces_differs(name):
-    found = records(name)
-    assert {record["operation"] for record in found} == set(SCHEMES[name].operations)
-    differing = {record["operation"] for record in found if record["verdict"] != "same"}
-    assert differing == set(FORCED.get(SCHEMES[name].family, ()))
+    scheme = SCHEMES[name]
+    found = leaks.examine([scheme], shared(design(), name), 1, Observer())
+    assert {finding.operation for finding in found} == set(scheme.operations)
+    differing = {finding.operation for finding in found if finding.verdict != "same"}
+    assert differing == set(FORCED.get(scheme.family, ()))
 
 
-@pytest.mark.parametrize("name", cases(s for s in SCHEMES.values() if s.family == "modexp"))
+@on_sets([name for name, scheme in SCHEMES.items() if scheme.family == "modexp"])
 def test_only_the_exponent_shows_and_not_in_the_fixed_window(name):
-    found = {(r["operation"], r["varied"]): r["verdict"] for r in records(name)}
+    records = json.loads(kemsoc("leak", name, "--json").stdout)
+    found = {(r["operation"], r["varied"]): r["verdict"] for r in records}
     assert found == {
         **{(method, "another modulus and base"): "same" for method in SCHEMES[name].operations},
         **{(method, "another exponent"): "forced" for method in ("l2r", "r2l", "sliding")},
@@ -80,8 +123,8 @@ def test_a_scheme_that_always_draws_again_is_refused_and_does_not_hang():
 
 
 def test_the_floor_is_the_multiplier_s_time():
-    n, lanes = KEMS["ntruhps2048509"].n, design().lanes
-    _, encaps, _ = json.loads(kemsoc("bench", "ntruhps2048509", "--json").stdout)
+    n, lanes = KEMS[HPS].n, design().lanes
+    _, encaps, _ = json.loads(kemsoc("bench", HPS, "--json").stdout)
     product = (n + 9) * -(-n // lanes) + n // 4
     assert encaps["floor_by"] == "multiplier"
     assert encaps["floor_cycles"] == pytest.approx(product, rel=0.01)

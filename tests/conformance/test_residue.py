@@ -7,15 +7,11 @@ import pytest
 import api_calls
 import residue
 from api_calls import Call, Script
+from coverage_plan import ONE_OF_EACH_SOURCE
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
 from on_soc import DESIGNS, case, label
 
-# Sets that share their sources differ only in constants. These are the smallest.
-ONE_OF_EACH = {
-    (scheme.family, scheme.sources): scheme
-    for scheme in sorted(SCHEMES.values(), key=lambda scheme: -sum(scheme.sizes.values()))
-}.values()
 QUICK = {
     "si/full": [
         *("ntru-kem-443", "ntrulpr653", "ml-kem-512", "newhope512cca"),
@@ -45,9 +41,9 @@ def check_every_call(chosen, scheme, inspect):
 @pytest.mark.parametrize(
     ("chosen", "scheme"),
     [
-        case(chosen, scheme, quick=scheme.name in QUICK.get(chosen.label, ()))
+        case(chosen, SCHEMES[name], quick=name in QUICK.get(chosen.label, ()))
         for chosen in DESIGNS
-        for scheme in (SCHEMES.values() if chosen.coupling in ("sw", "si") else ONE_OF_EACH)
+        for name in (SCHEMES if chosen.coupling in ("sw", "si") else ONE_OF_EACH_SOURCE)
         if chosen != INSPECTED
     ],
     ids=label,

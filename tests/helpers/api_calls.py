@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from coverage_plan import shared
+from kemsoc.firmware.catalogue import equipped
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim import runner
 from kemsoc.sim.simulators import RAM_BYTES
@@ -50,12 +51,6 @@ def firmware(chosen, scheme, functions, *extra_sources, ram_bytes=RAM_BYTES):
     )
 
 
-def _simulated(chosen, scheme):
-    """With the registers of the family's largest set, so that all share a simulator."""
-    family = [other for other in SCHEMES.values() if other.family == scheme.family]
-    return equipped(chosen, max(family, key=lambda other: (other.units == scheme.units, other.n)))
-
-
 def perform(chosen, scheme, image, script, **options):
     """Each buffer begins a cache line. The run may have failed."""
     packed, addresses = b"", {}
@@ -74,7 +69,7 @@ def perform(chosen, scheme, image, script, **options):
     }
     settings = runner.Options(**{"cycle_limit": _CYCLE_LIMIT} | options)
     settings = replace(settings, memory=memory | dict(settings.memory))
-    run = runner.simulate(_simulated(chosen, scheme), image, settings)
+    run = runner.simulate(equipped(shared(chosen, scheme.name), scheme), image, settings)
     return Ending(
         run,
         list(struct.unpack_from(f"<{len(script.calls)}i", run.read("statuses"))),

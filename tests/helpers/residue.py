@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import api_calls
 from api_calls import Call, Script
+from damage import flipped
 from kemsoc.firmware import native
 from kemsoc.firmware.powers import MOST_BYTES, known_power
 from kemsoc.firmware.scheme import Kind
@@ -32,10 +33,6 @@ class Pair(NamedTuple):
     status: int = 0
 
 
-def _flipped(data, place):
-    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
-
-
 def _coins(number, length):
     return random.Random(number).randbytes(length)
 
@@ -47,7 +44,7 @@ def _kem_pairs(scheme):
     if seed:
         own = records[1]["pk"][: len(seed)]
         records[1] = {name: value.replace(own, seed) for name, value in records[1].items()}
-    damaged = [record | {"ct": _flipped(record["ct"], 9)} for record in records]
+    damaged = [record | {"ct": flipped(record["ct"], 9)} for record in records]
     blank = {name: bytes(size) for name, size in scheme.sizes.items()}
     coin_bytes = max(map(scheme.coin_bytes, ("keygen", "encaps")))
 
@@ -71,7 +68,7 @@ def _kem_pairs(scheme):
         # The verdict is a secret too.
         pairs["decaps"] = decapsulation([records[0], damaged[1]])
     if scheme.derandomised:
-        stale = [record | {"sk": _flipped(record["sk"], _KEY_HASH)} for record in records]
+        stale = [record | {"sk": flipped(record["sk"], _KEY_HASH)} for record in records]
         unreduced = [record | {"pk": b"\xff\xff" + record["pk"][2:]} for record in records]
         pairs |= {
             "keygen on given coins": pair("keypair_derand", ["pk", "sk"], ["coins"]),
@@ -84,7 +81,7 @@ def _kem_pairs(scheme):
 
 def _encryption_pairs(scheme):
     records = [native.record(scheme, count) for count in (0, 1)]
-    damaged = [record | {"ct": _flipped(record["ct"], 9)} for record in records]
+    damaged = [record | {"ct": flipped(record["ct"], 9)} for record in records]
     blank = {name: bytes(size) for name, size in scheme.sizes.items()} | {"length": bytes(8)}
     coin_bytes = max(map(scheme.coin_bytes, ("keygen", "encrypt")))
 
@@ -172,7 +169,7 @@ def _public_bytes(ending):
     spilled = b"".join(byte.to_bytes(4, "little") for byte in pk[:32] + pk[-32:])
     key_hash = hashlib.sha3_256(pk).digest()
     # The second is what the invalid secret key holds.
-    return pk + ct + key_hash + _flipped(key_hash, 0) + spilled
+    return pk + ct + key_hash + flipped(key_hash, 0) + spilled
 
 
 def _secret_words(endings, blocks):

@@ -4,39 +4,23 @@ import random
 
 import pytest
 
+from coverage_plan import on_sets
+from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from reference import frodo as model
 from reference.drbg import Drbg, kat_seed
 
-SMALLEST, *LARGER = model.PARAMETERS
 EVERY_SET = pytest.mark.parametrize("name", model.PARAMETERS)
-SMALLEST_BY_DEFAULT = pytest.mark.parametrize(
-    "name", [SMALLEST, *(pytest.param(name, marks=pytest.mark.slow) for name in LARGER)]
-)
 
 
-def flipped(data, place, bit=0):
-    changed = bytearray(data)
-    changed[place] ^= 1 << bit
-    return bytes(changed)
-
-
-@SMALLEST_BY_DEFAULT
+@on_sets(model.PARAMETERS)
 def test_the_model_gives_the_known_answers(name):
     p, generator = model.PARAMETERS[name], Drbg(kat_seed(1))
     pk, sk = model.keypair(p, generator.generate(16 * p.b + 16))
     ct, ss = model.encaps(p, pk, generator.generate(8 * p.b))
     known_answers.check(SCHEMES[name], 1, {"pk": pk, "sk": sk, "ct": ct, "ss": ss}, "the model")
     assert model.decaps(p, sk, ct) == ss
-
-
-@EVERY_SET
-@pytest.mark.parametrize("count", [0, 1])
-def test_the_host_build_gives_the_known_answers(name, count):
-    record = native.answer(SCHEMES[name], kat_seed(count))
-    known_answers.check(SCHEMES[name], count, record, "the native build")
-    assert native.decapsulate(SCHEMES[name], record["sk"], record["ct"]) == record["ss"]
 
 
 @EVERY_SET
@@ -50,7 +34,7 @@ def test_a_change_in_any_row_gives_the_exact_rejection_key(name):
         assert native.decapsulate_with_status(SCHEMES[name], record["sk"], ct) == (0, expected)
 
 
-@SMALLEST_BY_DEFAULT
+@on_sets(model.PARAMETERS)
 def test_any_bytes_serve_as_keys_and_ciphertext(name):
     p, scheme, generator = model.PARAMETERS[name], SCHEMES[name], random.Random(name)
     pk, sk, ct = (generator.randbytes(scheme.sizes[field]) for field in ("pk", "sk", "ct"))

@@ -9,18 +9,15 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.firmware import known_answers
+from damage import flipped
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped
 from kemsoc.firmware.schemes.frodo.family import UNITS, frodo
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import measured
-from on_soc import DESIGNS, kemsoc, label
+from measured import stack
+from on_soc import DESIGNS, label
 from reference import frodo as model
-from shared_vectors import vector_path
-from test_frodo import LARGER, SMALLEST, flipped
-from test_secrets import differing_bytes, stack
 
 TINY = {
     name: replace(frodo(p.n, p.d, p.b, p.table[:-1]), folder=SCHEMES["frodokem640shake"].folder)
@@ -28,8 +25,8 @@ TINY = {
 }
 RAGGED, EVEN = TINY
 slow = functools.partial(pytest.param, marks=pytest.mark.slow)
-# One simulator with an engine serves the default tests.
-EVERY_DESIGN = [d if d.label in ("sw", "si/hash", "si/full") else slow(d) for d in DESIGNS]
+# One simulator with an engine serves the default tests. The test of paths covers software.
+EVERY_DESIGN = [d if d.label in ("si/hash", "si/full") else slow(d) for d in DESIGNS]
 
 
 @functools.cache
@@ -75,7 +72,7 @@ def test_other_lanes_and_the_a53(chosen):
     check_tiny(chosen, RAGGED)
 
 
-@pytest.mark.parametrize("chosen", [design(), design("si", "hash")], ids=label)
+@pytest.mark.parametrize("chosen", [design(), slow(design("si", "hash"))], ids=label)
 def test_a_change_in_any_row_gives_the_exact_rejection_key(chosen):
     p, record = model.TINY[RAGGED], tiny_record(RAGGED, 0)[1]
     row = p.n * p.d // 8
@@ -92,7 +89,10 @@ def run_pair(chosen, operation):
         coins, record = tiny_record(RAGGED, seed)
         ct = flipped(record["ct"], -1) if seed else record["ct"]
         inputs = coins | {"pk": record["pk"], "sk": record["sk"], "ct": ct}
-        yield run_job(chosen, TINY[RAGGED], Job([operation], inputs))
+        outcome = run_job(chosen, TINY[RAGGED], Job([operation], inputs, offset=1))
+        expected = record | {"decapsulated": model.decaps(model.TINY[RAGGED], record["sk"], ct)}
+        assert outcome.outputs.items() <= expected.items()
+        yield outcome
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
@@ -103,26 +103,7 @@ def test_same_path_and_same_stack(chosen, operation):
     first, second = run_pair(chosen, operation)
     assert first.outputs != second.outputs
     assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
-    assert differing_bytes(stack(first), stack(second)) == []
-
-
-@pytest.mark.parametrize("name", [SMALLEST, *map(slow, LARGER)])
-def test_a_real_set_rejects_with_the_exact_key_in_the_same_time(name):
-    record = known_answers.verified_answer(SCHEMES[name])
-    ct = flipped(record["ct"], len(record["ct"]) // 2 + 1)
-    outcome = run_job(design(), SCHEMES[name], Job(["decaps"], {"sk": record["sk"], "ct": ct}))
-    assert outcome.outputs["decapsulated"] == model.decaps(model.PARAMETERS[name], record["sk"], ct)
-    assert outcome.outputs["decapsulated"] != record["ss"]
-    accepted = measured(design(), name)["decaps"]
-    assert outcome.calls["decaps"].cycles == accepted.cycles
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", model.PARAMETERS)
-def test_the_vector_files_are_reproduced(name):
-    if (path := vector_path(name)) is None:
-        pytest.skip("the vector files are not beside this checkout")
-    kemsoc("kat", name, path)
+    assert stack(first.run) == stack(second.run)
 
 
 def test_only_the_largest_set_needs_longer_registers():

@@ -10,7 +10,7 @@ from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.powers import Power, Refusal, known_power
 from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power
 from kemsoc.soc.design import OFFLOADS, design
-from kemsoc.soc.memory_map import RAM_BASE
+from measured import stack
 from on_soc import label
 
 RSA = SCHEMES["rsa-512"]
@@ -47,8 +47,8 @@ def check(chosen, power, methods=METHODS, **options):
 
 
 @EVERY
-@pytest.mark.parametrize("offset", range(4))
-def test_buffers_may_have_any_alignment(chosen, offset):
+@pytest.mark.parametrize("offset", [0, 1, slow(2), slow(3)])
+def test_a_size_for_each_alignment(chosen, offset):
     check(chosen, seeded(32 * (1 + offset), 5), offset=offset)
 
 
@@ -100,10 +100,6 @@ def test_the_levels_are_one_program():
     assert len({firmware(design("si", level), RSA).memory for level in OFFLOADS}) == 1
 
 
-def stack(outcome):
-    return outcome.run.ram[outcome.run.image.address("stack_limit") - RAM_BASE :]
-
-
 @EVERY
 @pytest.mark.parametrize("shape", [(32, 4), (64, 9), slow((96, 65))], ids=str)
 def test_the_fixed_window_takes_one_path_and_leaves_one_stack(chosen, shape):
@@ -115,7 +111,7 @@ def test_the_fixed_window_takes_one_path_and_leaves_one_stack(chosen, shape):
     for other in others:
         for name in (PREPARATION, "fixed"):
             assert first.calls[name].profile.fingerprint == other.calls[name].profile.fingerprint
-        assert stack(first) == stack(other)
+        assert stack(first.run) == stack(other.run)
 
 
 @QUICK
@@ -126,14 +122,14 @@ def test_the_other_methods_show_the_exponent_but_not_the_base(chosen, methods):
         check(chosen, replace(seeded(64, 5, seed), exponent=power.exponent), methods)
         for seed in (0, 1)
     )
-    assert stack(first) == stack(second)
+    assert stack(first.run) == stack(second.run)
     for method in methods:
         third = check(chosen, replace(power, exponent=b"\xff" * 5), methods)
         paths = [outcome.calls[method].profile.fingerprint for outcome in (first, second, third)]
         assert paths[0] == paths[1] != paths[2]
 
 
-@QUICK
+@pytest.mark.parametrize("chosen", [slow(design("sw")), design()], ids=label)
 def test_the_stack_that_a_board_sets_aside_suffices_for_the_largest_size(chosen):
     """A stack is a fixed part and a multiple of the size."""
     smaller, larger = (

@@ -1,29 +1,27 @@
 """The NTRUEncrypt KEM, on the native build and on the simulated SoC."""
 
-import functools
 import random
 
 import pytest
 
-from kemsoc.bench.measuring import measure
-from kemsoc.boards.programs.memory import stack_bytes
+from coverage_plan import on_designs, on_sets
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options, simulate
 from kemsoc.sim.simulators import RAM_BYTES
-from kemsoc.soc.design import OFFLOADS, design
-from kemsoc.soc.memory_map import RAM_BASE
-from on_soc import case, label
+from kemsoc.soc.design import design
+from measured import decapsulate, stack
 from reference import ntru_encrypt as model
 from reference.drbg import Drbg, kat_seed
 
 NAMES = list(model.PARAMETERS)
-SMALLER, LARGER = NAMES
+SMALLER = NAMES[0]
 FULL = design()
 
 every_scheme = pytest.mark.parametrize("name", NAMES)
+smaller_by_default = on_sets(NAMES)
 
 # A user's program, which knows nothing of the hook.
 PLAIN_CALLS = """
@@ -68,12 +66,11 @@ def on_host(name, sk, ct):
     return native.decapsulate_with_status(SCHEMES[name], sk, ct)
 
 
-def on_soc(name, sk, ct, wanted=FULL):
-    outcome = run_job(wanted, SCHEMES[name], Job(["decaps"], {"sk": sk, "ct": ct}))
-    return -outcome.rejected, outcome.outputs["decapsulated"]
+def on_soc(name, sk, ct):
+    return decapsulate(FULL, name, sk, ct)[0]
 
 
-on_both = pytest.mark.parametrize("decapsulate", [on_host, on_soc])
+on_both = pytest.mark.parametrize("opened", [on_host, on_soc])
 
 
 def changed(data, place, bits):
@@ -82,29 +79,15 @@ def changed(data, place, bits):
     return bytes(result)
 
 
-def dead_stack(run):
-    return run.ram[run.image.address("stack_limit") - RAM_BASE :]
-
-
-@functools.cache
-def checked_calls(wanted, name, count=0):
-    calls = measure.sample(measure.our_subject(wanted, SCHEMES[name]), count)
-    bound = stack_bytes(SCHEMES[name], wanted.offload)
-    assert all(call.profile.stack_bytes + 512 <= bound for call in calls.values())
-    return calls
-
-
 @every_scheme
-def test_known_answers_of_the_model_and_the_native_build(name):
+def test_the_model_gives_the_known_answers(name):
     for count in range(5):
-        record = native.answer(SCHEMES[name], kat_seed(count))
-        known_answers.check(SCHEMES[name], count, record, "the native build")
-        assert modelled(name, generator_for(kat_seed(count))) == record
-        assert on_host(name, record["sk"], record["ct"]) == (0, record["ss"])
+        record = modelled(name, generator_for(kat_seed(count)))
+        known_answers.check(SCHEMES[name], count, record, "the model")
         assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
 
 
-@every_scheme
+@smaller_by_default
 def test_other_seeds_and_encapsulation_alone(name):
     """The samplers end at other places in a draw, a link and a pool."""
     for seed in (bytes([number]) * 48 for number in range(25)):
@@ -127,7 +110,7 @@ def test_a_change_to_any_ciphertext_byte_is_rejected(name):
         assert on_host(name, sk, changed(ct, place, bits)) == verdict(name, None)
 
 
-@every_scheme
+@smaller_by_default
 def test_a_sample_of_changes_is_rejected_on_the_soc(name):
     record = known_answers.verified_answer(SCHEMES[name])
     for place, bits in ((0, 1), (1, 0x80), (2, 0x20), (300, 4), (-2, 1), (-1, 0x80), (-1, 1)):
@@ -135,8 +118,8 @@ def test_a_sample_of_changes_is_rejected_on_the_soc(name):
 
 
 @on_both
-@every_scheme
-def test_only_the_right_length_field_is_accepted(name, decapsulate):
+@smaller_by_default
+def test_only_the_right_length_field_is_accepted(name, opened):
     p, record = model.PARAMETERS[name], known_answers.verified_answer(SCHEMES[name])
     m = random.Random(name).choices((-1, 0, 1), k=p.n)
     right = [p.message_bytes >> bit & 1 for bit in range(8)]
@@ -144,19 +127,19 @@ def test_only_the_right_length_field_is_accepted(name, decapsulate):
     for field in (right, *wrong, [-digit for digit in right]):
         m[p.length_field] = field
         ct, ss = model.encaps_with(name, record["pk"], m)
-        assert decapsulate(name, record["sk"], ct) == verdict(name, ss if field is right else None)
+        assert opened(name, record["sk"], ct) == verdict(name, ss if field is right else None)
 
 
 @on_both
-@every_scheme
-def test_the_spare_digits_of_the_secret_key_are_ignored(name, decapsulate):
+@smaller_by_default
+def test_the_spare_digits_of_the_secret_key_are_ignored(name, opened):
     record = known_answers.verified_answer(SCHEMES[name])
     sk = bytearray(record["sk"])
     sk[model.PARAMETERS[name].trits_bytes] += 8
-    assert decapsulate(name, bytes(sk), record["ct"]) == (0, record["ss"])
+    assert opened(name, bytes(sk), record["ct"]) == (0, record["ss"])
 
 
-@every_scheme
+@smaller_by_default
 def test_any_bytes_at_any_alignment(name):
     scheme, rng = SCHEMES[name], random.Random(name)
     for offset, make in enumerate((bytes, lambda size: b"\xff" * size, rng.randbytes), 1):
@@ -171,51 +154,30 @@ def test_any_bytes_at_any_alignment(name):
         assert tuple(keys.outputs.values()) == model.keypair(name, model.Generator(coins))
 
 
-@every_scheme
-def test_known_answers_on_the_soc(name):
-    for count in range(5):
-        checked_calls(FULL, name, count)
-
-
-@every_scheme
+@smaller_by_default
 def test_encapsulation_alone_seeds_itself_on_the_soc(name):
     pk, seed = known_answers.verified_answer(SCHEMES[name])["pk"], kat_seed(7)
     made = run_job(FULL, SCHEMES[name], Job(["encaps"], {"pk": pk}, seed=seed)).outputs
     assert (made["ct"], made["ss"]) == model.encaps(name, pk, generator_for(seed))
 
 
-@pytest.mark.parametrize("wanted", [FULL, case(design("sw"), quick=False)], ids=label)
-def test_without_the_hook_the_calls_are_right_and_leave_nothing(wanted, tmp_path):
-    scheme, source = SCHEMES[LARGER], tmp_path / "plain_calls.c"
+@on_designs({"si/full": [SMALLER]}, NAMES, [FULL, design("sw")])
+def test_without_the_hook_the_calls_are_right_and_leave_nothing(chosen, name, tmp_path):
+    scheme, source = SCHEMES[name], tmp_path / "plain_calls.c"
     source.write_text(PLAIN_CALLS)
-    image = build.build_afresh(build.Recipe(wanted, [scheme], [source], RAM_BYTES))
+    image = build.build_afresh(build.Recipe(chosen, [scheme], [source], RAM_BYTES))
 
     def run(coins, encapsulates):
         memory = {"coins": coins, "encapsulates": bytes([encapsulates])}
         options = Options(memory=memory, cycle_limit=100_000_000)
-        return simulate(equipped(wanted, scheme), image, options).checked()
+        return simulate(equipped(chosen, scheme), image, options).checked()
 
     coins, other_coins = (random.Random(seed).randbytes(64) for seed in (1, 2))
     # Each call seeds a generator of its own.
-    pk, sk = model.keypair(LARGER, model.Generator(coins[:32]))
-    ct, ss = model.encaps(LARGER, pk, model.Generator(coins[32:]))
+    pk, sk = model.keypair(name, model.Generator(coins[:32]))
+    ct, ss = model.encaps(name, pk, model.Generator(coins[32:]))
     keys_only, both = run(coins, False), run(coins, True)
     assert [both.read(field) for field in ("pk", "sk", "ct", "ss")] == [pk, sk, ct, ss]
     for encapsulates, ended in enumerate((keys_only, both)):
         assert not any(ended.read("generator"))
-        assert dead_stack(ended) == dead_stack(run(other_coins, encapsulates))
-
-
-@pytest.mark.parametrize(
-    ("coupling", "offload"),
-    [
-        case(coupling, offload, quick=coupling in ("si", "sw"))
-        for coupling in ("si", "mmio", "dma", "sw")
-        for offload in ([None] if coupling == "sw" else OFFLOADS)
-    ],
-)
-@pytest.mark.parametrize("name", [SMALLER, case(LARGER, quick=False)])
-def test_every_coupling_and_level(name, coupling, offload):
-    wanted, record = design(coupling, offload), known_answers.verified_answer(SCHEMES[name])
-    checked_calls(wanted, name)
-    assert on_soc(name, record["sk"], changed(record["ct"], 100, 1), wanted) == verdict(name, None)
+        assert stack(ended) == stack(run(other_coins, encapsulates))

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from coverage_plan import on_sets
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.rings import radix
@@ -21,19 +22,13 @@ def rejection_key(name, sk, ct):
 
 
 @every_scheme
-def test_known_answers(name):
-    scheme = SCHEMES[name]
+def test_the_model_decapsulates_the_known_answers(name):
     for count in [*range(5), *[70] * (name == "sntrup653")]:
-        record = native.answer(scheme, kat_seed(count))
-        known_answers.check(scheme, count, record, "the native build")
-        assert native.decapsulate_with_status(scheme, record["sk"], record["ct"]) == (
-            0,
-            record["ss"],
-        )
+        record = native.answer(SCHEMES[name], kat_seed(count))
         assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
 
 
-@every_scheme
+@on_sets(model.PARAMETERS)
 def test_a_change_to_any_ciphertext_byte_gives_the_rejection_key(name):
     scheme = SCHEMES[name]
     record = known_answers.verified_answer(scheme)

@@ -17,14 +17,6 @@ INVALID_PUBLIC_KEY, INVALID_SECRET_KEY = -4, -5
 UNWRITTEN = 0xFF
 
 
-@EVERY_SCHEME
-def test_known_answers(scheme):
-    for count in range(5):
-        record = native.answer(scheme, kat_seed(count))
-        known_answers.check(scheme, count, record, "the native build")
-        assert native.decapsulate(scheme, record["sk"], record["ct"]) == record["ss"]
-
-
 def test_a_known_answer_has_an_entry_that_needs_a_fourth_block():
     assert model.needs_a_fourth_block(known_answers.verified_answer(SCHEMES["ml-kem-1024"])["pk"])
 

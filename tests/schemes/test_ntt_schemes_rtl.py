@@ -1,79 +1,31 @@
 """ML-KEM, Kyber and NewHope on the simulated SoC."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
-from kemsoc.boards.programs.self_test import self_test_firmware
+from coverage_plan import on_designs
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
 from kemsoc.firmware.toolchain import build
 from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.runner import simulate
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
-from measured import coins, measured
-from on_soc import DESIGNS, FIRMWARE, case, kemsoc, label
+from measured import coins, decapsulate, measured
+from on_soc import FIRMWARE, label
 from reference import ntt_schemes as model
-from shared_vectors import vector_path
 
 FULL = design()
 ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
 GUARD = 0xA5
 
 
-def decapsulate(wanted, name, sk, ct):
-    """The key, and all that the call showed of its timing and addresses."""
-    outcome = run_job(wanted, SCHEMES[name], Job(["decaps"], {"sk": sk, "ct": ct}))
-    call = outcome.calls["decaps"]
-    return outcome.outputs["decapsulated"], (call.cycles, call.profile.fingerprint)
-
-
-def check_rejections(wanted, name, places):
-    record = known_answers.verified_answer(SCHEMES[name])
-    ss, trace = decapsulate(wanted, name, record["sk"], record["ct"])
-    assert ss == record["ss"]
-    for place in places:
-        sk, ct = record["sk"], model.changed(record["ct"], place)
-        assert decapsulate(wanted, name, sk, ct) == (model.rejection_key(name, sk, ct), trace)
-
-
-@pytest.mark.parametrize("name", model.NAMES)
-def test_every_record(name):
-    """Count 0 of ml-kem-1024 has a matrix entry that needs a fourth block."""
-    for count in range(5):
-        measured(FULL, name, count)
-
-
-@pytest.mark.parametrize("name", [case(name, quick=name == "ml-kem-768") for name in model.NAMES])
-def test_the_whole_file(name):
-    kemsoc("kat", name, vector_path(name) or pytest.skip("no known-answer files"))
-
-
-QUICK_LEVELS = {
-    "sw": ("ml-kem-512", "newhope512cca"),
-    "si/mul": ("ml-kem-512",),
-    "si/hash": (*ONE_OF_EACH_KIND, "ml-kem-1024"),
-    "dma/hash": ("kyber512-r1", "newhope512cca"),
-    "dma/full": ("ml-kem-512",),
-}
-
-
-@pytest.mark.parametrize(
-    ("wanted", "name"),
-    [
-        case(wanted, name, quick=name in QUICK_LEVELS.get(wanted.label, ()))
-        for wanted in DESIGNS
-        for name in (model.NAMES if wanted.coupling in ("sw", "si") else ONE_OF_EACH_KIND)
-        if wanted != FULL
-    ],
-    ids=label,
-)
-def test_other_couplings_and_levels_with_unaligned_buffers(wanted, name):
-    measured(wanted, name, offset=1)
-    check_rejections(wanted, name, [100])
+def test_a_matrix_entry_that_needs_a_fourth_block_when_the_cpu_samples():
+    """The first record of ml-kem-1024 has one, and decapsulation expands the matrix again."""
+    record = known_answers.verified_answer(SCHEMES["ml-kem-1024"])
+    result, _ = decapsulate(design("si", "hash"), "ml-kem-1024", record["sk"], record["ct"])
+    assert result == (0, record["ss"])
 
 
 @pytest.mark.slow
@@ -83,47 +35,39 @@ def test_other_configurations(config, name):
     measured(design(config=config), name)
 
 
-@pytest.mark.parametrize("name", model.NAMES)
-def test_unaligned_buffers(name):
-    for offset in (1, 2, 3):
-        measured(FULL, name, offset=offset)
-
-
-@pytest.mark.parametrize("name", model.NAMES)
-def test_a_rejection_looks_like_an_acceptance(name):
-    # No polynomial of u is shorter than this step, and the last two places are in v or behind it.
-    check_rejections(FULL, name, [*range(0, SCHEMES[name].sizes["ct"], 320), -33, -1])
-
-
-@pytest.mark.parametrize("name", ONE_OF_EACH_KIND)
-@pytest.mark.parametrize("offload", ["full", "hash"])
-def test_fields_of_q_or_more(offload, name):
-    scheme, wanted = SCHEMES[name], design("si", offload)
+@on_designs(
+    {"si/full": ONE_OF_EACH_KIND, "si/hash": ["ml-kem-512", "kyber512-r2", "newhope512cca"]},
+    ONE_OF_EACH_KIND,
+    [FULL, design("si", "hash")],
+)
+def test_fields_of_q_or_more(chosen, name):
+    scheme = SCHEMES[name]
     record, sizes = known_answers.verified_answer(scheme), scheme.sizes
     sk = model.unreduced(name, record["sk"], sizes["sk"] - sizes["pk"] - 64)
-    assert decapsulate(wanted, name, sk, record["ct"])[0] == record["ss"]
+    assert decapsulate(chosen, name, sk, record["ct"])[0] == (0, record["ss"])
 
     ones = {field: b"\xff" * size for field, size in sizes.items()}
-    assert decapsulate(wanted, name, sk, ones["ct"])[0] == model.rejection_key(name, sk, ones["ct"])
+    rejection = 0, model.rejection_key(name, sk, ones["ct"])
+    assert decapsulate(chosen, name, sk, ones["ct"])[0] == rejection
     if name not in model.ML_KEM:
         seed = random.Random(name).randbytes(48)
-        made = run_job(wanted, scheme, Job(["encaps"], {"pk": ones["pk"]}, seed)).outputs
+        made = run_job(chosen, scheme, Job(["encaps"], {"pk": ones["pk"]}, seed)).outputs
         assert (made["ct"], made["ss"]) == native.encapsulate(scheme, ones["pk"], seed)
 
 
 @pytest.mark.parametrize(
-    ("wanted", "name"),
+    ("chosen", "name"),
     [(FULL, name) for name in model.ML_KEM]
-    + [(wanted, "ml-kem-512") for wanted in (design("dma"), design("si", "hash"), design("sw"))],
+    + [(chosen, "ml-kem-512") for chosen in (design("dma"), design("si", "hash"), design("sw"))],
     ids=label,
 )
-def test_invalid_keys_are_refused_with_no_output(wanted, name):
+def test_invalid_keys_are_refused_with_no_output(chosen, name):
     scheme = SCHEMES[name]
     record = known_answers.verified_answer(scheme)
     count = (scheme.sizes["pk"] - 32) * 8 // 12
 
     def refusal(operation, **inputs):
-        outcome = run_job(wanted, scheme, Job([operation], inputs))
+        outcome = run_job(chosen, scheme, Job([operation], inputs))
         written = set(b"".join(outcome.outputs.values())) != {GUARD}
         assert written == (outcome.invalid_key is None)
         return outcome.invalid_key
@@ -141,15 +85,6 @@ def test_the_derandomised_functions():
     image = build.build(build.Recipe(FULL, [scheme], sources, RAM_BYTES))
     job = Job(["keygen", "encaps"], coins(scheme, 0), offset=1)
     known_answers.check(scheme, 0, run_job(FULL, scheme, job, image).outputs, "the SoC")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("name", "offload"), [("ml-kem-768", "full"), ("newhope512cca", "mul")])
-def test_a_board_needs_no_more_than_its_schemes_name(name, offload):
-    schemes = [SCHEMES[name]]
-    board = replace(design("si", offload), units=units_needed(schemes, offload))
-    run = simulate(board, self_test_firmware(board, schemes)).checked()
-    assert "self-test passed" in run.console
 
 
 def test_the_schemes_share_one_simulator():

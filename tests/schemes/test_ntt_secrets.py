@@ -1,4 +1,4 @@
-"""The promises of test_secrets.py for ML-KEM, Kyber and NewHope.
+"""Secrets steer nothing in ML-KEM, Kyber and NewHope.
 
 The matrix takes a time that depends on its public seed, so each pair of runs has one public key.
 Key generation derives that seed along with its secrets, and runs with the seed pinned.

@@ -19,11 +19,9 @@ def decapsulate(name, sk, ct):
 
 
 @every_scheme
-def test_known_answers(name):
+def test_the_model_decapsulates_the_known_answers(name):
     for count in range(5):
         record = native.answer(SCHEMES[name], kat_seed(count))
-        known_answers.check(SCHEMES[name], count, record, "the native build")
-        assert decapsulate(name, record["sk"], record["ct"]) == (0, record["ss"])
         assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
 
 

@@ -1,59 +1,26 @@
 """Round5 on the host: the model, the error correction, the products and the rejection."""
 
-import itertools
 import math
 import random
 
 import pytest
 
 import soft_library
+from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.isa.model.formats import fields
+from on_soc import case
 from reference import round5 as model
 from reference.drbg import Drbg, kat_seed
+from round5_ciphertexts import CORRECTING, damaged_ciphertexts, exchanges_with_errors
 from soft_library import Buffer
 
 NAMES = pytest.mark.parametrize("name", model.SETS)
-CORRECTING = [name for name, p in model.SETS.items() if p.corrects]
 XE5_BLOCK_BYTES = 4 * (18 + 11 + 11 + 32)
 
 
-def flipped(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
-def damaged_ciphertexts(p, ct):
-    """A change at each end of u, v and the confirmation, and in the padding behind u and v."""
-    v, confirmation = 8 * p.u_bytes, 8 * (len(ct) - p.kappa)
-    ends = {0, p.n * p.p_bits - 1, v, v + p.mu * p.t_bits - 1, confirmation, 8 * len(ct) - 1}
-    return [flipped(ct, bit) for bit in sorted(ends | {v - 1, confirmation - 1})]
-
-
-def exchanges_with_errors(p, counts):
-    """Valid sk, ct and ss, whose received word has each of these numbers of wrong bits.
-
-    A damaged ciphertext is rejected whatever the decoder does, so the public key takes the noise.
-    """
-    draw = random.Random(p.n)
-    pk, sk = p.keypair(draw.randbytes(3 * p.kappa))
-    b, found, noisy = fields(pk[p.kappa :], p.p_bits, p.n), {}, 0
-    while not found.keys() >= set(counts):
-        noise = [draw.choice([-1, 1]) * (1 << p.p_bits - 6) for _ in range(noisy)]
-        pairs = itertools.zip_longest(b, noise, fillvalue=0)
-        key, m = (
-            pk[: p.kappa] + model.pack(list(map(sum, pairs)), p.p_bits),
-            draw.randbytes(p.kappa),
-        )
-        ct, ss = p.encaps(key, m)
-        errors = sum(map(int.__ne__, p.received_word(sk, ct), model.xe5_encode(m)))
-        found.setdefault(errors, (sk[: 2 * p.kappa] + key, ct, ss))
-        noisy = max(0, noisy + (8 if errors < min(set(counts) - set(found), default=0) else -8))
-    return [found[count] for count in counts]
-
-
 @NAMES
-def test_the_model_and_the_host_build_give_the_known_answers(name):
+def test_the_model_gives_the_known_answers(name):
     p, scheme = model.SETS[name], SCHEMES[name]
     for count in range(5):
         generator = Drbg(kat_seed(count))
@@ -61,8 +28,7 @@ def test_the_model_and_the_host_build_give_the_known_answers(name):
         ct, ss = p.encaps(pk, generator.generate(p.kappa))
         answers = {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
         known_answers.check(scheme, count, answers, "the model")
-        assert native.answer(scheme, kat_seed(count)) == answers
-        assert native.decapsulate(scheme, sk, ct) == p.decaps(sk, ct) == ss
+        assert p.decaps(sk, ct) == ss
 
 
 @NAMES
@@ -87,7 +53,7 @@ def test_decapsulation_corrects_up_to_five_errors(name):
         assert native.decapsulate(SCHEMES[name], sk, ct) == ss
 
 
-@pytest.mark.parametrize("kappa", model.REGISTERS)
+@pytest.mark.parametrize("kappa", [case(kappa, quick=kappa == 16) for kappa in model.REGISTERS])
 def test_the_code_with_planted_errors(kappa):
     soft, draw = soft_library.load(), random.Random(kappa)
     code = Buffer(bytes([kappa, *model.REGISTERS[kappa]]))
@@ -110,7 +76,7 @@ def test_the_code_with_planted_errors(kappa):
         # The worst places are a bit's own registers: five may not flip it, and six must.
         taps = draw.sample(model.taps(kappa, bit), 6)
         assert corrected(word, {bit, *taps[:4]}) == corrected(word, set(taps[:5])) == message
-        assert corrected(word, set(taps)) == flipped(message, bit)
+        assert corrected(word, set(taps)) == flipped(message, *divmod(bit, 8))
         assert corrected(word, set(draw.sample(range(len(word)), bit % 6))) == message
         corrected(word, set(draw.sample(range(len(word)), bit)))
 

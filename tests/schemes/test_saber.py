@@ -21,14 +21,13 @@ N = model.N
 
 @SETS
 @pytest.mark.parametrize("count", range(5))
-def test_the_model_and_the_host_build_give_the_known_answers(name, count):
+def test_the_model_gives_the_known_answers(name, count):
     generator = Drbg(kat_seed(count))
     pk, sk = model.keypair(name, b"".join(generator.generate(32) for _ in range(3)))
     ct, ss = model.encaps(name, pk, generator.generate(32))
     record = {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
     known_answers.check(SCHEMES[name], count, record, "the model")
-    assert native.answer(SCHEMES[name], kat_seed(count)) == record
-    assert native.decapsulate(SCHEMES[name], sk, ct) == model.decaps(name, sk, ct) == ss
+    assert model.decaps(name, sk, ct) == ss
 
 
 @SETS

@@ -11,11 +11,9 @@ import sves_forgeries as forgeries
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.schemes.sves import family as sves
-from kemsoc.host.formats.vector_files import read_records
 from kemsoc.isa.table import MOST_SIFTED
 from reference import sves as model
 from reference.drbg import kat_seed
-from shared_vectors import vector_path
 
 EVERY_SET = pytest.mark.parametrize("name", model.SETS)
 FAILED, INVALID_PUBLIC_KEY, INVALID_SECRET_KEY, TOO_LONG = -1, -4, -5, -6
@@ -41,17 +39,6 @@ def test_known_answers_in_c_and_in_the_model(name, count):
     assert model.is_record(model.SETS[name], kat_seed(count), record)
     assert model.decrypt(model.SETS[name], record["sk"], record["ct"]) == (record["msg"], set())
     assert opened(name, record["sk"], record["ct"]) == record["msg"]
-
-
-@EVERY_SET
-def test_vector_file(name):
-    if (path := vector_path(name)) is None:
-        pytest.skip("the vector files are not beside this checkout")
-    sizes = {"seed": 48, "b": model.SETS[name].s, **SCHEMES[name].sizes}
-    for record in read_records(path, sizes):
-        seed, length = record.fields["seed"], len(record.fields["msg"])
-        answers = native.encryption_answer(SCHEMES[name], seed, length)
-        assert {"seed": seed, **answers} == record.fields
 
 
 @EVERY_SET

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 import sves_forgeries as forgeries
+from coverage_plan import on_designs
 from kemsoc.bench.records import plan
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES, tailored
@@ -14,31 +15,14 @@ from kemsoc.sim.encryption_job import run_job
 from kemsoc.sim.job import Job
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError
-from measured import measured
-from on_soc import DESIGNS, label
+from measured import measured, stack
+from on_soc import label
 from reference import sves as model
 from reference.drbg import Drbg, kat_seed
-from test_secrets import differing_bytes, stack
 
 SMALLEST = "ees401ep1"
 SI = plan.for_encryption(design())
 slow = functools.partial(pytest.param, marks=pytest.mark.slow)
-
-
-def builds(*quick):
-    """Each design with each set. `quick` are labels for the smallest; si/full takes all."""
-    return pytest.mark.parametrize(
-        ("chosen", "name"),
-        [
-            (pytest.param if is_quick else slow)(plan.for_encryption(chosen), name)
-            for chosen in DESIGNS
-            for name in model.SETS
-            for is_quick in [
-                chosen.label == SI.label or (chosen.label in quick and name == SMALLEST)
-            ]
-        ],
-        ids=label,
-    )
 
 
 def run(chosen, name, operation, inputs, offset=0):
@@ -46,17 +30,11 @@ def run(chosen, name, operation, inputs, offset=0):
     return run_job(chosen, SCHEMES[name], job)
 
 
-@builds("sw", "si/mul", "si/hash")
-def test_the_first_known_answer_within_the_stack_of_a_board(chosen, name):
-    measured(chosen, name)
-
-
 @pytest.mark.parametrize(
     ("name", "count"),
-    [(SMALLEST, count) for count in (1, 2, 3, 4, 22)]
-    + [slow(name, count) for name in list(model.SETS)[1:] for count in (1, 2, 3, 4)],
+    [(SMALLEST, 22), *(slow(name, count) for name in model.SETS for count in (1, 2, 3, 4))],
 )
-def test_the_other_known_answers(name, count):
+def test_a_record_takes_the_time_of_its_attempts(name, count):
     """Count 22 refuses its first salt, and so takes two attempts' time."""
     first, this = (measured(SI, name, number)["encrypt"].cycles for number in (0, count))
     assert round(this / first) == (2 if count == 22 else 1)
@@ -145,12 +123,12 @@ def assert_indistinguishable(outcomes, operation):
             other.calls[operation].profile.fingerprint == first.calls[operation].profile.fingerprint
         )
         # The caller keeps the status that it was given.
-        differing = differing_bytes(stack(first), stack(other))
+        both = zip(stack(first.run), stack(other.run), strict=True)
         status = [0xFF] * 4 if other.rejected else []
-        assert [stack(other)[place] for place in differing] == status
+        assert [theirs for ours, theirs in both if ours != theirs] == status
 
 
-@builds()
+@on_designs({"si/full": [SMALLEST]}, model.SETS)
 def test_decryption_takes_one_path_whatever_the_key_the_length_or_the_fault(chosen, name):
     outcomes = []
     for inputs, message in decryptions(name):
@@ -160,7 +138,7 @@ def test_decryption_takes_one_path_whatever_the_key_the_length_or_the_fault(chos
 
 
 @pytest.mark.parametrize("operation", ["keygen", "encrypt"])
-@builds("sw")
+@on_designs({"sw": [SMALLEST], "si/full": [SMALLEST]}, model.SETS)
 def test_same_path_and_same_stack(chosen, name, operation):
     first, second = (run(chosen, name, operation, each) for each in other_secrets(name, operation))
     assert first.outputs != second.outputs

@@ -1,0 +1,43 @@
+"""Every scheme gives its known answers in buffers at any offset from a word."""
+
+import pytest
+
+from coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs
+from kemsoc.soc.design import design
+from measured import measured
+
+HPS, HRSS = "ntruhps2048509", "ntruhrss701"
+# Each family meets software and a lower level, and each coupling meets two families.
+QUICK = {
+    "sw": [
+        *(HPS, "ntrulpr653", "ntru-kem-443", "ml-kem-512", "newhope512cca"),
+        *("lightsaber", "r5nd-1cca-5d", "ees401ep1", "rsa-512"),
+    ],
+    "si/mul": ["ml-kem-512", "lightsaber"],
+    "si/hash": ["ntrulpr653", "ml-kem-512", "kyber512-r2", "lightsaber", "r5nd-1cca-5d"],
+    # FrodoKEM's own tests misalign a tiny set.
+    "si/full": [name for name in REPRESENTATIVES if name != "frodokem640shake"],
+    "mmio/mul": [HPS],
+    "mmio/full": [HPS, HRSS],
+    "dma/hash": ["kyber512-r1", "newhope512cca"],
+    "dma/full": [HPS, HRSS, "ml-kem-512"],
+}
+
+
+@on_designs(QUICK)
+def test_buffers_one_byte_past_a_word(chosen, name):
+    measured(chosen, name, count=1, offset=1)
+
+
+@pytest.mark.parametrize("offset", [2, 3])
+@on_designs(
+    {
+        "si/full": [HPS, "ntrulpr653", "ml-kem-512", "newhope512cca", "lightsaber", "rsa-512"],
+        "mmio/full": [HPS],
+        "dma/full": [HPS],
+    },
+    # Below `full`, software moves the bytes, and test_soft_codec.py tries it at every offset.
+    designs=[*FULL_DESIGNS, design("mmio", "mul")],
+)
+def test_the_other_offsets(chosen, name, offset):
+    measured(chosen, name, count=offset + 1, offset=offset)

@@ -1,0 +1,105 @@
+"""Every scheme gives the answers of outside implementations, natively and on the SoC."""
+
+from unittest.mock import Mock
+
+import pytest
+
+from coverage_plan import FULL_DESIGNS, on_designs, on_sets, shared
+from kemsoc.boards.programs.self_test import self_test_firmware
+from kemsoc.firmware import known_answers, native
+from kemsoc.firmware.catalogue import KEMS, SCHEMES, tailored
+from kemsoc.firmware.scheme import Kind
+from kemsoc.host.formats.vector_files import read_records
+from kemsoc.sim.runner import simulate
+from kemsoc.soc.design import design
+from measured import measured
+from on_soc import case, kemsoc
+from reference.drbg import kat_seed
+from shared_vectors import vector_path
+
+ENCRYPTION = [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.ENCRYPTION]
+EXPONENTIATION = [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.EXPONENTIATION]
+LONGEST_RUNS = ("frodokem976shake", "frodokem1344shake")
+
+
+def vector_file(name):
+    return vector_path(name) or pytest.skip("the vector files are not beside this checkout")
+
+
+@pytest.mark.parametrize("name", KEMS)
+def test_the_native_build_of_a_kem(name):
+    scheme = KEMS[name]
+    for count in map(int, known_answers.digests(scheme)):
+        record = native.answer(scheme, kat_seed(count))
+        known_answers.check(scheme, count, record, "the native build")
+        result = native.decapsulate_with_status(scheme, record["sk"], record["ct"])
+        assert result == (0, record["ss"])
+
+
+@pytest.mark.parametrize("name", KEMS)
+def test_the_native_build_reproduces_the_whole_file_of_a_kem(name):
+    for record in read_records(vector_file(name), {"seed": 48, **KEMS[name].sizes}):
+        seed = record.fields["seed"]
+        assert {"seed": seed, **native.answer(KEMS[name], seed)} == record.fields
+
+
+@pytest.mark.parametrize("name", ENCRYPTION)
+def test_the_native_build_reproduces_the_whole_file_of_an_encryption_scheme(name):
+    scheme = SCHEMES[name]
+    sizes = {"seed": 48, "b": len(native.record(scheme, 0)["b"]), **scheme.sizes}
+    for record in read_records(vector_file(name), sizes):
+        seed, length = record.fields["seed"], len(record.fields["msg"])
+        assert {"seed": seed, **native.encryption_answer(scheme, seed, length)} == record.fields
+
+
+@on_designs(
+    {"si/full": [name for name in SCHEMES if name not in LONGEST_RUNS]}, [*KEMS, *ENCRYPTION]
+)
+def test_the_first_record_on_the_soc(chosen, name):
+    """By default, test_alignment.py takes the other couplings and levels through a record."""
+    measured(chosen, name)
+
+
+@on_designs({"si/full": ["rsa-512", "rsa-1024"]}, EXPONENTIATION, FULL_DESIGNS)
+def test_an_exponent_of_full_length_on_the_soc(chosen, name):
+    measured(chosen, name)
+
+
+@pytest.mark.parametrize("count", range(1, 5))
+@on_sets([*KEMS, *ENCRYPTION], quick=["ml-kem-512", "ml-kem-1024"])
+def test_the_other_records_on_the_soc(name, count):
+    measured(shared(design(), name), name, count)
+
+
+@on_sets(KEMS, quick=["ml-kem-768"])
+def test_the_command_reproduces_the_whole_file_on_the_soc(name):
+    assert "records reproduced" in kemsoc("kat", name, vector_file(name)).stdout
+
+
+@pytest.mark.parametrize(
+    ("offload", "names"),
+    [
+        case("full", ["lightsaber"], quick=True),
+        case("full", ["r5nd-5cca-0d", "r5nd-3cca-5d"], quick=False),
+        *(
+            case("full", [name], quick=False)
+            for name in ("sntrup761", "ntrulpr761", "ntruhrss701-r1", "ml-kem-768", "firesaber")
+        ),
+        *(case("mul", [name], quick=False) for name in ("newhope512cca", "firesaber")),
+    ],
+    ids=str,
+)
+def test_a_board_needs_only_the_units_that_its_schemes_name(offload, names):
+    schemes = [SCHEMES[name] for name in names]
+    board = tailored(design("si", offload), schemes)
+    run = simulate(board, self_test_firmware(board, schemes)).checked()
+    assert "self-test passed" in run.console
+
+
+def test_each_seed_is_drawn_once_in_whatever_order_they_are_asked_for(monkeypatch):
+    library, generator = native._seed_generator()
+    counting = Mock(wraps=library)
+    monkeypatch.setattr(native, "_seed_generator", lambda: (counting, generator))
+    seeds = {count: native.kat_seed(count) for count in (7, *range(1000), 3)}
+    assert counting.drbg_generate.call_count <= 1000
+    assert all(seeds[count] == kat_seed(count) for count in (0, 3, 7, 8, 999))

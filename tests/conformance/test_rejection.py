@@ -1,0 +1,70 @@
+"""On the SoC, a damaged ciphertext is rejected exactly, and along the path of a good one.
+
+The native build gives the expected result. Each family's tests hold that build to the family's
+model, and forge the ciphertexts that fail one of its checks alone.
+"""
+
+from coverage_plan import REPRESENTATIVES, on_designs
+from damage import flipped
+from kemsoc.firmware import known_answers, native
+from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.firmware.scheme import Kind
+from kemsoc.sim import encryption_job
+from kemsoc.sim.job import Job
+from measured import decapsulate, footprint
+
+QUICK = {
+    "sw": ["ntru-kem-443", "ml-kem-512", "lightsaber", "r5nd-1cca-5d", "ees401ep1"],
+    "si/mul": ["ntru-kem-443", "ees401ep1"],
+    "si/hash": [
+        *("ntru-kem-443", "ml-kem-512", "newhope512cca"),
+        *("lightsaber", "r5nd-1cca-5d", "ees401ep1"),
+    ],
+    "si/full": REPRESENTATIVES,
+    "dma/hash": ["kyber512-r1"],
+    "dma/full": ["ml-kem-512"],
+}
+# No polynomial of the module-lattice schemes is shorter.
+POLYNOMIAL_BYTES = 320
+
+
+def places(chosen, scheme):
+    """At `si/full`, a byte in each part that the engine compares by a command of its own."""
+    size = scheme.sizes["ct"]
+    if chosen.label != "si/full" or scheme.family == "frodo":
+        return [size // 2 + 1]
+    if scheme.family in ("kyber", "newhope", "saber"):
+        starts = range(0, size, POLYNOMIAL_BYTES)
+        return [*starts, *(start - 1 for start in starts), -33]
+    if scheme.family == "ntru_prime" or scheme.name == "ntruhrss701-r1":
+        # The hash at either end, the first and last passes of the encoding, and T.
+        return [0, 32, size // 2, -161, -129, -33, -1]
+    return [0, size // 2, -1]
+
+
+@on_designs(QUICK, KEMS)
+def test_a_kem(chosen, name):
+    scheme = KEMS[name]
+    record = known_answers.verified_answer(scheme)
+    sk = record["sk"]
+    result, accepting = decapsulate(chosen, name, sk, record["ct"])
+    assert result == (0, record["ss"])
+    for place in places(chosen, scheme):
+        ct = flipped(record["ct"], place, place % 8)
+        (status, ss), rejecting = decapsulate(chosen, name, sk, ct)
+        assert (status, ss) == native.decapsulate_with_status(scheme, sk, ct), place
+        assert status == -scheme.explicit_rejection and ss != record["ss"], place
+        assert rejecting == accepting or "decaps" in scheme.forced_leaks, place
+
+
+@on_designs(QUICK, [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.ENCRYPTION])
+def test_an_encryption_scheme(chosen, name):
+    scheme = SCHEMES[name]
+    record = known_answers.verified_answer(scheme)
+    accepted, rejected = (
+        encryption_job.run_job(chosen, scheme, Job(["decrypt"], {"sk": record["sk"], "ct": ct}))
+        for ct in (record["ct"], flipped(record["ct"], 100))
+    )
+    assert (accepted.rejected, accepted.outputs["decrypted"]) == (False, record["msg"])
+    assert (rejected.rejected, rejected.outputs["decrypted"]) == (True, b"")
+    assert footprint(rejected.calls) == footprint(accepted.calls)
