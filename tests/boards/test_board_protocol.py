@@ -7,6 +7,7 @@ import os
 import random
 import resource
 import signal
+import struct
 import subprocess
 import sys
 
@@ -30,7 +31,7 @@ from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError, UsageError
 from on_board import DK, EK, KEY_SEED, PATIENCE, assert_forgotten, client, exchange, frame
-from on_soc import case, command, kemsoc
+from on_soc import case, kemsoc
 from reference import drbg
 
 NAMES = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
@@ -38,6 +39,10 @@ ML_KEM = [SCHEMES[name] for name in NAMES]
 SMALLEST = ML_KEM[0]
 SMALL = design(config="small")
 PAINT = b"\xa5"
+# Most of a board's cycles go into its UART, so these boards have the slowest clock that keeps up.
+CLOCK_HZ = 2_000_000
+# The instructions `li a0, N` and `ret`.
+RETURN_FALSE, RETURN_TRUE = (struct.pack("<2I", n << 20 | 0x513, 0x8067) for n in (0, 1))
 
 
 def boot(chosen=SMALL, schemes=(SMALLEST,)):
@@ -51,9 +56,40 @@ def assert_known_answer(board, scheme, count=0):
     known_answers.check(scheme, count, outputs, "the board")
 
 
+def serve_command(*names):
+    program = (
+        "import sys; from kemsoc.boards.simulation import simulated; from kemsoc.host import cli; "
+        f"simulated.CLOCK_HZ = {CLOCK_HZ}; sys.exit(cli.main())"
+    )
+    return [sys.executable, "-P", "-c", program, "serve", *names, "--config", "small"]
+
+
+def patch_function(monkeypatch, name, code):
+    """The boards that boot from now on begin that function of their firmware with `code`."""
+
+    def firmware(*arguments, **options):
+        image = Image(board_firmware(*arguments, **options).elf)
+        place = image.address(name) - RAM_BASE
+        image.memory = image.memory[:place] + code + image.memory[place + len(code) :]
+        return image
+
+    monkeypatch.setattr(simulated, "board_firmware", firmware)
+
+
+@pytest.fixture(autouse=True)
+def slow_clock(monkeypatch):
+    monkeypatch.setattr(simulated, "CLOCK_HZ", CLOCK_HZ)
+
+
+@pytest.fixture
+def no_self_test(monkeypatch):
+    """It is nearly all of the time that a board takes to boot."""
+    patch_function(monkeypatch, "check_first_answers", RETURN_TRUE)
+
+
 @pytest.fixture(scope="module")
 def port():
-    arguments = command("serve", *NAMES, "--config", "small")
+    arguments = serve_command(*NAMES)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(arguments, **pipes) as server:
         name = server.stdout.readline().strip()
@@ -72,7 +108,7 @@ def painted(monkeypatch):
     images = []
 
     def firmware(*arguments, **options):
-        images.append(image := board_firmware(*arguments, **options))
+        images.append(image := Image(board_firmware(*arguments, **options).elf))
         image.memory = image.memory.ljust(48 * 1024, PAINT)
         return image
 
@@ -83,7 +119,7 @@ def painted(monkeypatch):
 def test_identity_byte_for_byte(port):
     text = (
         '{"coupling":"si","offload":"full","config":"small","lanes":8,"baseline":"tuned",'
-        '"clock_hz":4000000,"simulated":true,"schemes":["ml-kem-512","ml-kem-768","ml-kem-1024"]}'
+        '"clock_hz":2000000,"simulated":true,"schemes":["ml-kem-512","ml-kem-768","ml-kem-1024"]}'
     )
     assert exchange(port, frame(0x01)) == frame(0x80, b"\1" + text.encode())
 
@@ -92,7 +128,7 @@ def test_bench_checks_a_known_answer_and_says_where_it_ran(port):
     records = json.loads(kemsoc("bench", "ml-kem-1024", "--port", port, "--json").stdout)
     assert [record["operation"] for record in records] == ["keygen", "encaps", "decaps"]
     for record in records:
-        assert (record["source"], record["clock_mhz"]) == ("simulated board", 4)
+        assert (record["source"], record["clock_mhz"]) == ("simulated board", 2)
         assert (record["config"], record["lanes"], record["stack_bytes"]) == ("small", 0, None)
         assert 10_000 < record["cycles"] < 30_000
 
@@ -222,7 +258,7 @@ def test_the_generator_needs_a_seed_follows_its_definition_and_forgets(painted, 
 
 
 @pytest.mark.parametrize("whole", [True, False])
-def test_a_secret_key_is_forgotten_even_if_its_request_broke_off(whole):
+def test_a_secret_key_is_forgotten_even_if_its_request_broke_off(no_self_test, whole):
     key, ciphertext = ML_KEM_512._encaps_internal(EK, bytes(32))
     with boot() as running:
         reply = exchange(running.port, frame(0x05, DK + ciphertext)[: None if whole else 2000])
@@ -230,7 +266,7 @@ def test_a_secret_key_is_forgotten_even_if_its_request_broke_off(whole):
         assert_forgotten(running.stop(), {"sk": DK, "ss": key})
 
 
-def test_a_board_that_crashes_leaves_no_secret_in_a_file(monkeypatch):
+def test_a_board_that_crashes_leaves_no_secret_in_a_file(no_self_test, monkeypatch):
     """Its folder is where it could write, and where a core dump goes."""
     folders, start = [], simulated._start
     monkeypatch.setattr(simulated, "_start", lambda *a: folders.append(a[0]) or start(*a))
@@ -248,7 +284,7 @@ def test_a_board_that_crashes_leaves_no_secret_in_a_file(monkeypatch):
 
 
 def test_the_board_ends_when_serve_is_killed(tmp_path):
-    arguments = command("serve", NAMES[0], "--config", "small")
+    arguments = serve_command(NAMES[0])
     # A killed process cannot remove its work folder.
     environment = os.environ | {"TMPDIR": str(tmp_path)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -281,19 +317,15 @@ def test_serve_ends_if_the_self_test_fails(wrong_digest, capsys):
 
 
 def test_serve_quotes_a_firmware_that_halts(monkeypatch, capsys):
-    def firmware(*arguments, **options):
-        image = board_firmware(*arguments, **options)
-        place = image.address("main") - RAM_BASE
-        # A word of zeros is an illegal instruction.
-        image.memory = image.memory[:place] + bytes(4) + image.memory[place + 4 :]
-        return image
-
-    monkeypatch.setattr(simulated, "board_firmware", firmware)
+    # A word of zeros is an illegal instruction.
+    patch_function(monkeypatch, "main", bytes(4))
     assert "its firmware halted, after printing: trap 0x2 at " in serve_fails(capsys)
 
 
 @pytest.mark.parametrize("line", ["kemsoc si/full", "Give --port"], ids=["booting", "serving"])
-def test_serve_says_that_its_simulator_was_killed(monkeypatch, capsys, line):
+def test_serve_says_that_its_simulator_was_killed(monkeypatch, capsys, request, line):
+    if line == "Give --port":
+        request.getfixturevalue("no_self_test")
     started, start = [], simulated._start
     monkeypatch.setattr(simulated, "_start", lambda *a: started.append(start(*a)) or started[0])
     monkeypatch.setattr(progress, "say", lambda text: text.startswith(line) and started[0].kill())
@@ -309,7 +341,8 @@ def test_serve_names_what_this_computer_lacks_before_it_builds(monkeypatch, caps
     assert "needs Linux" in serve_fails(capsys)
 
 
-def test_a_board_that_fails_its_self_test_does_no_work(wrong_digest):
+def test_a_board_that_fails_its_self_test_does_no_work(monkeypatch):
+    patch_function(monkeypatch, "check_first_answers", RETURN_FALSE)
     with boot() as running:
         assert exchange(running.port, frame(0x02, bytes(32)))[3] == Status.SELF_TEST_FAILED
         error = kemsoc("bench", NAMES[0], "--port", running.port, status=1).stderr

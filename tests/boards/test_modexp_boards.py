@@ -49,6 +49,7 @@ def test_all_sizes_share_one_copy_of_the_code_and_fit_small(coupling):
     assert b'"schemes":["rsa-512","rsa-1024","rsa-1536","rsa-2048"]' in image.memory
 
 
+@pytest.mark.slow
 def test_the_exported_library_builds_alone_and_asks_only_for_memory_functions(tmp_path):
     folder = export(tmp_path, "--schemes", "rsa-2048", "rsa-512")
     assert "modexp_prepare" in (readme := (folder / "README.md").read_text())

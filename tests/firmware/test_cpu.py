@@ -1,5 +1,7 @@
 """The traps of the VexRiscv core and its compiler."""
 
+import struct
+
 import pytest
 
 from kemsoc.firmware import native
@@ -44,10 +46,8 @@ def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
 
 
 def test_the_cycle_counter_is_not_torn_at_2_to_the_32():
-    rows = [
-        (below, a << 32 | b, c << 32 | d, measured)
-        for below, a, b, c, d, measured in numbers(run_firmware("counter.c", coupling="sw"))
-    ]
+    readings = struct.iter_unpack("<3Q", run_firmware("counter.c", coupling="sw").read("rows"))
+    rows = [(below, *row) for below, row in enumerate(readings, start=1)]
     for below, first, second, _ in rows:
         assert 0 <= first - (2**32 - below) < 200
         assert 0 < second - first < 200

@@ -1,6 +1,7 @@
 """Payload over each coupling, and the DMA."""
 
 import hashlib
+import struct
 
 import pytest
 
@@ -27,9 +28,10 @@ def checksum(data):
     ],
 )
 def test_every_length_and_offset_between_canaries(coupling, defines):
-    rows = numbers(run_firmware("transfers.c", coupling=coupling, defines=defines))
-    assert len(rows) == 4 * (54 + len(defines))
-    for length, offset, seen in rows:
+    run = run_firmware("transfers.c", coupling=coupling, defines=defines)
+    count = int.from_bytes(run.read("row_count"), "little")
+    assert count == 4 * (54 + len(defines))
+    for length, offset, seen in struct.iter_unpack("<3I", run.read("rows")[: 12 * count]):
         output = hashlib.shake_128(SOURCE[offset : offset + length]).digest(length)
         expected = b"\x5a" * (4 + offset) + output + b"\x5a" * (12 - offset)
         assert seen == checksum(expected), (length, offset)

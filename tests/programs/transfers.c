@@ -1,8 +1,8 @@
 /* Payload of awkward lengths at every offset, between canaries. Both directions go through a
  * hash, so one cannot hide a fault of the other. */
-#include <stdio.h>
 #include <string.h>
 
+#include "apps/mailbox.h"
 #include "engine.h"
 
 #ifdef RAW_DMA
@@ -15,6 +15,9 @@
 #define CANARY 0x5A
 
 static _Alignas(4) uint8_t in[LONGEST + 8], out[LONGEST + 16];
+
+/* The length, the offset and the checksum of each transfer. */
+MAILBOX uint32_t rows[256][3], row_count;
 
 static uint32_t checksum(const uint8_t *bytes, size_t length) {
     uint32_t sum = 0;
@@ -34,7 +37,10 @@ static void try(size_t length, unsigned offset) {
     link_send(in + offset, length);
     engine_squeeze(length);
     link_receive(out + 4 + offset, length);
-    printf("%u %u %lu\n", length, offset, checksum(out, length + 16));
+    uint32_t *row = rows[row_count++];
+    row[0] = length;
+    row[1] = offset;
+    row[2] = checksum(out, length + 16);
 }
 
 int main(void) {

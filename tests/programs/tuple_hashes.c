@@ -48,11 +48,14 @@ static void run(const hash_case *c, uint8_t *out) {
 }
 
 int main(void) {
+    static const char digits[] = "0123456789abcdef";
     static uint8_t out[LONGEST_OUTPUT];
     for (const hash_case *c = cases; c != cases + sizeof cases / sizeof *cases; c++) {
         run(c, out);
         for (unsigned i = 0; i < c->length; i++) {
-            printf("%02x", out[i]);
+            /* printf would take longer than the hashes. */
+            putchar(digits[out[i] >> 4]);
+            putchar(digits[out[i] & 15]);
         }
         putchar('\n');
     }

@@ -21,7 +21,7 @@ from kemsoc.sim.zynq.runner import Conditions, simulate
 from kemsoc.soc.design import DRIVERS, OFFLOADS, design
 from kemsoc.soc.zynq.memory_map import RAM_BYTES
 from kemsoc.support import tools
-from on_soc import CHECKOUT, kemsoc, label
+from on_soc import CHECKOUT, case, kemsoc, label
 from on_zynq import HRSS
 
 # The smallest set of each scheme's source: a family can have several.
@@ -43,12 +43,13 @@ def counted_run(chosen, count=0):
 
 
 def check_known_answer(chosen, scheme):
-    # One engine for all, since each takes long to build.
-    subject = measure.our_subject(replace(chosen, units=frozenset(Unit)), scheme)
+    subject = measure.our_subject(chosen, scheme)
     assert list(measure.sample(subject, 0)) == list(OPERATIONS)
 
 
-@pytest.mark.parametrize("chosen", [design("zynq-sw"), design("zynq")], ids=label)
+@pytest.mark.parametrize(
+    "chosen", [design("zynq-sw"), case(design("zynq"), quick=False)], ids=label
+)
 def test_known_answer_of_each_family(chosen):
     """In one self-test, which is cheaper to build than a program each."""
     # FrodoKEM streams megabytes, and is left to the slow test below.
@@ -59,16 +60,18 @@ def test_known_answer_of_each_family(chosen):
     assert verdicts == [*(f"{scheme.name}: correct" for scheme in schemes), "self-test passed"]
 
 
-def test_known_answer_with_the_vendor_s_driver_and_only_products_offloaded():
+@pytest.mark.parametrize("chosen", SOME_DESIGNS[1:], ids=label)
+def test_known_answer_of_ml_kem_through_each_driver(chosen):
     """`compare` checks NTRU's, below."""
-    check_known_answer(design("zynq", "mul", driver="vendor"), KEMS["ml-kem-512"])
+    check_known_answer(chosen, KEMS["ml-kem-512"])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("scheme", KEMS.values(), ids=label)
 @pytest.mark.parametrize("chosen", DESIGNS, ids=label)
 def test_known_answer_of_every_scheme_on_every_design(chosen, scheme):
-    check_known_answer(chosen, scheme)
+    # One engine for all, since each takes long to build.
+    check_known_answer(replace(chosen, units=frozenset(Unit)), scheme)
 
 
 @pytest.mark.parametrize("offset", [1, 7])
