@@ -36,6 +36,8 @@ def gateware_digest() -> str:
         path
         for package in (isa, cores, soc)
         for path in sorted(Path(package.__path__[0]).rglob("*.py"))
+        # The instruction set's Python model shapes no Verilog.
+        if not path.is_relative_to(Path(isa.__path__[0], "model"))
     ]
     return cache.digest(*sources, *(metadata.version(name) for name in _GATEWARE_PACKAGES))
 
