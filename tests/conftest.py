@@ -1,10 +1,18 @@
 """What every test session sets up."""
 
 import pytest
+from hypothesis import settings
 
 import remembered_runs
 
 pytest.register_assert_rewrite("measured")
+
+
+def pytest_configure(config):
+    """A property test tries more examples whenever the slow tests run."""
+    is_default = config.getoption("markexpr") == "not slow"
+    settings.register_profile("kemsoc", max_examples=30 if is_default else 100)
+    settings.load_profile("kemsoc")
 
 
 @pytest.fixture(scope="session", autouse=True)

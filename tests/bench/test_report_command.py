@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -22,11 +23,21 @@ from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer
 from made_up_results import PEER, ROUTE
 from measured import measured
-from on_soc import command, kemsoc
+from on_soc import kemsoc
 
 SCHEME = SCHEMES["ntruhps2048509"]
 # Its runs are the shortest.
 QUICK = SCHEMES["ml-kem-512"]
+# The command, with a plan whose first runs are short and need no simulator of their own.
+SHORT_PLAN = """
+import sys
+from kemsoc.bench.records import plan
+from kemsoc.host import cli
+from kemsoc.soc.design import design
+designs = design("si"), design("dma"), design("si", "hash"), design("sw")
+plan.runs = lambda schemes: [plan.Run(scheme, item) for scheme in schemes for item in designs]
+sys.exit(cli.main())
+"""
 
 
 @pytest.fixture
@@ -46,7 +57,8 @@ def kept_runs(tmp_path, monkeypatch):
 
 def test_an_interrupted_report_keeps_its_finished_runs(kept_runs, tmp_path):
     def interrupt_after(count):
-        arguments = command("report", QUICK.name, "--jobs", 1, "--output-dir", tmp_path / "out")
+        arguments = [sys.executable, "-P", "-c", SHORT_PLAN, "report", QUICK.name, "--jobs", "1"]
+        arguments += ["--output-dir", tmp_path / "out"]
         with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
             next(line for line in process.stderr if f"[{count}/" in line)
             process.send_signal(signal.SIGTERM)

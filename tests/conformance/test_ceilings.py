@@ -25,6 +25,8 @@ CEILINGS = {
 }
 # These take a time that depends on the message, and count 4 has the longest.
 COUNTS = {"ntru_encrypt": range(5), "sves": (0, 4)}
+# These run the code of rsa-1024, for more cycles than all other ceilings together.
+LONG_RUNS = ("rsa-1536", "rsa-2048")
 # Other tests have built the simulators that these need.
 QUICK_RIVALS = {
     "mmio": ("ntruhps2048509", "ntruhrss701", "ml-kem-768"),
@@ -38,7 +40,8 @@ def cycles(coupling, config, name, count=0):
 
 
 @pytest.mark.parametrize(
-    ("coupling", "config", "name"), [case(*key, quick=key[1] != "wide") for key in CEILINGS]
+    ("coupling", "config", "name"),
+    [case(*key, quick=key[1] != "wide" and key[2] not in LONG_RUNS) for key in CEILINGS],
 )
 def test_a_run_is_within_its_ceilings(coupling, config, name):
     for count in COUNTS.get(SCHEMES[name].family, [0]):

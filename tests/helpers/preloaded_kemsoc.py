@@ -86,6 +86,9 @@ def _serve():
 
     for module in cli._COMMAND_MODULES:
         __import__(f"kemsoc.host.commands.{module}")
+    # The commands import these only when they need them.
+    for module in ("chardet", "kemsoc.host.formats.ml_kem_keys", "kemsoc.host.formats.rsa_keys"):
+        __import__(module)
     remembered_runs.keep_in(sys.argv[1])
     # Or the garbage collector would touch, and so copy, every page in every fork.
     gc.freeze()

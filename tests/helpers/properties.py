@@ -6,7 +6,6 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 seeded = settings(
-    max_examples=100,
     derandomize=True,
     deadline=None,
     database=None,

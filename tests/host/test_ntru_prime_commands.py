@@ -60,6 +60,7 @@ def test_an_explicit_rejection_has_one_message_and_writes_nothing(kemsoc, tmp_pa
     assert (tmp_path / "kept").read_bytes() == record["ss"]
 
 
+@pytest.mark.slow
 def test_kat_reproduces_a_file_with_a_retry(kemsoc):
     if (path := vector_path("sntrup653")) is None:
         pytest.skip("the vector files are not beside this checkout")

@@ -14,7 +14,7 @@ from kemsoc.host import user_firmware
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
-from on_soc import CHECKOUT, ENGINE_COUPLINGS, kemsoc
+from on_soc import CHECKOUT, ENGINE_COUPLINGS, case, kemsoc
 
 MULTIPLY = CHECKOUT / "examples" / "multiply.c"
 
@@ -56,13 +56,17 @@ def test_profile_has_functions_and_decoded_commands():
     )
 
 
-def test_trace_holds_just_its_window(tmp_path):
-    kemsoc("run", "--trace", MULTIPLY, "--trace-window", "2000:2500", cwd=tmp_path)
+# A simulator that can trace an engine takes three times as long to build.
+@pytest.mark.parametrize("coupling", ["sw", case("si", quick=False)])
+def test_trace_holds_just_its_window(tmp_path, coupling):
+    (tmp_path / "count.c").write_text("int main(void) { for (volatile int i = 999; i; i--) {} }")
+    program = ("count.c", "--coupling", coupling)
+    kemsoc("run", "--trace", *program, "--trace-window", "2000:2500", cwd=tmp_path)
     kind, _, first, last = struct.unpack_from(">BQQQ", (tmp_path / "trace.fst").read_bytes())
     assert (kind, first, last) == (0, 20000, 24995)
 
     done = kemsoc(
-        "run", MULTIPLY, "--trace", "late.fst", "--trace-window", "9e6:", cwd=tmp_path, status=1
+        "run", *program, "--trace", "late.fst", "--trace-window", "9e6:", cwd=tmp_path, status=1
     )
     assert "before the window" in done.stderr
     assert not (tmp_path / "late.fst").exists()

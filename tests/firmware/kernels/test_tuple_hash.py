@@ -11,7 +11,7 @@ from kemsoc.firmware.toolchain import build
 from kemsoc.sim.runner import simulate
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
-from on_soc import FIRMWARE, label
+from on_soc import FIRMWARE, case, label
 from shared_vectors import vector_path
 
 KINDS = {"cSHAKE": "CSHAKE", "TupleHash": "TUPLE", "TupleHashXOF": "TUPLE_XOF"}
@@ -41,7 +41,7 @@ def check(chosen, cases):
     files = {"cases.h": f"static const hash_case cases[] = {{{', '.join(map(Case.in_c, cases))}}};"}
     schemes, sources = [SCHEMES["ntruhrss701"]], [FIRMWARE / "tuple_hashes.c"]
     image = build.build(build.Recipe(chosen, schemes, sources, RAM_BYTES, files=files))
-    assert simulate(chosen, image).checked().console.split() == [case.out.hex() for case in cases]
+    assert simulate(chosen, image).checked().console.split() == [item.out.hex() for item in cases]
 
 
 @DESIGNS
@@ -58,7 +58,9 @@ def test_nists_examples(chosen):
     check(chosen, cases)
 
 
-@DESIGNS
+@pytest.mark.parametrize(
+    "chosen", [design(), case(design("dma", "hash"), quick=False), design("sw")], ids=label
+)
 def test_lengths_around_each_change_of_encoding_and_each_block(chosen):
     draw, cases = random.Random(0).randbytes, []
     for strength, cshake, tuples in (
