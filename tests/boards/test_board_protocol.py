@@ -39,8 +39,9 @@ ML_KEM = [SCHEMES[name] for name in NAMES]
 SMALLEST = ML_KEM[0]
 SMALL = design(config="small")
 PAINT = b"\xa5"
-# Most of a board's cycles go into its UART, so these boards have the slowest clock that keeps up.
-CLOCK_HZ = 2_000_000
+# Most of a board's cycles go into its UART, so these boards have the fastest line that they take.
+# The slow tests that boot a board of their own keep the usual line.
+BAUDRATE = 230400
 # The instructions `li a0, N` and `ret`.
 RETURN_FALSE, RETURN_TRUE = (struct.pack("<2I", n << 20 | 0x513, 0x8067) for n in (0, 1))
 
@@ -59,9 +60,13 @@ def assert_known_answer(board, scheme, count=0):
 def serve_command(*names):
     program = (
         "import sys; from kemsoc.boards.simulation import simulated; from kemsoc.host import cli; "
-        f"simulated.CLOCK_HZ = {CLOCK_HZ}; sys.exit(cli.main())"
+        f"simulated.BAUDRATE = {BAUDRATE}; sys.exit(cli.main())"
     )
     return [sys.executable, "-P", "-c", program, "serve", *names, "--config", "small"]
+
+
+def reaching(port):
+    return "--port", port, "--baudrate", BAUDRATE
 
 
 def patch_function(monkeypatch, name, code):
@@ -77,8 +82,9 @@ def patch_function(monkeypatch, name, code):
 
 
 @pytest.fixture(autouse=True)
-def slow_clock(monkeypatch):
-    monkeypatch.setattr(simulated, "CLOCK_HZ", CLOCK_HZ)
+def fast_line(request, monkeypatch):
+    if "port" in request.fixturenames or not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(simulated, "BAUDRATE", BAUDRATE)
 
 
 @pytest.fixture
@@ -119,16 +125,16 @@ def painted(monkeypatch):
 def test_identity_byte_for_byte(port):
     text = (
         '{"coupling":"si","offload":"full","config":"small","lanes":8,"baseline":"tuned",'
-        '"clock_hz":2000000,"simulated":true,"schemes":["ml-kem-512","ml-kem-768","ml-kem-1024"]}'
+        '"clock_hz":4000000,"simulated":true,"schemes":["ml-kem-512","ml-kem-768","ml-kem-1024"]}'
     )
     assert exchange(port, frame(0x01)) == frame(0x80, b"\1" + text.encode())
 
 
 def test_bench_checks_a_known_answer_and_says_where_it_ran(port):
-    records = json.loads(kemsoc("bench", "ml-kem-1024", "--port", port, "--json").stdout)
+    records = json.loads(kemsoc("bench", "ml-kem-1024", *reaching(port), "--json").stdout)
     assert [record["operation"] for record in records] == ["keygen", "encaps", "decaps"]
     for record in records:
-        assert (record["source"], record["clock_mhz"]) == ("simulated board", 2)
+        assert (record["source"], record["clock_mhz"]) == ("simulated board", 4)
         assert (record["config"], record["lanes"], record["stack_bytes"]) == ("small", 0, None)
         assert 10_000 < record["cycles"] < 30_000
 
@@ -136,7 +142,7 @@ def test_bench_checks_a_known_answer_and_says_where_it_ran(port):
 def test_kat_answers_a_request_and_acvp(port, tmp_path):
     seed = drbg.kat_seed(3)
     (tmp_path / "a.req").write_text(f"count = 3\nseed = {seed.hex()}\n")
-    answers = kemsoc("kat", NAMES[0], tmp_path / "a.req", "--port", port).stdout
+    answers = kemsoc("kat", NAMES[0], tmp_path / "a.req", *reaching(port)).stdout
     ek, dk = ML_KEM_512.key_derive(drbg.Drbg(seed).generate(64))
     assert f"pk = {ek.hex().upper()}\nsk = {dk.hex().upper()}\n" in answers
 
@@ -145,14 +151,14 @@ def test_kat_answers_a_request_and_acvp(port, tmp_path):
     for side in (prompt, results):
         side["testGroups"] = [group for group in side["testGroups"] if group["tgId"] not in (2, 6)]
     (tmp_path / "prompt.json").write_text(json.dumps(prompt))
-    done = kemsoc("kat", "ml-kem", tmp_path / "prompt.json", "--port", port)
+    done = kemsoc("kat", "ml-kem", tmp_path / "prompt.json", *reaching(port))
     assert json.loads(done.stdout) == results
 
 
 def test_keys_from_a_board_work_elsewhere(port, tmp_path):
     def call(operation, *fields, status=0):
         paths = (item for field in fields for item in (f"--{field}", tmp_path / field))
-        return kemsoc(operation, NAMES[1], *paths, "--port", port, status=status).stderr
+        return kemsoc(operation, NAMES[1], *paths, *reaching(port), status=status).stderr
 
     assert "on si/full (a simulated board)" in call("keygen", "pk", "sk")
     ek, dk = (tmp_path / "pk").read_bytes(), (tmp_path / "sk").read_bytes()
@@ -170,9 +176,9 @@ def test_keys_from_a_board_work_elsewhere(port, tmp_path):
 
 
 def test_what_the_board_is_not_is_named(port):
-    lacking = kemsoc("bench", "ntruhrss701", "--port", port, status=2).stderr
+    lacking = kemsoc("bench", "ntruhrss701", *reaching(port), status=2).stderr
     assert "lacks ntruhrss701: it was built with ml-kem-512, " in lacking
-    other = kemsoc("bench", NAMES[0], "--port", port, "--config", "medium", status=2).stderr
+    other = kemsoc("bench", NAMES[0], *reaching(port), "--config", "medium", status=2).stderr
     assert "built with --config small, and not medium" in other
 
 
@@ -210,7 +216,7 @@ def test_the_client_names_an_oversized_frame(port):
         board.call(Command.SEED, bytes(32))
 
 
-@pytest.mark.parametrize("baudrate", [57600, pytest.param(230400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("baudrate", [115200, pytest.param(460800, marks=pytest.mark.slow)])
 def test_a_wrong_baud_rate_is_named_and_the_next_request_works(port, baudrate):
     error = kemsoc("bench", NAMES[0], "--port", port, "--baudrate", baudrate, status=1).stderr
     assert f"at {baudrate} baud" in error and "--baudrate" in error
@@ -345,7 +351,7 @@ def test_a_board_that_fails_its_self_test_does_no_work(monkeypatch):
     patch_function(monkeypatch, "check_first_answers", RETURN_FALSE)
     with boot() as running:
         assert exchange(running.port, frame(0x02, bytes(32)))[3] == Status.SELF_TEST_FAILED
-        error = kemsoc("bench", NAMES[0], "--port", running.port, status=1).stderr
+        error = kemsoc("bench", NAMES[0], *reaching(running.port), status=1).stderr
     assert "failed its self-test" in error
 
 

@@ -8,6 +8,7 @@ import zlib
 import serial
 from kyber_py.ml_kem import ML_KEM_512
 
+from kemsoc.boards.simulation import simulated
 from kemsoc.host.serial.board_client import BoardClient
 from kemsoc.host.serial.serial_line import open_line
 
@@ -26,7 +27,7 @@ def frame(code, payload=b"", scheme=0, version=1, length=None):
 
 
 def exchange(port, data):
-    with serial.Serial(port, 115200, timeout=PATIENCE) as line:
+    with serial.Serial(port, simulated.BAUDRATE, timeout=PATIENCE) as line:
         line.write(data)
         header = line.read(16)
         return header + line.read(int.from_bytes(header[8:12], "little") + 20)
@@ -34,7 +35,7 @@ def exchange(port, data):
 
 @contextlib.contextmanager
 def client(port):
-    with open_line(port, 115200, PATIENCE) as line:
+    with open_line(port, simulated.BAUDRATE, PATIENCE) as line:
         yield BoardClient(line)
 
 
