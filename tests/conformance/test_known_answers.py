@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from coverage_plan import FULL_DESIGNS, on_designs, on_sets, shared
+from coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs, on_sets, shared
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES, tailored
@@ -19,7 +19,6 @@ from shared_vectors import vector_path
 
 ENCRYPTION = [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.ENCRYPTION]
 EXPONENTIATION = [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.EXPONENTIATION]
-LONGEST_RUNS = ("frodokem976shake", "frodokem1344shake")
 
 
 def vector_file(name):
@@ -52,11 +51,9 @@ def test_the_native_build_reproduces_the_whole_file_of_an_encryption_scheme(name
         assert {"seed": seed, **native.encryption_answer(scheme, seed, length)} == record.fields
 
 
-@on_designs(
-    {"si/full": [name for name in SCHEMES if name not in LONGEST_RUNS]}, [*KEMS, *ENCRYPTION]
-)
+@on_designs({"si/full": REPRESENTATIVES}, [*KEMS, *ENCRYPTION])
 def test_the_first_record_on_the_soc(chosen, name):
-    """By default, test_alignment.py takes the other couplings and levels through a record."""
+    """By default, test_ceilings.py runs further sets, and test_alignment.py further designs."""
     measured(chosen, name)
 
 

@@ -38,7 +38,7 @@ ONE_PATH = [name for name, s in KEMS.items() if s.family in ("ntru", "ntru_prime
 @on_designs(
     {
         "sw": [HPS, "lightsaber"],
-        "si/hash": ["ntrulpr653", "lightsaber"],
+        "si/hash": ["lightsaber"],
         "si/full": REPRESENTATIVES,
         "mmio/full": [HPS],
         "dma/full": [HPS],

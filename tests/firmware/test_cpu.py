@@ -13,7 +13,7 @@ from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
-from on_soc import numbers, run_firmware
+from on_soc import case, numbers, run_firmware
 
 
 def test_each_instruction_reaches_the_engine_once():
@@ -26,7 +26,7 @@ def test_each_instruction_reaches_the_engine_once():
     assert interrupts > 1000
 
 
-@pytest.mark.parametrize("coupling", ["si", "mmio"])
+@pytest.mark.parametrize("coupling", ["si", case("mmio", quick=False)])
 def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
     scheme, chosen = SCHEMES["ntruhps2048509"], design(coupling)
     record = native.answer(scheme, native.kat_seed(0))

@@ -47,9 +47,8 @@ def check_known_answer(chosen, scheme):
     assert list(measure.sample(subject, 0)) == list(OPERATIONS)
 
 
-@pytest.mark.parametrize(
-    "chosen", [design("zynq-sw"), case(design("zynq"), quick=False)], ids=label
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("chosen", [design("zynq-sw"), design("zynq")], ids=label)
 def test_known_answer_of_each_family(chosen):
     """In one self-test, which is cheaper to build than a program each."""
     # FrodoKEM streams megabytes, and is left to the slow test below.
@@ -60,10 +59,14 @@ def test_known_answer_of_each_family(chosen):
     assert verdicts == [*(f"{scheme.name}: correct" for scheme in schemes), "self-test passed"]
 
 
-@pytest.mark.parametrize("chosen", SOME_DESIGNS[1:], ids=label)
-def test_known_answer_of_ml_kem_through_each_driver(chosen):
-    """`compare` checks NTRU's, below."""
-    check_known_answer(chosen, KEMS["ml-kem-512"])
+@pytest.mark.parametrize(
+    ("chosen", "name"),
+    [(design("zynq-sw"), "ml-kem-512"), (design("zynq"), "ntruhps2048509")],
+    ids=label,
+)
+def test_known_answer_of_another_scheme(chosen, name):
+    """`compare` checks NTRU-HRSS through each driver, below."""
+    check_known_answer(chosen, KEMS[name])
 
 
 @pytest.mark.slow
@@ -94,7 +97,9 @@ def test_counts_branches_and_the_fifos_do_not_depend_on_secrets(chosen):
 
 
 @pytest.mark.parametrize("chosen", SOME_DESIGNS, ids=label)
-@pytest.mark.parametrize("parameters", [timing.NOMINAL, timing.HIGH], ids=["nominal", "high"])
+@pytest.mark.parametrize(
+    "parameters", [timing.NOMINAL, case(timing.HIGH, quick=False)], ids=["nominal", "high"]
+)
 def test_the_formula_brackets_a_run_in_which_everything_takes_its_time(chosen, parameters):
     job = Job(seed=native.kat_seed(0))
     counted = counted_run(chosen)
