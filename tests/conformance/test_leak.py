@@ -92,7 +92,7 @@ def test_a_planted_leak_is_named(kind, what):
 
 @on_sets(
     [name for name, scheme in SCHEMES.items() if scheme.family != "modexp"],
-    quick=["ml-kem-512", HPS, "ees401ep1"],
+    quick=["ml-kem-512", "ees401ep1"],
 )
 def test_only_what_a_scheme_forces_differs(name):
     scheme = SCHEMES[name]
