@@ -19,7 +19,7 @@ _WITH_DRIVERS = {item.name for item in _ALL if item.link and item.link.drivers}
 OFFLOADS = {
     "mul": "polynomial products",
     "hash": "products and hashing",
-    "full": "everything; the CPU moves only keys, ciphertexts and coins",
+    "full": "everything; the CPU only moves keys, ciphertexts and random bytes",
 }
 NO_OFFLOAD = "none"
 TUNED = "tuned"

@@ -104,7 +104,7 @@ def attach(self: Value) -> None:
 
 COUPLING = Coupling(
     name="dma",
-    summary="commands as mmio, payloads by a burst bus master",
+    summary="commands as on MMIO, but a bus master moves the data to and from RAM",
     cpu=Cpu.VEXRISCV,
     link=Link(
         header="dma/link.h",

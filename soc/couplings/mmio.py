@@ -72,7 +72,7 @@ def attach(self: Value) -> None:
 
 COUPLING = Coupling(
     name="mmio",
-    summary="loads and stores to bus registers",
+    summary="memory-mapped I/O: the CPU stores and loads every command and word",
     cpu=Cpu.VEXRISCV,
     link=Link(header="mmio/link.h", sources=("copy.c",)),
     attach=attach,

@@ -13,7 +13,7 @@ def attach(self: Value) -> None:
 
 COUPLING = Coupling(
     name="si",
-    summary="custom instructions",
+    summary="special instructions: commands and data pass through CPU registers",
     cpu=Cpu.VEXRISCV,
     link=Link(header="si/link.h", sources=("copy.c",)),
     attach=attach,
