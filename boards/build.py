@@ -112,7 +112,7 @@ def options_of(request: Request) -> Report:
     }
     if not design.is_zynq:
         return options | {"ram_bytes": request.ram_bytes}
-    return options | ({"driver": design.driver} if design.has_engine else {})
+    return options | ({"driver": design.driver} if design.has_drivers else {})
 
 
 def _write_project(

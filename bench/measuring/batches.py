@@ -50,7 +50,9 @@ def build_simulators(
         if not simulators.is_built(item, variant)
     ]
     zynqs = (
-        replace(simulators.hardware_of(d), driver=TUNED) for d in designs if d.coupling == "zynq"
+        replace(simulators.hardware_of(d), driver=TUNED)
+        for d in designs
+        if d.is_zynq and d.has_engine
     )
     tasks += [
         Task("the Zynq's logic", partial(programs.logic, item))

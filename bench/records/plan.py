@@ -36,7 +36,7 @@ class Run(NamedTuple):
     def fields(self) -> dict[str, str]:
         """The fields and values that identify this run's records."""
         names = ["coupling", "offload", "config", "baseline"]
-        names += ["driver"] * (self.design.coupling == "zynq")
+        names += ["driver"] * self.design.has_drivers
         return {"scheme": self.scheme.name} | {name: getattr(self.design, name) for name in names}
 
 
