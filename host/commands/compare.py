@@ -20,16 +20,6 @@ from kemsoc.soc.design import (
     Design,
 )
 
-_LEVELS = {
-    "mul": "polynomial and matrix products",
-    "hash": "products, hashing and AES",
-    "full": "everything; the CPU only moves keys, ciphertexts and random bytes",
-}
-_COUPLINGS = {
-    "mmio": "memory-mapped I/O: the CPU stores and loads every command and word",
-    "dma": "commands as on MMIO, but a bus master moves the data to and from RAM",
-    "si": "special instructions: commands and data pass through CPU registers",
-}
 _TEXT_COLUMNS = 80
 
 
@@ -68,7 +58,7 @@ def _compare(options: argparse.Namespace) -> None:
     levels = {record["offload"] for record in records}
     _print_meanings(
         "The level says what the engine does in place of the CPU:",
-        {level: text for level, text in _LEVELS.items() if level in levels},
+        {level: text for level, text in OFFLOADS.items() if level in levels},
     )
     baseline = f"software with {options.baseline} products"
     if measured:
@@ -98,14 +88,14 @@ def _couplings_in(records: Sequence[Record]) -> list[str]:
 
 def _print_meanings(heading: str, meanings: dict[str, str]) -> None:
     if meanings:
-        print(heading, *(f"  {name:<6}{text}" for name, text in meanings.items()), sep="\n")
+        print(heading, *(f"  {name:<4}  {text}" for name, text in meanings.items()), sep="\n")
 
 
 def _print_legend(records: Sequence[Record], baseline: str) -> None:
     couplings = _couplings_in(records)
     _print_meanings(
         "The coupling says how the CPU reaches the engine:",
-        {coupling.upper(): _COUPLINGS[coupling] for coupling in couplings},
+        {coupling.upper(): COUPLINGS[coupling] for coupling in couplings},
     )
     sentences = [
         "Cycles are measured on the RTL in Verilator, from call to return with cold caches, and "
