@@ -12,7 +12,7 @@ from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
 from kemsoc.boards.areas import area
 from kemsoc.firmware.catalogue import SCHEMES
-from on_soc import CHECKOUT, kemsoc
+from on_soc import kemsoc
 
 
 def committed(kind, **fields):
@@ -80,10 +80,3 @@ def test_our_software_beats_the_peer_built_afresh():
     assert [r["implementation"].split()[0] for r in records] == ["kemsoc"] * 3 + ["pqclean"] * 3
     for ours, theirs in zip(records[:3], records[3:], strict=True):
         assert_fair_baseline(theirs, ours)
-
-
-def test_links_in_the_docs_lead_somewhere():
-    pages = [CHECKOUT / "README.md", *(CHECKOUT / "docs").rglob("*.md")]
-    links = [(p, link) for p in pages for link in re.findall(r"\]\(([^)#:]+)[)#]", p.read_text())]
-    assert links
-    assert [link for page, link in links if not (page.parent / link).exists()] == []

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from coverage_plan import REPRESENTATIVES, on_designs, on_sets, shared
+from coverage_plan import on_designs, on_sets, shared
 from kemsoc.bench.measuring import leaks
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.bench.workloads import trials
@@ -39,7 +39,7 @@ ONE_PATH = [name for name, s in KEMS.items() if s.family in ("ntru", "ntru_prime
     {
         "sw": [HPS, "lightsaber"],
         "si/hash": ["lightsaber"],
-        "si/full": REPRESENTATIVES,
+        "si/full": [HPS, "ntruhrss701", "ntruhrss701-r1", "sntrup653", "ntrulpr653", "lightsaber"],
         "mmio/full": [HPS],
         "dma/full": [HPS],
     },
