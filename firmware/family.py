@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -22,6 +22,7 @@ VARIABLE = "KEMSOC_FAMILIES"
 DESCRIPTION = "family.py"
 SIZE_LIMIT = 16 * 2**20
 
+_INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*"(.+?)"')
 _C_SUFFIXES = (".c", ".h", ".inc")
 _MAPPINGS = ("sizes", "draws", "defines", "headers", "spare_coins", "stack_bytes", "forced_leaks")
 # The table of schemes holds the length of a draw in 16 bits.
@@ -59,6 +60,19 @@ def c_files(folder: Path) -> dict[str, Path]:
     """Sources and headers, by their path within the folder."""
     found = (path for path in sorted(folder.rglob("[!.]*")) if path.suffix in _C_SUFFIXES)
     return {path.relative_to(folder).as_posix(): path for path in found if path.is_file()}
+
+
+def included_files(sources: Iterable[Path]) -> list[Path]:
+    """What these files include by a path, directly or not. It may lie outside their folder."""
+    found: list[Path] = []
+    unread = list(sources)
+    while unread:
+        source = unread.pop()
+        for name in _INCLUDE.findall(files.read_text(source, SIZE_LIMIT, "source file")):
+            if (path := (source.parent / name).resolve()).is_file() and path not in found:
+                found.append(path)
+                unread.append(path)
+    return found
 
 
 def c_texts(folder: Path) -> dict[str, str]:

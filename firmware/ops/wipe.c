@@ -22,17 +22,32 @@ __attribute__((noinline)) void wipe_stack(size_t length) {
     wipe_blocks(__builtin_alloca(length), length / 32);
 }
 
-#if __has_attribute(zero_call_used_regs)
+/* An exported library may meet a compiler that lacks the attribute, so RISC-V has this in assembly.
+ * The reference on the host promises no erasing. */
+#if defined(__riscv)
+#define ZEROES_REGISTERS
+#define ZERO_REGISTERS()                                                                           \
+    __asm__ volatile(".irp name, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7\n li " \
+                     "\\name, 0\n .endr"                                                           \
+                     :                                                                             \
+                     :                                                                             \
+                     : "t0", "t1", "t2", "t3", "t4", "t5", "t6", "a0", "a1", "a2", "a3", "a4",     \
+                       "a5", "a6", "a7", "memory")
+#else
+/* The empty statement keeps the compiler from dropping a call that seems to do nothing. */
+#define ZERO_REGISTERS() __asm__ volatile("")
+#ifdef PLATFORM_A53
 #define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all")))
 #else
 #define ZEROES_REGISTERS
+#endif
 #endif
 
 /* A leaf that saves no register, so that the array is its whole frame. */
 __attribute__((noinline)) ZEROES_REGISTERS void wipe_stack_top(void) {
     word frame[WIPE_TOP_BYTES / 4];
     wipe_blocks(frame, WIPE_TOP_BYTES / 32);
+    ZERO_REGISTERS();
 }
 
-/* The empty statement keeps the compiler from dropping a call that seems to do nothing. */
-__attribute__((noinline)) ZEROES_REGISTERS void wipe_registers(void) { __asm__ volatile(""); }
+__attribute__((noinline)) ZEROES_REGISTERS void wipe_registers(void) { ZERO_REGISTERS(); }

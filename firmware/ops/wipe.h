@@ -12,8 +12,7 @@ void wipe_stack(size_t length);
 #define WIPE_STACK_FRAME_BYTES 64
 
 /* Zero the first WIPE_TOP_BYTES below the caller's frame, and every register that a callee may
- * leave as it likes. wipe_stack skips a few of those bytes, because its own frame lies there. The
- * registers need GCC 11 or Clang 15. */
+ * leave as it likes. wipe_stack skips a few of those bytes, because its own frame lies there. */
 #define WIPE_TOP_BYTES 160
 void wipe_stack_top(void);
 

@@ -114,7 +114,7 @@ def scheme_digest(scheme: Scheme) -> str:
     """A digest of the scheme's inputs that neither `sources_digest` nor generated files cover."""
     own = family.c_files(scheme.folder) if family.is_users(scheme) else {}
     settings = (scheme_flags(scheme), scheme.sources, scheme.family, list(own))
-    return cache.digest(repr(settings), *own.values())
+    return cache.digest(repr(settings), *own.values(), *family.included_files(own.values()))
 
 
 @contextlib.contextmanager

@@ -111,6 +111,16 @@ def test_a_copy_of_a_built_in_family_uses_its_own_headers_and_edits_are_noticed(
         api.bench("my-newhope512cca")
 
 
+def test_an_edit_of_a_header_outside_the_folder_is_noticed(folder):
+    (folder.parent / "outer.h").write_text('#include "inner.h"\n')
+    edit(folder / "kem.c", "#define ETA 8", '#include "../outer.h"')
+    answers = []
+    for eta in (8, 4):
+        (folder.parent / "inner.h").write_text(f"#define ETA {eta}\n")
+        answers.append(native.answer(find_scheme(NAME), native.kat_seed(0)))
+    assert answers[0]["pk"] != answers[1]["pk"]
+
+
 def test_no_built_in_family_reaches_into_a_familys_folder_by_its_path():
     for built_in in {scheme.folder for scheme in SCHEMES.values()}:
         assert all(
