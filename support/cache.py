@@ -70,7 +70,7 @@ def cached(kind: str, key: str, build: Callable[[Path], None]) -> Path:
     with _cache_errors(), _locked(entry):
         if not _is_whole(entry):
             _build(entry, build)
-            cache_limit.evict(cache_root(), limit)
+            cache_limit.make_room(cache_root(), limit, entry)
     return entry
 
 

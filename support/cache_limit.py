@@ -28,6 +28,10 @@ _UNITS = {"": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 # Locks belong to the process, so it must remember its own claims and keep its threads apart.
 _mutex = threading.Lock()
 _claimed: set[int] = set()
+# By cache and limit, the bytes that this process may add before it sizes the cache again. Other
+# processes add entries too, so it counts on only a share of the limit.
+_known_room: dict[tuple[Path, int], int] = {}
+_SHARES = 64
 _descriptors: dict[tuple[int, int], int] = {}
 
 
@@ -48,8 +52,20 @@ def claim(root: Path, entry: Path) -> None:
         os.utime(entry)
 
 
-def evict(root: Path, limit: int) -> None:
-    """Remove unclaimed entries until the rest fit. Other files under `root` are left alone."""
+def make_room(root: Path, limit: int, added: Path) -> None:
+    """Keep to the limit after adding an entry.
+
+    Sizing a large cache takes longer than many builds, so it is skipped while there is surely room.
+    """
+    room = _known_room.get((root, limit), 0) - _size(added)
+    _known_room[root, limit] = room if room >= 0 else min(_evict(root, limit), limit // _SHARES)
+
+
+def _evict(root: Path, limit: int) -> int:
+    """Remove unclaimed entries until the rest fit, and return the bytes that are then free.
+
+    Other files under `root` are left alone.
+    """
     entries = []
     for manifest in root.glob(f"*/*/{MANIFEST}"):
         # Another process may be evicting too.
@@ -63,6 +79,7 @@ def evict(root: Path, limit: int) -> None:
             break
         if _remove_unless_claimed(root, entry):
             excess -= size
+    return -excess
 
 
 def _remove_unless_claimed(root: Path, entry: Path) -> bool:

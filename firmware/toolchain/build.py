@@ -32,6 +32,9 @@ CODE_FLAGS = (
 OPTIMISATION = ("-O2",)
 WARNINGS = ("-Wall", "-Wextra")
 STRICT = (*WARNINGS, "-Werror")
+# The library keeps its source lines for the profiler and GDB. Its variables would add half again
+# to the time that it takes to compile.
+_LINES_ONLY = "-g1"
 
 Warn = Callable[[str], None] | None
 
@@ -226,7 +229,7 @@ def _kernels(target: Target) -> Path:
     def make(folder: Path) -> None:
         sources = [*kernel_sources(), *sorted(SOURCES.glob("platforms/libc/*.c"))]
         objects = compile_sources(
-            folder, sources, [*OPTIMISATION, *STRICT], "kernel", target=target
+            folder, sources, [*OPTIMISATION, *STRICT, _LINES_ONLY], "kernel", target=target
         )
         archive(folder, "libkernels.a", objects, target)
 
@@ -285,35 +288,36 @@ def _run_linker(
 
 
 def _compile_all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
+    """Put the objects into `folder`. They come from the cache, since many programs share them."""
     write_files(folder, _generated_files(recipe))
-    flags = [*recipe.optimisation, *_design_flags(recipe), *STRICT]
-    target = target_of(recipe.design)
-    compiled = functools.partial(compile_sources, folder, target=target)
-
-    objects = []
-    if not recipe.libraries:
-        for scheme in compiled_schemes(recipe.schemes):
-            own_flags = [*flags, *scheme_flags(scheme)]
-            with blaming_the_user(functools.partial(family.is_users, scheme)):
-                objects += compiled(scheme_sources(scheme), own_flags, f"{scheme.name}.")
-    own = [SOURCES / "platforms" / target.name / "platform.c", Path("kem_schemes.c")]
-    return objects + _shared_objects(recipe, folder) + compiled(own, flags, "support")
-
-
-def _shared_objects(recipe: Recipe, folder: Path) -> list[str]:
-    """Copy into `folder` the link and the start-up code, which are the same for every scheme."""
     design, target = recipe.design, target_of(recipe.design)
-    sources = [*_link_sources(design), *sorted(SOURCES.glob(f"platforms/{target.name}/*.S"))]
-    flags = [*recipe.optimisation, *link_flags(design), *STRICT]
-    headers = _generated_files(Recipe(design, [], [], ram_bytes=0))
+    platform = SOURCES / "platforms" / target.name
 
-    def make(entry: Path) -> None:
-        write_files(entry, headers)
-        compile_sources(entry, sources, flags, "shared", target=target)
+    def objects(
+        tag: str, sources: Sequence[Path], flags: Sequence[str], schemes: Sequence[Scheme]
+    ) -> list[str]:
+        headers = _generated_files(Recipe(design, schemes, [], ram_bytes=0))
+        flags = [*recipe.optimisation, *flags, *STRICT]
+        flags += [] if any(map(family.is_users, schemes)) else [_LINES_ONLY]
 
-    key = cache.digest(sources_digest(), compiler_version(target), repr((flags, headers)))
-    objects = sorted(cache.cached("objects", key, make).glob("*.o"))
-    return [Path(shutil.copy(item, folder)).name for item in objects]
+        def make(entry: Path) -> None:
+            write_files(entry, headers)
+            compile_sources(entry, sources, flags, tag, target=target)
+
+        settings = repr((tag, flags, headers, compiler_version(target)))
+        key = cache.digest(sources_digest(), settings, *map(scheme_digest, schemes))
+        found = sorted(cache.cached("objects", key, make).glob("*.o"))
+        return [Path(shutil.copy(item, folder)).name for item in found]
+
+    names, flags = [], _design_flags(recipe)
+    for scheme in [] if recipe.libraries else compiled_schemes(recipe.schemes):
+        with blaming_the_user(functools.partial(family.is_users, scheme)):
+            own_flags = [*flags, *scheme_flags(scheme)]
+            names += objects(f"{scheme.name}.", scheme_sources(scheme), own_flags, recipe.schemes)
+    common = [*_link_sources(design), *sorted(platform.glob("*.S"))]
+    names += objects("link", common, link_flags(design), [])
+    support = [platform / "platform.c", Path("kem_schemes.c")]
+    return names + objects("support", support, flags, recipe.schemes)
 
 
 def section_bytes(design: Design, scheme: Scheme) -> dict[str, int]:

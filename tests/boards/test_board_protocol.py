@@ -11,6 +11,7 @@ import struct
 import subprocess
 import sys
 
+import psutil
 import pytest
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
@@ -94,18 +95,30 @@ def no_self_test(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def port():
+def served():
+    """The port of a board that the module's tests share, and the process of its simulator."""
     arguments = serve_command(*NAMES)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(arguments, **pipes) as server:
         name = server.stdout.readline().strip()
         assert name, server.stderr.read()
-        yield name
+        [simulator] = psutil.Process(server.pid).children()
+        yield name, simulator
+        simulator.resume()
         server.send_signal(signal.SIGTERM)
         printed = server.stderr.read()
     assert "kemsoc si/full, small\nml-kem-512: correct; cycles: keygen" in printed
     assert "self-test passed\n" in printed
     assert not os.path.exists(name)
+
+
+@pytest.fixture
+def port(served):
+    """An idle board takes a whole core, so it is paused while other tests run."""
+    name, simulator = served
+    simulator.resume()
+    yield name
+    simulator.suspend()
 
 
 @pytest.fixture

@@ -15,11 +15,9 @@ from measured import decapsulate, footprint
 
 QUICK = {
     "sw": ["ntru-kem-443", "ml-kem-512", "lightsaber", "r5nd-1cca-5d", "ees401ep1"],
-    "si/mul": ["ntru-kem-443", "ees401ep1"],
-    "si/hash": [
-        *("ntru-kem-443", "ml-kem-512", "newhope512cca"),
-        *("lightsaber", "r5nd-1cca-5d", "ees401ep1"),
-    ],
+    "si/mul": ["ntru-kem-443"],
+    # Below `full`, every level reaches its verdict by the code that `sw` has just tested.
+    "si/hash": ["ml-kem-512", "newhope512cca", "ees401ep1"],
     "si/full": REPRESENTATIVES,
     "dma/hash": ["kyber512-r1"],
     "dma/full": ["ml-kem-512"],
