@@ -115,7 +115,7 @@ def sources_digest() -> str:
 
 def scheme_digest(scheme: Scheme) -> str:
     """A digest of the scheme's inputs that neither `sources_digest` nor generated files cover."""
-    own = family.c_files(scheme.folder) if family.is_users(scheme) else {}
+    own = {} if scheme.folder.is_relative_to(SOURCES) else family.c_files(scheme.folder)
     settings = (scheme_flags(scheme), scheme.sources, scheme.family, list(own))
     return cache.digest(repr(settings), *own.values(), *family.included_files(own.values()))
 
