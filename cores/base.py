@@ -10,7 +10,7 @@ from migen.fhdl.decorators import ModuleTransformer
 from migen.fhdl.tools import list_targets
 
 from kemsoc.isa.encoding import Choice
-from kemsoc.isa.table import CORE_UNITS, Unit
+from kemsoc.isa.table import CORE_UNITS, ROOM, Unit
 
 # A Migen expression. Migen has no type annotations.
 Value = Any
@@ -30,6 +30,7 @@ class EngineSpec:
     inverter_width    digits that the inverter modulo 2 and 3 processes in a cycle
     units             the optional units that are built
     butterflies       butterflies that the NTT unit computes in a cycle
+    compact           whether the queues and the register file are the simpler ones of a small FPGA
     """
 
     lanes: int = 32
@@ -38,6 +39,7 @@ class EngineSpec:
     inverter_width: int = 64
     units: frozenset[Unit] = CORE_UNITS
     butterflies: int = 4
+    compact: bool = False
 
     def __post_init__(self) -> None:
         for name, lowest, highest in (
@@ -81,6 +83,16 @@ class EngineSpec:
         """Panel columns processed a cycle. Keccak supplies at most four entries a cycle."""
         fitting = (width for width in (4, 2, 1) if width * ROW_COEFFICIENTS <= self.lanes)
         return next(fitting) if self.has(Unit.MATRIX) else 0
+
+    @property
+    def queue_depth(self) -> int:
+        """Entries in the queues of commands, of the mover's transfers and of the words of `put`."""
+        return ROOM if self.compact else 256
+
+    @property
+    def window(self) -> int:
+        """Commands that the dispatcher holds, whether they are waiting or running."""
+        return 4 if self.compact else 16
 
     @property
     def register_bits(self) -> int:
@@ -150,6 +162,22 @@ class FunctionalUnit(Core):
 
     def busy_until(self, done: Value) -> None:
         self.sync += If(self.start, self.busy.eq(1)).Elif(done, self.busy.eq(0))
+
+
+class PipelinedUnit(FunctionalUnit):
+    """A functional unit that takes a command while it still works on earlier ones.
+
+    accepts     output: a command may start. Once high, it stays high until one does
+    finishes    output: pulses once for each command, in order, when that has had all its effects
+
+    It holds at most three commands, and `busy` is high while it holds any. The dispatcher does not
+    check the registers of these commands against each other, so the unit must.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.accepts = Signal()
+        self.finishes = Signal()
 
 
 class ClearedBy(ModuleTransformer):

@@ -1,23 +1,34 @@
-"""The engine, and its export as a Verilog module with the stock CFU ports."""
+"""The engine, and its export as a Verilog module with the stock CFU ports.
+
+Only an engine with a mover has more ports, which lead to main RAM.
+"""
 
 import functools
 from collections.abc import Iterable
 
 from litex.gen import LiteXContext
 from litex.gen.fhdl import verilog
-from migen import ClockDomain, Signal
+from migen import ClockDomain, If, Signal
 
 from kemsoc.cores.base import ClearedBy, Core, EngineSpec, Value
+from kemsoc.cores.control.command import queued_layout
 from kemsoc.cores.control.port import CommandPort
-from kemsoc.cores.control.wiper import WipeableFifo, Wiper
+from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.datapath import Datapath
 from kemsoc.cores.probes import Probes, probes_of
-from kemsoc.cores.streams.gearbox import WORD_LAYOUT
+from kemsoc.cores.storage.erasing_fifo import ErasingFifo
+from kemsoc.cores.streams.gearbox import DOUBLE_WORD_LAYOUT, WORD_LAYOUT
+from kemsoc.cores.streams.mover import ORDER_LAYOUT, Mover
+from kemsoc.isa import table
 from kemsoc.isa.table import Unit
+
+# The signals of the mover's Wishbone port. `Cfu` has them as ram_NAME.
+RAM_INPUTS = ("dat_r", "ack")
+RAM_OUTPUTS = ("adr", "dat_w", "sel", "cyc", "stb", "we", "cti")
 
 
 class Engine(Core):
-    """The whole engine: the command port, the datapath, the payload FIFOs and the wiper.
+    """The whole engine: the command port, its queues, the datapath, the wiper and any mover.
 
     Instructions enter at `request`, and each is answered once at `response`, in order.
     """
@@ -28,22 +39,45 @@ class Engine(Core):
         self.request = port.request
         self.response = port.response
 
-        self.datapath = datapath = ClearedBy(wiper.busy)(
-            Datapath(spec, port.queue.description, wiper)
-        )
-        self.words_in = WipeableFifo([("data", 64)], wiper.busy, wiper.finishing)
-        self.words_out = WipeableFifo(WORD_LAYOUT, wiper.busy, wiper.finishing)
+        depth = spec.queue_depth
+        self.commands = commands = ErasingFifo("commands", queued_layout(spec), depth, wiper)
+        self.words_in = ErasingFifo("words_in", DOUBLE_WORD_LAYOUT, depth, wiper)
+        self.words_out = ErasingFifo("words_out", WORD_LAYOUT, table.OUTPUT_BYTES // 4, wiper)
+        self.datapath = datapath = ClearedBy(wiper.busy)(Datapath(spec, wiper))
+        units = datapath.units
         self.comb += [
-            port.queue.connect(datapath.commands),
+            port.queue.connect(commands.sink),
+            commands.source.connect(datapath.dispatcher.sink),
             port.payload_in.connect(self.words_in.sink),
-            self.words_in.source.connect(datapath.payload_in),
-            datapath.payload_out.connect(self.words_out.sink, omit={"size"}),
+            self.words_in.source.connect(units["inlet"].sink),
+            units["outlet"].source.connect(self.words_out.sink),
             self.words_out.source.connect(port.payload_out),
-            port.idle.eq(datapath.idle),
-            port.singular.eq(datapath.singular),
+            port.idle.eq(commands.is_empty & datapath.dispatcher.idle),
+            port.has_room.eq(commands.level <= depth - table.ROOM),
+            port.input_room.eq(depth - self.words_in.level),
+            port.is_starved.eq(units["inlet"].is_starved & self.words_in.is_empty),
         ]
-        if spec.has(Unit.NTT):
-            self.comb += port.unreduced.eq(datapath.ntt.unreduced)
+        if "inverter" in units:
+            self.comb += port.singular.eq(units["inverter"].singular)
+        if "ntt" in units:
+            self.comb += port.unreduced.eq(units["ntt"].unreduced)
+        if spec.has(Unit.MOVER):
+            self._add_mover(depth)
+
+    def _add_mover(self, depth: int) -> None:
+        """The mover can share the payload's queues, because `put` and `get` wait for it."""
+        port, words_in, words_out = self.port, self.words_in, self.words_out
+        self.orders = orders = ErasingFifo("orders", ORDER_LAYOUT, depth, self.wiper)
+        self.mover = mover = ClearedBy(self.wiper.busy)(Mover(words_in, words_out))
+        self.comb += [
+            port.orders.connect(orders.sink),
+            orders.source.connect(mover.orders),
+            port.is_moving.eq(mover.busy | ~orders.is_empty),
+            If(orders.level > depth - table.ROOM, port.has_room.eq(0)),
+            If(mover.source.valid, mover.source.connect(words_in.sink, omit={"ready"})),
+            words_out.source.connect(mover.sink, omit={"ready"}),
+            If(mover.sink.ready, words_out.source.ready.eq(1)),
+        ]
 
 
 def cfu_verilog(spec: EngineSpec) -> str:
@@ -78,6 +112,10 @@ def converted_cfu(spec: EngineSpec) -> tuple[Core, Value]:
         "rsp_valid": response.valid,
         "rsp_payload_outputs_0": response.result,
     }
+    if spec.has(Unit.MOVER):
+        inputs |= {"ram_first": engine.port.ram_first, "ram_end": engine.port.ram_end}
+        inputs |= {f"ram_{name}": getattr(engine.mover.bus, name) for name in RAM_INPUTS}
+        outputs |= {f"ram_{name}": getattr(engine.mover.bus, name) for name in RAM_OUTPUTS}
     ports = {name: Signal(len(s), name_override=name) for name, s in (inputs | outputs).items()}
     top.comb += [signal.eq(ports[name]) for name, signal in inputs.items()]
     top.comb += [ports[name].eq(signal) for name, signal in outputs.items()]

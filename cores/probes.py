@@ -8,9 +8,6 @@ from migen import Signal
 from kemsoc.cores.base import FunctionalUnit
 from kemsoc.cores.datapath import Datapath
 
-# These units only pass payload on, so the time that they are busy is the CPU's.
-_RELAYS = ("inlet", "comparator")
-
 
 class Activity(NamedTuple):
     """The signals that tell whether a unit is working.
@@ -25,7 +22,7 @@ class Activity(NamedTuple):
 
 
 class Probes(NamedTuple):
-    """Each unit's activity, and the register file's read and write as (valid, register, row)."""
+    """Each unit's activity, and each bus of the register file as (valid, register, row)."""
 
     units: dict[str, Activity]
     accesses: list[tuple[str, ...]]
@@ -41,10 +38,7 @@ def probes_of(datapath: Datapath, name_of: Callable[[Signal], str]) -> Probes:
             name_of(unit.busy), [(name_of(a), name_of(b)) for a, b in starved + blocked]
         )
 
-    units = {
-        label: activity(label, unit)
-        for label, unit in vars(datapath).items()
-        if isinstance(unit, FunctionalUnit) and label not in _RELAYS
-    }
+    watched = (each.name for each in datapath.declarations if not each.only_relays)
+    units = {label: activity(label, datapath.units[label]) for label in watched}
     ports = datapath.registers.granted_ports
     return Probes(units, [tuple(map(name_of, (p.valid, p.register, p.row))) for p in ports])

@@ -33,6 +33,8 @@ def constants() -> str:
     lines += [
         f"#define ENGINE_MAGIC 0x{table.MAGIC:08X}u",
         f"#define ENGINE_REVISION {table.REVISION}",
+        f"#define ENGINE_OUTPUT_BYTES {table.OUTPUT_BYTES} /* wait in the engine for get */",
+        f"#define ENGINE_MOST_TRANSFERS {table.MOST_TRANSFERS} /* may be open at once */",
     ]
     for kind in table.CHOICES:
         lines += ["", f"/* {kind.__doc__} */", "enum {"]

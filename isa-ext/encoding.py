@@ -1,7 +1,7 @@
 """The types that the instruction table is written in."""
 
 from dataclasses import dataclass
-from enum import Enum, IntEnum
+from enum import Enum, Flag, IntEnum, auto
 
 CUSTOM_0 = 0b0001011
 FUNCTION_ID_BITS = 10
@@ -35,6 +35,39 @@ class Flow(Enum):
     IMMEDIATE = "immediate"
     PAYLOAD = "payload"
     QUEUED = "queued"
+
+
+class Stream(Enum):
+    """Which way a command's `length` bytes go, seen from its first unit."""
+
+    IN = "takes"
+    OUT = "gives"
+
+
+class Hashing(Flag):
+    """What a command does to the running hash, apart from the bytes of its stream."""
+
+    NONE = 0
+    STARTS = auto()
+    ABSORBS = auto()
+    SQUEEZES = auto()
+    ENDS = auto()
+
+
+@dataclass(frozen=True)
+class Effects:
+    """What a queued instruction uses, beside the registers that its fields name.
+
+    runs_on    the functional units that it starts, by the names that they declare
+    stream     the direction of its bytes, if it has any
+    port       the other end of that stream, for an instruction without the field `port`
+    hashing    what it does to the hash
+    """
+
+    runs_on: tuple[str, ...] = ()
+    stream: Stream | None = None
+    port: Choice | None = None
+    hashing: Hashing = Hashing.NONE
 
 
 @dataclass(frozen=True)
@@ -79,6 +112,7 @@ class Instruction:
     units: tuple[Choice, ...] = ()
     returns: bool = False
     needs_ring: bool = False
+    effects: Effects = Effects()
 
     @property
     def function_id(self) -> int:

@@ -4,17 +4,26 @@ Released encodings never change. New behaviour takes a free function id, a free 
 that are reserved today.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
-from kemsoc.isa.encoding import Choice, Field, Flow, Instruction, Limit
+from kemsoc.isa.encoding import Choice, Effects, Field, Flow, Hashing, Instruction, Limit, Stream
 
 MAGIC = 0x4B454D53  # "KEMS"
-REVISION = 2
+REVISION = 3
 
 # The library's calls issue each instruction with this bit of its function id flipped.
 IN_CALL = 1 << 9
 # These values of funct7 are kept free for users, in every group.
 USERS_FUNCT7 = range(120, 128)
+
+# What every build promises a program that runs ahead of the engine. The engine holds OUTPUT_BYTES
+# for `get` and tracks MOST_TRANSFERS open transfers. The WAITS last at most PATIENCE cycles,
+# and `wait_room` makes room for ROOM commands.
+OUTPUT_BYTES, MOST_TRANSFERS, PATIENCE, ROOM = 2048, 16, 256, 16
+WAITS = ("wait_idle", "wait_room", "wait_payload", "wait_moved")
+# A wipe is answered after this many cycles, even if it has not ended.
+LONGEST_WIPE = 768
 
 # The range of the NTT unit's p, and the smallest n of the NTT and REORDER units.
 SMALLEST_P, LARGEST_P = 2049, 16000
@@ -49,6 +58,7 @@ class Unit(Choice):
     PLACER = 18, "sparse polynomials from secret positions"
     MONTGOMERY = 19, "Montgomery products of numbers of up to 4,096 bits"
     SHA1 = 20, "SHA-1, and MGF1 with it"
+    MOVER = 21, "a bus master that carries payload between main RAM and the engine"
     TABLE_SAMPLER = 23, "sampling by a table of cumulative probabilities"
     MGF1_SHA256 = 28, "MGF1 with SHA-256; only beside the SHA256 unit"
     TRIT_FORMATS = 29, "the formats OCTAL_PAIRS and SIFTED_TRITS"
@@ -78,12 +88,13 @@ class Cause(Choice):
     UNKNOWN_INSTRUCTION = 1, "no such function id, or its unit is not in this build"
     BAD_OPERAND = 2, "a field is out of range, or a reserved bit is set"
     NO_RING = 3, "no ring has been chosen since the last wipe"
-    NOTHING_TO_PUT = 4, "put, but no command awaits payload"
-    NOTHING_TO_GET = 5, "get, but no command will produce payload"
-    TRANSFER_OPEN = 6, "the payload of the previous command has not crossed yet"
+    NOTHING_TO_PUT = 4, "put or send, but the oldest open transfer is not one to the engine"
+    NOTHING_TO_GET = 5, "get or receive, but the oldest open transfer is not one from the engine"
+    TRANSFER_OPEN = 6, "the instruction would have to wait for payload that has not crossed yet"
     HASH_ORDER = 7, "absorbing after squeezing, or hashing before hash_init"
     NO_ROOTS = 8, "no roots have been set since the last wipe"
     INTRUSION = 9, "a call of the library has the engine, and this instruction is not part of it"
+    BAD_BUFFER = 10, "a buffer leaves main RAM, or its length does not suit the transfer"
 
 
 class Modulus(Choice):
@@ -212,6 +223,8 @@ FORMAT = Field("format", 1, 24, 4, choices=tuple(Format))
 PORT = Field("port", 1, 28, 2, choices=tuple(Port))
 SIGNED = Field("is_signed", 1, 30, 1)
 PROPERTY = Field("property", 1, 0, 8)
+ADDRESS = Field("address", 1, 0, 32)
+SIZE = Field("size", 2, 0, 32, minimum=1)
 FUNCTION = Field("function", 1, 0, 8, choices=tuple(Hash))
 N = Field("n", 1, 0, 16, minimum=2, maximum=Limit.CAPACITY)
 KEEP = Field("keep", 1, 0, 2)
@@ -287,24 +300,44 @@ def _control(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> In
     return Instruction(name, 0, funct7, Flow.IMMEDIATE, fields, text, returns=True)
 
 
-def _hash(name: str, funct7: int, fields: tuple[Field, ...], text: str) -> Instruction:
-    return Instruction(name, 3, funct7, Flow.QUEUED, fields, text, HASH_UNITS)
+def _hash(
+    name: str, funct7: int, effects: Effects, fields: tuple[Field, ...], text: str
+) -> Instruction:
+    return Instruction(name, 3, funct7, Flow.QUEUED, fields, text, HASH_UNITS, effects=effects)
 
 
 def _poly(
-    name: str, code: tuple[int, int], fields: tuple[Field, ...], text: str, *units: Unit
+    name: str,
+    code: tuple[int, int],
+    effects: Effects,
+    fields: tuple[Field, ...],
+    text: str,
+    *units: Unit,
 ) -> Instruction:
-    return Instruction(name, *code, Flow.QUEUED, fields, text, units, needs_ring=True)
+    return Instruction(
+        name, *code, Flow.QUEUED, fields, text, units, needs_ring=True, effects=effects
+    )
 
+
+_VECTOR, _MULTIPLIER, _NTT, _MATRIX, _REORDER, _SORTER, _PLACER, _MONTGOMERY = (
+    Effects((unit,))
+    for unit in (
+        *("vector", "multiplier", "ntt", "matrix"),
+        *("reorder", "sorter", "placer", "montgomery_multiplier"),
+    )
+)
+_SAMPLES = Effects(("unpacker",), Stream.IN, Port.HASH)
 
 # fmt: off
 INSTRUCTIONS = (
     _control("identify", 0, (PROPERTY,), "Return one property of this engine; 0 if unknown."),
     _control("status", 1, (), "Return the status word at once."),
-    _control("sync", 2, (), "Wait until every command has ended, then return the status word."),
+    _control("sync", 2, (),
+             "Wait until every command and transfer has ended, then return the status word."),
     _control("wipe", 3, (),
              "Abandon all work, zero all data and forget the ring, the hash and any error. "
-             "Return the status word as it was."),
+             f"Return the status word as it was. If that takes over {LONGEST_WIPE} cycles, which "
+             "needs registers of 2,048, the answer comes then, and the next instruction waits."),
     Instruction("ring", 0, 4, Flow.IMMEDIATE, (N, Q),
                 "Later commands work in Z_q[x]/(x^n - 1). q is a power of two. "
                 "Registers keep their contents."),
@@ -312,161 +345,192 @@ INSTRUCTIONS = (
                 "Later commands work in Z_q[x]/(x^n - x - 1), for an odd q. Only multiply and "
                 "invert then take the modulus Q; a product's a lies within 2^14 - 1 of zero, "
                 "and its sums fit 32 bits.", (Unit.PRIME_RING,)),
+    _control("wait_idle", 6, (),
+             f"Wait for at most {PATIENCE} cycles, so that a loop around this instruction can be "
+             "interrupted. Return 1 once every command, the mover and any wipe have ended, or if a "
+             "transfer is open. Otherwise return 0."),
+    _control("wait_room", 7, (),
+             f"As wait_idle, until the next {ROOM} commands, sends and receives will be answered "
+             "at once. It also returns 1 if the queue may be held up by an open transfer."),
+    _control("wait_payload", 8, (),
+             "As wait_idle, until the puts or gets of the oldest open transfer will wait neither "
+             "for an earlier command nor for the mover. It also returns 1 if there is none."),
+    _control("wait_moved", 9, (),
+             "As wait_idle, until the mover, if there is one, has ended every send and receive."),
 
     Instruction("put", 1, 0, Flow.PAYLOAD, (LOW, HIGH),
-                "Send the next 8 bytes of the open transfer. Bytes beyond its length are ignored."),
+                "Send the next 8 bytes of the oldest open transfer. Bytes beyond its length are "
+                "ignored."),
     Instruction("get", 1, 1, Flow.PAYLOAD, (),
-                "Return the next 4 bytes of the open transfer. Bytes beyond its length are 0.",
-                returns=True),
+                "Return the next 4 bytes of the oldest open transfer. Bytes beyond its length "
+                "are 0.", returns=True),
+    Instruction("send", 1, 2, Flow.PAYLOAD, (ADDRESS, SIZE),
+                "Have the mover put the `size` bytes at `address`, after its earlier transfers. "
+                "They are the rest of the oldest open transfer, or a multiple of 8 bytes of it. "
+                "The instruction does not wait for them to move.", (Unit.MOVER,)),
+    Instruction("receive", 1, 3, Flow.PAYLOAD, (ADDRESS, SIZE),
+                "As send, but the mover gets the bytes and writes them at `address`, behind the "
+                "data cache. A part of a transfer is a multiple of 4 bytes.", (Unit.MOVER,)),
 
-    _poly("load", (2, 0), (D, FORMAT, WIDTH, _LOAD_PORT, COUNT, LENGTH),
+    _poly("load", (2, 0), Effects(("unpacker",), Stream.IN),
+          (D, FORMAT, WIDTH, _LOAD_PORT, COUNT, LENGTH),
           "Take `length` bytes and decode `count` coefficients into d; the rest of d becomes 0. "
           "Missing bytes read as 0 and spare ones are dropped."),
-    _poly("store", (2, 1), (A, _STORE_FORMAT, WIDTH, PORT, COUNT, LENGTH),
+    _poly("store", (2, 1), Effects(("packer",), Stream.OUT),
+          (A, _STORE_FORMAT, WIDTH, PORT, COUNT, LENGTH),
           "Encode `count` coefficients of a, cut or padded with zeros to `length` bytes."),
-    _poly("radix", (2, 2), (LAST_DIGITS, LAST_BYTES, RADIX, LAST_RADIX),
+    _poly("radix", (2, 2), Effects(("radix",)), (LAST_DIGITS, LAST_BYTES, RADIX, LAST_RADIX),
           "Shape later splits and merges. Every digit has the base `radix`, but the very last has "
           "`last_radix`. The last group has `last_digits` digits and `last_bytes` bytes. "
           "A wipe leaves each field at its smallest value.", Unit.RADIX),
-    _poly("split", (2, 3), (D, A, DIGITS, BYTES, HEADS, _LOAD_PORT, GROUP_COUNT, _ANY_LENGTH),
+    _poly("split", (2, 3), Effects(("radix",), Stream.IN),
+          (D, A, DIGITS, BYTES, HEADS, _LOAD_PORT, GROUP_COUNT, _ANY_LENGTH),
           "Decode `groups` numbers. Number g is the next `bytes` bytes, little-endian, and with "
           "`heads` has the unsigned a[g] above them. Its lowest `digits` digits go to d, lowest "
           "first; the rest of d becomes 0. It takes `length` bytes as load does. d differs from a. "
           "Digits beyond n are dropped.", Unit.RADIX),
-    _poly("merge", (2, 4), (D, A, DIGITS, BYTES, PORT, GROUP_COUNT, _ANY_LENGTH),
+    _poly("merge", (2, 4), Effects(("radix",), Stream.OUT),
+          (D, A, DIGITS, BYTES, PORT, GROUP_COUNT, _ANY_LENGTH),
           "The reverse of split. Each `digits` unsigned coefficients of a make a number, whose low "
           "`bytes` bytes go out as in store, and whose next 16 bits become d[g]; the rest of d "
           "becomes 0. Numbers wrap modulo 2^64. d differs from a. Digits beyond n read as 0.",
           Unit.RADIX),
-    _poly("sample_uniform", (2, 5), (D, FIRST_ROW, LAST_ROW, WIDTH, LARGEST, LENGTH),
+    _poly("sample_uniform", (2, 5), replace(_SAMPLES, hashing=Hashing.ENDS),
+          (D, FIRST_ROW, LAST_ROW, WIDTH, LARGEST, LENGTH),
           "Fill d[8 first_row] to d[8 last_row + 7] by rejection, and keep the rest of d. The "
           "candidates are the hash's little-endian fields of `width` bits, each cut to as many "
           "bits as `largest` has; those above `largest` are skipped. It squeezes at most `length` "
           "bytes and reads zeros beyond them. Its duration shows which candidates were skipped. "
           "It ends the hash: hash_init comes next.", Unit.SAMPLER),
-    _poly("sample_binomial", (2, 6), (D, FIRST_ROW, LAST_ROW, WIDTH, LENGTH),
+    _poly("sample_binomial", (2, 6), _SAMPLES, (D, FIRST_ROW, LAST_ROW, WIDTH, LENGTH),
           "Fill d[8 first_row] to d[8 last_row + 7], and keep the rest of d. It squeezes `length` "
           "bytes and decodes them as load does in the format BINOMIAL, but twice as fast.",
           Unit.SAMPLER),
 
-    _hash("hash_init", 0, (FUNCTION,), "Start a new hash. The engine runs one at a time."),
-    _hash("absorb", 1, (_ANY_LENGTH,), "Absorb `length` bytes of payload."),
-    _hash("squeeze", 2, (_ANY_LENGTH,),
+    _hash("hash_init", 0, Effects(("hash",), hashing=Hashing.STARTS), (FUNCTION,),
+          "Start a new hash. The engine runs one at a time."),
+    _hash("absorb", 1, Effects(("hash",), Stream.IN, Port.CPU, Hashing.ABSORBS), (_ANY_LENGTH,),
+          "Absorb `length` bytes of payload."),
+    _hash("squeeze", 2, Effects(("hash",), Stream.OUT, Port.CPU, Hashing.SQUEEZES), (_ANY_LENGTH,),
           "Send the next `length` bytes of output as payload. The first squeeze pads."),
 
-    _poly("multiply", (4, 0), (D, A, B, MODULUS),
+    _poly("multiply", (4, 0), _MULTIPLIER, (D, A, B, MODULUS),
           "d = a * b in the ring. d differs from a and b. "
           "Modulo 3, sums must fit 16 bits, as they do for ternary operands.", Unit.MULTIPLIER),
-    _poly("invert", (4, 1), (D, A, _FIELD_MODULUS),
+    _poly("invert", (4, 1), Effects(("inverter", "prime_inverter")), (D, A, _FIELD_MODULUS),
           "d = 1 / a. Under `ring` that is modulo 2 or 3 and 1 + x + ... + x^(n-1), with "
           "d[n-1] = 0. Under `ring_prime` it is in the ring, modulo 3 or, for centred a, a prime "
           "q. If there is no inverse, d is unspecified. Modulo q needs PRIME_INVERTER, and the "
           "others INVERTER.", Unit.INVERTER, Unit.PRIME_INVERTER),
-    _poly("montgomery_modulus", (4, 40), (A,),
+    _poly("montgomery_modulus", (4, 40), _MONTGOMERY, (A,),
           "Copy the odd modulus m from a. A number is n unsigned 16-bit limbs, lowest first, "
           f"where n is a multiple of {LIMB_STEP} up to {MOST_LIMBS}. The ring's q plays no part.",
           Unit.MONTGOMERY),
-    _poly("montgomery_multiply", (4, 41), (D, A, B, D_PART, B_PART),
+    _poly("montgomery_multiply", (4, 41), _MONTGOMERY, (D, A, B, D_PART, B_PART),
           "d = a * b / 2^(16 n) modulo m, from 0 to m - 1. At least one of a and b is below m. "
           f"A register has room for four numbers: d's starts at coefficient {MOST_LIMBS} d_part "
           f"and b's at {MOST_LIMBS} b_part, and the rest of d is kept. The result is unspecified "
           "unless an odd m was set under this n since the last wipe.", Unit.MONTGOMERY),
-    _poly("convolve", (4, 20), (D, A, B, MODULUS, PRODUCT_ADDS, NEGACYCLIC),
+    _poly("convolve", (4, 20), _MULTIPLIER, (D, A, B, MODULUS, PRODUCT_ADDS, NEGACYCLIC),
           "d = a * b, plus d with `adds`, modulo x^n + 1 with `negacyclic` and else x^n - 1, "
           "whatever the ring's polynomial. d differs from a and b. Modulo 3, sums must fit 16 "
           "bits.", Unit.NEGACYCLIC),
 
-    _poly("scale", (5, 0), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
-    _poly("scale_add", (5, 1), (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
-    _poly("offset", (5, 2), (D, A, FACTOR, MODULUS), "d[i] = factor * a[i] + S"),
-    _poly("prefix", (5, 3), (D, A, FACTOR, MODULUS), "d[i] = factor * (a[0] + ... + a[i])"),
-    _poly("shift", (5, 4), (D, A), "d[0] = S and d[i] = a[i-1]"),
-    _poly("flip", (5, 5), (D, A), "d[i] = -a[i] if S < 0 and i is even, else a[i]"),
-    _poly("select", (5, 6), (D, A, B), "d = b if F is set, else a"),
-    _poly("place", (5, 7), (D, INDEX), "d[index] = S"),
-    _poly("pick", (5, 8), (A, INDEX, FACTOR), "S = factor * a[index]"),
-    _poly("sum", (5, 9), (A, FACTOR), "S = factor * (a[0] + ... + a[n-1])"),
-    _poly("dot", (5, 10), (A, B), "S = a[0] * b[0] + ... + a[n-1] * b[n-1]"),
-    _poly("check_bound", (5, 11), (A, BOUND), "Set F if any a[i] lies outside -bound to bound."),
-    _poly("check_scalar", (5, 12), (VALUE,), "Set F if S differs from `value`."),
-    _poly("constant", (5, 13), (VALUE,), "S = value", Unit.ROUNDING),
-    _poly("scale_high", (5, 14), (D, A, FACTOR),
+    _poly("scale", (5, 0), _VECTOR, (D, A, FACTOR, MODULUS), "d[i] = factor * a[i]"),
+    _poly("scale_add", (5, 1), _VECTOR, (D, A, FACTOR, B, MODULUS), "d[i] = factor * a[i] + b[i]"),
+    _poly("offset", (5, 2), _VECTOR, (D, A, FACTOR, MODULUS), "d[i] = factor * a[i] + S"),
+    _poly("prefix", (5, 3), _VECTOR, (D, A, FACTOR, MODULUS),
+          "d[i] = factor * (a[0] + ... + a[i])"),
+    _poly("shift", (5, 4), _VECTOR, (D, A), "d[0] = S and d[i] = a[i-1]"),
+    _poly("flip", (5, 5), _VECTOR, (D, A), "d[i] = -a[i] if S < 0 and i is even, else a[i]"),
+    _poly("select", (5, 6), Effects(("vector", "comparator")), (D, A, B),
+          "d = b if F is set, else a"),
+    _poly("place", (5, 7), _VECTOR, (D, INDEX), "d[index] = S"),
+    _poly("pick", (5, 8), _VECTOR, (A, INDEX, FACTOR), "S = factor * a[index]"),
+    _poly("sum", (5, 9), _VECTOR, (A, FACTOR), "S = factor * (a[0] + ... + a[n-1])"),
+    _poly("dot", (5, 10), _VECTOR, (A, B), "S = a[0] * b[0] + ... + a[n-1] * b[n-1]"),
+    _poly("check_bound", (5, 11), _VECTOR, (A, BOUND),
+          "Set F if any a[i] lies outside -bound to bound."),
+    _poly("check_scalar", (5, 12), _VECTOR, (VALUE,), "Set F if S differs from `value`."),
+    _poly("constant", (5, 13), _VECTOR, (VALUE,), "S = value", Unit.ROUNDING),
+    _poly("scale_high", (5, 14), _VECTOR, (D, A, FACTOR),
           "d[i] = floor((factor * a[i] + S) / 2^15), from the exact product", Unit.ROUNDING),
-    _poly("reverse", (5, 15), (D, A),
+    _poly("reverse", (5, 15), _REORDER, (D, A),
           "d[i] = a[j], where j is i with its log2(n) bits mirrored. d differs from a.",
           Unit.REORDER),
-    _poly("repeat", (5, 16), (D, A, PERIOD_BITS),
+    _poly("repeat", (5, 16), _REORDER, (D, A, PERIOD_BITS),
           "d[i] = a[i mod 2^period_bits]. The period is at most n, and d differs from a.",
           Unit.REORDER),
-    _poly("tally", (5, 17), (D, A, PERIOD_BITS, CENTRE, THRESHOLD),
+    _poly("tally", (5, 17), _REORDER, (D, A, PERIOD_BITS, CENTRE, THRESHOLD),
           "For i below the period 2^period_bits, d[i] = 1 if the sum of abs(a[j] - centre) over "
           "j = i, i + period, ... is below `threshold`, else 0. The rest of d is unspecified. a is "
           "read as unsigned. The period is at most n, and d differs from a.", Unit.REORDER),
 
-    _poly("sample_table", (5, 24), (D, A, B, ENTRIES),
+    _poly("sample_table", (5, 24), Effects(("table_sampler",)), (D, A, B, ENTRIES),
           "abs(d[i]) counts those of b[0] to b[entries-1] that are below floor(a[i] / 2), and d[i] "
           "is negative if a[i] is odd. a and b are read as unsigned, and `entries` may exceed n. "
           "d differs from b.", Unit.TABLE_SAMPLER),
 
-    _poly("panel_dot", (4, 24), (D, A, SQUEEZES, ROW),
+    _poly("panel_dot", (4, 24), _MATRIX, (D, A, SQUEEZES, ROW),
           "For each k below 8, add M[k][0] * v[0] + ... + M[k][n-1] * v[n-1] to d[8 row + k], and "
           "keep the rest of d, even beyond n. v is a, or with `squeezes` the hash's little-endian "
           "16-bit words. That takes a Keccak hash that has given no output yet, and ends it: "
           "hash_init comes next.", Unit.MATRIX),
-    _poly("panel_outer", (4, 25), (A, B, ADDS, SQUEEZES, ROW),
+    _poly("panel_outer", (4, 25), _MATRIX, (A, B, ADDS, SQUEEZES, ROW),
           "M[k][j] = b[8 row + k] * v[j], plus M[k][j] with `adds`, for k below 8 and j below n. "
           "v is as in panel_dot.", Unit.MATRIX),
-    _poly("panel_load", (4, 26), (A, TILE),
+    _poly("panel_load", (4, 26), _MATRIX, (A, TILE),
           "M[k][8 tile + j] = a[8j + k], for j below n / 8. n is a multiple of 64, and columns "
           "wrap at the capacity.", Unit.MATRIX),
-    _poly("panel_store", (4, 27), (D, TILE),
+    _poly("panel_store", (4, 27), _MATRIX, (D, TILE),
           "The reverse of panel_load: d[8j + k] = M[k][8 tile + j].", Unit.MATRIX),
-    _poly("panel_row", (4, 28), (D, LINE), "d[j] = M[line][j]", Unit.MATRIX),
+    _poly("panel_row", (4, 28), _MATRIX, (D, LINE), "d[j] = M[line][j]", Unit.MATRIX),
 
-    _poly("sort_load", (6, 0), (_KEY_WIDTH, SIGNED, _LOAD_PORT, COUNT, LENGTH),
+    _poly("sort_load", (6, 0), Effects(("unpacker", "sorter"), Stream.IN),
+          (_KEY_WIDTH, SIGNED, _LOAD_PORT, COUNT, LENGTH),
           "Take `length` bytes as `count` little-endian fields of `width` bits. "
           "Each becomes the top of a 32-bit key, signed or unsigned.", Unit.SORTER),
-    _poly("sort_tag", (6, 1), (FIRST, END, KEEP, SET),
+    _poly("sort_tag", (6, 1), _SORTER, (FIRST, END, KEEP, SET),
           "For keys `first` to `end` - 1, the low two bits become (bits & keep) | set.",
           Unit.SORTER),
-    _poly("sort", (6, 2), (D, WIDTH),
+    _poly("sort", (6, 2), _SORTER, (D, WIDTH),
           "Sort the keys, ascending. d[i] is the low `width` bits of key i, sign-extended; "
           "the rest of d becomes 0.", Unit.SORTER),
-    _poly("scatter", (6, 32), (D, A, SHARE, MODULO, ALTERNATES, CANDIDATES, PLUS, MINUS),
+    _poly("scatter", (6, 32), _PLACER, (D, A, SHARE, MODULO, ALTERNATES, CANDIDATES, PLUS, MINUS),
           "Make a sparse ternary d. The first `candidates` coefficients of a, which may be more "
           "than n if a was written under a longer ring, are unsigned numbers w. Each w below "
           "share * n names a position: w mod n with `modulo`, else floor(w / share). Repeats are "
           "skipped. The first `plus` positions become 1 and the next `minus` become -1, or with "
           "`alternates` as many become 1, -1, 1 and so on. The rest of d becomes 0, to the end "
           "of its last row. No address in the engine depends on a.", Unit.PLACER),
-    _poly("distinct", (6, 33), (D, A, SHARE, MODULO, CANDIDATES),
+    _poly("distinct", (6, 33), _PLACER, (D, A, SHARE, MODULO, CANDIDATES),
           "d lists the positions that scatter would find, in the order found and without repeats. "
           "The rest of d becomes 0. No address in the engine depends on a.", Unit.PLACER),
 
-    _poly("roots", (7, 0), (A, PAIRS, P),
+    _poly("roots", (7, 0), _NTT, (A, PAIRS, P),
           "Set the modulus p, and copy the table of roots from a. With m = n, or n / 2 with "
           "`pairs`, a[k] is z^rev(k) for k < m, where z has order 2m modulo p and rev mirrors "
           "log2(m) bits. The table also serves every smaller n.", Unit.NTT),
-    _poly("ntt", (7, 1), (D, A, B, ADDS, WEIGHT),
+    _poly("ntt", (7, 1), _NTT, (D, A, B, ADDS, WEIGHT),
           "d = weight * T(a), plus b with `adds`. Entry i of T(a) is a's value at "
           "z^(2 rev(i) + 1). With `pairs`, entries 2i and 2i + 1 are a modulo "
           "x^2 - z^(2 rev(i) + 1).", Unit.NTT),
-    _poly("ntt_inverse", (7, 2), (D, A, B, ADDS, WEIGHT),
+    _poly("ntt_inverse", (7, 2), _NTT, (D, A, B, ADDS, WEIGHT),
           "d = weight * m * U(a), plus b with `adds`, where U undoes T. So the weight 1 / m gives "
           "the inverse transform.", Unit.NTT),
-    _poly("ntt_multiply", (7, 3), (D, A, B, ADDS),
+    _poly("ntt_multiply", (7, 3), _NTT, (D, A, B, ADDS),
           "d = a * b in the transform domain, plus d with `adds`. a lies from 0 to 2^14 - 1, and "
           f"b from 0 to {LARGEST_P}.", Unit.NTT),
-    _poly("combine", (7, 4), (D, A, B, ADDS, WEIGHT),
+    _poly("combine", (7, 4), _NTT, (D, A, B, ADDS, WEIGHT),
           "d[i] = weight * a[i], plus b[i] with `adds`. a lies from 0 to 2^14 - 1.", Unit.NTT),
-    _poly("reduce", (7, 5), (D, A, SIGNED),
+    _poly("reduce", (7, 5), _NTT, (D, A, SIGNED),
           "d[i] = a[i] modulo p, with a read as signed or unsigned.", Unit.NTT),
-    _poly("compress", (7, 6), (D, A, _COMPRESSED_WIDTH),
+    _poly("compress", (7, 6), _NTT, (D, A, _COMPRESSED_WIDTH),
           "d[i] = floor((2^width * a[i] + floor(p / 2)) / p) mod 2^width. a lies from 0 to "
           "2^14 - 1.", Unit.NTT),
-    _poly("decompress", (7, 7), (D, A, _COMPRESSED_WIDTH),
+    _poly("decompress", (7, 7), _NTT, (D, A, _COMPRESSED_WIDTH),
           "d[i] = floor((p * (a[i] mod 2^width) + 2^(width-1)) / 2^width)", Unit.NTT),
-    _poly("check_reduced", (7, 8), (A,),
+    _poly("check_reduced", (7, 8), _NTT, (A,),
           "Set the status bit `unreduced` if any a[i] lies outside 0 to p - 1. F is not touched.",
           Unit.NTT),
 )
@@ -477,12 +541,7 @@ BY_ID = {instruction.function_id: instruction for instruction in INSTRUCTIONS}
 
 # Other code may issue these during a call of the library, because they cannot change its result
 # unnoticed. A stray put or get gives the call's transfer a word too many, which is refused.
-OPEN_TO_ALL = ("identify", "status", "put", "get")
-
-# These open a transfer, unless their port is HASH. With the port COMPARE, an instruction that would
-# give payload takes it instead.
-TAKES_PAYLOAD = ("load", "sort_load", "split", "absorb")
-GIVES_PAYLOAD = ("store", "merge", "squeeze")
+OPEN_TO_ALL = ("identify", "status", *WAITS, "put", "get")
 
 
 def lookup(function_id: int) -> Instruction | None:
@@ -493,3 +552,22 @@ def lookup(function_id: int) -> Instruction | None:
 def names_in(*units: Unit) -> tuple[str, ...]:
     """The instructions that belong to these units."""
     return tuple(row.name for row in INSTRUCTIONS if set(row.units) & set(units))
+
+
+def names_on(unit: str) -> tuple[str, ...]:
+    """The instructions that the functional unit of this name runs."""
+    return tuple(row.name for row in INSTRUCTIONS if unit in row.effects.runs_on)
+
+
+def port_of(row: Instruction, fields: Mapping[str, int]) -> Port | None:
+    """The other end of a command's stream, if it has one."""
+    port = fields.get(PORT.name, row.effects.port)
+    return None if port is None else Port(port)
+
+
+def transfer_of(row: Instruction, fields: Mapping[str, int]) -> Stream | None:
+    """The direction of the payload of the transfer that a command opens, if it opens one."""
+    port = port_of(row, fields)
+    if port in (None, Port.HASH) or not fields[LENGTH.name]:
+        return None
+    return Stream.IN if port is Port.COMPARE else row.effects.stream

@@ -3,11 +3,13 @@
 from pathlib import Path
 
 from litex.soc.interconnect import stream
-from migen import ClockSignal, Instance, ResetSignal
+from migen import ClockSignal, Constant, Instance, ResetSignal
 
 from kemsoc.cores.base import Core, EngineSpec, Value
 from kemsoc.cores.control.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
-from kemsoc.cores.engine import cfu_verilog
+from kemsoc.cores.engine import RAM_INPUTS, RAM_OUTPUTS, cfu_verilog
+from kemsoc.cores.streams.mover import word_bus
+from kemsoc.isa.table import Unit
 from kemsoc.soc.design import CONFIGURATIONS, Design
 
 
@@ -16,12 +18,15 @@ def engine_spec(design: Design) -> EngineSpec:
         lanes=design.lanes,
         capacity=design.capacity,
         inverter_width=CONFIGURATIONS[design.config].inverter_width,
-        units=design.units,
+        units=design.units | ({Unit.MOVER} if design.has_mover else set()),
         butterflies=CONFIGURATIONS[design.config].butterflies,
+        compact=CONFIGURATIONS[design.config].is_compact,
     )
 
 
-def cfu_instance(clock: Value, reset: Value, request: Value, response: Value) -> Instance:
+def cfu_instance(
+    clock: Value, reset: Value, request: Value, response: Value, **more: Value
+) -> Instance:
     """An instance of the Verilog module `Cfu`, which takes `request` and drives `response`."""
     return Instance(
         "Cfu",
@@ -35,20 +40,34 @@ def cfu_instance(clock: Value, reset: Value, request: Value, response: Value) ->
         o_rsp_valid=response.valid,
         i_rsp_ready=response.ready,
         o_rsp_payload_outputs_0=response.result,
+        **more,
     )
 
 
 class Cfu(Core):
-    """The engine inside a SoC. Its Verilog goes into `folder`, and is the same on all couplings."""
+    """The engine inside a SoC. Its Verilog goes into `folder`.
 
-    def __init__(self, platform: Value, design: Design, folder: Path, reset: Value) -> None:
+    With a mover, `bus` is that one's master port, and `ram` has the addresses that it may use.
+    """
+
+    def __init__(
+        self, platform: Value, design: Design, folder: Path, reset: Value, ram: range
+    ) -> None:
         self.request = request = stream.Endpoint(REQUEST_LAYOUT)
         self.response = response = stream.Endpoint(RESPONSE_LAYOUT)
 
         source = folder / "Cfu.v"
         source.write_text(cfu_verilog(engine_spec(design)))
         platform.add_source(str(source))
-        self.specials += cfu_instance(ClockSignal(), ResetSignal() | reset, request, response)
+        ports = {}
+        if design.has_mover:
+            self.bus = bus = word_bus(bursting=True)
+            ports = {"i_ram_first": Constant(ram.start, 32), "i_ram_end": Constant(ram.stop, 32)}
+            ports |= {f"i_ram_{name}": getattr(bus, name) for name in RAM_INPUTS}
+            ports |= {f"o_ram_{name}": getattr(bus, name) for name in RAM_OUTPUTS}
+        self.specials += cfu_instance(
+            ClockSignal(), ResetSignal() | reset, request, response, **ports
+        )
 
     def connect_cpu(self, bus: Value) -> list[Value]:
         return [

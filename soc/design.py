@@ -41,10 +41,11 @@ class Configuration:
     butterflies: int
     ram_bytes: int
     made_for: str
+    is_compact: bool = False
 
 
 CONFIGURATIONS = {
-    "small": Configuration(8, 16, 2, 48 * 1024, "a small FPGA"),
+    "small": Configuration(8, 16, 2, 48 * 1024, "a small FPGA", is_compact=True),
     "medium": Configuration(32, 64, 4, 192 * 1024, "an ECP5-85F"),
     "wide": Configuration(768, 64, 8, 512 * 1024, "the ZCU102"),
 }
@@ -70,6 +71,10 @@ class Design:
     @property
     def has_engine(self) -> bool:
         return self.coupling not in _SOFTWARE
+
+    @property
+    def has_mover(self) -> bool:
+        return couplings.BY_NAME[self.coupling].has_mover
 
     @property
     def has_drivers(self) -> bool:

@@ -75,8 +75,11 @@ class KemSoC(SoCCore):
         self._answer_stray_addresses()
 
         if attach := couplings.BY_NAME[design.coupling].attach:
-            self.engine = Cfu(platform, design, folder, reset=self.cpu.reset)
+            ram = range(memory_map.RAM_BASE, memory_map.RAM_BASE + ram_bytes)
+            self.engine = Cfu(platform, design, folder, self.cpu.reset, ram)
             attach(self)
+            if design.has_mover:
+                self.bus.add_master("mover", self.engine.bus)
 
     def cpu_reset(self) -> Value:
         """The reset for a coupling. LiteX's reset register leaves the system reset low."""

@@ -12,13 +12,15 @@ from kemsoc.cores.units.hashes.hash_function import HashFunction
 
 # The command port, the dispatcher, the payload queues and the wiper.
 CONTROL = "engine_control"
-# By the name of a submodule of the datapath, or of its hashers. Others keep their own name.
+# What records call a submodule of the datapath, or of its hash. Others keep their own name.
 _RENAMED = {
     "sponge": "keccak",
-    "hashers": "hash_streams",
+    "hash": "hash_streams",
     "registers": "register_file",
     "dispatcher": CONTROL,
     "inlet": CONTROL,
+    "outlet": CONTROL,
+    "montgomery_multiplier": "big_multiplier",
 }
 
 
@@ -27,9 +29,10 @@ def engine_units(spec: EngineSpec) -> dict[str, str]:
     top, output = converted_cfu(spec)
     datapath, names = top.engine.datapath, output.ns
     modules = [(CONTROL, top), *_children(datapath)]
-    if hasattr(datapath, "hashers"):
+    modules += [child for child in _children(top.engine) if child[0] == "mover"]
+    if "hash" in datapath.units:
         modules += [
-            child for child in _children(datapath.hashers) if isinstance(child[1], HashFunction)
+            child for child in _children(datapath.hash) if isinstance(child[1], HashFunction)
         ]
     # A fragment includes those of its submodules, so the innermost comes last.
     return {

@@ -4,7 +4,7 @@ from migen import Cat, Constant, Signal
 
 from kemsoc.cores.base import EngineSpec, Value, any_of
 from kemsoc.isa import table
-from kemsoc.isa.encoding import Choice, Field, Instruction, Limit
+from kemsoc.isa.encoding import FUNCTION_ID_BITS, Choice, Field, Instruction, Limit
 
 
 def instructions(spec: EngineSpec) -> list[Instruction]:
@@ -87,3 +87,9 @@ class Command:
     def operands(self) -> Value:
         """The operands and the ring as one value, which can be queued or assigned to."""
         return Cat(self.rs1, self.rs2, self.last_index, self.q_mask, *self._ring_kind)
+
+
+def queued_layout(spec: EngineSpec) -> list[tuple[str, int]]:
+    """A command as it waits in the queue."""
+    operands = Command(spec, "unused").operands()
+    return [("function_id", FUNCTION_ID_BITS), ("operands", len(operands))]

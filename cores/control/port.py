@@ -1,58 +1,155 @@
-"""The command port: the only way into and out of the engine."""
+"""The command port: the way into and out of the engine for every instruction."""
 
 from litex.soc.interconnect import stream
-from migen import Case, Cat, If, Mux, Signal
+from migen import Case, Cat, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import Core, EngineSpec, Value, any_of
-from kemsoc.cores.control.command import Command, is_in_call, names
+from kemsoc.cores.control import effects
+from kemsoc.cores.control.command import Command, is_in_call, names, queued_layout
+from kemsoc.cores.control.sequence import SequenceRules
+from kemsoc.cores.control.transfers import Transfers
 from kemsoc.cores.control.validator import Validator
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.streams.gearbox import DOUBLE_WORD_LAYOUT, WORD_LAYOUT
+from kemsoc.cores.streams.mover import ORDER_LAYOUT
 from kemsoc.isa import table
 from kemsoc.isa.encoding import FUNCTION_ID_BITS, Flow
-from kemsoc.isa.table import Cause, Port, Property
+from kemsoc.isa.table import Cause, Property, Unit
 
 REQUEST_LAYOUT = [("function_id", FUNCTION_ID_BITS), ("rs1", 32), ("rs2", 32)]
 RESPONSE_LAYOUT = [("result", 32)]
+# After this many cycles, every flag that lags behind an instruction's effects has caught up.
+_SETTLING_CYCLES = 4
 
 
 class CommandPort(Core):
     """Checks each instruction, queues or executes it, and answers it exactly once and in order.
 
-    request, response    the CFU handshake
-    queue                output stream: commands that passed their checks
-    payload_in           output stream: the words of `put`
-    payload_out          input stream: the words for `get`
-    idle                 input: no command is queued or running
-    singular, unreduced  inputs: the status bits of those names; the second only with the NTT unit
+    request, response      the CFU handshake
+    queue                  output stream: commands that passed their checks
+    orders                 output stream: sends and receives that passed theirs
+    payload_in             output stream: the words of `put`
+    payload_out            input stream: the words for `get`
+    ram_first, ram_end     inputs: the addresses that the mover may use; the end is excluded
+    idle                   input: no command is queued or running
+    is_moving              input: the mover has transfers queued or under way
+    has_room               input: `queue` and `orders` will each take ROOM more without a stall
+    input_room             input: the words that `payload_in` will take without a stall
+    is_starved             input: a running command has used up `payload_in`, and wants more
+    singular, unreduced    inputs: the status bits of those names
 
     The port takes up to one instruction a cycle, and answers in the next cycle unless the
-    instruction has to wait for the queue, for payload, or for a sync or a wipe to finish.
+    instruction has to wait. It waits only for work that is sure to end, so it cannot deadlock:
 
-    A command with payload opens a transfer, and no other command is queued until that payload has
-    crossed. A queued command therefore never waits for a later command, and the port cannot
-    deadlock.
+    - Payload crosses in the order of its commands, and no command waits for a later one. So a `put`
+      or a `get` waits only for commands that have had their payload.
+    - A command waits for a place in the queue only if no open transfer can hold the engine up.
+      Otherwise it is refused.
 
     A call of the library owns the engine from its first instruction to its wipe. Meanwhile the port
     refuses the instructions of other code, and the error that this records makes the call fail.
     """
 
     def __init__(self, spec: EngineSpec, wiper: Wiper) -> None:
-        self.request = request = stream.Endpoint(REQUEST_LAYOUT)
+        self.request = stream.Endpoint(REQUEST_LAYOUT)
         self.response = response = stream.Endpoint(RESPONSE_LAYOUT)
-        self.payload_in = stream.Endpoint([("data", 64)])
-        self.payload_out = stream.Endpoint([("data", 32)])
-        self.idle = Signal()
-        self.singular = Signal()
+        self.queue = stream.Endpoint(queued_layout(spec))
+        self.orders = stream.Endpoint(ORDER_LAYOUT)
+        self.payload_in = stream.Endpoint(DOUBLE_WORD_LAYOUT)
+        self.payload_out = stream.Endpoint(WORD_LAYOUT)
+        self.ram_first, self.ram_end = Signal(32), Signal(32)
+        self.idle, self.is_moving, self.has_room = Signal(), Signal(), Signal()
+        self.input_room, self.is_starved = Signal(max=spec.queue_depth + 1), Signal()
+        self.singular, self.unreduced = Signal(), Signal()
+
         self._slot = slot = Command(spec, "slot")
-        self.queue = stream.Endpoint(
-            [("function_id", FUNCTION_ID_BITS), ("operands", len(slot.operands()))]
+        self._answered = answered = self.wire("answered", 1, response.valid & response.ready)
+        held, function_id, queued, in_call = self._hold_instruction()
+
+        # Effects happen as the answer leaves, and only if the instruction is not refused.
+        self._accepted = accepted = Signal()
+        self._wiped = Signal(name="wiped")
+        intrudes, takes_over = self._track_owner(held, in_call)
+        wipes = self.wire("wipes", 1, slot.is_("wipe") & ~intrudes)
+        self.comb += self._wiped.eq(answered & wipes | takes_over)
+        self.sequence = sequence = SequenceRules(slot, accepted, self._wiped)
+        self.transfers = transfers = Transfers(wiper)
+        self.validator = Validator(slot, sequence.n)
+        sends = self.wire("sends", 1, slot.is_("put", "send"))
+        receives = self.wire("receives", 1, slot.is_("get", "receive"))
+        opens = self._move_payload()
+
+        # It is enough to look at the transfers once a full queue has made a command wait.
+        is_jammed = self.register(
+            "is_jammed",
+            1,
+            transfers.holds_up & ~self.queue.ready & self._has_waited(_SETTLING_CYCLES) & ~answered,
+        )
+        refusals = {
+            Cause.UNKNOWN_INSTRUCTION: slot.is_(*slot.selected) == 0,
+            Cause.INTRUSION: intrudes,
+            Cause.TRANSFER_OPEN: (queued & is_jammed)
+            | (opens & transfers.is_full)
+            | (slot.is_("sync") & transfers.is_open),
+            Cause.NO_RING: sequence.lacks_ring,
+            Cause.BAD_OPERAND: self.validator.bad_operand,
+            Cause.NOTHING_TO_PUT: sends & ~transfers.putting,
+            Cause.NOTHING_TO_GET: receives & ~transfers.getting,
+            Cause.HASH_ORDER: sequence.breaks_hash,
+            Cause.NO_ROOTS: sequence.lacks_roots,
+            Cause.BAD_BUFFER: self._check_buffer() if spec.has(Unit.MOVER) else Constant(0, 1),
+        }
+        cause = Signal(max=max(refusals) + 1)
+        self.comb += [If(fault, cause.eq(int(why))) for why, fault in reversed(refusals.items())]
+        self.comb += accepted.eq(answered & (any_of(list(refusals.values())) == 0))
+
+        wipe_started = Signal()
+        is_quiet = self.idle & ~self.is_moving & ~self.queue.valid & ~self.orders.valid
+        settled = self.register("settled", 1, is_quiet)
+        is_done_waiting = self._wait(settled, wiper)
+        # An interrupt must not wait for the whole of a long wipe.
+        may_pass_wipe = slot.is_(*table.WAITS) | (
+            wipe_started & self._has_waited(table.LONGEST_WIPE)
+        )
+        waiting = [
+            queued & ~self.queue.ready & ~is_jammed,
+            (sends | receives) & transfers.is_turning,
+            slot.is_("put") & transfers.putting & (self.is_moving | ~self.payload_in.ready),
+            slot.is_("get") & transfers.getting & (self.is_moving | ~self.payload_out.valid),
+            slot.is_("send", "receive") & ~(self._buffer_is_checked & self.orders.ready),
+            slot.is_("sync") & ~transfers.is_open & ~settled,
+            slot.is_(*table.WAITS) & ~is_done_waiting & ~self._has_waited(table.PATIENCE),
+            wipes & ~wipe_started,
+            takes_over,
+            wiper.busy & ~may_pass_wipe,
+        ]
+        self.comb += [
+            response.valid.eq(held & (any_of(waiting) == 0)),
+            wiper.start.eq((held & wipes & ~wipe_started | takes_over) & ~wiper.busy),
+        ]
+        self.sync += If(answered | takes_over, wipe_started.eq(0)).Elif(
+            wiper.start, wipe_started.eq(1)
         )
 
-        # Hold one instruction until it is answered.
+        is_empty = slot.is_("absorb", "squeeze") & (slot[table.LENGTH] == 0)
+        self.comb += [
+            self.queue.valid.eq(accepted & queued & ~is_empty),
+            self.queue.function_id.eq(function_id),
+            self.queue.operands.eq(slot.operands()),
+        ]
+        status = self._status(function_id, cause, settled, wipe_started)
+        self._answer(spec, status, is_done_waiting)
+
+    def _hold_instruction(self) -> tuple[Signal, Signal, Signal, Signal]:
+        """Keep one instruction until it is answered, and count the cycles that it has waited.
+
+        Return whether there is one, its function id, whether it is queued, and whether it is part
+        of a call.
+        """
+        request, slot, answered = self.request, self._slot, self._answered
         held = Signal()
         function_id = Signal(FUNCTION_ID_BITS)
         queued, in_call = Signal(), Signal()
-        answered = self.wire("answered", 1, response.valid & response.ready)
         vacant = self.wire("vacant", 1, ~held | answered)
         queued_rows = [row for row in slot.instructions if row.flow is Flow.QUEUED]
         # VexRiscv issues an accepted command again if it stalls while ready is low.
@@ -70,76 +167,16 @@ class CommandPort(Core):
                 slot.rs2.eq(request.rs2),
             ),
         )
+        self._waited = waited = Signal(table.LONGEST_WIPE.bit_length() + 1, name="waited")
+        self._vacant = vacant
+        self.sync += If(vacant, waited.eq(0)).Elif(~waited[-1], waited.eq(waited + 1))
+        self._buffer_is_checked = self._has_waited(2)
+        return held, function_id, queued, in_call
 
-        # Effects happen as the answer leaves, and only if the instruction is not refused.
-        self._accepted = accepted = Signal()
-        self._wiped = Signal(name="wiped")
-        intrudes, takes_over = self._track_owner(held, in_call, answered)
-        wipes = self.wire("wipes", 1, slot.is_("wipe") & ~intrudes)
-        self.comb += self._wiped.eq(answered & wipes | takes_over)
-        n = self._track_ring()
-        putting, getting = self._track_transfer()
-        hash_fault = self._track_hash()
-        is_open = self.wire("is_open", 1, putting | getting)
+    def _has_waited(self, cycles: int) -> Signal:
+        return self.register("has_waited", 1, ~self._vacant & (self._waited >= cycles - 1))
 
-        self.validator = Validator(slot, n)
-        needs_ring = slot.is_(*(row.name for row in slot.instructions if row.needs_ring))
-        refusals = {
-            Cause.UNKNOWN_INSTRUCTION: slot.is_(*slot.selected) == 0,
-            Cause.INTRUSION: intrudes,
-            Cause.TRANSFER_OPEN: is_open
-            & (queued | slot.is_("sync", "ring", "ring_prime", "wipe")),
-            Cause.NO_RING: needs_ring & (n == 0),
-            Cause.BAD_OPERAND: self.validator.bad_operand,
-            Cause.NOTHING_TO_PUT: slot.is_("put") & ~putting,
-            Cause.NOTHING_TO_GET: slot.is_("get") & ~getting,
-            Cause.HASH_ORDER: hash_fault,
-        }
-        if spec.has(table.Unit.NTT):
-            refusals[Cause.NO_ROOTS] = self._track_roots()
-        cause = Signal(max=max(refusals) + 1)
-        self.comb += [If(fault, cause.eq(int(why))) for why, fault in reversed(refusals.items())]
-        self.comb += accepted.eq(answered & (any_of(list(refusals.values())) == 0))
-
-        # Wait only for things that are sure to happen.
-        wipe_started = Signal()
-        settled = self.register("settled", 1, self.idle & ~self.queue.valid)
-        waiting = [
-            queued & ~is_open & ~self.queue.ready,
-            slot.is_("put") & putting & ~self.payload_in.ready,
-            slot.is_("get") & getting & ~self.payload_out.valid,
-            slot.is_("sync") & ~is_open & ~settled,
-            wipes & ~wipe_started,
-            takes_over,
-            wiper.busy,
-        ]
-        self.comb += [
-            response.valid.eq(held & (any_of(waiting) == 0)),
-            wiper.start.eq((held & wipes & ~wipe_started | takes_over) & ~wiper.busy),
-        ]
-        self.sync += If(answered | takes_over, wipe_started.eq(0)).Elif(
-            wiper.start, wipe_started.eq(1)
-        )
-
-        is_empty = slot.is_("absorb", "squeeze") & (slot[table.LENGTH] == 0)
-        self.comb += [
-            self.queue.valid.eq(accepted & queued & ~is_empty),
-            self.queue.function_id.eq(function_id),
-            self.queue.operands.eq(slot.operands()),
-        ]
-
-        # A wipe returns the status from before it, so keep the bits that it clears in the datapath.
-        is_current = ~wipe_started | self._wiped
-        self._was_singular = self.register("was_singular", 1, self.singular, when=is_current)
-        self._verdicts = {table.STATUS_SINGULAR: self._was_singular}
-        if spec.has(table.Unit.NTT):
-            self.unreduced = Signal()
-            self._verdicts[table.STATUS_UNREDUCED] = self.register(
-                "was_unreduced", 1, self.unreduced, when=is_current
-            )
-        self._answer(spec, function_id, cause, answered, is_open, getting, settled)
-
-    def _track_owner(self, held: Value, in_call: Value, answered: Value) -> tuple[Value, Value]:
+    def _track_owner(self, held: Value, in_call: Value) -> tuple[Value, Value]:
         """Return whether this instruction intrudes on a call, and whether a wipe must precede it.
 
         A call starts from a wiped engine, because a flag F left by other code would change its
@@ -149,124 +186,114 @@ class CommandPort(Core):
         owned, used = Signal(name="owned"), Signal(name="used")
         guarded = (name for name in slot.selected if name not in table.OPEN_TO_ALL)
         is_guarded = self.wire("is_guarded", 1, slot.is_(*guarded))
-        only_reads = self._accepted & slot.is_("identify", "status")
+        only_reads = self._accepted & slot.is_("identify", "status", *table.WAITS)
         self.sync += If(self._wiped, owned.eq(0), used.eq(0)).Elif(
-            answered, If(in_call & is_guarded, owned.eq(1)), If(~only_reads, used.eq(1))
+            self._answered, If(in_call & is_guarded, owned.eq(1)), If(~only_reads, used.eq(1))
         )
         return (
             self.wire("intrudes", 1, is_guarded & owned & ~in_call),
             self.wire("takes_over", 1, held & is_guarded & in_call & used & ~owned),
         )
 
-    def _track_ring(self) -> Signal:
-        """Keep the current ring, and return its n: 0 while there is none."""
-        slot = self._slot
-        n = Signal(slot.spec.index_bits + 1)
-        chosen = self._accepted & slot.is_("ring", "ring_prime")
-        if slot.spec.has(table.Unit.PRIME_RING):
-            self.sync += If(chosen, slot.is_prime.eq(slot.is_("ring_prime")))
-        self.sync += If(self._wiped, n.eq(0)).Elif(
-            chosen,
-            n.eq(slot[table.N]),
-            slot.last_index.eq(slot[table.N] - 1),
-            slot.q_mask.eq(slot[table.Q] - 1),
-        )
-        return n
-
-    def _track_transfer(self) -> tuple[Signal, Signal]:
-        """Count the payload that has yet to cross; return whether puts and gets are due."""
-        slot = self._slot
-        putting, getting = Signal(name="putting"), Signal(name="getting")
-        left = Signal(table.LENGTH.bits)
-        answered = self.response.valid & self.response.ready
+    def _move_payload(self) -> Value:
+        """Open transfers, and pass on their payload. Return whether this instruction opens one."""
+        slot, transfers, orders = self._slot, self.transfers, self.orders
+        takes = self.wire("takes", 1, effects.takes_payload(slot))
+        gives = self.wire("gives", 1, effects.gives_payload(slot))
+        # Nothing else can refuse a put or a get, so these need not wait for all the checks.
+        puts = self.wire("puts", 1, self._answered & slot.is_("put") & transfers.putting)
+        gets = self.wire("gets", 1, self._answered & slot.is_("get") & transfers.getting)
+        has_buffer = slot.is_("send", "receive")
         self.comb += [
-            self.payload_in.valid.eq(answered & slot.is_("put") & putting),
+            transfers.opens_in.eq(self._accepted & takes),
+            transfers.opens_out.eq(self._accepted & gives),
+            transfers.length.eq(slot[table.LENGTH]),
+            transfers.crosses.eq(puts | gets | orders.valid),
+            transfers.step.eq(Mux(has_buffer, orders.size, Mux(slot.is_("put"), 8, 4))),
+            self.payload_in.valid.eq(puts),
             self.payload_in.data.eq(Cat(slot.rs1, slot.rs2)),
-            self.payload_out.ready.eq(answered & slot.is_("get") & getting),
+            self.payload_out.ready.eq(gets),
+            orders.valid.eq(self._accepted & has_buffer),
+            orders.is_send.eq(slot.is_("send")),
+            orders.address.eq(slot[table.ADDRESS]),
+            orders.size.eq(slot[table.SIZE]),
         ]
-        has_bytes, has_port = slot[table.LENGTH] != 0, slot.having(table.PORT)
-        opens = self.wire("opens", 1, has_bytes & (~has_port | slot.chooses(table.PORT, Port.CPU)))
-        compares = has_bytes & has_port & slot.chooses(table.PORT, Port.COMPARE)
-        self.sync += [
-            If(~putting & ~getting, left.eq(slot[table.LENGTH])),
-            If(self._accepted & slot.is_(*table.TAKES_PAYLOAD), putting.eq(opens)),
-            If(
-                self._accepted & slot.is_(*table.GIVES_PAYLOAD),
-                getting.eq(opens),
-                putting.eq(compares),
-            ),
-            If(self.payload_in.valid, left.eq(left - 8), putting.eq(left > 8)),
-            If(self.payload_out.ready, left.eq(left - 4), getting.eq(left > 4)),
-            If(self._wiped, putting.eq(0), getting.eq(0)),
-        ]
-        return putting, getting
+        return takes | gives
 
-    def _track_hash(self) -> Value:
-        """Follow the hash's phase; return whether this instruction is out of order."""
-        slot = self._slot
-        started, absorbing = Signal(), Signal()
-        on_hash = slot[table.PORT] == int(Port.HASH)
-        absorbs = slot.is_("absorb") | (slot.is_("store", "merge") & on_hash)
-        always_squeezes = slot.is_("squeeze", *table.names_in(table.Unit.SAMPLER))
-        squeezes = always_squeezes | (slot.is_("load", "sort_load", "split") & on_hash)
-        self.sync += [
-            If(self._accepted & slot.is_("hash_init"), started.eq(1), absorbing.eq(1)),
-            If(self._accepted & squeezes, absorbing.eq(0)),
-            If(self._wiped, started.eq(0), absorbing.eq(0)),
-        ]
-        if slot.spec.has(table.Unit.SAMPLER):
-            self.sync += If(self._accepted & slot.is_("sample_uniform"), started.eq(0))
-        fault = (absorbs & ~absorbing) | (squeezes & ~started)
-        if slot.spec.has(table.Unit.MATRIX):
-            streams = slot.having(table.SQUEEZES) & slot[table.SQUEEZES]
-            is_sponge = any_of([slot[table.FUNCTION] == int(member) for member in table.SPONGES])
-            is_sponge = self.register(
-                "is_sponge", 1, is_sponge, when=self._accepted & slot.is_("hash_init")
-            )
-            self.sync += If(self._accepted & streams, started.eq(0), absorbing.eq(0))
-            fault |= streams & ~(absorbing & is_sponge)
-        return self.wire("hash_fault", 1, fault)
+    def _check_buffer(self) -> Value:
+        """Return whether this is a send or a receive that must be refused, after two cycles.
 
-    def _track_roots(self) -> Value:
-        """Return whether this instruction needs roots and there are none."""
-        slot, has_roots = self._slot, Signal(name="has_roots")
-        self.sync += If(self._wiped, has_roots.eq(0)).Elif(
-            self._accepted & slot.is_("roots"), has_roots.eq(1)
+        After one refusal, all are refused until a wipe. A later buffer could otherwise take the
+        place of the refused one, and get bytes that were not meant for it.
+        """
+        slot, transfers = self._slot, self.transfers
+        address, size, left = slot[table.ADDRESS], slot[table.SIZE], transfers.left
+        end = self.register("end", 33, address + size)
+        is_whole_words = Mux(slot.is_("send"), size[:3], size[:2]) == 0
+        suits = (size == left) | ((size < left) & is_whole_words)
+        has_failed = Signal(name="has_failed")
+        strays = (address < self.ram_first) | (end > self.ram_end)
+        is_bad = self.register("is_bad", 1, has_failed | strays | ~suits)
+        # The check must have seen the transfer that is now the oldest.
+        self._buffer_is_checked &= ~self.delay("was_turning", transfers.is_turning)
+        refuses = self.wire("refuses", 1, slot.is_("send", "receive") & is_bad)
+        self.sync += If(self._wiped, has_failed.eq(0)).Elif(
+            self._answered & refuses, has_failed.eq(1)
         )
-        users = (name for name in table.names_in(table.Unit.NTT) if name != "roots")
-        return slot.is_(*users) & ~has_roots
+        return refuses
 
-    def _answer(
-        self,
-        spec: EngineSpec,
-        function_id: Signal,
-        cause: Signal,
-        answered: Signal,
-        is_open: Signal,
-        getting: Signal,
-        settled: Signal,
-    ) -> None:
-        """Record the first error, and select the instruction's result."""
+    def _wait(self, settled: Value, wiper: Wiper) -> Signal:
+        """Return whether a wait may answer 1. A condition that cannot come true counts as true."""
+        transfers = self.transfers
+        words = self.wire("words_left", len(transfers.left) + 1, transfers.left + 7)[3:]
+        can_put = (words <= self.input_room) | self.is_starved
+        flows = Mux(transfers.putting, can_put, self.payload_out.valid) & ~transfers.is_turning
+        is_stuck = transfers.holds_up & self._has_waited(_SETTLING_CYCLES)
+        conditions = {
+            "wait_idle": (settled & ~wiper.busy) | transfers.is_open,
+            "wait_room": self.has_room | is_stuck,
+            "wait_payload": (flows & ~self.is_moving) | ~transfers.is_open,
+            "wait_moved": ~self.is_moving,
+        }
+        chosen = any_of([self._slot.is_(name) & holds for name, holds in conditions.items()])
+        holds = Signal(name="condition_holds")
+        # The answer must not change once it is offered.
+        self.sync += If(self._vacant, holds.eq(0)).Elif(~self.response.valid, holds.eq(chosen))
+        return holds
+
+    def _status(self, function_id: Signal, cause: Signal, settled: Value, wiping: Value) -> Signal:
+        """Record the first error, and return the status word."""
         slot = self._slot
         first_cause, culprit = Signal.like(cause), Signal.like(function_id)
         self.sync += If(self._wiped, first_cause.eq(0), culprit.eq(0)).Elif(
-            answered & (first_cause == 0),
+            self._answered & (first_cause == 0),
             first_cause.eq(cause),
             culprit.eq(Mux(cause != 0, function_id, 0)),
         )
 
+        # A wipe returns the status from before it, so keep the bits that it clears.
+        def kept(name: str, value: Value) -> Signal:
+            return self.register(name, 1, value, when=~wiping | self._wiped)
+
+        is_open = self.transfers.is_open | self.is_moving
+        is_open = self.wire("is_open", 1, Mux(wiping, kept("was_open", is_open), is_open))
         # A sync or wipe that cuts a transfer short reports that in its own answer.
         cuts = self.wire("cuts", 1, is_open & slot.is_("sync", "wipe") & (first_cause == 0))
         parts = {
             table.STATUS_CAUSE: Mux(cuts, int(Cause.TRANSFER_OPEN), first_cause),
             table.STATUS_BUSY: ~settled & slot.is_("status"),
             table.STATUS_OPEN: is_open,
-            **self._verdicts,
+            table.STATUS_SINGULAR: kept("was_singular", self.singular),
+            table.STATUS_UNREDUCED: kept("was_unreduced", self.unreduced),
             table.STATUS_CULPRIT: Mux(cuts, function_id, culprit),
         }
         status = Signal(32)
         self.comb += [status[f.lsb : f.lsb + f.bits].eq(value) for f, value in parts.items()]
+        return status
 
+    def _answer(self, spec: EngineSpec, status: Signal, is_done_waiting: Signal) -> None:
+        """Select the instruction's result."""
+        slot, result = self._slot, self.response.result
         properties = {
             Property.MAGIC: table.MAGIC,
             Property.REVISION: table.REVISION,
@@ -275,12 +302,12 @@ class CommandPort(Core):
             Property.REGISTERS: spec.registers,
             Property.CAPACITY: spec.capacity,
         }
-        if spec.has(table.Unit.NTT):
+        if spec.has(Unit.NTT):
             properties[Property.BUTTERFLIES] = spec.butterflies
-        result = self.response.result
         self.comb += (
-            If(slot.is_("get") & getting, result.eq(self.payload_out.data))
+            If(slot.is_("get") & self.transfers.getting, result.eq(self.payload_out.data))
             .Elif(slot.is_("status", "sync", "wipe"), result.eq(status))
+            .Elif(slot.is_(*table.WAITS), result.eq(is_done_waiting))
             .Elif(
                 slot.is_("identify"),
                 Case(slot[table.PROPERTY], {int(k): result.eq(v) for k, v in properties.items()}),

@@ -1,32 +1,26 @@
-"""The sequencer that erases the engine, and a FIFO that it can erase."""
+"""The sequencer that erases the engine."""
 
-from typing import Any
+from migen import If, Signal
 
-from litex.soc.interconnect import stream
-from migen import If, ResetInserter, Signal
-
-from kemsoc.cores.base import Core, EngineSpec
+from kemsoc.cores.base import Core, EngineSpec, Value
 from kemsoc.isa.table import Unit
 
 BANKS = 4
 DEEP_GROUPS = 4
-FIFO_DEPTH = 16
-# Long enough to push zeros through a full FIFO and its output register.
-SHORTEST_SWEEP = FIFO_DEPTH + 4
+# The last row of the shortest sweep, which covers the small memories such as the dispatcher's.
+SHORTEST_SWEEP = 20
 
 
 class Wiper(Core):
     """Erases the engine: holds its flip-flops clear, and sweeps zeros through all its memories.
 
-    start            input: begin a wipe; `busy` rises on the next cycle
-    busy             output: hold every flip-flop of the datapath clear
-    sweeping         output: every memory writes zeros at `row` (of register group `group`)
-    finishing        output: this is the last cycle of `busy`
-    touch            input: a starting command may write up to `touch_row` and `touch_register`
-    touch_deep       input: it also writes a memory that has DEEP_GROUPS words for each row
+    start        input: begin a wipe; `busy` rises on the next cycle
+    busy         output: hold every flip-flop of the datapath clear
+    sweeping     output: every memory writes zeros at `row` (of register group `group`)
+    finishing    output: this is the last cycle of `busy`
 
     A group is one register from each of the BANKS banks. The sweep takes a cycle for each row of
-    each group, up to the highest row and group touched since the last wipe. After a reset it covers
+    each group, up to the highest row and group reached since the last wipe. After a reset it covers
     them all.
     """
 
@@ -39,19 +33,19 @@ class Wiper(Core):
         self.finishing = Signal()
         self.row = Signal(spec.row_bits)
         self.group = Signal(max=groups)
-        self.touch = Signal()
-        self.touch_deep = Signal()
-        self.touch_row = Signal(spec.row_bits)
-        self.touch_register = Signal(spec.register_bits)
+
+        self._touches, self._touches_deep, self._is_held = Signal(), Signal(), Signal()
+        self._touched_row = Signal(spec.row_bits)
+        self._touched_register = Signal(spec.register_bits)
 
         last_row = Signal(spec.row_bits, reset=spec.rows - 1)
         last_group = Signal(max=groups, reset=groups - 1)
-        touch_group = self.touch_register[BANKS.bit_length() - 1 :]
+        touched_group = self._touched_register[BANKS.bit_length() - 1 :]
         self.sync += If(
-            self.touch,
-            If(self.touch_row > last_row, last_row.eq(self.touch_row)),
-            If(touch_group > last_group, last_group.eq(touch_group)),
-            If(self.touch_deep, last_group[:2].eq(DEEP_GROUPS - 1)),
+            self._touches,
+            If(self._touched_row > last_row, last_row.eq(self._touched_row)),
+            If(touched_group > last_group, last_group.eq(touched_group)),
+            If(self._touches_deep, last_group[:2].eq(DEEP_GROUPS - 1)),
         )
 
         # The sweep starts a cycle late, when the write data registers have become zero. It ends
@@ -59,8 +53,8 @@ class Wiper(Core):
         swept = Signal()
         self.sync += [
             If(self.start, self.busy.eq(1)),
-            swept.eq(0),
-            self.finishing.eq(swept),
+            swept.eq(swept & self._is_held),
+            self.finishing.eq(swept & ~self._is_held),
             If(self.busy & ~swept & ~self.finishing, self.sweeping.eq(1)),
             If(
                 self.sweeping,
@@ -79,27 +73,25 @@ class Wiper(Core):
             ),
             If(self.finishing, self.busy.eq(0), last_row.eq(SHORTEST_SWEEP), last_group.eq(0)),
         ]
+        self._reaches: list[tuple[Value, Value]] = []
 
+    def reaches(self, when: Value, row: Value, register: Value = None) -> None:
+        """Say that a command which starts while `when` is high may write up to this row.
 
-class WipeableFifo(Core):
-    """A FIFO that is overwritten with zeros while `wiping` is high, and emptied on `finishing`.
+        If two callers speak of one command, the first one's row counts.
+        """
+        self._reaches.append((when, row))
+        if register is not None:
+            self.comb += self._touched_register.eq(register)
 
-    `wiping` must stay high for at least `depth` + 4 cycles.
-    """
+    def reaches_deep(self, when: Value) -> None:
+        """Say that such a command also writes a memory with DEEP_GROUPS words for each row."""
+        self.comb += self._touches_deep.eq(when)
 
-    def __init__(
-        self, layout: list[Any], wiping: Signal, finishing: Signal, depth: int = FIFO_DEPTH
-    ) -> None:
-        self.sink = stream.Endpoint(layout)
-        self.source = stream.Endpoint(layout)
+    def waits_while(self, condition: Value) -> None:
+        """Make a wipe last for as long as something that erases itself is not done."""
+        self.comb += If(condition, self._is_held.eq(1))
 
-        self.fifo = fifo = ResetInserter()(stream.SyncFIFO(layout, depth, buffered=True))
-        self.level = fifo.level
-        self.comb += [
-            fifo.reset.eq(finishing),
-            fifo.sink.valid.eq(self.sink.valid | wiping),
-            If(~wiping, fifo.sink.payload.eq(self.sink.payload)),
-            self.sink.ready.eq(fifo.sink.ready),
-            fifo.source.connect(self.source, omit={"ready"}),
-            fifo.source.ready.eq(self.source.ready | wiping),
-        ]
+    def do_finalize(self) -> None:
+        for when, row in reversed(self._reaches):
+            self.comb += If(when, self._touches.eq(1), self._touched_row.eq(row))

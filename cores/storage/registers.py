@@ -1,12 +1,15 @@
 """The polynomial registers."""
 
-from migen import Array, Cat, If, Mux, Signal
+from collections.abc import Sequence
+
+from migen import Array, Cat, If, Signal
 from migen.fhdl.specials import READ_FIRST
 
-from kemsoc.cores.base import ROW_BITS, Core, EngineSpec, Value
+from kemsoc.cores.base import ROW_BITS, Core, EngineSpec, Value, any_of
 from kemsoc.cores.control.wiper import BANKS, Wiper
 
 READ_LATENCY = 2
+_BANK_BITS = BANKS.bit_length() - 1
 
 
 class RowPort:
@@ -27,70 +30,108 @@ class RowPort:
     def granted(self) -> Value:
         return self.valid & self.ready
 
+    @property
+    def address(self) -> Value:
+        """The row's place in its bank."""
+        return Cat(self.row, self.register[_BANK_BITS:])
+
+
+Buses = Sequence[Sequence[RowPort]]
+
 
 class RegisterFile(Core):
-    """The polynomial registers, with one read and one write of a row in each cycle.
+    """The polynomial registers, in banks that each read one row and write one in a cycle.
 
-    `readers` and `writers` are in order of priority, so the first of each never stalls. Arbitration
-    does not look at the data, and so leaks no secret.
+    Ports share buses, each of which carries one row a cycle. Buses that want different banks work
+    at once. `readers` and `writers` list the buses, and the ports of each, in order of priority, so
+    the very first port never stalls. Arbitration does not look at the data, and so leaks no secret.
 
-    The banks share one address and add no bandwidth. They let a wipe clear several registers at
-    once.
+    Row r of register k lies in bank (k + r) mod BANKS. Two units that each walk through a register
+    therefore collide once, and are then out of step.
+
+    A read that is granted two cycles after a write on the first bus sees that write. A write on a
+    later bus may have to wait for its bank, and the output `is_behind` is high meanwhile.
     """
 
-    def __init__(
-        self, spec: EngineSpec, readers: list[RowPort], writers: list[RowPort], wiper: Wiper
-    ) -> None:
-        bank_bits = BANKS.bit_length() - 1
-        read = self._arbitrate(spec, readers, "read")
-        write = self._arbitrate(spec, writers, "write")
-        self.granted_ports = (read, write)
-        self.comb += [If(port.valid, write.data.eq(port.data)) for port in reversed(writers)]
-
-        writing = self.delay("writing", write.valid)
-        write_register = self.delay("write_register", write.register)
-        write_row = self.delay("write_row", write.row)
-        write_data = self.delay("write_data", write.data)
-        write_address = self.wire(
-            "write_address",
-            spec.row_bits + spec.register_bits - bank_bits,
-            Mux(
-                wiper.sweeping,
-                Cat(wiper.row, wiper.group),
-                Cat(write_row, write_register[bank_bits:]),
-            ),
-        )
-
-        outputs = []
+    def __init__(self, spec: EngineSpec, readers: Buses, writers: Buses, wiper: Wiper) -> None:
+        self._spec = spec
+        self._readers, self._writers = [], []
         for bank in range(BANKS):
             memory = self.memory(f"bank{bank}", ROW_BITS, spec.rows * spec.registers // BANKS)
-            writer = memory.get_port(write_capable=True, async_read=True)
-            reader = memory.get_port(mode=READ_FIRST)
-            self.specials += writer, reader
+            self._writers.append(memory.get_port(write_capable=True, async_read=True))
+            self._readers.append(memory.get_port(mode=READ_FIRST))
+        self.specials += self._writers, self._readers
+
+        self.granted_ports = (*self._read(readers), *self._write(writers, wiper))
+
+    def _read(self, buses: Buses) -> list[RowPort]:
+        winners: list[tuple[RowPort, Signal]] = []
+        outputs = Array(reader.dat_r for reader in self._readers)
+        for ports in buses:
+            winner, bank = self._arbitrate(ports, "read")
+            self.comb += winner.ready.eq(~self._is_taken(bank, winners))
+            self.sync += winner.data.eq(outputs[self.delay("read_bank", bank)])
+            self.comb += [port.data.eq(winner.data) for port in ports]
+            winners.append((winner, bank))
+        for number, reader in enumerate(self._readers):
+            self._select(number, winners, lambda port, own=reader: own.adr.eq(port.address))
+        return [winner for winner, _ in winners]
+
+    def _write(self, buses: Buses, wiper: Wiper) -> list[RowPort]:
+        """Each bus has a register in which a write waits for its bank."""
+        staged: list[tuple[RowPort, Signal]] = []
+        stalls = []
+        for ports in buses:
+            winner, wanted_bank = self._arbitrate(ports, "write")
+            self.comb += [If(port.valid, winner.data.eq(port.data)) for port in reversed(ports)]
+            stage, bank = RowPort(self._spec, "staged"), Signal(_BANK_BITS, name="staged_bank")
+            stalls.append(self.wire("stalls", 1, stage.valid & self._is_taken(bank, staged)))
+            self.comb += winner.ready.eq(~stalls[-1])
+            parts = ("valid", "register", "row", "data")
+            copies = [getattr(stage, part).eq(getattr(winner, part)) for part in parts]
+            self.sync += If(winner.ready, copies, bank.eq(wanted_bank))
+            staged.append((stage, bank))
+        self.is_behind = self.wire("is_behind", 1, any_of(stalls))
+
+        for number, writer in enumerate(self._writers):
+            self._select(
+                number,
+                staged,
+                lambda port, own=writer: [own.adr.eq(port.address), own.dat_w.eq(port.data)],
+            )
             self.comb += [
-                writer.we.eq(wiper.sweeping | (writing & (write_register[:bank_bits] == bank))),
-                writer.adr.eq(write_address),
-                writer.dat_w.eq(write_data),
-                reader.adr.eq(Cat(read.row, read.register[bank_bits:])),
+                writer.we.eq(wiper.sweeping | self._is_taken(number, staged)),
+                If(wiper.sweeping, writer.adr.eq(Cat(wiper.row, wiper.group))),
             ]
-            outputs.append(reader.dat_r)
+        return [stage for stage, _ in staged]
 
-        read_bank = self.delay("read_bank", read.register[:bank_bits])
-        read_data = self.register("read_data", ROW_BITS, Array(outputs)[read_bank])
-        self.comb += [port.data.eq(read_data) for port in readers]
+    @staticmethod
+    def _is_taken(bank: Value, requests: Sequence[tuple[RowPort, Signal]]) -> Value:
+        return any_of([port.valid & (wanted == bank) for port, wanted in requests])
 
-    def _arbitrate(self, spec: EngineSpec, ports: list[RowPort], name: str) -> RowPort:
-        winner = RowPort(spec, name)
+    def _select(
+        self, bank: int, requests: Sequence[tuple[RowPort, Signal]], connect: Value
+    ) -> None:
+        """Give a bank to the first bus that wants it, or else to the last."""
+        *earlier, (last, _) = requests
+        self.comb += connect(last)
+        for port, wanted in reversed(earlier):
+            self.comb += If(port.valid & (wanted == bank), connect(port))
+
+    def _arbitrate(self, ports: Sequence[RowPort], name: str) -> tuple[RowPort, Signal]:
+        """The request of a bus, and its bank. The caller drives its `ready`."""
+        winner, bank = RowPort(self._spec, name), Signal(_BANK_BITS, name=f"{name}_bank")
         for rank, port in enumerate(ports):
-            ahead = [other.valid for other in ports[:rank]]
-            self.comb += port.ready.eq(Cat(*ahead) == 0 if ahead else 1)
+            is_outranked = any_of([other.valid for other in ports[:rank]])
+            self.comb += port.ready.eq(winner.ready & ~is_outranked)
         self.comb += [
             If(
                 port.valid,
                 winner.valid.eq(1),
                 winner.register.eq(port.register),
                 winner.row.eq(port.row),
+                bank.eq(port.register[:_BANK_BITS] + port.row[:_BANK_BITS]),
             )
             for port in reversed(ports)
         ]
-        return winner
+        return winner, bank

@@ -5,13 +5,15 @@ from migen import If, Signal
 
 from kemsoc.cores.base import FunctionalUnit
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration, Site
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT
+from kemsoc.isa import table
 
 
 class Comparator(FunctionalUnit):
     """Compares the bytes of a store or a merge with payload, for the port COMPARE.
 
-    `encoded` and `expected` are equally long, and both may stall. It takes a word of each in a
+    `sink` and `expected` are equally long, and both may stall. It takes a word of each in a
     cycle and always runs to their end, so its duration does not show where they differ.
 
     `differs` is ORed into the flag F, and only a wipe clears it. The dispatcher also starts this
@@ -20,7 +22,7 @@ class Comparator(FunctionalUnit):
 
     def __init__(self, command: Command) -> None:
         super().__init__()
-        self.encoded = encoded = stream.Endpoint(BYTES_LAYOUT)
+        self.sink = encoded = stream.Endpoint(BYTES_LAYOUT)
         self.expected = expected = stream.Endpoint(BYTES_LAYOUT)
         self.differs = Signal()
 
@@ -31,3 +33,12 @@ class Comparator(FunctionalUnit):
             If(both & encoded.last, self.busy.eq(0)),
             If(both & (encoded.data != expected.data), self.differs.eq(1)),
         ]
+
+
+def _build(site: Site) -> Comparator:
+    comparator = Comparator(site.command)
+    comparator.comb += site.units["vector"].mismatch.eq(comparator.differs)
+    return comparator
+
+
+UNIT = Declaration("comparator", _build, (table.Unit.COMPARATOR,), only_relays=True)

@@ -48,6 +48,7 @@ class Coupling:
     attach                      takes a `KemSoC`, and connects its `engine` to the rest of it
     regions                     what `attach` maps; the simulator reports accesses elsewhere
     uses_custom_instructions    is true if the engine answers the CPU's custom-0 opcode
+    has_mover                   is true if the engine has a bus master to carry its payload
 
     `attach` calls its argument `self`, as a method would. Migen names signals after the object of
     that name, and otherwise after the function.
@@ -60,3 +61,4 @@ class Coupling:
     attach: Callable[[Value], None] | None = None
     regions: tuple[Region, ...] = ()
     uses_custom_instructions: bool = False
+    has_mover: bool = False

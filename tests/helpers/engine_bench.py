@@ -22,7 +22,13 @@ FULL = EngineSpec(units=frozenset(Unit))
 # Every size at its lowest, and without the units whose Verilog is the same at every size.
 _FIXED = {Unit.SHA512, Unit.SHA256, Unit.SHA1, Unit.MGF1_SHA256, Unit.AES, Unit.TRIT_FORMATS}
 SMALLEST = EngineSpec(
-    lanes=8, capacity=256, registers=8, inverter_width=16, units=FULL.units - _FIXED, butterflies=2
+    lanes=8,
+    capacity=256,
+    registers=8,
+    inverter_width=16,
+    units=FULL.units - _FIXED,
+    butterflies=2,
+    compact=True,
 )
 # What NTRU-SVES needs beside its products.
 _SVES_UNITS = {Unit.SHA1, Unit.SHA256, Unit.MGF1_SHA256, Unit.TRIT_FORMATS, Unit.EXTRA_FORMATS}

@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 from kemsoc.isa import table
-from kemsoc.isa.encoding import FUNCTION_ID_BITS, Flow, Limit
+from kemsoc.isa.encoding import FUNCTION_ID_BITS, Flow, Limit, Stream
 from kemsoc.isa.table import Format, Port
 
 _FREE_IDS = [number for number in range(1 << FUNCTION_ID_BITS) if table.lookup(number) is None]
@@ -90,11 +90,9 @@ class _Maker:
         yield Issue(function_id, rs1, rs2, reads=row.returns and rs2 == 0)
 
         fields = {field.name: field.extract(rs1, rs2) for field in row.fields}
-        port = fields.get("port", Port.CPU)
-        if row.name not in table.TAKES_PAYLOAD + table.GIVES_PAYLOAD or port == Port.HASH:
+        if fields.get("port", 0) not in list(Port) or not (way := table.transfer_of(row, fields)):
             return
-        length = min(fields["length"], _LONGEST_PAYLOAD)
-        sends = row.name in table.TAKES_PAYLOAD or port == Port.COMPARE
+        length, sends = min(fields["length"], _LONGEST_PAYLOAD), way is Stream.IN
         if self.random.random() < damage / 3:
             length = max(0, length + self.random.choice([-8, 8, 8, 100]))
             sends ^= self.random.random() < 0.2

@@ -13,6 +13,7 @@ from kemsoc.cores.base import (
     split,
 )
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.streams.gearbox import BitWriter, Trimmer
 from kemsoc.cores.units.codecs.formats import BigEndian, mirrored_bits, mirrored_bytes
@@ -137,3 +138,6 @@ class Packer(FunctionalUnit):
         middle = self.lookup("middle_digits", 8, [9 * value for value in pairs], five[4:8])
         high = self.lookup("high_digit", 8, [81 * value for value in _DIGIT], five[8:])
         return self.wire("byte", 8, low + middle + high)
+
+
+UNIT = Declaration("packer", lambda site: Packer(site.spec, site.command), streams=True)

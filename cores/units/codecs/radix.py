@@ -5,6 +5,7 @@ from migen import If, Mux, ResetInserter, Signal
 
 from kemsoc.cores.base import EngineSpec, FunctionalUnit
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import Trimmer
 from kemsoc.cores.streams.serialisers import ByteReader, CoefficientReader, CoefficientWriter
@@ -77,3 +78,8 @@ class RadixUnit(FunctionalUnit):
             bytes_out.source.connect(trimmer.sink),
             self.busy.eq(running | bytes_in.busy | trimmer.busy),
         ]
+
+
+UNIT = Declaration(
+    "radix", lambda site: RadixUnit(site.spec, site.command), (table.Unit.RADIX,), streams=True
+)

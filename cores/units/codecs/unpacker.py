@@ -5,6 +5,7 @@ from migen import Array, Case, Cat, If, Mux, ResetInserter, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT, WORD_LAYOUT, BitReader
 from kemsoc.cores.units.codecs.formats import BigEndian, FieldDecoder, mirrored_bits, mirrored_bytes
@@ -210,3 +211,6 @@ class Unpacker(FunctionalUnit):
             {v: digits.eq(sum(v // 3**k % 3 << 2 * k for k in range(5))) for v in range(256)},
         )
         return digits
+
+
+UNIT = Declaration("unpacker", lambda site: Unpacker(site.spec, site.command), streams=True)

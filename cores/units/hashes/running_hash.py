@@ -6,6 +6,7 @@ from migen import Constant, If, ResetInserter, Signal
 
 from kemsoc.cores.base import Core, EngineSpec, FunctionalUnit, Value, any_of
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration, Site
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
 from kemsoc.cores.units.hashes import sha2
 from kemsoc.cores.units.hashes.aes import AesCtr
@@ -17,7 +18,7 @@ from kemsoc.isa import table
 from kemsoc.isa.table import Hash
 
 
-class Hashers(FunctionalUnit):
+class RunningHash(FunctionalUnit):
     """Runs the engine's one hash, with whichever function the last `hash_init` chose.
 
     sink         input stream: bytes to absorb
@@ -136,3 +137,13 @@ class Hashers(FunctionalUnit):
         expands = self.register("expands", 1, name != int(plain), when=begins)
         in_blocks = self.register("in_blocks", 1, name == int(blocks), when=begins)
         return Mgf1(sha2.Sha2(sha2.SHA256, compressor), expands, in_blocks)
+
+
+def _build(site: Site) -> RunningHash:
+    unit = RunningHash(site.spec, site.command)
+    if site.spec.has(table.Unit.SAMPLER):
+        unit.comb += unit.trimmer.reset.eq(site.units["unpacker"].satisfied)
+    return unit
+
+
+UNIT = Declaration("hash", _build, table.HASH_UNITS, streams=True)

@@ -8,6 +8,7 @@ from migen import Array, Cat, If, Mux, Replicate, Signal
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.ring.reducer import centred_digit, residue_mod_3
 from kemsoc.isa import table
@@ -291,3 +292,11 @@ class Inverter(FunctionalUnit):
         }
         words = {name: Trits.of(self.wire(f"{name}_new", 2 * width, new[name])) for name in new}
         return words, swaps, Trits(adds, subtracts)
+
+
+UNIT = Declaration(
+    "inverter",
+    lambda site: Inverter(site.spec, site.command, site.wiper),
+    (table.Unit.INVERTER,),
+    takes=lambda command: ~command.chooses(table.MODULUS, table.Modulus.Q),
+)

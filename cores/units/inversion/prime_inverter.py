@@ -7,6 +7,7 @@ from migen.fhdl.specials import READ_FIRST
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.inversion import prime_lanes
 from kemsoc.cores.units.ring.remainder import CENTRING_LATENCY, Q_BITS, centred
@@ -237,3 +238,12 @@ class PrimeInverter(FunctionalUnit):
             reader.adr.eq(read_at),
         ]
         return split(reader.dat_r)
+
+
+UNIT = Declaration(
+    "prime_inverter",
+    lambda site: PrimeInverter(site.spec, site.command, site.wiper),
+    (table.Unit.PRIME_INVERTER,),
+    takes=lambda command: command.chooses(table.MODULUS, table.Modulus.Q),
+    has_deep_memory=True,
+)

@@ -12,6 +12,7 @@ from kemsoc.cores.base import (
 )
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.declaration import Declaration, Site
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.long_numbers.limbs import PLACE_BITS, LimbMemory
 from kemsoc.cores.units.long_numbers.subtracter import Subtracter
@@ -34,7 +35,7 @@ def dsps_of(lanes: int) -> int:
     return 2 * span_of(lanes) + 2
 
 
-class BigMultiplier(FunctionalUnit):
+class MontgomeryMultiplier(FunctionalUnit):
     """Computes the Montgomery product d = a * b / 2^(16 n) modulo m of numbers with n limbs.
 
     It takes n steps of t = (t + a[i] * b + q * m) / 2^16, where the quotient digit q makes the
@@ -231,3 +232,13 @@ class BigMultiplier(FunctionalUnit):
                 lane, self._span, stores, place, self.wire("total", TOTAL_BITS, high + low)
             )
         return sums
+
+
+def _build(site: Site) -> MontgomeryMultiplier:
+    unit = MontgomeryMultiplier(site.spec, site.command, site.wiper)
+    # A product can lie beyond n, in a later part of its register.
+    site.wiper.reaches(unit.start & site.command.having(table.D), unit.last_row_written)
+    return unit
+
+
+UNIT = Declaration("montgomery_multiplier", _build, (table.Unit.MONTGOMERY,))

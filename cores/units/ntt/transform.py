@@ -13,6 +13,7 @@ from kemsoc.cores.base import (
 )
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.ntt import butterfly
 from kemsoc.cores.units.ntt.butterfly import RESIDUE_BITS, Butterflies, Modulus
@@ -205,3 +206,14 @@ class NttUnit(FunctionalUnit):
             # The quotient of a 16-bit coefficient has five bits.
             If(valid & checks & any_of([r[:5] for r in results]), self.unreduced.eq(1)),
         ]
+
+
+# The vector unit cannot stall a write either. The multiplier's reads and writes would crowd it out.
+UNIT = Declaration(
+    "ntt",
+    lambda site: NttUnit(site.spec, site.command, site.wiper),
+    (table.Unit.NTT,),
+    urgent="write",
+    rivals=("vector", "multiplier"),
+    has_deep_memory=True,
+)

@@ -17,6 +17,7 @@ from kemsoc.cores.base import (
 )
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.declaration import Declaration, Site
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.streams.gearbox import DOUBLE_WORD_LAYOUT
 from kemsoc.cores.units.ring.lanes import Lanes
@@ -262,3 +263,26 @@ class MatrixUnit(FunctionalUnit):
                 write.data.eq(read.data),
             )
         )
+
+
+def _build(site: Site) -> MatrixUnit:
+    """Build the unit on the multiplier's lanes, or on lanes of its own if there is none."""
+    multiplier, width = site.units.get("multiplier"), site.spec.matrix_width
+    lanes = multiplier.lanes if multiplier else Lanes(ROW_COEFFICIENTS * width, False, width)
+    matrix = MatrixUnit(site.spec, site.command, lanes, site.wiper)
+    if not multiplier:
+        matrix.submodules += lanes
+    if site.spec.has(table.Unit.KECCAK):
+        running_hash = site.units["hash"]
+        matrix.comb += [
+            running_hash.sponge.lanes.connect(matrix.feed.sink),
+            running_hash.satisfied.eq(matrix.feed.satisfied),
+        ]
+    # Its commands can write beyond n.
+    site.wiper.reaches(matrix.start, site.spec.rows - 1)
+    return matrix
+
+
+UNIT = Declaration(
+    "matrix", _build, (table.Unit.MATRIX,), rivals=("multiplier",), has_deep_memory=True
+)

@@ -13,6 +13,7 @@ from kemsoc.cores.base import (
     split,
 )
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.ring.lanes import Lanes
 from kemsoc.cores.units.ring.reducer import Reduction
@@ -233,3 +234,11 @@ class Multiplier(FunctionalUnit):
             ),
         ]
         return column
+
+
+UNIT = Declaration(
+    "multiplier",
+    lambda site: Multiplier(site.spec, site.command),
+    (table.Unit.MULTIPLIER,),
+    urgent="read",
+)

@@ -4,6 +4,7 @@ from migen import Array, Cat, If, Mux, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.codecs.formats import mirrored_bits
 from kemsoc.cores.units.ring.reducer import width_mask
@@ -101,3 +102,8 @@ class ReorderUnit(FunctionalUnit):
             .Else(total.eq(so_far))
         )
         return total < threshold, has_verdict, self.delay("last", last, 3)
+
+
+UNIT = Declaration(
+    "reorder", lambda site: ReorderUnit(site.spec, site.command), (table.Unit.REORDER,)
+)

@@ -12,16 +12,14 @@ from kemsoc.cores.base import (
     split,
 )
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.ring.reducer import Reduction
 from kemsoc.isa import table
 
 LANES = 4
 HALF_BITS = ROW_BITS // 2
-OPERATIONS = (
-    *("scale", "scale_add", "offset", "prefix", "shift", "flip", "select", "place"),
-    *("pick", "sum", "dot", "check_bound", "check_scalar", "constant", "scale_high"),
-)
+OPERATIONS = table.names_on("vector")
 
 
 class VectorUnit(FunctionalUnit):
@@ -206,3 +204,6 @@ class VectorUnit(FunctionalUnit):
             write.row.eq(position[1:]),
             If(valid, write.data.eq(Cat(write.data[HALF_BITS:], *map(reduce, results)))),
         ]
+
+
+UNIT = Declaration("vector", lambda site: VectorUnit(site.spec, site.command), urgent="write")

@@ -13,6 +13,7 @@ from kemsoc.cores.base import (
 )
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.storage.swept_memory import SweptMemory
 from kemsoc.isa import table
@@ -177,3 +178,8 @@ class Placer(FunctionalUnit):
             ),
         )
         self.busy_until(write.granted & is_last)
+
+
+UNIT = Declaration(
+    "placer", lambda site: Placer(site.spec, site.command, site.wiper), (table.Unit.PLACER,)
+)

@@ -11,6 +11,7 @@ from migen.fhdl.specials import READ_FIRST
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
+from kemsoc.cores.declaration import Declaration, Site
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.cores.units.ring.reducer import sign_extend, width_mask
@@ -195,3 +196,12 @@ class Sorter(FunctionalUnit):
             own = self.delay("own", Cat(Mux(is_tagged, (key[:2] & keep) | set_, key[:2]), key[2:]))
             results.append(Mux(takes, self.delay("partner", partner), own))
         return results
+
+
+def _build(site: Site) -> Sorter:
+    sorter = Sorter(site.spec, site.command, site.wiper)
+    sorter.comb += site.units["unpacker"].keys.connect(sorter.keys)
+    return sorter
+
+
+UNIT = Declaration("sorter", _build, (table.Unit.SORTER,))

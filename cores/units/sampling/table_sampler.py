@@ -4,6 +4,7 @@ from migen import Array, Cat, If, Mux, Replicate, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, split
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.isa import table
 
@@ -66,3 +67,8 @@ class TableSampler(FunctionalUnit):
             samples += [sample, Replicate(sample[-1], COEFFICIENT_BITS - len(sample))]
         self.comb += write.data.eq(Cat(*samples))
         self.sync += If(is_complete, write.valid.eq(1))
+
+
+UNIT = Declaration(
+    "table_sampler", lambda site: TableSampler(site.spec, site.command), (table.Unit.TABLE_SAMPLER,)
+)

@@ -1,0 +1,67 @@
+"""What earlier instructions have set up for later ones: the ring, the hash and the roots."""
+
+from migen import If, Signal
+
+from kemsoc.cores.base import Core, Value, any_of
+from kemsoc.cores.control import effects
+from kemsoc.cores.control.command import Command
+from kemsoc.isa import table
+from kemsoc.isa.encoding import Hashing
+from kemsoc.isa.table import Unit
+
+
+class SequenceRules(Core):
+    """Follows the accepted instructions, and says whether `command` may come next.
+
+    n                                       output: that of the current ring, or 0 if there is none
+    lacks_ring, lacks_roots, breaks_hash    outputs: `command` must be refused for that reason
+
+    It also keeps the current ring in `command`, so that each command takes its own along.
+    """
+
+    def __init__(self, command: Command, accepted: Value, wiped: Value) -> None:
+        self._command, self._accepted, self._wiped = command, accepted, wiped
+        self.n = self._track_ring()
+        needs_ring = command.is_(*(row.name for row in command.instructions if row.needs_ring))
+        self.lacks_ring = needs_ring & (self.n == 0)
+        has_roots = self._flag("has_roots", command.is_("roots"), 0)
+        users = (name for name in table.names_in(Unit.NTT) if name != "roots")
+        self.lacks_roots = command.is_(*users) & ~has_roots
+        self.breaks_hash = self._track_hash()
+
+    def _flag(self, name: str, sets: Value, clears: Value) -> Signal:
+        flag = Signal(name=name)
+        self.sync += [
+            If(self._accepted, If(sets, flag.eq(1)), If(clears, flag.eq(0))),
+            If(self._wiped, flag.eq(0)),
+        ]
+        return flag
+
+    def _track_ring(self) -> Signal:
+        command = self._command
+        n = Signal(command.spec.index_bits + 1)
+        chosen = self._accepted & command.is_("ring", "ring_prime")
+        if command.spec.has(Unit.PRIME_RING):
+            self.sync += If(chosen, command.is_prime.eq(command.is_("ring_prime")))
+        self.sync += If(self._wiped, n.eq(0)).Elif(
+            chosen,
+            n.eq(command[table.N]),
+            command.last_index.eq(command[table.N] - 1),
+            command.q_mask.eq(command[table.Q] - 1),
+        )
+        return n
+
+    def _track_hash(self) -> Value:
+        """An instruction that starts a hash may also absorb or squeeze, whatever came before."""
+        command = self._command
+        starts, absorbs, squeezes, ends = (
+            self.wire(action.name.lower(), 1, effects.does_to_hash(command, action))
+            for action in (Hashing.STARTS, Hashing.ABSORBS, Hashing.SQUEEZES, Hashing.ENDS)
+        )
+        feeds = effects.feeds_on_hash(command)
+        started = self._flag("hash_started", starts, ends | feeds)
+        absorbing = self._flag("hash_absorbing", starts, squeezes | feeds)
+        names_sponge = any_of([command[table.FUNCTION] == int(each) for each in table.SPONGES])
+        is_sponge = self._flag("hash_is_sponge", starts, starts & ~names_sponge)
+        faults = [absorbs & ~absorbing, squeezes & ~started, feeds & ~(absorbing & is_sponge)]
+        return self.wire("breaks_hash", 1, any_of(faults) & ~starts)
