@@ -19,6 +19,19 @@ OPERATION void hash_absorb_secret(workspace *ws, secret s, size_t length) {
     engine_store(s, ENGINE_FORMAT_BITS, 16, ENGINE_PORT_HASH, (length + 1) / 2, length);
 }
 
+OPERATION void hash_begin_secret(workspace *ws, unsigned function, secret s, size_t length) {
+    hash_begin(ws, function);
+    hash_absorb_secret(ws, s, length);
+}
+
+OPERATION void hash_begin_seeded(workspace *ws, unsigned function, secret seed, size_t seed_length,
+                                 uint32_t number, size_t number_length) {
+    hash_begin_secret(ws, function, seed, seed_length);
+    if (number_length) {
+        hash_absorb_number(ws, number, number_length);
+    }
+}
+
 OPERATION void squeeze_into(secret d, size_t length) {
     ring_part(length / 2);
     engine_load(d, ENGINE_FORMAT_BITS, 16, ENGINE_PORT_HASH, length / 2, length);

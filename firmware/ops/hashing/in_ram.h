@@ -27,6 +27,19 @@ OPERATION void hash_absorb_secret(workspace *ws, secret s, size_t length) {
     hash_absorb(ws, s, length);
 }
 
+OPERATION void hash_begin_secret(workspace *ws, unsigned function, secret s, size_t length) {
+    hash_begin(ws, function);
+    hash_absorb_secret(ws, s, length);
+}
+
+OPERATION void hash_begin_seeded(workspace *ws, unsigned function, secret seed, size_t seed_length,
+                                 uint32_t number, size_t number_length) {
+    hash_begin_secret(ws, function, seed, seed_length);
+    if (number_length) {
+        hash_absorb_number(ws, number, number_length);
+    }
+}
+
 OPERATION secret hash_squeeze_secret(workspace *ws, size_t length) {
     const secret bytes = secret_new(ws);
     hash_squeeze(ws, bytes, length);
