@@ -13,6 +13,7 @@
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
  *   OPS_FITTED       1 for software codecs that are compiled for each of its widths
  *   OPS_SCRATCH      the bytes of scratch space that it needs, if the ring's kernels need fewer
+ *   OPS_RUNS_AHEAD   1 to let the CPU run ahead of its transfers; see ops_await_transfers
  *
  * Coefficients are signed 16-bit numbers. Results are centred: in [-q/2, q/2) for MOD_Q, and
  * "ternary" (-1, 0 or 1) for MOD_3. A result may replace an operand, except in products and
@@ -64,6 +65,9 @@
 #ifndef OPS_SCRATCH
 #define OPS_SCRATCH 0
 #endif
+#ifndef OPS_RUNS_AHEAD
+#define OPS_RUNS_AHEAD 0
+#endif
 #define OPS_LONGEST_SECRET 64
 
 #define TRIT_BYTES(count) (((count) + 4) / 5)
@@ -102,6 +106,14 @@ OPERATION int ops_end(workspace *ws);
 /* Say that no secret will cross the link before ops_end. Part of its erasing is then done at once,
  * which costs nothing if the engine is busy. */
 OPERATION void ops_only_public_bytes_follow(workspace *ws);
+/* Under OPS_RUNS_AHEAD at the level `full`, an operation only starts its transfer. Its input bytes
+ * must stay unchanged, and the CPU must not touch its output bytes, until this or ops_end.
+ * Transfers stay in order, so one may read what an earlier one wrote. Without OPS_RUNS_AHEAD, every
+ * operation is complete when it returns. */
+OPERATION void ops_await_transfers(void);
+/* Wait in short steps until the engine's queue has room for 16 commands. An operation calls this
+ * before a long command, so that the CPU never blocks behind one and holds off interrupts. */
+OPERATION void ops_make_room(void);
 OPERATION poly poly_new(workspace *ws);
 OPERATION secret secret_new(workspace *ws);
 

@@ -4,6 +4,7 @@
 #include "call/state.h"
 #include "engine.h"
 #include "ops/engine/ring.h"
+#include "ops/engine/waits.h"
 #include "ops/wipe.h"
 #include "ops/workspace/coins.h"
 
@@ -48,6 +49,10 @@ OPERATION void ops_only_public_bytes_follow(workspace *ws) {
 #endif
 }
 
+OPERATION void ops_await_transfers(void) {}
+
+OPERATION void ops_make_room(void) { await_room(); }
+
 OPERATION poly poly_new(workspace *ws) { return ws->registers_used++; }
 
 OPERATION secret secret_new(workspace *ws) { return poly_new(ws); }
@@ -66,6 +71,13 @@ OPERATION void store(uint8_t *out, size_t length, poly a, unsigned format, unsig
                      size_t count) {
     engine_store(a, format, width, ENGINE_PORT_CPU, count, length);
     link_receive(out, length);
+}
+
+/* The same bytes into two buffers. */
+OPERATION void store_twice(uint8_t *out, uint8_t *copy, size_t length, poly a, unsigned format,
+                           unsigned width, size_t count) {
+    store(out, length, a, format, width, count);
+    store(copy, length, a, format, width, count);
 }
 
 OPERATION void compare(const uint8_t *expected, size_t length, poly a, unsigned format,

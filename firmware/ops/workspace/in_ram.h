@@ -15,6 +15,7 @@
 
 #if defined(OFFLOAD_MUL) || defined(OFFLOAD_HASH)
 #include "ops/engine/ring.h"
+#include "ops/engine/waits.h"
 #define ENGINE_MULTIPLIES
 #define PRODUCT_SCRATCH 0
 #elif RING_NTT || RING_MATRIX
@@ -132,6 +133,14 @@ OPERATION int ops_end(workspace *ws) {
 }
 
 OPERATION void ops_only_public_bytes_follow(workspace *ws) { (void)ws; }
+
+OPERATION void ops_await_transfers(void) {}
+
+OPERATION void ops_make_room(void) {
+#ifdef ENGINE_MULTIPLIES
+    await_room();
+#endif
+}
 
 OPERATION poly poly_new(workspace *ws) {
     if (ws->polys_used == ARRAYS) {
