@@ -62,8 +62,9 @@ def route_digest(report: Mapping[str, Any]) -> str:
     It generates the Verilog, once for each state of the sources, and runs no other tool.
     """
     board = choose("board", report["board"], BOARDS)
-    lanes = report["lanes"] or None
-    chosen = design(report["coupling"], report["offload"], report["config"], lanes)
+    lanes, butterflies = report["lanes"] or None, report.get("butterflies") or None
+    names = report["coupling"], report["offload"], report["config"]
+    chosen = design(*names, lanes, butterflies=butterflies)
     chosen = hardware_for(chosen, find_schemes(report["schemes"]))
     clock_hz, baudrate = round(report["clock_mhz"] * 1e6), report.get("baudrate", _USUAL_BAUDRATE)
     ram_bytes = report.get("ram_bytes", CONFIGURATIONS[chosen.config].ram_bytes)
@@ -73,7 +74,7 @@ def route_digest(report: Mapping[str, Any]) -> str:
         command = [sys.executable, "-P", "-m", __name__, request.hex()]
         tools.run(command, what="generating the gateware", cwd=folder)
 
-    engine = chosen.coupling, chosen.config, chosen.lanes, chosen.capacity, sorted(chosen.units)
+    engine = chosen.coupling, chosen.engine_key
     key = cache.digest(of_generators(), repr((board, engine, clock_hz, baudrate, ram_bytes)))
     sources = of_files(cache.cached("route-project", key, generate))
     return of_route(sources, report["seed"], report.get("nextpnr_router", DEFAULT_ROUTER))

@@ -14,6 +14,7 @@ from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import (
     ALL_COUPLINGS,
     BASELINES,
+    BUTTERFLIES,
     CONFIGURATIONS,
     DRIVERS,
     OFFLOADS,
@@ -75,6 +76,13 @@ def add_size(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lanes", type=int, metavar="N", help="multiplier lanes, instead of the configuration's"
     )
+    add_butterflies(parser)
+
+
+def add_butterflies(parser: argparse.ArgumentParser) -> None:
+    counts = ", ".join(map(str, BUTTERFLIES))
+    text = f"the NTT unit's butterflies ({counts}), instead of the configuration's"
+    parser.add_argument("--butterflies", type=int, metavar="N", help=text)
 
 
 def add_baseline(parser: argparse.ArgumentParser) -> None:
@@ -101,6 +109,7 @@ def chosen_design(options: argparse.Namespace) -> Design:
         options.lanes,
         options.baseline,
         options.driver,
+        options.butterflies,
     )
 
 

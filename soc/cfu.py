@@ -19,7 +19,7 @@ def engine_spec(design: Design) -> EngineSpec:
         capacity=design.capacity,
         inverter_width=CONFIGURATIONS[design.config].inverter_width,
         units=design.units | ({Unit.MOVER} if design.has_mover else set()),
-        butterflies=CONFIGURATIONS[design.config].butterflies,
+        butterflies=design.butterflies,
         compact=CONFIGURATIONS[design.config].is_compact,
     )
 

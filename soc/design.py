@@ -32,6 +32,7 @@ BASELINES = {
 CAPACITIES = (1024, 2048)
 LANE_STEP = 8
 MOST_LANES = CAPACITIES[0]
+BUTTERFLIES = (2, 4, 8)
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Design:
     baseline: str = TUNED
     driver: str = TUNED
     capacity: int = CAPACITIES[0]
+    butterflies: int = CONFIGURATIONS["medium"].butterflies
 
     @property
     def has_engine(self) -> bool:
@@ -86,6 +88,12 @@ class Design:
         return self.coupling in ZYNQ_COUPLINGS
 
     @property
+    def engine_key(self) -> str:
+        """Every choice that shapes the engine, apart from the coupling, for a cache's key."""
+        sizes = f"{self.config} {self.lanes} {self.butterflies} {self.capacity}"
+        return f"{sizes} {sorted(self.units)}"
+
+    @property
     def label(self) -> str:
         if self.has_engine:
             driver = "" if self.driver == TUNED else f"/{self.driver}"
@@ -100,6 +108,7 @@ def design(
     lanes: int | None = None,
     baseline: str = TUNED,
     driver: str = TUNED,
+    butterflies: int | None = None,
 ) -> Design:
     choose("coupling", coupling, ALL_COUPLINGS)
     choose("configuration", config, CONFIGURATIONS)
@@ -111,6 +120,11 @@ def design(
         raise UsageError(
             f"lanes must be a multiple of {LANE_STEP} from {LANE_STEP} to {MOST_LANES}, not {lanes}"
         )
+    if butterflies is None:
+        butterflies = CONFIGURATIONS[config].butterflies
+    elif butterflies not in BUTTERFLIES:
+        *fewer, most = map(str, BUTTERFLIES)
+        raise UsageError(f"butterflies must be {', '.join(fewer)} or {most}, not {butterflies}")
     if coupling in _SOFTWARE:
         if offload not in (None, NO_OFFLOAD):
             choose("offload level", offload, OFFLOADS)
@@ -118,4 +132,6 @@ def design(
     else:
         offload = choose("offload level", offload or "full", OFFLOADS)
     driver = driver if coupling in _WITH_DRIVERS else TUNED
-    return Design(coupling, offload, config, lanes, baseline=baseline, driver=driver)
+    return Design(
+        coupling, offload, config, lanes, baseline=baseline, driver=driver, butterflies=butterflies
+    )

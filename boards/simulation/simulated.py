@@ -75,8 +75,7 @@ def simulated_board(
         announce("Building the simulated board (once)")
         write_project(BOARD, design, image.memory, CLOCK_HZ, BAUDRATE, folder)
 
-    sizes = f"{design.config} {design.lanes} {design.capacity}"
-    hardware = f"{design.coupling} {sizes} {sorted(design.units)} {CLOCK_HZ} {BAUDRATE}"
+    hardware = f"{design.coupling} {design.engine_key} {CLOCK_HZ} {BAUDRATE}"
     key = cache.digest(
         simulators.gateware_digest(), *(_HERE.parent / name for name in _WRITERS), hardware
     )
