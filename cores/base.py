@@ -31,6 +31,7 @@ class EngineSpec:
     units             the optional units that are built
     butterflies       butterflies that the NTT unit computes in a cycle
     compact           whether the queues and the register file are the simpler ones of a small FPGA
+    widened           whether the units that have two widths take the greater, for a large FPGA
     """
 
     lanes: int = 32
@@ -40,6 +41,7 @@ class EngineSpec:
     units: frozenset[Unit] = CORE_UNITS
     butterflies: int = 4
     compact: bool = False
+    widened: bool = False
 
     def __post_init__(self) -> None:
         for name, lowest, highest in (

@@ -21,6 +21,7 @@ def engine_spec(design: Design) -> EngineSpec:
         units=design.units | ({Unit.MOVER} if design.has_mover else set()),
         butterflies=design.butterflies,
         compact=CONFIGURATIONS[design.config].is_compact,
+        widened=CONFIGURATIONS[design.config].is_widened,
     )
 
 

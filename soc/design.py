@@ -43,12 +43,13 @@ class Configuration:
     ram_bytes: int
     made_for: str
     is_compact: bool = False
+    is_widened: bool = False
 
 
 CONFIGURATIONS = {
     "small": Configuration(8, 16, 2, 48 * 1024, "a small FPGA", is_compact=True),
     "medium": Configuration(32, 64, 4, 192 * 1024, "an ECP5-85F"),
-    "wide": Configuration(768, 64, 8, 512 * 1024, "the ZCU102"),
+    "wide": Configuration(768, 128, 8, 512 * 1024, "the ZCU102", is_widened=True),
 }
 
 
