@@ -6,6 +6,8 @@ from pathlib import Path
 from kemsoc.cores.probes import Probes
 
 UNITS_FILE = "units.json"
+# While these are low, the engine heeds no other input: see harness/idle_engine.hpp.
+ACTIVITY_PORTS = ("reset", "cmd_valid", "rsp_valid", "ram_cyc", "ram_ack")
 
 
 def write(folder: Path, engine: Probes, ram_access: tuple[str, ...]) -> None:
@@ -37,6 +39,8 @@ def write(folder: Path, engine: Probes, ram_access: tuple[str, ...]) -> None:
             f"inline std::array<uint32_t, {len(terms)}> {name}([[maybe_unused]] const Vtop &top) "
             f"{{ return {{{', '.join(terms)}}}; }}"
         )
+    if engine.units:
+        exposed |= {("Cfu", port): None for port in ACTIVITY_PORTS}
     settings = ["`verilator_config", *['inline -module "Cfu"'] * bool(engine.units)]
     settings += [f'public_flat_rd -module "{module}" -var "{name}"' for module, name in exposed]
     (folder / "probes.hpp").write_text("\n".join(header) + "\n")

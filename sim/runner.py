@@ -46,7 +46,7 @@ class Options:
     """What to load into a run, and what to record of it.
 
     memory      bytes that are written at the named symbols before reset
-    inspect     dump every signal at the end
+    inspect     dump every flip-flop and memory at the end, and never stop the engine's clock
     timeline    record a timeline that keeps the cycles of the stretch with this number
     reset_at    assert the reset pin once more, in this cycle
     """
@@ -61,9 +61,7 @@ class Options:
 
     @property
     def variant(self) -> Variant:
-        if self.trace_window is not None:
-            return Variant.TRACING
-        return Variant.INSPECTABLE if self.inspect else Variant.FAST
+        return Variant.FAST if self.trace_window is None else Variant.TRACING
 
 
 @dataclass(frozen=True)
@@ -82,6 +80,7 @@ class Run:
     trace: bytes
     state: dict[str, str]
     timeline: Timeline = field(default_factory=lambda: Timeline([], []))
+    skipped_engine_cycles: int = 0
 
     def read(self, symbol: str) -> bytes:
         address, size = self.image.symbols[symbol]
@@ -142,6 +141,7 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
             [int(value) for (value,) in _rows(results["timeline"])],
             [Cycle(*map(int, words)) for words in _rows(results["cycles"])],
         ),
+        skipped_engine_cycles=report["skipped_engine_cycles"],
     )
 
 

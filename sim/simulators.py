@@ -11,6 +11,7 @@ from pathlib import Path
 
 from kemsoc import cores, isa, soc
 from kemsoc.sim import probe_files, verilator
+from kemsoc.sim.visible_state import with_visible_state
 from kemsoc.soc.design import Design, design
 from kemsoc.support import cache, tools
 
@@ -26,7 +27,6 @@ class Variant(Enum):
 
     FAST = ()
     TRACING = ("--trace-fst",)
-    INSPECTABLE = ("--vpi", "--public-flat-rw")
     DEBUGGABLE = ("-Wno-PINMISSING",)
 
 
@@ -71,6 +71,9 @@ def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
         with cache.plain_workdir() as workdir:
             hidden = shutil.ignore_patterns(".*")
             shutil.copytree(sources(hardware, variant), workdir, ignore=hidden, dirs_exist_ok=True)
+            for path in workdir.glob("*.v"):
+                if path.stem != "VexRiscv":
+                    path.write_text(with_visible_state(path.read_text()))
             verilator.compile_program(workdir, "soc", folder / "simulator", variant.value)
             shutil.copy(workdir / probe_files.UNITS_FILE, folder)
 
@@ -84,12 +87,12 @@ def is_built(wanted: Design, variant: Variant = Variant.FAST) -> bool:
 @functools.cache
 def _key(hardware: Design, variant: Variant) -> str:
     recipe = ["harness", "top.py", "probe_files.py", "simulators.py", "verilator.py"]
+    recipe += ["visible_state.py"]
     recipe += ["debug/harness"] * (variant is Variant.DEBUGGABLE)
     return cache.digest(
         gateware_digest(),
         *(_HERE / name for name in recipe),
-        f"{hardware.coupling} {hardware.config} {hardware.lanes} {hardware.capacity}",
-        repr(sorted(hardware.units)),
+        f"{hardware.coupling} {hardware.engine_key}",
         variant.name,
         verilator.tool_versions(),
     )

@@ -12,12 +12,20 @@ from kemsoc.support.parallel import core_count
 # Migen writes <= in combinational blocks and leaves widths to the language's rules.
 _TOLERATED = ("COMBDLY", "INITIALDLY", "WIDTH", "CASEINCOMPLETE", "TIMESCALEMOD", "UNSIGNED")
 _LARGE_BYTES = 200_000
-# Verilator writes huge functions of loads and stores to one struct. -O2, and the passes that ask
-# which of them may alias, double the time to compile them and make them only a tenth faster.
-_OPTIMISATION = (
-    "-O1 -fstrict-aliasing -fno-tree-dse -fno-dse -fno-tree-dominator-opts -fno-tree-pta "
+# The C++ of a SoC without an engine is smaller than this, and that of any with one is larger.
+_SMALL_MODEL_BYTES = 700_000
+# Verilator writes huge functions of loads and stores to one struct. The passes that ask which of
+# them may alias double the time to compile them, and make them only a tenth faster.
+_PASSES = (
+    "-fstrict-aliasing -fno-tree-dse -fno-dse -fno-tree-dominator-opts -fno-tree-pta "
     "--param=sccvn-max-alias-queries-per-access=20"
 )
+# The same for a program and for a library, so that both use one copy of Verilator's runtime.
+_C_FLAGS = "-std=c++17 -fPIC -fno-semantic-interposition"
+_COMMON_RUNTIME = ("verilated.o", "verilated_dpi.o", "verilated_threads.o")
+_HEADERS = ("verilated.h", "verilated_syms.h", "iostream", "optional", "sstream")
+_PRECOMPILED = "headers.hpp.gch"
+_PRECOMPILING_RULE = "%.hpp.gch: %.hpp ; $(CXX) $(CXXFLAGS) $(CPPFLAGS) $(OPT_FAST) -c -o $@ $<"
 
 
 def tool_versions() -> str:
@@ -54,7 +62,9 @@ def _compile(workdir: Path, top: str, folder: Path, options: Sequence[str]) -> N
         *("--cc", "--exe", "--prefix", "Vtop", "--top-module", top, "-o", "program"),
         *("-O3", "--x-assign", "fast", "--x-initial", "fast", "--no-timing"),
         *("--output-split", "40000", "--output-split-cfuncs", "2000"),
-        *("-CFLAGS", "-std=c++17", "-Wno-fatal"),
+        # Turning logic into tables can take longer than all else, and gains no speed.
+        "-fno-table",
+        *("-CFLAGS", _C_FLAGS, "-Wno-fatal"),
         *(f"-Wno-{warning}" for warning in _TOLERATED),
         *options,
         *(*settings, *verilog, *drivers),
@@ -62,15 +72,16 @@ def _compile(workdir: Path, top: str, folder: Path, options: Sequence[str]) -> N
     tools.run(command, what="Verilator", cwd=workdir)
     objects = workdir / "obj_dir"
     listed = _listed_sources(objects)
-    _add_runtime(objects, listed["GLOBAL_FAST"] + listed["GLOBAL_SLOW"], options)
-    _make(objects, *_joined_sources(objects, listed, drivers))
+    headers = _add_shared_files(objects, listed)
+    optimisation = f"OPT_FAST={_optimisation_level(objects, listed)} {_PASSES} {headers}"
+    _make(objects, optimisation, *_joined_sources(objects, listed, drivers))
     shutil.move(objects / "program", folder)
 
 
 def _make(objects: Path, *arguments: str) -> None:
     tools.require("g++")
     make = [tools.require("make"), "-f", "Vtop.mk", f"-j{core_count()}", "OBJCACHE="]
-    make += [f"OPT_FAST={_OPTIMISATION}", "OPT_SLOW=-O0", "OPT_GLOBAL=-O0"]
+    make += ["OPT_SLOW=-O0", "OPT_GLOBAL=-O0"]
     tools.run([*make, *arguments], what="compiling the simulator", cwd=objects)
 
 
@@ -80,21 +91,43 @@ def _listed_sources(objects: Path) -> dict[str, list[str]]:
     return {name: stems.split() for name, stems in re.findall(r"(?m)^VM_(\w+) \+=(.*)$", text)}
 
 
-def _add_runtime(objects: Path, stems: Sequence[str], options: Sequence[str]) -> None:
-    """Verilator's own library is the same in every model, and a quarter of a small one's build."""
-    names = [f"{stem}.o" for stem in stems]
+def _optimisation_level(objects: Path, listed: dict[str, list[str]]) -> str:
+    """-O2 makes a small model a fifth faster. A large one gains nothing by it."""
+    size = sum((objects / f"{stem}.cpp").stat().st_size for stem in listed["CLASSES_FAST"])
+    return "-O2" if size < _SMALL_MODEL_BYTES else "-O1"
 
+
+def _add_shared_files(objects: Path, listed: dict[str, list[str]]) -> str:
+    """Add what is the same in every model: Verilator's runtime, and its headers, precompiled.
+
+    Return the compiler's option for these headers.
+    """
+    runtime = (f"{stem}.o" for stem in listed["GLOBAL_FAST"] + listed["GLOBAL_SLOW"])
+    (objects / "headers.hpp").write_text("".join(f"#include <{name}>\n" for name in _HEADERS))
+    (objects / "headers.mk").write_text(_PRECOMPILING_RULE + "\n")
+    # Newer Verilators precompile a header of their own, and GCC can use only one.
+    precompiled = [] if (objects / "Vtop__pch.h").exists() else [_PRECOMPILED]
+    _add_from_cache(objects, [*_COMMON_RUNTIME, *precompiled])
+    if for_traces := [name for name in runtime if name not in _COMMON_RUNTIME]:
+        _add_from_cache(objects, for_traces)
+    return "-include headers.hpp" if precompiled else ""
+
+
+def _add_from_cache(objects: Path, names: Sequence[str]) -> None:
     def build(folder: Path) -> None:
-        _make(objects, *names)
+        _make(objects, "-f", "headers.mk", f"OPT_FAST=-O1 {_PASSES}", *names)
         for name in names:
             shutil.move(objects / name, folder)
 
     flags = (os.environ.get(name, "") for name in ("CPPFLAGS", "CXXFLAGS"))
-    key = cache.digest(Path(__file__), tool_versions(), *options, *flags, *names)
+    key = cache.digest(Path(__file__), tool_versions(), *flags, *names)
     built = cache.cached("verilator-runtime", key, build)
     for name in names:
-        # A fresh copy is newer than its sources, so make keeps it.
-        shutil.copyfile(built / name, objects / name)
+        if name == _PRECOMPILED:
+            (objects / name).symlink_to(built / name)
+        else:
+            # A fresh copy is newer than its sources, so make keeps it.
+            shutil.copyfile(built / name, objects / name)
 
 
 def _joined_sources(

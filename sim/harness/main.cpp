@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "history.hpp"
+#include "idle_engine.hpp"
 #include "inspect.hpp"
 #include "options.hpp"
 #include "profile.hpp"
@@ -21,9 +22,11 @@ constexpr size_t CONSOLE_LIMIT = 1 << 20;
 // Drives the clock, and records the cycles that lie in the trace window.
 class Clock {
   public:
-    Clock(Vtop &top, Waveform &waveform) : top_(top), waveform_(waveform) {}
+    Clock(Vtop &top, Waveform &waveform, IdleEngine &engine)
+        : top_(top), waveform_(waveform), engine_(engine) {}
 
     void tick(uint64_t cycle, bool visible = true) {
+        top_.skip_engine = engine_.may_skip_edge();
         for (int level : {1, 0}) {
             top_.clock = level;
             top_.eval();
@@ -45,6 +48,7 @@ class Clock {
   private:
     Vtop &top_;
     Waveform &waveform_;
+    IdleEngine &engine_;
 };
 
 // Follows the engine's port, where at most one instruction is unanswered.
@@ -95,7 +99,9 @@ int main(int count, char **arguments) {
     VerilatedContext context;
     Vtop top(&context);
     Waveform waveform(context, top, options);
-    Clock clock(top, waveform);
+    const bool shows_engine = options.has("inspect") || options.has("trace_first");
+    IdleEngine idle_engine(shows_engine ? nullptr : context.scopeFind("TOP.soc.Cfu"));
+    Clock clock(top, waveform, idle_engine);
     Watchdog watchdog(options);
     EnginePort engine(options.number("log_limit"));
 
@@ -163,6 +169,7 @@ int main(int count, char **arguments) {
     std::ostringstream report;
     report << "{\"ending\": \"" << ending << "\", \"cycles\": " << cycle << ", \"pc\": " << pc
            << ", \"pc_before_trap\": " << pc_before_trap << ", \"address\": " << core.address
+           << ", \"skipped_engine_cycles\": " << idle_engine.skipped_edges()
            << ", \"registers\": [0";
     for (int i = 1; i < 32; i++) {
         report << ", " << core.registers[i];

@@ -70,8 +70,7 @@ def logic(design: Design) -> Path:
                 shutil.copy(source, workdir)
             # The code is linked from an archive, and a library has no main to pull it in.
             linking = "-shared -Wl,--undefined=logic_evaluate"
-            shared = ("-CFLAGS", "-fPIC -fno-semantic-interposition", "-LDFLAGS", linking)
-            verilator.compile_program(workdir, MODULE, folder / "logic.so", shared)
+            verilator.compile_program(workdir, MODULE, folder / "logic.so", ("-LDFLAGS", linking))
 
     return cache.cached("logic", _key(design), build) / "logic.so"
 
@@ -82,8 +81,7 @@ def is_built(design: Design) -> bool:
 
 @functools.cache
 def _gateware_key(design: Design) -> str:
-    choices = f"{design.config} {design.lanes} {design.capacity} {sorted(design.units)}"
-    return cache.digest(gateware_digest(), Path(__file__), choices)
+    return cache.digest(gateware_digest(), Path(__file__), design.engine_key)
 
 
 def _key(design: Design) -> str:

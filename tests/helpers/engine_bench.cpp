@@ -24,7 +24,7 @@ struct Answer {
 
 } // namespace
 
-int main(int, char **arguments) {
+int main(int count, char **arguments) {
     std::vector<Request> requests;
     std::vector<Answer> answers;
     FILE *in = std::fopen("requests.bin", "rb");
@@ -97,6 +97,6 @@ int main(int, char **arguments) {
     }
     std::ofstream("answers.bin", std::ios::binary)
         .write(reinterpret_cast<const char *>(answers.data()), answers.size() * sizeof(Answer));
-    std::ofstream("state.txt") << state_of(context);
+    std::ofstream("state.txt") << (count > 2 ? state_of(context) : "");
     top.final();
 }

@@ -13,7 +13,7 @@ from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Format, Port, Unit
-from kemsoc.sim import simulators, verilator
+from kemsoc.sim import simulators, verilator, visible_state
 from kemsoc.support import cache, tools
 
 # Each spec costs 6 to 25 seconds to build, so the default suite shares these few.
@@ -49,24 +49,24 @@ GROUPS = {"d": 0, "a": 1, "digits": 2, "bytes": 1, "groups": 4, "length": 4}
 
 _DRIVER = Path(__file__).with_suffix(".cpp")
 _HARNESS = Path(simulators.__file__).parent / "harness"
+_RECIPE = [_HARNESS / "inspect.hpp", Path(verilator.__file__), Path(visible_state.__file__)]
 _RESET, _IDLE = 1024, 1025
 # Most requests are these, so they skip the checks of `encode`.
 _PUT, _GET = (table.BY_NAME[name].function_id for name in ("put", "get"))
 
 
 @functools.cache
-def _bench(spec, inspectable):
+def _bench(spec):
     def build(folder):
         with cache.plain_workdir() as workdir:
-            (workdir / "Cfu.v").write_text(cfu_verilog(spec))
+            (workdir / "Cfu.v").write_text(visible_state.with_visible_state(cfu_verilog(spec)))
             for source in (_DRIVER, _HARNESS / "inspect.hpp"):
                 shutil.copy(source, workdir)
-            options = simulators.Variant.INSPECTABLE.value if inspectable else ()
-            verilator.compile_program(workdir, "Cfu", folder / "bench", options)
+            verilator.compile_program(workdir, "Cfu", folder / "bench")
 
-    shape = f"{vars(spec) | {'units': sorted(spec.units)}} {inspectable}"
+    shape = str(vars(spec) | {"units": sorted(spec.units)})
     key = cache.digest(
-        simulators.gateware_digest(), _DRIVER, _HARNESS, shape, verilator.tool_versions()
+        simulators.gateware_digest(), _DRIVER, *_RECIPE, shape, verilator.tool_versions()
     )
     return cache.cached("engine-bench", key, build) / "bench"
 
@@ -143,11 +143,12 @@ class Program:
     def run(self, spec=MEDIUM, stall_seed=0, inspect=False, expect=Cause.NONE):
         """With `expect=None`, any error may remain."""
         status = self.status()
-        program = _bench(spec, inspect)
+        program = _bench(spec)
         with cache.plain_workdir() as folder:
             packed = array("I", chain.from_iterable(self.requests))
             (folder / "requests.bin").write_bytes(packed)
-            output = tools.run([str(program), str(stall_seed)], what="the bench", cwd=folder)
+            command = [str(program), str(stall_seed), *["inspect"] * inspect]
+            output = tools.run(command, what="the bench", cwd=folder)
             assert not output, output[:200]
             numbers = memoryview((folder / "answers.bin").read_bytes()).cast("Q")
             self.state = dict(map(str.split, (folder / "state.txt").read_text().splitlines()))

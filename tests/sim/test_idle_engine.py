@@ -1,0 +1,51 @@
+"""Stopping an idle engine's clock changes nothing but the simulator's speed."""
+
+import re
+
+import pytest
+
+from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.sim import simulators
+from kemsoc.sim.job import Job, run_job
+from kemsoc.sim.runner import Options
+from kemsoc.soc.design import design
+from measured import coins
+from on_soc import DESIGNS, case, label
+
+SCHEME = SCHEMES["ml-kem-512"]
+
+
+def keygen(chosen, **options):
+    job = Job(["keygen"], {"keygen_coins": coins(SCHEME, 0)["keygen_coins"]})
+    return run_job(chosen, SCHEME, job, options=Options(log_commands=True, **options)).run
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [case(d, quick=d.label in ("si/hash", "dma/full")) for d in DESIGNS if d.has_engine],
+    ids=label,
+)
+def test_a_run_is_the_same_with_a_clock_that_never_stops(chosen):
+    stopping, running = keygen(chosen), keygen(chosen, inspect=True)
+    assert running.skipped_engine_cycles == 0 < stopping.skipped_engine_cycles
+    for part in ("cycles", "ram", "commands", "whole", "calls"):
+        assert getattr(stopping, part) == getattr(running, part), part
+
+
+def test_the_harness_sees_all_that_a_clock_edge_writes():
+    verilog = (simulators.sources(equipped(design(), SCHEME)) / "Cfu.v").read_text()
+    clocked = "".join(re.findall(r"(?ms)^always @\(posedge.*?^end$", verilog))
+    written = set(re.findall(r"(?m)^\s+\{?(\w+)\S* <= ", clocked))
+    seen = {name.removeprefix("TOP.soc.Cfu.") for name in keygen(design(), inspect=True).state}
+    assert "bank0" in written and written <= seen
+
+
+def test_the_engine_has_no_input_that_the_harness_overlooks():
+    """The payload counts only with cmd_valid, and rsp_ready with rsp_valid, and ram_dat_r with
+    ram_ack. The RAM's bounds are constants."""
+    verilog = (simulators.sources(equipped(design("dma"), SCHEME)) / "Cfu.v").read_text()
+    inputs = re.findall(r"(?m)^\s*input .* (?!cmd_payload_)(\w+),?$", verilog)
+    assert set(inputs) == {
+        *("clk", "reset", "cmd_valid", "rsp_ready"),
+        *("ram_ack", "ram_dat_r", "ram_first", "ram_end"),
+    }
