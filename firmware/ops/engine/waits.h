@@ -13,3 +13,8 @@ __attribute__((always_inline)) static inline void await_idle(void) {
     while (!engine_wait_idle()) {
     }
 }
+
+__attribute__((always_inline)) static inline void await_payload(void) {
+    while (!engine_wait_payload()) {
+    }
+}

@@ -4,6 +4,7 @@
 #include "call/state.h"
 #include "engine.h"
 #include "ops/engine/ring.h"
+#include "ops/engine/transfers.h"
 #include "ops/engine/waits.h"
 #include "ops/wipe.h"
 #include "ops/workspace/coins.h"
@@ -64,13 +65,13 @@ OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
 OPERATION void load(poly d, unsigned format, unsigned width, const uint8_t *in, size_t length,
                     size_t count) {
     engine_load(d, format, width, ENGINE_PORT_CPU, count, length);
-    link_send(in, length);
+    transfer_in(in, length);
 }
 
 OPERATION void store(uint8_t *out, size_t length, poly a, unsigned format, unsigned width,
                      size_t count) {
     engine_store(a, format, width, ENGINE_PORT_CPU, count, length);
-    link_receive(out, length);
+    transfer_out(out, length);
 }
 
 /* The same bytes into two buffers. */
@@ -83,5 +84,5 @@ OPERATION void store_twice(uint8_t *out, uint8_t *copy, size_t length, poly a, u
 OPERATION void compare(const uint8_t *expected, size_t length, poly a, unsigned format,
                        unsigned width, size_t count) {
     engine_store(a, format, width, ENGINE_PORT_COMPARE, count, length);
-    link_send(expected, length);
+    transfer_in(expected, length);
 }

@@ -15,6 +15,7 @@
 
 #if defined(OFFLOAD_MUL) || defined(OFFLOAD_HASH)
 #include "ops/engine/ring.h"
+#include "ops/engine/transfers.h"
 #include "ops/engine/waits.h"
 #define ENGINE_MULTIPLIES
 #define PRODUCT_SCRATCH 0
