@@ -13,7 +13,7 @@ from kemsoc.cores.base import EngineSpec
 from kemsoc.firmware import family
 from kemsoc.firmware.catalogue import units_needed
 from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.firmware.toolchain import generated, libc
+from kemsoc.firmware.toolchain import generated, kernels, libc
 from kemsoc.firmware.toolchain.cpus import VEXRISCV, Target, archive, compiler_version, target_of
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.soc import couplings, memory_map
@@ -64,12 +64,6 @@ class Recipe:
 
 def app_sources(name: str) -> list[Path]:
     return [SOURCES / "apps" / f"{name}.c", SOURCES / "apps" / "exchange.c"]
-
-
-def kernel_sources() -> list[Path]:
-    """Portable C that depends on no build choice."""
-    patterns = ("ops/**/*.c", "random/*.c", "call/*.c")
-    return [source for pattern in patterns for source in sorted(SOURCES.glob(pattern))]
 
 
 def scheme_sources(scheme: Scheme) -> list[Path]:
@@ -225,12 +219,27 @@ def _link_sources(design: Design) -> list[Path]:
     return [SOURCES / "call" / "run.c", *own]
 
 
+def compiled_kernels(files: Sequence[Path], target: Target = VEXRISCV) -> list[Path]:
+    """For each file, a folder with its object and GCC's graph of its calls and stack frames."""
+    flags = [*OPTIMISATION, *STRICT, _LINES_ONLY, "-fcallgraph-info=su"]
+
+    def compile_into(folder: Path, source: Path) -> None:
+        compile_sources(folder, [source], flags, "kernel", target=target)
+
+    tools_used = (compiler_version(target), libc.version())
+    settings = cache.digest(
+        repr((target.flags, CODE_FLAGS, flags)), *tools_used, libc.CONFIGURATION
+    )
+    return kernels.compile_each(files, settings, compile_into)
+
+
 def _kernels(target: Target) -> Path:
     def make(folder: Path) -> None:
-        sources = [*kernel_sources(), *sorted(SOURCES.glob("platforms/libc/*.c"))]
-        objects = compile_sources(
-            folder, sources, [*OPTIMISATION, *STRICT, _LINES_ONLY], "kernel", target=target
-        )
+        sources = [*kernels.sources(), *sorted(SOURCES.glob("platforms/libc/*.c"))]
+        objects = []
+        for number, entry in enumerate(compiled_kernels(sources, target)):
+            objects.append(f"kernel{number}.o")
+            shutil.copy(entry / "kernel0.o", folder / objects[-1])
         archive(folder, "libkernels.a", objects, target)
 
     key = cache.digest(sources_digest(), compiler_version(target))

@@ -17,7 +17,7 @@ from kemsoc.support import cache, tools
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
 _ROOT = Path(pythondata_software_picolibc.data_location) / "newlib"
-_CONFIGURATION = Path(__file__).parents[1] / "platforms" / "libc" / "picolibc.h"
+CONFIGURATION = Path(__file__).parents[1] / "platforms" / "libc" / "picolibc.h"
 _FLAGS = ("-D_LIBC", "-fno-builtin", "-ffunction-sections", "-fdata-sections", "-w")
 _BATCH = 16
 
@@ -44,7 +44,7 @@ SMALL_PRINTF = "-Wl,--defsym=vfprintf=__i_vfprintf"
 
 def include_flags(target: Target) -> list[str]:
     folders = ("tinystdio", f"machine/{target.machine}", "include")
-    paths = (_CONFIGURATION.parent, *(_ROOT / "libc" / folder for folder in folders))
+    paths = (CONFIGURATION.parent, *(_ROOT / "libc" / folder for folder in folders))
     return [word for path in paths for word in ("-isystem", str(path))]
 
 
@@ -106,7 +106,7 @@ def _library(target: Target, sources: Sequence[Path]) -> Path:
     def compile_batch(folder: Path, batch: Sequence[Path]) -> None:
         optimisation = "-O2" if _must_be_fast(batch[0]) else "-Os"
         command = [target.tool("gcc"), *target.flags, optimisation, *_FLAGS, *include_flags(target)]
-        command += ["-include", str(_CONFIGURATION), f"-I{_ROOT / 'libm' / 'common'}"]
+        command += ["-include", str(CONFIGURATION), f"-I{_ROOT / 'libm' / 'common'}"]
         tools.run([*command, "-c", *map(str, batch)], what="compiling picolibc", cwd=folder)
 
     def make(folder: Path) -> None:
@@ -121,8 +121,6 @@ def _library(target: Target, sources: Sequence[Path]) -> Path:
     names = repr([source.relative_to(_ROOT) for source in sources])
     settings = repr((target.flags, version(), compiler_version(target)))
     return (
-        cache.cached(
-            "picolibc", cache.digest(Path(__file__), _CONFIGURATION, settings, names), make
-        )
+        cache.cached("picolibc", cache.digest(Path(__file__), CONFIGURATION, settings, names), make)
         / "libpico.a"
     )

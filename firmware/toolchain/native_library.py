@@ -2,15 +2,17 @@
 
 import ctypes
 import functools
+import shutil
 import sys
 from pathlib import Path
 
 from kemsoc.firmware import family
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build, generated
+from kemsoc.firmware.toolchain import build, generated, kernels
 from kemsoc.support import cache, tools
 
 _LIBRARY = "kemsoc.so"
+_FLAGS = ("-std=gnu11", "-O2", "-fPIC", *build.STRICT)
 
 
 def of_scheme(scheme: Scheme) -> ctypes.CDLL:
@@ -26,29 +28,33 @@ def of_kernels() -> ctypes.CDLL:
 def _loaded(scheme: Scheme, digest: str) -> ctypes.CDLL:
     def make(folder: Path) -> None:
         build.write_files(folder, files)
-        inputs = [*build.scheme_sources(scheme), "kem_schemes.c", *sorted(kernels.glob("*.o"))]
+        inputs = [*build.scheme_sources(scheme), "kem_schemes.c", *sorted(compiled.glob("*.o"))]
         options = [*build.scheme_flags(scheme), *map(str, inputs), *_link_options()]
         with build.blaming_the_user(lambda: family.is_users(scheme)):
             _gcc(folder, scheme.name, *options)
 
-    files, kernels = generated.files([scheme]), _kernels()
-    key = cache.digest(kernels.name, digest, repr(files))
+    files, compiled = generated.files([scheme]), _kernels()
+    key = cache.digest(compiled.name, digest, repr(files))
     return ctypes.CDLL(str(cache.cached("native", key, make) / _LIBRARY))
 
 
 def _kernels() -> Path:
     """Their objects, and a library of them alone."""
 
+    def compile_into(folder: Path, source: Path) -> None:
+        _gcc(folder, source.name, "-c", str(source), "-o", "kernel.o")
+
     def make(folder: Path) -> None:
-        build.write_files(folder, files)
         objects = []
-        for number, source in enumerate(build.kernel_sources()):
+        settings = repr((_FLAGS, tools.version("gcc")))
+        for number, entry in enumerate(
+            kernels.compile_each(kernels.sources(), settings, compile_into)
+        ):
             objects.append(f"{number}.o")
-            _gcc(folder, source.name, "-c", str(source), "-o", objects[-1])
+            shutil.copy(entry / "kernel.o", folder / objects[-1])
         _gcc(folder, "the reference", *objects, *_link_options())
 
-    files = generated.files([])
-    key = cache.digest(build.sources_digest(), repr(files), tools.version("gcc"))
+    key = cache.digest(build.sources_digest(), tools.version("gcc"))
     return cache.cached("native", key, make)
 
 
@@ -60,6 +66,5 @@ def _link_options() -> list[str]:
 
 
 def _gcc(folder: Path, what: str, *options: str) -> None:
-    command = [tools.require("gcc"), "-std=gnu11", "-O2", "-fPIC", *build.STRICT]
-    command += ["-I.", f"-I{build.SOURCES}", *options]
+    command = [tools.require("gcc"), *_FLAGS, "-I.", f"-I{build.SOURCES}", *options]
     tools.run(command, what=f"compiling {what}", cwd=folder)

@@ -14,7 +14,7 @@ from kemsoc.support import cache, tools
 FIRMWARE = Path(__file__).resolve().parents[2] / "firmware"
 KERNEL_SOURCES = sorted(FIRMWARE.glob("ops/*/**/*.c"))
 DRBG_SOURCES = [FIRMWARE / "random" / "drbg.c", FIRMWARE / "ops" / "wipe.c"]
-FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]
+FLAGS = ["-std=c11", "-Og", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]
 
 NTRU_SIZES = [509, 677, 701, 821]
 PRIME_RINGS = [(653, 4621), (761, 4591), (857, 5167)]

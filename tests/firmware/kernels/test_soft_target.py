@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from soft_library import DRBG_SOURCES, FLAGS, KERNEL_SOURCES
+from kemsoc.firmware.toolchain.build import compiled_kernels
+from soft_library import DRBG_SOURCES, KERNEL_SOURCES
 
 TARGET = ["-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-ffreestanding"]
 
@@ -23,9 +24,8 @@ def tool(name: str, *arguments: str | Path, folder: Path) -> str:
 @pytest.fixture(scope="module")
 def build(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("soft_target")
-    sources = KERNEL_SOURCES + DRBG_SOURCES
-    tool("gcc", *FLAGS, *TARGET, "-fcallgraph-info=su", "-c", *sources, folder=folder)
-    tool("gcc", *TARGET, "-nostdlib", "-r", "-o", "all", *folder.glob("*.o"), folder=folder)
+    objects = [entry / "kernel0.o" for entry in compiled_kernels(KERNEL_SOURCES + DRBG_SOURCES)]
+    tool("gcc", *TARGET, "-nostdlib", "-r", "-o", "all", *objects, folder=folder)
     return folder
 
 
@@ -41,8 +41,10 @@ def test_no_state_and_no_library(build: Path) -> None:
     assert set(tool("nm", "-uj", "all", folder=build).split()) <= {"memcpy", "memset"}
 
 
-def test_stack_depth(build: Path) -> None:
-    graph = "".join((build / f"{source.stem}.ci").read_text() for source in KERNEL_SOURCES)
+def test_stack_depth() -> None:
+    graph = "".join(
+        (entry / "kernel0.ci").read_text() for entry in compiled_kernels(KERNEL_SOURCES)
+    )
     assert "dynamic" not in graph
     frames = {name: int(size) for name, size in re.findall(r'title: "(.+?)".*n(\d+) bytes', graph)}
     calls = set(re.findall(r'sourcename: "(.+?)" targetname: "(.+?)"', graph))
