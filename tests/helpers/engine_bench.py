@@ -41,6 +41,12 @@ NTT = {count: EngineSpec(units=_NTT_UNITS, butterflies=count) for count in (2, 4
 # Only slow tests use these, and NTT[2] and NTT[8].
 SMALL = EngineSpec(lanes=8, inverter_width=16)
 WIDE = EngineSpec(lanes=768)
+# The polynomial units of `wide`, with few lanes.
+_RING_UNITS = {Unit.MULTIPLIER, Unit.NEGACYCLIC, Unit.PRIME_RING, Unit.ROUNDING}
+_NTRU_UNITS = {Unit.INVERTER, Unit.PRIME_INVERTER, Unit.SORTER, Unit.RADIX}
+WIDENED = EngineSpec(
+    lanes=72, inverter_width=128, units=frozenset(_RING_UNITS | _NTRU_UNITS), widened=True
+)
 
 # Valid fields under a ring with n = 8, for tests that change one of them.
 LOAD = {"d": 0, "format": Format.BITS, "width": 16, "port": Port.CPU, "count": 8, "length": 16}

@@ -14,6 +14,9 @@ from kemsoc.cores.units.codecs.merger import Merger
 from kemsoc.cores.units.codecs.splitter import Splitter
 from kemsoc.isa import table
 
+# With this many chains, pairs of digits are divided as fast as their bytes are gathered.
+WIDE_CHAINS = 3
+
 
 class RadixUnit(FunctionalUnit):
     """Runs `split`, which decodes the bytes at `sink`, and `merge`, which encodes to `source`.
@@ -36,9 +39,11 @@ class RadixUnit(FunctionalUnit):
             write.register.eq(self.latch("d", command[table.D])),
         ]
 
+        chain_count = WIDE_CHAINS if spec.widened else 1
         self.groups = groups = Groups(command, self.start)
-        self.splitter = splitter = Splitter(groups, splitting, has_heads)
+        self.splitter = splitter = Splitter(groups, splitting, has_heads, chain_count)
         self.merger = merger = Merger(groups, merging)
+        has_groups = self.wire("has_groups", 1, groups.pending | merger.busy)
         self.reader = reader = ResetInserter()(CoefficientReader(read, running, last_index))
         self.writer = writer = ResetInserter()(CoefficientWriter(write, last_index[3:]))
         self.comb += [
@@ -54,7 +59,7 @@ class RadixUnit(FunctionalUnit):
             merger.heads.ready.eq(writer.sink.ready),
         ]
         self.sync += [
-            writer.ended.eq(running & ~groups.pending & ~splitter.busy),
+            writer.ended.eq(running & ~has_groups & ~splitter.busy),
             If(writer.ended & writer.done, splitting.eq(0), merging.eq(0)),
             If(self.start, splitting.eq(command.is_("split")), merging.eq(command.is_("merge"))),
         ]
@@ -72,9 +77,7 @@ class RadixUnit(FunctionalUnit):
             trimmer.start.eq(streams & command.is_("merge")),
             trimmer.length.eq(command[table.LENGTH]),
             bytes_out.reset.eq(~trimmer.busy),
-            If(groups.pending, merger.bytes.connect(bytes_out.sink)).Else(
-                bytes_out.sink.valid.eq(1)
-            ),
+            If(has_groups, merger.bytes.connect(bytes_out.sink)).Else(bytes_out.sink.valid.eq(1)),
             bytes_out.source.connect(trimmer.sink),
             self.busy.eq(running | bytes_in.busy | trimmer.busy),
         ]

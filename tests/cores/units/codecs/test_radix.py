@@ -4,14 +4,17 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, Program
+from engine_bench import FULL, SMALLEST, WIDENED, Program
 from engine_lockstep import Lockstep
 from kemsoc.isa.table import Port
 
 RADICES = [2, 3, 255, 256, 1531, 4591, 6144, 16383, 16384]
 
 
-@pytest.mark.parametrize(("spec", "stall_seed"), [(FULL, 0), (SMALLEST, 1)])
+@pytest.mark.parametrize(
+    ("spec", "stall_seed"),
+    [(FULL, 0), (SMALLEST, 1), pytest.param(WIDENED, 2, marks=pytest.mark.slow)],
+)
 def test_groups_of_every_shape_with_exact_short_and_spare_lengths(spec, stall_seed):
     both = Lockstep(stall_seed)
     pick, between = both.random.choice, both.random.randint
@@ -48,16 +51,18 @@ def test_a_wipe_leaves_the_smallest_shape():
 
 
 @pytest.mark.parametrize(
-    ("name", "digits", "size", "extra", "most"),
+    ("spec", "name", "digits", "size", "extra", "most"),
     [
-        ("split", 2, 2, {"heads": 1}, 10),
-        ("split", 5, 8, {}, 19),
-        ("split", 1, 4, {}, 10),
-        ("merge", 2, 2, {}, 10),
-        ("merge", 5, 8, {}, 23),
+        (FULL, "split", 2, 2, {"heads": 1}, 10),
+        (FULL, "split", 5, 8, {}, 19),
+        (FULL, "split", 1, 4, {}, 10),
+        (FULL, "merge", 2, 2, {}, 4),
+        (FULL, "merge", 5, 8, {}, 10),
+        pytest.param(WIDENED, "split", 2, 2, {"heads": 1}, 4, marks=pytest.mark.slow),
+        pytest.param(WIDENED, "split", 1, 4, {}, 6, marks=pytest.mark.slow),
     ],
 )
-def test_cycles_for_a_group(name, digits, size, extra, most):
+def test_cycles_for_a_group(spec, name, digits, size, extra, most):
     program, groups = Program(), 1024 // digits
     program.ring(n=1024, q=2)
     program.radix(last_digits=digits, last_bytes=size, radix=4591, last_radix=4591)
@@ -71,5 +76,5 @@ def test_cycles_for_a_group(name, digits, size, extra, most):
     else:
         program.receive(length)
     end = program.now()
-    program.run(FULL)
+    program.run(spec)
     assert end() - start() <= most * groups
