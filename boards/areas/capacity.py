@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_COEFFICIENTS
+from kemsoc.cores.units.inversion.prime_inverter import lane_count
+from kemsoc.cores.units.inversion.prime_lanes import DSPS_A_LANE
 from kemsoc.cores.units.long_numbers.montgomery_multiplier import dsps_of
 from kemsoc.isa.table import Unit
 from kemsoc.soc.cfu import engine_spec
@@ -88,6 +90,7 @@ def _engine_bits(design: Design) -> int:
 
 
 def _engine_dsps(design: Design) -> int:
-    """The DSPs of the units that grow with the number of lanes."""
+    """The DSPs of the units that can take many."""
     dsps = {Unit.MULTIPLIER: design.lanes, Unit.MONTGOMERY: dsps_of(design.lanes)}
+    dsps[Unit.PRIME_INVERTER] = DSPS_A_LANE * lane_count(engine_spec(design))
     return sum(count for unit, count in dsps.items() if unit in design.units)

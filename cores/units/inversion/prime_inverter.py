@@ -1,7 +1,7 @@
 """Inversion modulo a prime q."""
 
 from litex.gen import FSM, NextState, NextValue
-from migen import Array, Cat, If, Mux, Replicate, Signal
+from migen import Array, Cat, Constant, If, Mux, Replicate, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value, split
@@ -13,10 +13,14 @@ from kemsoc.cores.units.inversion import prime_lanes
 from kemsoc.cores.units.ring.remainder import CENTRING_LATENCY, Q_BITS, centred
 from kemsoc.isa import table
 
-LANES = 4
+LANES, WIDE_LANES = 4, 32
 # Cycles from a word's address to its being in the lanes, and to its result.
 _FETCHED = 2
 _COMPUTED = _FETCHED + prime_lanes.LATENCY
+
+
+def lane_count(spec: EngineSpec) -> int:
+    return WIDE_LANES if spec.widened else LANES
 
 
 class PrimeInverter(FunctionalUnit):
@@ -32,8 +36,9 @@ class PrimeInverter(FunctionalUnit):
     g0 are the lowest coefficients of f and g. A factor common to g and w, such as that of
     Montgomery reduction, cancels in the result v / f0.
 
-    Positions from n to t no longer matter and are skipped, so an inversion takes about 3 n^2 / 4 +
-    20 n cycles. `read` and `write` may stall.
+    The arrays are kept in words, with a coefficient for each lane. Positions from n to t no longer
+    matter and are skipped, so an inversion on L lanes takes about 3 n^2 / L + 23 n cycles. `read`
+    and `write` may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
@@ -45,7 +50,9 @@ class PrimeInverter(FunctionalUnit):
         last_index = self.latch("last_index", command.last_index)
         n = self.register("n", spec.index_bits + 1, last_index + 1)
         last_position = Cat(1, last_index)
-        self.lanes = lanes = prime_lanes.MontgomeryLanes(LANES, q)
+        self._count = count = lane_count(spec)
+        self._lane_bits = lane_bits = count.bit_length() - 1
+        self.lanes = lanes = prime_lanes.MontgomeryLanes(count, q)
         f0, g0 = lanes.y_weight, lanes.x_weight
         self.comb += [
             read.register.eq(self.latch("a", command[table.A])),
@@ -55,7 +62,7 @@ class PrimeInverter(FunctionalUnit):
         # Coefficient `index` of a register belongs at `position` n - index.
         position = Signal(spec.index_bits + 1)
         index = Signal(spec.index_bits + 2)
-        word = position[2:]
+        word = position[lane_bits:]
         lead = Signal(spec.index_bits + 2)  # where the next step's g0 lies
         top = Signal.like(position)  # the highest position that this step can change
         resume = Signal(len(word))  # the lowest word of f
@@ -95,7 +102,7 @@ class PrimeInverter(FunctionalUnit):
                 read.ready,
                 NextValue(position, position + 1),
                 NextValue(index, index - 1),
-                If(position == (last_position | 3), NextState("SETTLE")),
+                If(position == (last_position | (count - 1)), NextState("SETTLE")),
             ),
         )
         fsm.act(
@@ -112,16 +119,19 @@ class PrimeInverter(FunctionalUnit):
             NextValue(delta, Mux(swaps_next, 1 - delta, 1 + delta)),
             NextValue(position, 0),
             NextValue(lead, lead + 1),
-            NextValue(resume, self.wire("below_lead", len(position), lead - 1)[2:]),
+            NextValue(resume, self.wire("below_lead", len(position), lead - 1)[lane_bits:]),
             If(top != last_position, NextValue(top, top + 1)),
             If(lead == Cat(0, n), NextState("SEED")).Else(NextState("STEP")),
         )
         fsm.act(
             "STEP",
             stepping.eq(1),
-            NextValue(position, position + LANES),
-            If((word == n[2:]) & (resume > word), NextValue(position, Cat(0, 0, resume))),
-            If(word == top[2:], NextState("SETTLE")),
+            NextValue(position, position + count),
+            If(
+                (word == n[lane_bits:]) & (resume > word),
+                NextValue(position, Cat(Constant(0, lane_bits), resume)),
+            ),
+            If(word == top[lane_bits:], NextState("SETTLE")),
         )
 
         # Invert f0 as f0^(q-2), by square and multiply: lane 1 squares, and lane 0 multiplies. Lane
@@ -175,14 +185,14 @@ class PrimeInverter(FunctionalUnit):
         self.comb += in_flight.eq(stages != 0)
 
         # fv is written as it enters the lanes, and gw as it leaves them.
-        word_loads = self.wire("word_loads", 1, read.granted & (position[:2] == LANES - 1))
+        word_loads = self.wire("word_loads", 1, read.granted & (position[:lane_bits] == count - 1))
         modulus = self._load(position, index, word_loads)
         fv_due = self.delay("fv_due", stepping | word_loads, _FETCHED)
         fetched_at = self.delay("fetched_at", position, _FETCHED)
         gw_due = self.delay("gw_due", fv_due, prime_lanes.LATENCY)
-        gw_word = self.delay("gw_word", fetched_at[2:], prime_lanes.LATENCY)
+        gw_word = self.delay("gw_word", fetched_at[lane_bits:], prime_lanes.LATENCY)
         new_fv = Mux(swaps, Cat(*lanes.y), Cat(*lanes.x)) | modulus
-        fv = self._array("fv", wiper, word, fv_due, fetched_at[2:], new_fv)
+        fv = self._array("fv", wiper, word, fv_due, fetched_at[lane_bits:], new_fv)
         gw = self._array("gw", wiper, word, gw_due, gw_word, Cat(*lanes.results))
 
         # Outside a step x is zero, which loading and squaring both rely on.
@@ -193,18 +203,21 @@ class PrimeInverter(FunctionalUnit):
         self.sync += [
             *(x.eq(Mux(stepped, new, 0)) for x, new in zip(lanes.x, [carry, *fv], strict=False)),
             If(stepped | unloaded, [y.eq(new) for y, new in zip(lanes.y, gw, strict=True)]),
-            If(gw_due & (gw_word == lead[2:]), next_g0.eq(Array(lanes.results)[lead[:2]])),
+            If(
+                gw_due & (gw_word == lead[lane_bits:]),
+                next_g0.eq(Array(lanes.results)[lead[:lane_bits]]),
+            ),
         ]
 
-        picked = self.wire("picked", COEFFICIENT_BITS, Array(lanes.y)[fetched_at[:2]])
+        picked = self.register("picked", COEFFICIENT_BITS, Array(lanes.y)[fetched_at[:lane_bits]])
         self.sync += If(
-            self.delay("leaving", unloaded, 1 + CENTRING_LATENCY),
+            self.delay("leaving", unloaded, 2 + CENTRING_LATENCY),
             write.data.eq(Cat(write.data[COEFFICIENT_BITS:], centred(self, picked, q))),
         )
 
     def _load(self, position: Signal, index: Signal, word_loads: Signal) -> Value:
         """Load gw = 1 + x g through the lanes, and return the words of f, with a step's latency."""
-        read, lanes = self.read, self.lanes
+        read, lanes, count, lane_bits = self.read, self.lanes, self._count, self._lane_bits
         is_first = self.delay("is_first", position == 0, READ_LATENCY)
         is_beyond = self.delay("is_beyond", index[-1], READ_LATENCY)
         stored = Array(split(read.data))[self.delay("column", index[:3], READ_LATENCY)]
@@ -217,23 +230,26 @@ class PrimeInverter(FunctionalUnit):
         ]
 
         # The reversed modulus is 1 - x^(n-1) - x^n.
-        recent = Signal(LANES)
+        recent = Signal(count)
         self.sync += If(read.granted, recent.eq(Cat(recent[1:], index[1:] == 0)))
-        minus = self.register("minus", LANES, Mux(self.delay("loads", word_loads), recent, 0))
-        one = self.delay("one", word_loads & (position[2:] == 0), _FETCHED)
+        minus = self.register("minus", count, Mux(self.delay("loads", word_loads), recent, 0))
+        one = self.delay("one", word_loads & (position[lane_bits:] == 0), _FETCHED)
         return Cat(Replicate(bit, COEFFICIENT_BITS) for bit in split(minus, 1)) | one
 
     def _array(
         self, name: str, wiper: Wiper, read_at: Value, due: Value, write_at: Value, data: Value
     ) -> list[Value]:
-        """A memory with four words to each row of a register; return the word read."""
-        memory = self.memory(name, LANES * COEFFICIENT_BITS, 1 << len(read_at))
+        """Make the memory of one array, and return the coefficients of the word that it reads."""
+        memory = self.memory(name, self._count * COEFFICIENT_BITS, 1 << len(read_at))
+        # With few lanes, the array has several words for each row that a wipe sweeps.
+        extra_bits = len(read_at) - len(wiper.row)
+        swept = Cat(wiper.group[:extra_bits], wiper.row) if extra_bits > 0 else wiper.row
         writer = memory.get_port(write_capable=True, async_read=True)
         reader = memory.get_port(mode=READ_FIRST)
         self.specials += writer, reader
         self.comb += [
             writer.we.eq(due | wiper.sweeping),
-            writer.adr.eq(Mux(wiper.sweeping, Cat(wiper.group[:2], wiper.row), write_at)),
+            writer.adr.eq(Mux(wiper.sweeping, swept, write_at)),
             writer.dat_w.eq(data),
             reader.adr.eq(read_at),
         ]

@@ -4,7 +4,8 @@ from migen import Cat, If, Mux, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, Core, Value
 
-LATENCY = 3
+LATENCY = 4
+DSPS_A_LANE = 4
 
 
 class MontgomeryLanes(Core):
@@ -13,6 +14,8 @@ class MontgomeryLanes(Core):
     valid       input: start a computation; `results` and `done` follow LATENCY cycles later
     restart     input: begin to compute 1 / q modulo R, which then takes 16 cycles of `prepare`
     shift       input: move `results` down by one lane, taking in `entering`
+
+    The weights must stay unchanged meanwhile. Each cycle has one product of each computation.
 
     If the operands lie strictly between -q and q, so do the results. A result that is a multiple of
     q is therefore exactly 0.
@@ -38,15 +41,18 @@ class MontgomeryLanes(Core):
             self.prepare, rest.eq(even[1:]), inverse.eq(Cat(inverse[1:], rest[0]))
         )
 
-        combined = self.delay("combined", self.valid)
+        weighted = self.delay("weighted", self.valid)
+        combined = self.delay("combined", weighted)
         matched = self.delay("matched", combined)
         self.done = self.delay("done", matched)
         x_weight, y_weight = self.signed(self.x_weight), self.signed(self.y_weight)
         signed_q = self.signed(Cat(q, 0))
         above = [*self.results[1:], self.entering]
         for x, y, result, shifted in zip(self.x, self.y, self.results, above, strict=True):
-            combination = y_weight * self.signed(y) - x_weight * self.signed(x)
-            total = self.register("total", 32, combination, when=self.valid)
+            y_term = self.register("y_term", 32, y_weight * self.signed(y), when=self.valid)
+            late_x = self.register("late_x", COEFFICIENT_BITS, x, when=self.valid)
+            combination = self.signed(y_term) - x_weight * self.signed(late_x)
+            total = self.register("total", 32, combination, when=weighted)
             # This multiple of q has the total's low half, so only the high halves differ.
             factor = self.register("factor", 16, total[:16] * inverse, when=combined)
             high = self.register("high", 16, total[16:], when=combined)

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, Program
+from engine_bench import FULL, SMALLEST, WIDENED, Program, slow
 from engine_lockstep import Lockstep
 from kemsoc.isa import table
 from kemsoc.isa.model.polynomials import centre, prime_inverse, prime_product
@@ -13,20 +13,21 @@ from kemsoc.isa.table import Modulus
 # Around every boundary of a row, a block, an inverter's word and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 47, 48, 49, 63, 64, 65, 191, 192, 193, 255, 256, 653, 761, 1024]
 PRIMES = [3, 5, 257, 4591, 4621, 5167, 16381]
-SPECS = pytest.mark.parametrize("spec", [SMALLEST, FULL], ids=["small", "medium"])
+IDS = ["small", "medium", "widened"]
+SPECS = pytest.mark.parametrize("spec", [SMALLEST, FULL, *slow(WIDENED)], ids=IDS)
 
 
 def sizes(spec):
     return [n for n in SIZES if n <= spec.capacity]
 
 
-def cycles(n, name, **fields):
+def cycles(n, name, spec=FULL, **fields):
     program = Program()
     program.ring_prime(n=n, q=4591)
     start = program.now()
     getattr(program, name)(**fields)
     end = program.now()
-    program.run(FULL)
+    program.run(spec)
     return end() - start()
 
 
@@ -115,9 +116,7 @@ def test_singular_outlasts_other_inversions_and_is_reported_by_the_wipe_that_cle
     assert [table.STATUS_SINGULAR.extract(status(), 0) for status in statuses] == [1, 1, 0]
 
 
-@pytest.mark.parametrize(
-    "spec", [SMALLEST, pytest.param(FULL, marks=pytest.mark.slow)], ids=["small", "medium"]
-)
+@pytest.mark.parametrize("spec", [SMALLEST, *slow(FULL, WIDENED)], ids=IDS)
 def test_inverses_modulo_q(spec):
     both = Lockstep()
     for n, q in zip(sizes(spec), itertools.cycle(PRIMES)):
@@ -139,7 +138,14 @@ def test_durations():
     assert cycles(761, "invert", d=0, a=1, modulus=Modulus.Q) < 460_000
 
 
-def test_the_high_half_of_a_product():
+@pytest.mark.slow
+def test_durations_of_the_widened_inverters():
+    assert cycles(761, "invert", WIDENED, d=0, a=1, modulus=Modulus.THREE) < 11_500
+    assert cycles(761, "invert", WIDENED, d=0, a=1, modulus=Modulus.Q) < 75_000
+
+
+@SPECS
+def test_the_high_half_of_a_product(spec):
     both = Lockstep()
     ends = [-32768, -1, 0, 1, 32767]
     both.ring_prime(n=101, q=4591)
@@ -150,4 +156,4 @@ def test_the_high_half_of_a_product():
         both.offset(d=0, a=0, factor=factor, modulus=Modulus.WORD)
         both.show(0)
         both.show(1)
-    both.check(FULL)
+    both.check(spec)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine_bench import MEDIUM, SMALL, SMALLEST, slow
+from engine_bench import MEDIUM, SMALL, SMALLEST, WIDENED, slow
 from engine_lockstep import Lockstep
 from kemsoc.isa.table import Modulus
 
@@ -11,7 +11,9 @@ INVERTIBLE_SIZES = [5, 19, 29, 53, 101, 197, 509, 677, 701, 821]
 
 
 @pytest.mark.parametrize(
-    "spec", [SMALLEST, MEDIUM, *slow(SMALL)], ids=["smallest", "medium", "small"]
+    "spec",
+    [SMALLEST, MEDIUM, *slow(SMALL, WIDENED)],
+    ids=["smallest", "medium", "small", "widened"],
 )
 def test_inverses_match_integer_arithmetic(spec):
     both = Lockstep()
