@@ -1,10 +1,11 @@
 """Coefficient-wise operations, sums and checks."""
 
-from migen import Cat, If, Mux, Signal
+from migen import Cat, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import (
     COEFFICIENT_BITS,
     ROW_BITS,
+    ROW_COEFFICIENTS,
     EngineSpec,
     FunctionalUnit,
     Value,
@@ -17,7 +18,7 @@ from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.cores.units.ring.reducer import Reduction
 from kemsoc.isa import table
 
-LANES = 4
+QUAD = 4
 HALF_BITS = ROW_BITS // 2
 OPERATIONS = table.names_on("vector")
 
@@ -25,10 +26,12 @@ OPERATIONS = table.names_on("vector")
 class VectorUnit(FunctionalUnit):
     """Runs the coefficient-wise operations, sums and checks, and holds the scalar S and the flag F.
 
-    Each operation is value * weight + addend on four lanes, followed by optional prefix sums and by
-    the reduction. A row takes two cycles, one to read each operand, and a command about 12 more.
+    Each operation is value * weight + addend on every lane, followed by optional prefix sums and by
+    the reduction. With four lanes a row takes two cycles, one to read each operand. A widened unit
+    has eight lanes and reads b through `second_read`, so a row takes one cycle, or two if a and b
+    start in the same bank. A command takes about 12 cycles more.
 
-    `read` may stall, but `write` must be granted at once. The input `mismatch` comes from the
+    Reads may stall, but `write` must be granted at once. The input `mismatch` comes from the
     comparator, and is ORed into F.
     """
 
@@ -52,15 +55,20 @@ class VectorUnit(FunctionalUnit):
         self._last_index = self.latch("last_index", command.last_index)
 
         first_row, last_row = self._row_range(command)
-        valid, position, values, others = self._fetch(command, first_row, last_row)
+        a = self.latch("a", Mux(command.is_("place"), command[table.D], command[table.A]))
+        b = self.latch("b", command[table.B])
+        needs_b = self.latch("needs_b", command.having(table.B))
+        fetch = self._fetch_rows if spec.widened else self._fetch_halves
+        valid, position, values, others = fetch(a, b, needs_b, first_row, last_row)
         terms = self._multiply(valid, position, values, others)
         valid, position = self.delay("valid", valid, 2), self.delay("position", position, 2)
         self._check(valid, terms)
         results, total = self._add_up(valid, terms)
         valid, position = self.delay("summed", valid, 2), self.delay("summed_at", position, 2)
-        self._store(command, valid, position, results)
+        row, row_ends = (position, valid) if spec.widened else (position[1:], valid & position[0])
+        self._store(command, valid, row, row_ends, results)
 
-        done = self.delay("done", valid & (position == Cat(1, last_row)))
+        done = self.delay("done", row_ends & (row == last_row))
         self.sync += If(done & self._is("pick", "sum", "dot"), self._scalar.eq(total))
         self.sync += If(done & self._is("constant"), self._scalar.eq(self._immediate))
         self.busy_until(done)
@@ -74,15 +82,39 @@ class VectorUnit(FunctionalUnit):
         is_short = command.is_("pick", "place", "check_scalar", "constant")
         return first_row, self.latch("last_row", Mux(is_short, first_row, command.last_row))
 
-    def _fetch(
-        self, command: Command, first_row: Value, last_row: Signal
+    def _fetch_rows(
+        self, a: Signal, b: Signal, needs_b: Signal, first_row: Value, last_row: Signal
+    ) -> tuple[Signal, Signal, list[Value], list[Value]]:
+        """Return a stream of rows: valid, position, and the coefficients of a and of b."""
+        self.second_read = RowPort(self._spec, "vector_second_read")
+        fetching, row = Signal(), Signal.like(last_row)
+        advance = Signal()
+
+        # The two reads of a row may be granted in different cycles.
+        operands, waits = [], []
+        for port, register, is_needed in ((self.read, a, 1), (self.second_read, b, needs_b)):
+            was_granted = Signal()
+            self.sync += was_granted.eq((was_granted | port.granted) & ~advance)
+            self.comb += [
+                port.valid.eq(fetching & is_needed & ~was_granted),
+                port.register.eq(register),
+                port.row.eq(row),
+            ]
+            arrives = self.delay("arrives", port.granted, READ_LATENCY)
+            operands.append(split(self.register("operand", ROW_BITS, port.data, when=arrives)))
+            waits.append(port.valid & ~port.ready)
+        self.comb += advance.eq(fetching & ~any_of(waits))
+        self.sync += If(self.start, fetching.eq(1), row.eq(first_row)).Elif(
+            advance, row.eq(row + 1), fetching.eq(row != last_row)
+        )
+        valid = self.delay("fetched", advance, READ_LATENCY + 1)
+        return valid, self.delay("row", row, READ_LATENCY + 1), operands[0], operands[1]
+
+    def _fetch_halves(
+        self, a: Signal, b: Signal, needs_b: Signal, first_row: Value, last_row: Signal
     ) -> tuple[Signal, Signal, list[Value], list[Value]]:
         """Return a stream of half rows: valid, position, and the coefficients of a and of b."""
         read = self.read
-        a = self.latch("a", Mux(command.is_("place"), command[table.D], command[table.A]))
-        b = self.latch("b", command[table.B])
-        needs_b = self.latch("needs_b", command.having(table.B))
-
         fetching, on_b = Signal(), Signal()
         advance = self.wire("advance", 1, fetching & (read.ready | ~read.valid))
         self.comb += [
@@ -125,12 +157,13 @@ class VectorUnit(FunctionalUnit):
         carried = Signal(COEFFICIENT_BITS)
         self.sync += If(self.start, carried.eq(scalar)).Elif(valid, carried.eq(values[-1]))
 
+        lane_bits = len(values).bit_length() - 1
         terms = []
         for lane, (own, below, other) in enumerate(
             zip(values, [carried, *values], others, strict=False)
         ):
             index = self.wire(
-                "lane_index", self._spec.index_bits, Cat(lane & 1, lane >> 1, position)
+                "lane_index", self._spec.index_bits, Cat(Constant(lane, lane_bits), position)
             )
             is_chosen = index == self._index
             # Coefficients from n upward are unspecified, and must not reach a sum or a check.
@@ -180,29 +213,36 @@ class VectorUnit(FunctionalUnit):
     def _add_up(self, valid: Signal, terms: list[Signal]) -> tuple[list[Signal], Signal]:
         """Return, two cycles later, each lane's result and the sum of all terms so far."""
         running = self._is("prefix", "pick", "sum", "dot")
-        low_pair = self.wire("low_pair", COEFFICIENT_BITS, terms[0] + terms[1])
-        high_pair = self.wire("high_pair", COEFFICIENT_BITS, terms[2] + terms[3])
-        prefixes = [terms[0], low_pair, low_pair + terms[2], low_pair + high_pair]
-        partial = [
-            self.register("partial", COEFFICIENT_BITS, Mux(running, prefix, term))
-            for prefix, term in zip(prefixes, terms, strict=True)
-        ]
         total = Signal(COEFFICIENT_BITS)
-        adds = self.delay("adds", valid & running)
-        self.sync += If(self.start, total.eq(0)).Elif(adds, total.eq(total + partial[-1]))
-        return [self.register("result", COEFFICIENT_BITS, p + total) for p in partial], total
+
+        # The first cycle adds within each four lanes, and the second adds all that came before.
+        results, before = [], total
+        for first in range(0, len(terms), QUAD):
+            quad = terms[first : first + QUAD]
+            low_pair = self.wire("low_pair", COEFFICIENT_BITS, quad[0] + quad[1])
+            high_pair = self.wire("high_pair", COEFFICIENT_BITS, quad[2] + quad[3])
+            prefixes = [quad[0], low_pair, low_pair + quad[2], low_pair + high_pair]
+            partial = [
+                self.register("partial", COEFFICIENT_BITS, Mux(running, prefix, term), when=valid)
+                for prefix, term in zip(prefixes, quad, strict=True)
+            ]
+            results += [self.register("result", COEFFICIENT_BITS, p + before) for p in partial]
+            before = self.wire("preceding", COEFFICIENT_BITS, before + Mux(running, partial[-1], 0))
+        self.sync += If(self.start, total.eq(0)).Elif(self.delay("adds", valid), total.eq(before))
+        return results, total
 
     def _store(
-        self, command: Command, valid: Signal, position: Signal, results: list[Signal]
+        self, command: Command, valid: Signal, row: Value, row_ends: Value, results: list[Signal]
     ) -> None:
         write = self.write
         reduce = Reduction(self, command)
         writes = self.latch("writes", command.having(table.D))
         self.comb += write.register.eq(self.latch("d", command[table.D]))
+        earlier = [write.data[HALF_BITS:]] if len(results) < ROW_COEFFICIENTS else []
         self.sync += [
-            write.valid.eq(valid & position[0] & writes),
-            write.row.eq(position[1:]),
-            If(valid, write.data.eq(Cat(write.data[HALF_BITS:], *map(reduce, results)))),
+            write.valid.eq(row_ends & writes),
+            write.row.eq(row),
+            If(valid, write.data.eq(Cat(*earlier, *map(reduce, results)))),
         ]
 
 

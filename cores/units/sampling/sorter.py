@@ -5,10 +5,10 @@ from operator import xor
 
 from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
-from migen import Cat, If, Mux, Signal
+from migen import Cat, Constant, If, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
-from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value
+from kemsoc.cores.base import COEFFICIENT_BITS, ROW_COEFFICIENTS, EngineSpec, FunctionalUnit, Value
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.declaration import Declaration, Site
@@ -17,8 +17,8 @@ from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.cores.units.ring.reducer import sign_extend, width_mask
 from kemsoc.isa import table
 
-QUAD = 4
-SLOTS = 2 * QUAD
+# The compare-exchanges of a cycle, which is also the number of keys in a group.
+WIDTH, WIDE_WIDTH = 4, 8
 LARGEST_KEY = 0xFFFFFFFF
 
 
@@ -27,14 +27,14 @@ def _parity(value: Value) -> Value:
 
 
 class Sorter(FunctionalUnit):
-    """Sorts 32-bit keys in constant time, by a bitonic network with four compare-exchanges a cycle.
+    """Sorts 32-bit keys in constant time, by a bitonic network with W compare-exchanges a cycle.
 
     `sort_load` fills its memory from the stream `keys`, which it then never stalls. `sort` writes
     the result through `write`, which may stall. Each of the log2(n) * (log2(n) + 1) / 2 passes
-    takes at most n / 8 + 5 cycles.
+    takes at most n / 2W + 5 cycles.
 
-    Keys are stored in groups of four, called quads. A quad's bank is the parity of its number, so
-    two quads whose numbers differ in one bit can be read together.
+    Keys are stored in groups of W. A group's bank is the parity of its number, so two groups whose
+    numbers differ in one bit can be read together. Their keys fill the 2W slots of a cycle.
 
     The number of keys need not be a power of two. The blocks' directions are chosen so that the
     block with the last key always ascends. Padding with infinite keys would then never move, so it
@@ -46,6 +46,9 @@ class Sorter(FunctionalUnit):
         self.keys = keys = stream.Endpoint(WORD_LAYOUT)
         self.write = write = RowPort(spec, "sorter_write")
 
+        width = WIDE_WIDTH if spec.widened else WIDTH
+        self._lane_bits = lane_bits = width.bit_length() - 1
+        slots, slot_bits = 2 * width, lane_bits + 1
         self._tagging = tagging = self.latch("tagging", command.is_("sort_tag"))
         last_row = self.latch("last_row", command.last_row)
         flip_sign = self.latch("flip_sign", command[table.SIGNED])
@@ -54,25 +57,28 @@ class Sorter(FunctionalUnit):
 
         count = Signal(spec.index_bits + 1)
         index = Signal(spec.index_bits)
-        self._last = last = Signal(spec.index_bits)  # the last key once padded to a multiple of 8
+        self._last = last = Signal(spec.index_bits)  # the last key once padded to whole slots
         self._distance = distance = Signal(spec.index_bits)
         self._block = block = Signal(spec.index_bits + 1)
-        low_quad = Signal(spec.index_bits - 2)
-        stride = self.wire("stride", len(low_quad), distance[2:] | (distance[:2] != 0))
-        high_quad = self.wire("high_quad", len(low_quad), low_quad | stride)
-        next_low = self.wire("next_low", len(low_quad) + 1, (high_quad + 1) & ~Cat(stride, 0))
+        low_group = Signal(spec.index_bits - lane_bits)
+        stride = self.wire(
+            "stride", len(low_group), distance[lane_bits:] | (distance[:lane_bits] != 0)
+        )
+        high_group = self.wire("high_group", len(low_group), low_group | stride)
+        next_low = self.wire("next_low", len(low_group) + 1, (high_group + 1) & ~Cat(stride, 0))
 
         storing, exchanging, in_flight = Signal(), Signal(), Signal()
         new_key = Signal(32)
-        fetched = [Signal(32, name=f"fetched{slot}") for slot in range(SLOTS)]
+        fetched = [Signal(32, name=f"fetched{slot}") for slot in range(slots)]
         held = [self.delay("held", key) for key in fetched]
 
         # The sorted keys of a row, in order, as coefficients.
         row_is_swapped = _parity(write.row)
+        next_row = self.wire("next_row", spec.row_bits, write.row + 1)
         row = []
-        for column in range(SLOTS):
-            key = Mux(row_is_swapped, held[column ^ QUAD], held[column])
-            is_key = Cat(column & 1, column >> 1 & 1, column >> 2, write.row) < count
+        for column in range(ROW_COEFFICIENTS):
+            key = Mux(row_is_swapped, held[column ^ width], held[column])
+            is_key = Cat(Constant(column, 3), write.row) < count
             low_bits = self.wire("low_bits", COEFFICIENT_BITS, Mux(is_key, key, 0))
             row.append(sign_extend(self, low_bits, mask))
 
@@ -80,7 +86,7 @@ class Sorter(FunctionalUnit):
         fsm.act(
             "IDLE",
             NextValue(index, 0),
-            NextValue(low_quad, 0),
+            NextValue(low_group, 0),
             NextValue(distance, 1),
             NextValue(block, 2),
             NextValue(write.row, 0),
@@ -98,20 +104,24 @@ class Sorter(FunctionalUnit):
                 keys.valid,
                 storing.eq(1),
                 NextValue(index, index + 1),
-                NextValue(last, index | 7),
+                NextValue(last, index | (slots - 1)),
                 If(keys.last, NextState("PAD")),
             ),
         )
         fsm.act(
             "PAD",
             new_key.eq(LARGEST_KEY),
-            If(index[:3] == 0, NextState("IDLE")).Else(storing.eq(1), NextValue(index, index + 1)),
+            If(index[:slot_bits] == 0, NextState("IDLE")).Else(
+                storing.eq(1), NextValue(index, index + 1)
+            ),
         )
         fsm.act(
             "PASS",
             exchanging.eq(1),
-            NextValue(low_quad, next_low),
-            If((next_low | stride) > last[2:], NextValue(low_quad, 0), NextState("SETTLE")),
+            NextValue(low_group, next_low),
+            If(
+                (next_low | stride) > last[lane_bits:], NextValue(low_group, 0), NextState("SETTLE")
+            ),
         )
         fsm.act(
             "SETTLE",
@@ -130,34 +140,34 @@ class Sorter(FunctionalUnit):
             write.valid.eq(1),
             If(
                 write.ready,
-                NextValue(write.row, write.row + 1),
-                NextValue(low_quad, low_quad + 2),
+                NextValue(write.row, next_row),
+                NextValue(low_group, Cat(0, next_row[slot_bits - 3 :])),
                 If(write.row == last_row, NextState("IDLE")).Else(NextState("FETCH")),
             ),
         )
         self.comb += self.busy.eq(~fsm.ongoing("IDLE"))
 
-        # Read two quads, exchange, and write them back four cycles later.
-        swapped = self.wire("swapped", 1, _parity(low_quad))
-        quads = [
-            self.wire("quad", len(low_quad), Mux(swapped == bank, low_quad, high_quad))
+        # Read two groups, exchange, and write them back four cycles later.
+        swapped = self.wire("swapped", 1, _parity(low_group))
+        groups = [
+            self.wire("group", len(low_group), Mux(swapped == bank, low_group, high_group))
             for bank in range(2)
         ]
-        held_quads = [self.delay("quad", quad, 2) for quad in quads]
-        exchanged = self._exchange(command, held, held_quads)
+        held_groups = [self.delay("group", group, 2) for group in groups]
+        exchanged = self._exchange(command, held, held_groups)
         stages = Signal(3)
         self.sync += stages.eq(Cat(exchanging, stages))
         self.comb += in_flight.eq(stages != 0)
 
-        for slot in range(SLOTS):
-            bank, lane = divmod(slot, QUAD)
-            is_target = storing & (_parity(index[2:]) == bank) & (index[:2] == lane)
+        for slot in range(slots):
+            bank, lane = divmod(slot, width)
+            is_target = storing & (_parity(index[lane_bits:]) == bank) & (index[:lane_bits] == lane)
             enable = self.register("enable", 1, stages[-1] | is_target)
-            back_quad = self.delay("back_quad", held_quads[bank])
-            address = self.delay("address", Mux(stages[-1], back_quad[1:], index[3:]))
+            back_group = self.delay("back_group", held_groups[bank])
+            address = self.delay("address", Mux(stages[-1], back_group[1:], index[slot_bits:]))
             key = self.register("key", 32, Mux(stages[-1], exchanged[slot], new_key))
 
-            memory = self.memory(f"keys{slot}", 32, spec.rows)
+            memory = self.memory(f"keys{slot}", 32, spec.capacity // slots)
             writer = memory.get_port(write_capable=True, async_read=True)
             reader = memory.get_port(mode=READ_FIRST)
             self.specials += writer, reader
@@ -165,13 +175,13 @@ class Sorter(FunctionalUnit):
                 writer.we.eq(enable | wiper.sweeping),
                 writer.adr.eq(Mux(wiper.sweeping, wiper.row, address)),
                 writer.dat_w.eq(key),
-                reader.adr.eq(quads[bank][1:]),
+                reader.adr.eq(groups[bank][1:]),
                 fetched[slot].eq(reader.dat_r),
             ]
 
-    def _exchange(self, command: Command, keys: list[Signal], quads: list[Signal]) -> list[Value]:
+    def _exchange(self, command: Command, keys: list[Signal], groups: list[Signal]) -> list[Value]:
         """Return, a cycle later, what each slot holds after this pass."""
-        distance, tagging = self._distance, self._tagging
+        distance, tagging, lane_bits = self._distance, self._tagging, self._lane_bits
         first, end = (
             self.latch("first", command[table.FIRST]),
             self.latch("end", command[table.END]),
@@ -180,14 +190,13 @@ class Sorter(FunctionalUnit):
 
         results = []
         for slot, key in enumerate(keys):
-            index = self.wire(
-                "index", len(distance), Cat(slot & 1, slot >> 1 & 1, quads[slot // 4])
-            )
-            partner = self.wire(
-                "partner",
-                32,
-                Mux(distance[0], keys[slot ^ 1], Mux(distance[1], keys[slot ^ 2], keys[slot ^ 4])),
-            )
+            bank, lane = divmod(slot, 1 << lane_bits)
+            index = self.wire("index", len(distance), Cat(Constant(lane, lane_bits), groups[bank]))
+            # A key's partner lies in its own group at short distances, and else in the other.
+            partner = keys[slot ^ (1 << lane_bits)]
+            for bit in reversed(range(lane_bits)):
+                partner = Mux(distance[bit], keys[slot ^ (1 << bit)], partner)
+            partner = self.wire("partner", 32, partner)
             is_upper = (index & distance) != 0
             descends = ((index ^ self._last) & self._block) != 0
             takes = self.register("takes", 1, ((partner < key) ^ is_upper ^ descends) & ~tagging)

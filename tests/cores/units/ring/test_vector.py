@@ -2,15 +2,18 @@
 
 import pytest
 
+from engine_bench import MEDIUM, WIDENED, slow
 from engine_lockstep import Lockstep
 from kemsoc.isa.table import Modulus
 
 # Around every boundary of a row, a block and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 63, 64, 65, 255, 257, 509, 701, 768, 769, 821, 1024]
+SPECS = pytest.mark.parametrize("spec", [MEDIUM, *slow(WIDENED)], ids=["medium", "widened"])
 
 
+@SPECS
 @pytest.mark.parametrize("modulus", [Modulus.Q, Modulus.THREE, Modulus.WORD])
-def test_coefficient_wise_operations(modulus):
+def test_coefficient_wise_operations(spec, modulus):
     both = Lockstep(modulus)
     for n in SIZES:
         factor = both.random.randint(-32768, 32767)
@@ -28,6 +31,9 @@ def test_coefficient_wise_operations(modulus):
         both.show(3)
         both.scale_add(d=3, a=1, factor=factor, b=2, modulus=modulus)
         both.show(3)
+        # These operands start in one bank, so their reads collide.
+        both.scale_add(d=3, a=1, factor=factor, b=5, modulus=modulus)
+        both.show(3)
         both.prefix(d=3, a=1, factor=factor, modulus=modulus)
         both.show(3)
         both.sum(a=1, factor=factor)
@@ -40,20 +46,22 @@ def test_coefficient_wise_operations(modulus):
         both.place(d=1, index=both.random.randrange(n))
         both.show(1)
         both.show(2)
-    both.check()
+    both.check(spec)
 
 
-def test_every_16_bit_value_reduces_modulo_3():
+@SPECS
+def test_every_16_bit_value_reduces_modulo_3(spec):
     both = Lockstep()
     both.ring(n=1024, q=2)
     for first in range(-32768, 32768, 1024):
         both.fill(0, range(first, first + 1024))
         both.scale(d=0, a=0, factor=1, modulus=Modulus.THREE)
         both.show(0)
-    both.check()
+    both.check(spec)
 
 
-def test_checks_steer_the_selection():
+@SPECS
+def test_checks_steer_the_selection(spec):
     both = Lockstep()
     cases = [
         (bound, value, place)
@@ -76,4 +84,4 @@ def test_checks_steer_the_selection():
             both.check_bound(a=1, bound=1)  # a later pass must not clear the flag
             both.select(d=3, a=1, b=2)
             both.show(3)
-    both.check()
+    both.check(spec)

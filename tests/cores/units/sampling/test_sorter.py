@@ -2,12 +2,14 @@
 
 import pytest
 
+from engine_bench import MEDIUM, WIDENED, slow
 from engine_lockstep import Lockstep
 from kemsoc.isa.table import Port
 
 
+@pytest.mark.parametrize("spec", [MEDIUM, *slow(WIDENED)], ids=["medium", "widened"])
 @pytest.mark.parametrize("is_signed", [0, 1])
-def test_sorting_any_count(is_signed):
+def test_sorting_any_count(spec, is_signed):
     both = Lockstep(is_signed)
     for count in (*range(1, 70), 127, 128, 129, 508, 512, 513, 676, 820, 1023, 1024):
         both.ring(n=min(1024, count + both.random.randint(1, 20)), q=2)
@@ -22,4 +24,4 @@ def test_sorting_any_count(is_signed):
         both.sort_tag(first=first, end=end, keep=count & 3, set=count >> 2 & 3)
         both.sort(d=9, width=both.random.choice((2, 16, 16, 16)))
         both.show(9)
-    both.check()
+    both.check(spec)
