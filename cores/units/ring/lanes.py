@@ -51,9 +51,12 @@ class Lanes(Core):
     reads 32-bit sums one a cycle, so the high halves shift by one lane only, which eases routing.
 
     A `matrix_width` adds `matrix`, a second set of controls for use while the multiplier is idle.
+
+    With a `second_set`, the lanes from that one upward take `second_broadcast`. While the input
+    `is_split` is high, their window is also fed like that of the first lanes, and not from them.
     """
 
-    def __init__(self, count: int, exact: bool, matrix_width: int = 0) -> None:
+    def __init__(self, count: int, exact: bool, matrix_width: int = 0, second_set: int = 0) -> None:
         self.preload = Signal()
         self.row = Signal(ROW_BITS)
         self.step = Signal()
@@ -86,6 +89,17 @@ class Lanes(Core):
             grouped = matrix_width * ROW_COEFFICIENTS
             factors[:grouped], addends[:grouped] = self._grouped_operands(sums)
 
+        preloaded, stepped = split(row) + window, [self.entering, folded, *window[1:]]
+        if second_set:
+            self.is_split = Signal()
+            self.second_broadcast = Signal((COEFFICIENT_BITS, exact))
+            factors[second_set:] = [self.second_broadcast] * (count - second_set)
+            for sources, width in ((preloaded, ROW_COEFFICIENTS), (stepped, 1)):
+                for lane in range(width):
+                    own = second_set + lane
+                    sources[own] = Mux(self.is_split, sources[lane], sources[own])
+
+        self.sums = sums
         self.lowest_sums = sums[:ROW_COEFFICIENTS]
         draining = [If(drain, assign(sums, sums[ROW_COEFFICIENTS:]))]
         if exact:
@@ -99,9 +113,7 @@ class Lanes(Core):
 
         self.adding = self.delay("adding", step)
         self.sync += [
-            If(preload, assign(window, split(row) + window)).Elif(
-                self.step, assign(window, [self.entering, folded, *window[1:]])
-            ),
+            If(preload, assign(window, preloaded)).Elif(self.step, assign(window, stepped)),
             If(step, assign(products, [w * f for w, f in zip(window, factors, strict=True)])),
             If(clear, [total.eq(0) for total in sums])
             .Elif(

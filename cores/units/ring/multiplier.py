@@ -13,8 +13,10 @@ from kemsoc.cores.base import (
     split,
 )
 from kemsoc.cores.control.command import Command
+from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
+from kemsoc.cores.units.ring.halves import Halves, halved_length
 from kemsoc.cores.units.ring.lanes import Lanes
 from kemsoc.cores.units.ring.reducer import Reduction
 from kemsoc.cores.units.ring.remainder import Remainder
@@ -35,15 +37,18 @@ class Multiplier(FunctionalUnit):
 
     To accumulate, a block first preloads its rows of d and takes one step with the factor 1. That
     costs a cycle a row and needs no extra adder.
+
+    In a widened build, a `convolve` of one length takes half the steps: see `Halves`.
     """
 
-    def __init__(self, spec: EngineSpec, command: Command) -> None:
+    def __init__(self, spec: EngineSpec, command: Command, wiper: Wiper) -> None:
         super().__init__()
         self.read = read = RowPort(spec, "multiplier_read")
         self.write = write = RowPort(spec, "multiplier_write")
         has_prime_ring = spec.has(table.Unit.PRIME_RING)
         has_negacyclic = spec.has(table.Unit.NEGACYCLIC)
-        self.lanes = lanes = Lanes(spec.lanes, has_prime_ring, spec.matrix_width)
+        halved_n = halved_length(spec)
+        self.lanes = lanes = Lanes(spec.lanes, has_prime_ring, spec.matrix_width, halved_n)
 
         a, b = self.latch("a", command[table.A]), self.latch("b", command[table.B])
         self.comb += write.register.eq(self.latch("d", command[table.D]))
@@ -59,9 +64,8 @@ class Multiplier(FunctionalUnit):
         block_end = self.wire("block_end", spec.row_bits + 1, block_row + (spec.lanes // 8 - 1))
         block_top = self.wire("block_top", len(row), Mux(block_end < last_row, block_end, last_row))
 
-        preloading, stepping, fetch_a, fetch_b = (
-            Signal(name=name) for name in ("preloading", "stepping", "fetch_a", "fetch_b")
-        )
+        preloading, stepping = Signal(name="preloading"), Signal(name="stepping")
+        fetch_a, fetch_b = Signal(name="fetch_a"), Signal(name="fetch_b")
         fetch_a_next = Signal()
         b_wanted = Signal()
         in_flight, row_leaves, finished = Signal(), Signal(), Signal()
@@ -70,6 +74,15 @@ class Multiplier(FunctionalUnit):
             convolves = command.is_("convolve")
             adds = self.latch("adds", convolves & command[table.PRODUCT_ADDS])
             begins_block = If(adds, NextState("ADDEND")).Else(begins_block)
+        last_step = last_index
+        if halved_n:
+            halves_it = convolves & (command.last_index == halved_n - 1)
+            is_halved = self.latch("is_halved", halves_it)
+            last_step = self.latch(
+                "last_step", Mux(halves_it, command.last_index[1:], command.last_index)
+            )
+            begins_block = If(is_halved, NextState("HALVE")).Else(begins_block)
+            self.halves = halves = Halves(halved_n, read, b_index, wiper)
         self.fsm = fsm = FSM()
         fsm.act("IDLE", If(self.start, NextValue(block_row, 0), NextState("BLOCK")))
         fsm.act(
@@ -94,6 +107,8 @@ class Multiplier(FunctionalUnit):
                     NextValue(row, row - 1)
                 ),
             )
+        if halved_n:
+            fsm.act("HALVE", halves.begins.eq(1), NextState("PRELOAD"))
         fsm.act(
             "PRELOAD",
             preloading.eq(1),
@@ -109,7 +124,7 @@ class Multiplier(FunctionalUnit):
             NextValue(fetch_a_next, a_index[:3] == 0),
             NextValue(a_index, Mux(a_index == 0, last_index, a_index - 1)),
             NextValue(b_index, b_index + 1),
-            If(b_index == last_index, NextState("SETTLE")),
+            If(b_index == last_step, NextState("SETTLE")),
         )
         fsm.act("SETTLE", If(~in_flight, NextState("DRAIN")))
         fsm.act(
@@ -142,6 +157,13 @@ class Multiplier(FunctionalUnit):
         ]
         if has_negacyclic:
             self.comb += If(fetch_d, read.register.eq(write.register))
+        if halved_n:
+            self.comb += [
+                halves.stepping.eq(stepping & is_halved),
+                If(halves.fetches_b | halves.fetches_d, read.valid.eq(1), read.row.eq(halves.row)),
+                If(halves.fetches_b, read.register.eq(b)),
+                If(halves.fetches_d, read.register.eq(write.register)),
+            ]
         a_arrives = self.delay("fetch_a", fetch_a, READ_LATENCY)
         b_arrives = self.delay("fetch_b", fetch_b, READ_LATENCY)
         a_row = self.register("a_row", ROW_BITS, read.data, when=a_arrives)
@@ -186,11 +208,27 @@ class Multiplier(FunctionalUnit):
             lanes.step.eq(steps[-1]),
             in_flight.eq(steps != 0),
         ]
+        if halved_n:
+            second = self.delay("second_broadcast", Mux(is_halved, halves.broadcast, broadcast))
+            self.comb += [lanes.is_split.eq(is_halved), lanes.second_broadcast.eq(second)]
 
+        # Reduce the sums and write them, a row at a time.
         has_room = self.wire("has_room", 1, ~write.valid | write.ready)
-        reduced = Cat(reduce(total) for total in lanes.lowest_sums)
-        whole_row = If(lanes.drain, write.valid.eq(1), write.row.eq(row), write.data.eq(reduced))
         self.comb += [row_leaves.eq(has_room), finished.eq(write.ready)]
+        is_due, due_row, sums = lanes.drain, row, lanes.lowest_sums
+        if halved_n:
+            # Adding the halves takes a cycle of its own.
+            terms = halves.missing_terms(lanes.sums, row, is_negacyclic, adds)
+            sums = [
+                self.register("joined", COEFFICIENT_BITS, total + Mux(is_halved, term, 0), is_due)
+                for total, term in zip(sums, terms, strict=True)
+            ]
+            due_row = self.register("joined_row", len(row), row, when=is_due)
+            is_joined = self.register("is_joined", 1, is_due, when=has_room)
+            is_due = is_joined & has_room
+            self.comb += If(is_joined, finished.eq(0))
+        reduced = Cat(reduce(total) for total in sums)
+        whole_row = If(is_due, write.valid.eq(1), write.row.eq(due_row), write.data.eq(reduced))
         self.sync += If(write.ready, write.valid.eq(0))
         if not has_prime_ring:
             self.sync += whole_row
@@ -238,7 +276,7 @@ class Multiplier(FunctionalUnit):
 
 UNIT = Declaration(
     "multiplier",
-    lambda site: Multiplier(site.spec, site.command),
+    lambda site: Multiplier(site.spec, site.command, site.wiper),
     (table.Unit.MULTIPLIER,),
     urgent="read",
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine_bench import MEDIUM, SMALL, SMALLEST, WIDE, Program, slow
+from engine_bench import MEDIUM, SMALL, SMALLEST, WIDE, WIDENED, Program, slow
 from engine_lockstep import Lockstep
 from kemsoc.isa.table import Modulus
 
@@ -11,7 +11,9 @@ SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 63, 64, 65, 255, 257, 509, 701, 
 
 
 @pytest.mark.parametrize(
-    "spec", [SMALLEST, MEDIUM, *slow(SMALL, WIDE)], ids=["smallest", "medium", "small", "wide"]
+    "spec",
+    [SMALLEST, MEDIUM, *slow(SMALL, WIDE, WIDENED)],
+    ids=["smallest", "medium", "small", "wide", "widened"],
 )
 def test_products_match_integer_arithmetic(spec):
     both, last = Lockstep(), spec.registers - 1

@@ -5,16 +5,19 @@ import random
 
 import pytest
 
-from engine_bench import FULL, MEDIUM, SMALLEST, Program, cause_of, slow
+from engine_bench import FULL, MEDIUM, SMALLEST, WIDENED, Program, cause_of, slow
 from engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
+from kemsoc.cores.units.ring.halves import halved_length
 from kemsoc.isa.table import Cause, Modulus, Unit
 
 BARE = EngineSpec(units=frozenset({Unit.MULTIPLIER, Unit.NEGACYCLIC}))
 # Around every boundary of a row, a block and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 64, 65, 255, 256, 257, 701, 1024]
 FLAGS = [{"adds": i, "negacyclic": j} for i, j in itertools.product((0, 1), repeat=2)]
-SPECS = pytest.mark.parametrize("spec", [SMALLEST, FULL], ids=["small", "medium"])
+SPECS = pytest.mark.parametrize(
+    "spec", [SMALLEST, FULL, *slow(WIDENED)], ids=["small", "medium", "widened"]
+)
 
 
 @SPECS
@@ -52,7 +55,7 @@ def test_x_to_the_n_is_minus_one(spec):
 @pytest.mark.parametrize("seed", [0, 1, *slow(2)])
 def test_a_sum_sees_the_commands_before_it_and_none_of_their_settings(spec, seed):
     both = Lockstep(seed)
-    for n in (5, 24, 53):
+    for n in (5, 24, 32, 53):
         both.ring(n=n, q=2)
         for register in range(4):
             both.fill_randomly(register)
@@ -86,6 +89,21 @@ def test_accumulating_costs_a_cycle_a_row_and_the_sign_nothing():
     program.run(FULL)
     plain, *others = (end() - start() for start, end in itertools.pairwise(times))
     assert others == [plain + 256 // 8 * flags["adds"] for flags in FLAGS]
+
+
+@pytest.mark.slow
+def test_a_widened_build_halves_the_steps_of_one_length_and_accumulates_for_free():
+    n, program = halved_length(WIDENED), Program()
+    program.ring(n=n, q=8192)
+    times = [program.now()]
+    program.multiply(d=0, a=1, b=2)
+    times.append(program.now())
+    for flags in FLAGS:
+        program.convolve(d=0, a=1, b=2, **flags)
+        times.append(program.now())
+    program.run(WIDENED)
+    plain, *others = (end() - start() for start, end in itertools.pairwise(times))
+    assert others == [plain - n // 2 + 1] * len(FLAGS)
 
 
 def test_operands_are_checked():
