@@ -118,6 +118,10 @@ class Instruction:
     def function_id(self) -> int:
         return self.funct7 << 3 | self.funct3
 
+    @property
+    def field_names(self) -> list[str]:
+        return [field.name for field in self.fields]
+
     def reserved_mask(self, operand: int) -> int:
         used = sum(field.mask for field in self.fields if field.operand == operand)
         return ~used & 0xFFFFFFFF

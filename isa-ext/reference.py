@@ -39,21 +39,36 @@ with it.
   wipe zeroes it. Its commands work modulo 2^16, need an n that is a multiple of 8, and keep the
   columns that they do not name.
 
-## Order and errors
+## Order
 
-- A *queued* instruction is answered at once while the queue has room, and runs later. Commands
-  start in order and overlap where their registers and units allow. The results are those of
-  running them one by one.
-- A command whose bytes come from or go to the CPU, or are compared, *opens a transfer*:
-  ceil(length / 8) `put`s or ceil(length / 4) `get`s must follow. Until they have, only `status`,
-  `identify` and `wipe` may come between. This rule keeps the CPU and the engine from deadlocking.
+A *queued* instruction is answered at once while the queue has room, and runs later. Each unit takes
+its commands in order. A command passes an earlier one if they share no unit, and neither writes a
+register that the other names. The results are always those of running them one by one.
+
+A command whose bytes come from or go to the CPU, or are compared, *opens a transfer*. Its payload
+is ceil(length / 8) `put`s or ceil(length / 4) `get`s, or with a mover one `send` or `receive`. The
+simplest program moves that payload right after the command. A faster one runs ahead:
+
+- Up to {table.MOST_TRANSFERS} transfers may be open, while later commands are queued. Payload
+  crosses in the order of its commands.
+- `send` and `receive` close a transfer at once, and the mover carries its bytes later. Leave the
+  buffer alone until `wait_moved`, `wait_idle` or `sync` says that it has.
+- If the queue is full, a command waits only if the engine can go on without the program: every
+  open transfer leads out of it, and together they fit its {table.OUTPUT_BYTES:,} bytes of output,
+  in whole words. Otherwise the command is refused with TRANSFER_OPEN. So is `sync` while a transfer
+  is open. The CPU and the engine therefore cannot deadlock.
+
+The CPU takes no interrupt while it waits for an answer. A program that cares loops on one of the
+`wait_` instructions before anything that could take long.
+
+## Errors
+
 - If the build lacks an instruction's unit, the cause is UNKNOWN_INSTRUCTION. If it lacks the unit
   for a format, port or hash function, the cause is BAD_OPERAND.
-- A refused instruction is answered at once and has no effect. The status word keeps the first
-  cause until `wipe`.
+- A refused instruction is answered within a few cycles and has no effect. The status word keeps
+  the first cause until `wipe`. After one BAD_BUFFER, every `send` and `receive` is refused until then.
 - No duration depends on the data, except that of `sample_uniform`, which is for public seeds.
-  Fields are public: they may affect timing, and a wipe does not erase old commands from the queue's
-  memory.
+  Fields are public: they may affect timing.
 
 ## Calls of the library
 
@@ -62,8 +77,8 @@ The library's functions issue the same instructions with bit 9 of the function i
 
 - If other code has used the engine since the last wipe, the call's first instruction wipes it.
 - During the call, a *bare* instruction (one without the flipped bit) is refused with the cause
-  INTRUSION, so the call fails. `status` and `identify` stay legal. A bare `put` or `get` is
-  accepted, but the call's transfer then has a word too many, so the call fails too.
+  INTRUSION, so the call fails. `status`, `identify` and the waits stay legal. A bare `put` or
+  `get` is accepted, but the call's transfers then have a word too many, so the call fails too.
 - funct7 {table.USERS_FUNCT7.start} to {table.USERS_FUNCT7[-1]} are kept free for your own use.
 """
 
@@ -87,6 +102,8 @@ def _instruction(row: Instruction) -> list[str]:
     facts = f"funct3 {row.funct3}, funct7 {row.funct7}; {row.flow.value}"
     if row.units:
         facts += f"; needs {_any_unit(row.units)}"
+    if row.effects.runs_on:
+        facts += f"; runs on {', '.join(row.effects.runs_on)}"
     lines = ["", f"### {row.name}", "", f"`{prototype(row)}` ({facts})", ""]
     lines.append(row.description.replace("*", "\\*"))
     if row.fields:

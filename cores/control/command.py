@@ -57,9 +57,7 @@ class Command:
 
     def having(self, field: Field) -> Value:
         """Whether this instruction has a field of that name."""
-        return self.is_(
-            *(row.name for row in self.instructions if field.name in [f.name for f in row.fields])
-        )
+        return self.is_(*(row.name for row in self.instructions if field.name in row.field_names))
 
     def chooses(self, field: Field, choice: Choice) -> Value:
         """Whether a field holds this choice; false for one that the build lacks."""

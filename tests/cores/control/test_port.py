@@ -18,7 +18,7 @@ def test_identify():
     answers = [program.identify(property=number) for number in (*Property, 200)]
     program.run(SVES)
     units = sum(1 << bit for bit in (8, 11, 20, 28, 29))
-    assert [answer() for answer in answers] == [0x4B454D53, 2, units, 8, 8, 2048, 0, 0]
+    assert [answer() for answer in answers] == [0x4B454D53, 3, units, 8, 8, 2048, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,11 @@ def open_store(program):
     program.store(**STORE)
 
 
+def open_all_transfers(program):
+    for _ in range(table.MOST_TRANSFERS):
+        open_store(program)
+
+
 def squeezing(program):
     ring(program)
     program.hash_init(function=Hash.SHAKE128)
@@ -100,8 +105,7 @@ REFUSALS = [
     (open_load, "get", {}, Cause.NOTHING_TO_GET),
     (open_store, "put", {}, Cause.NOTHING_TO_PUT),
     (open_load, "sync", {}, Cause.TRANSFER_OPEN),
-    (open_store, "scale", {}, Cause.TRANSFER_OPEN),
-    (open_store, "ring", {"n": 9, "q": 2}, Cause.TRANSFER_OPEN),
+    (open_all_transfers, "store", STORE, Cause.TRANSFER_OPEN),
     (None, "scale", {}, Cause.NO_RING),
     (None, "ring", {"n": 1, "q": 2}, Cause.BAD_OPERAND),
     (None, "ring", {"n": 1025, "q": 2}, Cause.BAD_OPERAND),
@@ -131,6 +135,7 @@ REFUSALS_WITH_CORE_UNITS = [
     (ring, "store", STORE | {"port": Port.COMPARE}, Cause.BAD_OPERAND),
     (ring, "invert", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
     (None, "hash_init", {"function": Hash.SHA512}, Cause.BAD_OPERAND),
+    (open_load, "send", {"size": 16}, Cause.UNKNOWN_INSTRUCTION),
     (long_ring, "roots", {"p": 3329}, Cause.UNKNOWN_INSTRUCTION),
     (long_ring, "reverse", {"d": 1}, Cause.UNKNOWN_INSTRUCTION),
     (squeezing, "sample_uniform", SAMPLE, Cause.UNKNOWN_INSTRUCTION),
@@ -139,14 +144,12 @@ REFUSALS_WITH_ALL_UNITS = [
     (None, "ring_prime", {"n": 8, "q": 4}, Cause.BAD_OPERAND),
     (None, "ring_prime", {"n": 8, "q": 1}, Cause.BAD_OPERAND),
     (None, "ring_prime", {"n": 8, "q": 16385}, Cause.BAD_OPERAND),
-    (open_store, "ring_prime", {"n": 8, "q": 3}, Cause.TRANSFER_OPEN),
     (ring, "invert", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
     (prime_ring, "invert", {"modulus": Modulus.TWO}, Cause.BAD_OPERAND),
     (prime_ring, "scale", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
     (ring, "load", LOAD | {"format": Format.BINOMIAL, "width": 5}, Cause.BAD_OPERAND),
     (ring, "load", LOAD | {"port": Port.COMPARE}, Cause.BAD_OPERAND),
     (open_comparison, "get", {}, Cause.NOTHING_TO_GET),
-    (open_comparison, "select", {}, Cause.TRANSFER_OPEN),
     (ring, "radix", {"last_digits": 1, "radix": 1, "last_radix": 2}, Cause.BAD_OPERAND),
     (ring, "split", GROUPS | {"a": 0}, Cause.BAD_OPERAND),
     (ring, "split", GROUPS | {"digits": 6}, Cause.BAD_OPERAND),

@@ -34,12 +34,12 @@ def call(program, meanwhile=lambda: None):
 DOUBLED = [2 * value for value in VALUES]
 
 
-def test_every_bare_instruction_but_two_makes_a_call_fail_and_leaves_the_next_alone():
+def test_every_bare_instruction_that_has_an_effect_makes_a_call_fail_and_leaves_the_next_alone():
     program, outcomes = Program(), {}
     for row in instructions(MEDIUM):
         outcomes[row.name] = call(program, getattr(program, row.name)), call(program)
     program.run(MEDIUM)
-    others = {"status": Cause.NONE, "identify": Cause.NONE}
+    others = dict.fromkeys(("status", "identify", *table.WAITS), Cause.NONE)
     others |= {"put": Cause.NOTHING_TO_PUT, "get": Cause.NOTHING_TO_GET}
     for name, (interrupted, following) in outcomes.items():
         assert interrupted() == (DOUBLED, others.get(name, Cause.INTRUSION)), name
