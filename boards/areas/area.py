@@ -49,8 +49,7 @@ def sources(part: parts.Part) -> Path:
         tools.run(command, what="generating the gateware", cwd=folder)
 
     design = part.design
-    sizes = f"{design.config} {design.lanes} {design.capacity}"
-    name = f"{part.kind} {design.coupling} {sizes} {sorted(design.units)}"
+    name = f"{part.kind} {design.coupling} {design.engine_key}"
     key = cache.digest(simulators.gateware_digest(), Path(parts.__file__), name)
     return cache.cached("parts", key, generate)
 

@@ -41,7 +41,7 @@ _LESS_LOGIC = "choose fewer --schemes or --lanes, a lower --offload or a smaller
 _WAYS_OUT = {
     "luts": _LESS_LOGIC,
     "flip_flops": _LESS_LOGIC,
-    "dsps": "choose fewer --lanes or --schemes, or a smaller --config",
+    "dsps": "choose fewer --lanes, --butterflies or --schemes, or a smaller --config",
     "block_rams": "choose a smaller --config or --integrated-main-ram-size, or fewer --schemes",
 }
 _ECP5_CPU_DSPS = 4

@@ -238,7 +238,7 @@ class CommandPort(Core):
         self._buffer_is_checked &= ~self.delay("was_turning", transfers.is_turning)
         refuses = self.wire("refuses", 1, slot.is_("send", "receive") & is_bad)
         self.sync += If(self._wiped, has_failed.eq(0)).Elif(
-            self._answered & refuses, has_failed.eq(1)
+            self._answered & refuses & transfers.is_open, has_failed.eq(1)
         )
         return refuses
 

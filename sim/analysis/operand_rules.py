@@ -59,7 +59,9 @@ def broken_rules(
     for rule in rules.RULES:
         if row.name in rule.instructions and rule.is_broken(operands):
             subject = rule.subject
-            fact = f"{subject.name} is {operands[subject]}" if subject else f"the ring's n is {ring.n}"
+            fact = (
+                f"{subject.name} is {operands[subject]}" if subject else f"the ring's n is {ring.n}"
+            )
             yield f"{fact}, and must be {rule.allowed}"
 
 

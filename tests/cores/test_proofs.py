@@ -30,7 +30,7 @@ def port_with_its_slot_shown():
 
 # The circuit, and how far to prove: for ever by induction, or for a number of cycles.
 PROOFS = {
-    "handshake": (port_with_its_slot_shown, "-tempinduct -maxsteps 5 -set-init-zero"),
+    "handshake": (port_with_its_slot_shown, "-tempinduct -maxsteps 7 -set-init-zero"),
     "small_reducers": (circuits.small_reducers, "-seq 1"),
     "divider_stages": (circuits.divider_stages, "-seq 4"),
 }

@@ -26,6 +26,7 @@ _MOST_STEPS, _MOST_BYTES = 1 << 13, 1 << 19
 _POST, _CALL, _SEND, _RECEIVE = range(1, 5)
 _SYNC = table.BY_NAME["sync"].function_id
 _GIVE_STATUS = {table.BY_NAME[name].function_id for name in ("status", "sync", "wipe")}
+_WAITS = {table.BY_NAME[name].function_id for name in table.WAITS}
 _ALWAYS_VALID = table.STATUS_CAUSE.mask | table.STATUS_OPEN.mask | table.STATUS_CULPRIT.mask
 
 
@@ -35,6 +36,8 @@ def seeds(quick):
 
 def settled(step, result):
     """A result, less the status bits that depend on how far the engine has got."""
+    if isinstance(step, Issue) and step.function_id in _WAITS:
+        return result & ~1
     if not isinstance(step, Issue) or step.function_id not in _GIVE_STATUS:
         return result
     has_waited = step.function_id == _SYNC and not result & table.STATUS_OPEN.mask
@@ -88,7 +91,8 @@ def on_a_coupling(chosen, steps):
                 payload += data + bytes(8)
             case Receive(length):
                 rows.append((_RECEIVE, 0, len(payload), length))
-                payload += b"\xa5" * length + bytes(8)
+                # A refused get returns zeros, and a refused receive writes nothing.
+                payload += (b"\0" if chosen.has_mover else b"\xa5") * length + bytes(8)
     memory = {"steps": b"".join(struct.pack("<4I", *row) for row in rows), "bytes": payload}
     run = machines.simulate(chosen, firmware(chosen), Options(memory=memory)).checked()
 
@@ -155,7 +159,8 @@ def test_the_streams_get_every_command_accepted():
 )
 def test_every_coupling_gives_the_results_of_the_bare_engine(chosen, seed):
     spec = engine_spec(chosen)
-    steps = stream(spec, seed, EPISODES)
+    # A mover refuses a buffer of the wrong size as a whole, where puts and gets would go on.
+    steps = stream(spec, seed, EPISODES, damages_payload=not chosen.has_mover)
     expected = on_the_bench(spec, steps)
     assert len({result for result in expected.values() if isinstance(result, bytes)}) > 2 * EPISODES
     assert_same(steps, expected, on_a_coupling(chosen, steps))

@@ -36,13 +36,18 @@ class Circuit(Core):
 def command_port():
     """With every unit. All that lies behind it becomes inputs."""
     top = Circuit()
-    wiper = SimpleNamespace(busy=top.pin("wiping", 1), start=Signal())
+    wiper = SimpleNamespace(start=Signal(), waits_while=lambda condition: None)
+    wiper.busy, wiper.finishing = top.pin("wiping", 1), top.pin("wipe_ends", 1)
     top.port = port = CommandPort(EngineSpec(units=frozenset(Unit)), wiper)
     request, response = port.request, port.response
     top.drive(cmd_valid=request.valid, id=request.function_id, rs1=request.rs1, rs2=request.rs2)
     top.drive(rsp_ready=response.ready, idle=port.idle, verdict=port.singular)
     top.drive(queue_ready=port.queue.ready, put_ready=port.payload_in.ready)
-    top.drive(get_valid=port.payload_out.valid)
+    top.drive(get_valid=port.payload_out.valid, order_ready=port.orders.ready)
+    top.drive(is_moving=port.is_moving, has_room=port.has_room, is_starved=port.is_starved)
+    top.drive(ram_first=port.ram_first, ram_end=port.ram_end)
+    top.show(orders=port.orders.valid, is_turning=port.transfers.is_turning)
+    top.show(awaits_payload=port._slot.selected["wait_payload"])
     top.show(cmd_ready=request.ready, rsp_valid=response.valid, queues=port.queue.valid)
     top.show(puts=port.payload_in.valid, gets=port.payload_out.ready)
     return top.verilog()

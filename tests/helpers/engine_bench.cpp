@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "Vtop.h"
+#include "bench_ram.hpp"
 #include "inspect.hpp"
 
 namespace {
 
 // Function ids beyond the real ones.
 constexpr uint32_t RESET = 1024, IDLE = 1025;
+// With this bit, an instruction is issued again until it returns something other than 0.
+constexpr uint32_t REPEATED = 2048;
 constexpr uint64_t LONGEST_WAIT = 3000000;
 
 struct Request {
@@ -38,11 +41,13 @@ int main(int count, char **arguments) {
 
     VerilatedContext context;
     Vtop top(&context);
+    BenchRam ram;
     uint64_t cycle = 0, last_progress = 0;
     size_t next = 0, unanswered = 0;
     const auto tick = [&](bool offers) {
         top.cmd_valid = offers;
         top.rsp_ready = willing();
+        ram.serve(top, willing());
         top.clk = 0;
         top.eval();
         if (!offers && !top.cmd_ready) {
@@ -74,6 +79,23 @@ int main(int count, char **arguments) {
             std::printf("fault: instruction %zu hangs\n", next - unanswered);
             return 0;
         }
+        if (unanswered == 0 && next < requests.size() && requests[next].function_id & REPEATED) {
+            top.cmd_payload_function_id = requests[next].function_id ^ REPEATED;
+            for (const uint64_t start = cycle;; answers.pop_back()) {
+                for (tick(true), unanswered++; unanswered != 0 && cycle - start < LONGEST_WAIT;) {
+                    tick(false);
+                }
+                if (cycle - start >= LONGEST_WAIT) {
+                    std::printf("fault: the loop on instruction %zu does not end\n", next);
+                    return 0;
+                }
+                if (answers.back().result != 0) {
+                    break;
+                }
+            }
+            next++;
+            continue;
+        }
         const bool is_real = next < requests.size() && requests[next].function_id < RESET;
         if (is_real) {
             top.cmd_payload_function_id = requests[next].function_id;
@@ -98,5 +120,6 @@ int main(int count, char **arguments) {
     std::ofstream("answers.bin", std::ios::binary)
         .write(reinterpret_cast<const char *>(answers.data()), answers.size() * sizeof(Answer));
     std::ofstream("state.txt") << (count > 2 ? state_of(context) : "");
+    ram.save();
     top.final();
 }

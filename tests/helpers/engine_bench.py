@@ -3,6 +3,7 @@
 import functools
 import shutil
 import struct
+import sys
 from array import array
 from itertools import chain
 from pathlib import Path
@@ -53,10 +54,13 @@ LOAD = {"d": 0, "format": Format.BITS, "width": 16, "port": Port.CPU, "count": 8
 STORE = {"a": 0} | {name: value for name, value in LOAD.items() if name != "d"}
 GROUPS = {"d": 0, "a": 1, "digits": 2, "bytes": 1, "groups": 4, "length": 4}
 
-_DRIVER = Path(__file__).with_suffix(".cpp")
+RAM_FIRST, RAM_BYTES = 0x4000_0000, 1 << 18
+
+_DRIVER = [Path(__file__).with_name(name) for name in ("engine_bench.cpp", "bench_ram.hpp")]
 _HARNESS = Path(simulators.__file__).parent / "harness"
 _RECIPE = [_HARNESS / "inspect.hpp", Path(verilator.__file__), Path(visible_state.__file__)]
-_RESET, _IDLE = 1024, 1025
+_RESET, _IDLE, _REPEATED = 1024, 1025, 2048
+_CANARY = b"\xc5"
 # Most requests are these, so they skip the checks of `encode`.
 _PUT, _GET = (table.BY_NAME[name].function_id for name in ("put", "get"))
 
@@ -66,13 +70,14 @@ def _bench(spec):
     def build(folder):
         with cache.plain_workdir() as workdir:
             (workdir / "Cfu.v").write_text(visible_state.with_visible_state(cfu_verilog(spec)))
-            for source in (_DRIVER, _HARNESS / "inspect.hpp"):
+            for source in (*_DRIVER, _HARNESS / "inspect.hpp"):
                 shutil.copy(source, workdir)
-            verilator.compile_program(workdir, "Cfu", folder / "bench")
+            options = ["-CFLAGS", "-DHAS_MOVER"] if spec.has(Unit.MOVER) else []
+            verilator.compile_program(workdir, "Cfu", folder / "bench", options)
 
     shape = str(vars(spec) | {"units": sorted(spec.units)})
     key = cache.digest(
-        simulators.gateware_digest(), _DRIVER, *_RECIPE, shape, verilator.tool_versions()
+        simulators.gateware_digest(), *_DRIVER, *_RECIPE, shape, verilator.tool_versions()
     )
     return cache.cached("engine-bench", key, build) / "bench"
 
@@ -94,6 +99,8 @@ class Program:
         self.results = []
         self.cycles = []
         self.state = {}
+        self.words_written = 0
+        self._ram = bytearray()
 
     def __getattr__(self, name):
         return lambda **fields: self.raw(*table.BY_NAME[name].encode(**fields))
@@ -108,6 +115,30 @@ class Program:
 
     def reset(self, after=0):
         self.raw(_RESET, after)
+
+    def until(self, wait):
+        """Loop on one of the waits until it succeeds."""
+        self.raw(table.BY_NAME[wait].function_id | _REPEATED)
+
+    def _place(self, data, offset):
+        self._ram += _CANARY * (4 + (offset - len(self._ram)) % 4) + data
+        return len(self._ram) - len(data)
+
+    def from_ram(self, data, offset=0):
+        """Have the mover send `data` from an address that is `offset` modulo 4."""
+        address = RAM_FIRST + self._place(data, offset)
+        self.raw(*table.BY_NAME["send"].encode(address=address, size=len(data)))
+
+    def to_ram(self, size, offset=0):
+        first = self._place(_CANARY * size, offset)
+        self.raw(*table.BY_NAME["receive"].encode(address=RAM_FIRST + first, size=size))
+
+        def data():
+            around = self._ram[first - 4 : first] + self._ram[first + size :][:4]
+            assert around == 8 * _CANARY
+            return bytes(self._ram[first : first + size])
+
+        return data
 
     def now(self):
         """The cycle at which the engine has next fallen idle."""
@@ -153,9 +184,13 @@ class Program:
         with cache.plain_workdir() as folder:
             packed = array("I", chain.from_iterable(self.requests))
             (folder / "requests.bin").write_bytes(packed)
+            ram = self._ram.ljust(RAM_BYTES, _CANARY) if spec.has(Unit.MOVER) else b""
+            (folder / "ram.bin").write_bytes(ram)
             command = [str(program), str(stall_seed), *["inspect"] * inspect]
             output = tools.run(command, what="the bench", cwd=folder)
             assert not output, output[:200]
+            self._ram = (folder / "ram.bin").read_bytes()
+            self.words_written = int.from_bytes(self._ram[-4:], sys.byteorder)
             numbers = memoryview((folder / "answers.bin").read_bytes()).cast("Q")
             self.state = dict(map(str.split, (folder / "state.txt").read_text().splitlines()))
         assert len(numbers) == 2 * len(self.requests)

@@ -2,35 +2,81 @@
 
 import random
 import struct
+from collections import deque
 
 from engine_bench import MEDIUM, Program
 from kemsoc.isa import table
+from kemsoc.isa.encoding import Stream
 from kemsoc.isa.model.engine import EngineModel
 from kemsoc.isa.model.ntt import root_table
 from kemsoc.isa.table import Format, Port
 
 
 class Lockstep:
-    """Each instruction is a method that goes to both. `check` compares every byte returned."""
+    """Each instruction is a method that goes to both. `check` compares every byte returned.
 
-    def __init__(self, seed=0):
+    With `runs_ahead`, payload crosses at random later times, as far as the rules allow. With
+    `has_mover`, most of it goes through RAM, at any alignment.
+    """
+
+    def __init__(self, seed=0, runs_ahead=False, has_mover=False):
         self.random = random.Random(seed)
         self.program = Program()
         self.model = EngineModel()
         self._expected = []
+        self._runs_ahead, self._has_mover = runs_ahead, has_mover
+        self._open = deque()
+        self._room = 0
 
     def __getattr__(self, name):
         def issue(payload=None, **fields):
-            self.program.raw(*table.BY_NAME[name].encode(**fields))
-            if payload is not None:
-                self.program.send(payload)
+            row = table.BY_NAME[name]
+            self._make_room()
+            self.program.raw(*row.encode(**fields))
             extra = {} if payload is None else {"payload": payload}
             expected = getattr(self.model, name)(**fields, **extra)
-            if expected is not None:
-                received = self.program.receive(fields["length"])
-                self._expected.append((f"{name} {fields} n={self.model.n}", received, expected))
+            if way := table.transfer_of(row, {"length": 0} | fields):
+                label = f"{name} {fields} n={self.model.n}"
+                self._open.append((way, payload if way is Stream.IN else expected, label))
+            while self._open and not (self._runs_ahead and self.random.random() < 0.8):
+                self._close_oldest()
 
         return issue
+
+    def _make_room(self):
+        if not self._runs_ahead:
+            return
+        if len(self._open) == table.MOST_TRANSFERS:
+            self._close_oldest()
+        if self._room == 0:
+            while self._could_hold_up():
+                self._close_oldest()
+            self.program.until("wait_room")
+            self._room = table.ROOM
+        self._room -= 1
+
+    def _could_hold_up(self):
+        words = sum(-(-len(data) // 4) for _, data, _ in self._open)
+        return 4 * words > table.OUTPUT_BYTES or any(way is Stream.IN for way, *_ in self._open)
+
+    def _close_oldest(self):
+        way, data, label = self._open.popleft()
+        program, offset = self.program, self.random.randrange(4) if self._runs_ahead else 0
+        by_mover = self._has_mover and self.random.random() < 0.8
+        if way is Stream.OUT:
+            length = len(data)
+            received = program.to_ram(length, offset) if by_mover else program.receive(length)
+            self._expected.append((label, received, data))
+        elif by_mover:
+            program.from_ram(data, offset)
+        else:
+            program.send(data)
+
+    def _close_all(self):
+        while self._open:
+            self._close_oldest()
+        if self._has_mover:
+            self.program.until("wait_moved")
 
     def fill(self, d, values):
         data = struct.pack(f"<{len(values)}h", *values)
@@ -52,6 +98,7 @@ class Lockstep:
         self.show_status(table.STATUS_SINGULAR)
 
     def show_status(self, field):
+        self._close_all()
         status = self.program.sync()
         self._expected.append(
             (
@@ -62,10 +109,12 @@ class Lockstep:
         )
 
     def wipe(self):
+        self._close_all()
         self.program.wipe()
         self.model = EngineModel()
 
     def check(self, spec=MEDIUM, stall_seed=0, inspect=False):
+        self._close_all()
         self.program.run(spec, stall_seed, inspect)
         assert self._expected
         for label, received, expected in self._expected:

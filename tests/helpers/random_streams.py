@@ -33,15 +33,16 @@ class Receive(NamedTuple):
     length: int
 
 
-def stream(spec, seed, episodes):
+def stream(spec, seed, episodes, damages_payload=True):
     """Each episode fills some registers, runs random commands, reads the registers and wipes."""
-    maker = _Maker(spec, random.Random(seed))
+    maker = _Maker(spec, random.Random(seed), damages_payload)
     return [step for _ in range(episodes) for step in maker.episode()]
 
 
 class _Maker:
-    def __init__(self, spec, generator):
+    def __init__(self, spec, generator, damages_payload):
         self.spec, self.random, self.n = spec, generator, 0
+        self.damages_payload = damages_payload
         self.rows = [row for row in table.INSTRUCTIONS if spec.has(*row.units)]
         self.queued = [row for row in self.rows if row.flow is Flow.QUEUED]
         # Among these are all that later commands build on: the hash, the roots and so on.
@@ -92,8 +93,10 @@ class _Maker:
         fields = {field.name: field.extract(rs1, rs2) for field in row.fields}
         if fields.get("port", 0) not in list(Port) or not (way := table.transfer_of(row, fields)):
             return
-        length, sends = min(fields["length"], _LONGEST_PAYLOAD), way is Stream.IN
-        if self.random.random() < damage / 3:
+        length, sends = fields["length"], way is Stream.IN
+        if self.damages_payload:
+            length = min(length, _LONGEST_PAYLOAD)
+        if self.damages_payload and self.random.random() < damage / 3:
             length = max(0, length + self.random.choice([-8, 8, 8, 100]))
             sends ^= self.random.random() < 0.2
         if length:

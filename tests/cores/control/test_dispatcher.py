@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine_bench import FULL, MEDIUM, NTT, SMALL, SMALLEST, STORE, slow
+from engine_bench import FULL, MEDIUM, NTT, SMALL, SMALLEST, STORE, Program, slow
 from engine_lockstep import Lockstep
 from kemsoc.isa import table
 from kemsoc.isa.model.formats import encode
@@ -95,9 +95,9 @@ def set_roots(both, a, pairs=0):
 
 
 def random_commands(both, steps, n, spec=MEDIUM):
-    """Few registers, so that nearly every command depends on one that is still running."""
+    """Few registers, so that most commands depend on one that is still running or waiting."""
     pick = both.random.choice
-    registers = range(5)
+    registers = range(pick([4, 5, 8]))
     both.ring(n=n, q=4096)
     both.hash_init(function=Hash.SHAKE128)
     if transforms := spec.has(Unit.NTT) and n.bit_count() == 1:
@@ -141,13 +141,18 @@ def random_commands(both, steps, n, spec=MEDIUM):
         both.show(register)
 
 
-# Seed 0 never stalls the CFU handshake, and the others do.
+def lockstep(spec, seed):
+    """Seed 0 moves each payload at once and never stalls. The others run ahead, and stall."""
+    return Lockstep(seed, runs_ahead=seed > 0, has_mover=seed > 0 and spec.has(Unit.MOVER))
+
+
+# The order in which commands start depends on when they and their payload arrive.
 @pytest.mark.parametrize("seed", [0, 1, *slow(2, 3)])
 @pytest.mark.parametrize(
     "spec", [SMALLEST, MEDIUM, FULL, *slow(SMALL)], ids=["smallest", "core", "full", "small"]
 )
 def test_overlapped_commands_give_the_results_of_running_them_in_order(spec, seed):
-    both = Lockstep(seed)
+    both = lockstep(spec, seed)
     for n in (5, 19, 53, 101):
         random_commands(both, 400, n, spec)
     both.check(spec, stall_seed=seed)
@@ -156,10 +161,54 @@ def test_overlapped_commands_give_the_results_of_running_them_in_order(spec, see
 @pytest.mark.parametrize("seed", [0, 1, *slow(2)])
 @pytest.mark.parametrize("spec", [SMALLEST, FULL, *slow(NTT[8])], ids=lambda spec: spec.butterflies)
 def test_overlapped_transforms_give_the_results_of_running_them_in_order(spec, seed):
-    both = Lockstep(seed)
+    both = lockstep(spec, seed)
     for n in (64, 128, 256):
         random_commands(both, 300, n, spec)
     both.check(spec, stall_seed=seed)
+
+
+@pytest.mark.parametrize("spec", [SMALLEST, MEDIUM], ids=["smallest", "core"])
+def test_a_command_passes_those_that_wait_unless_it_shares_a_register_or_a_unit(spec):
+    def cycles_until_stored(source, also=lambda program: None):
+        program = Program()
+        program.ring(n=251, q=2048)
+        start = program.now()
+        program.invert(d=1, a=0, modulus=Modulus.THREE)
+        program.scale(d=2, a=1, factor=1, modulus=Modulus.WORD)
+        also(program)
+        program.read(source, 2)
+        program.run(spec)
+        return program.cycles[-2] - start()
+
+    def by_the_same_unit(program):
+        program.scale(d=3, a=4, factor=1, modulus=Modulus.WORD)
+
+    assert cycles_until_stored(3) < 40
+    assert cycles_until_stored(2) > 2000
+    assert cycles_until_stored(3, by_the_same_unit) > 2000
+
+
+def test_streams_go_on_beside_arithmetic_that_reads_a_row_in_every_cycle():
+    def cycles_of(*work):
+        program = Program()
+        program.ring(n=1024, q=2048)
+        start = program.now()
+        for each in work:
+            each(program)
+        end = program.now()
+        program.run(MEDIUM)
+        return end() - start()
+
+    def adding(program):
+        for _ in range(4):
+            program.scale_add(d=0, a=1, b=2, factor=1, modulus=Modulus.WORD)
+
+    def storing(program):
+        program.store(**STORE | {"a": 3, "count": 1024, "length": 2048})
+        program.store(**STORE | {"a": 4, "count": 1024, "length": 2048})
+        program.receive(4096)
+
+    assert cycles_of(adding, storing) < 1.1 * max(cycles_of(adding), cycles_of(storing))
 
 
 @SPECS
