@@ -66,7 +66,8 @@ The CPU takes no interrupt while it waits for an answer. A program that cares lo
 - If the build lacks an instruction's unit, the cause is UNKNOWN_INSTRUCTION. If it lacks the unit
   for a format, port or hash function, the cause is BAD_OPERAND.
 - A refused instruction is answered within a few cycles and has no effect. The status word keeps
-  the first cause until `wipe`. After one BAD_BUFFER, every `send` and `receive` is refused until then.
+  the first cause until `wipe`. Once a transfer's buffer is refused, so is every `send` and
+  `receive` until then.
 - No duration depends on the data, except that of `sample_uniform`, which is for public seeds.
   Fields are public: they may affect timing.
 

@@ -22,8 +22,6 @@ USERS_FUNCT7 = range(120, 128)
 # and `wait_room` makes room for ROOM commands.
 OUTPUT_BYTES, MOST_TRANSFERS, PATIENCE, ROOM = 2048, 16, 256, 16
 WAITS = ("wait_idle", "wait_room", "wait_payload", "wait_moved")
-# A wipe is answered after this many cycles, even if it has not ended.
-LONGEST_WIPE = 768
 
 # The range of the NTT unit's p, and the smallest n of the NTT and REORDER units.
 SMALLEST_P, LARGEST_P = 2049, 16000
@@ -336,8 +334,8 @@ INSTRUCTIONS = (
              "Wait until every command and transfer has ended, then return the status word."),
     _control("wipe", 3, (),
              "Abandon all work, zero all data and forget the ring, the hash and any error. "
-             f"Return the status word as it was. If that takes over {LONGEST_WIPE} cycles, which "
-             "needs registers of 2,048, the answer comes then, and the next instruction waits."),
+             "Return the status word as it was. The erasing goes on after the answer, and every "
+             "instruction but the waits is held until it has ended."),
     Instruction("ring", 0, 4, Flow.IMMEDIATE, (N, Q),
                 "Later commands work in Z_q[x]/(x^n - 1). q is a power of two. "
                 "Registers keep their contents."),

@@ -68,10 +68,9 @@ class CommandPort(Core):
 
         # Effects happen as the answer leaves, and only if the instruction is not refused.
         self._accepted = accepted = Signal()
-        self._wiped = Signal(name="wiped")
+        self._wiped = wiper.start
         intrudes, takes_over = self._track_owner(held, in_call)
-        wipes = self.wire("wipes", 1, slot.is_("wipe") & ~intrudes)
-        self.comb += self._wiped.eq(answered & wipes | takes_over)
+        self.comb += self._wiped.eq((answered & slot.is_("wipe") & ~intrudes) | takes_over)
         self.sequence = sequence = SequenceRules(slot, accepted, self._wiped)
         self.transfers = transfers = Transfers(wiper)
         self.validator = Validator(slot, sequence.n)
@@ -103,14 +102,9 @@ class CommandPort(Core):
         self.comb += [If(fault, cause.eq(int(why))) for why, fault in reversed(refusals.items())]
         self.comb += accepted.eq(answered & (any_of(list(refusals.values())) == 0))
 
-        wipe_started = Signal()
         is_quiet = self.idle & ~self.is_moving & ~self.queue.valid & ~self.orders.valid
         settled = self.register("settled", 1, is_quiet)
         is_done_waiting = self._wait(settled, wiper)
-        # An interrupt must not wait for the whole of a long wipe.
-        may_pass_wipe = slot.is_(*table.WAITS) | (
-            wipe_started & self._has_waited(table.LONGEST_WIPE)
-        )
         waiting = [
             queued & ~self.queue.ready & ~is_jammed,
             (sends | receives) & transfers.is_turning,
@@ -119,17 +113,10 @@ class CommandPort(Core):
             slot.is_("send", "receive") & ~(self._buffer_is_checked & self.orders.ready),
             slot.is_("sync") & ~transfers.is_open & ~settled,
             slot.is_(*table.WAITS) & ~is_done_waiting & ~self._has_waited(table.PATIENCE),
-            wipes & ~wipe_started,
             takes_over,
-            wiper.busy & ~may_pass_wipe,
+            wiper.busy & ~slot.is_(*table.WAITS),
         ]
-        self.comb += [
-            response.valid.eq(held & (any_of(waiting) == 0)),
-            wiper.start.eq((held & wipes & ~wipe_started | takes_over) & ~wiper.busy),
-        ]
-        self.sync += If(answered | takes_over, wipe_started.eq(0)).Elif(
-            wiper.start, wipe_started.eq(1)
-        )
+        self.comb += response.valid.eq(held & (any_of(waiting) == 0))
 
         is_empty = slot.is_("absorb", "squeeze") & (slot[table.LENGTH] == 0)
         self.comb += [
@@ -137,7 +124,7 @@ class CommandPort(Core):
             self.queue.function_id.eq(function_id),
             self.queue.operands.eq(slot.operands()),
         ]
-        status = self._status(function_id, cause, settled, wipe_started)
+        status = self._status(function_id, cause, settled)
         self._answer(spec, status, is_done_waiting)
 
     def _hold_instruction(self) -> tuple[Signal, Signal, Signal, Signal]:
@@ -167,7 +154,7 @@ class CommandPort(Core):
                 slot.rs2.eq(request.rs2),
             ),
         )
-        self._waited = waited = Signal(table.LONGEST_WIPE.bit_length() + 1, name="waited")
+        self._waited = waited = Signal(table.PATIENCE.bit_length(), name="waited")
         self._vacant = vacant
         self.sync += If(vacant, waited.eq(0)).Elif(~waited[-1], waited.eq(waited + 1))
         self._buffer_is_checked = self._has_waited(2)
@@ -250,7 +237,7 @@ class CommandPort(Core):
         flows = Mux(transfers.putting, can_put, self.payload_out.valid) & ~transfers.is_turning
         is_stuck = transfers.holds_up & self._has_waited(_SETTLING_CYCLES)
         conditions = {
-            "wait_idle": (settled & ~wiper.busy) | transfers.is_open,
+            "wait_idle": (settled | transfers.is_open) & ~wiper.busy,
             "wait_room": self.has_room | is_stuck,
             "wait_payload": (flows & ~self.is_moving) | ~transfers.is_open,
             "wait_moved": ~self.is_moving,
@@ -261,7 +248,7 @@ class CommandPort(Core):
         self.sync += If(self._vacant, holds.eq(0)).Elif(~self.response.valid, holds.eq(chosen))
         return holds
 
-    def _status(self, function_id: Signal, cause: Signal, settled: Value, wiping: Value) -> Signal:
+    def _status(self, function_id: Signal, cause: Signal, settled: Value) -> Signal:
         """Record the first error, and return the status word."""
         slot = self._slot
         first_cause, culprit = Signal.like(cause), Signal.like(function_id)
@@ -271,20 +258,15 @@ class CommandPort(Core):
             culprit.eq(Mux(cause != 0, function_id, 0)),
         )
 
-        # A wipe returns the status from before it, so keep the bits that it clears.
-        def kept(name: str, value: Value) -> Signal:
-            return self.register(name, 1, value, when=~wiping | self._wiped)
-
-        is_open = self.transfers.is_open | self.is_moving
-        is_open = self.wire("is_open", 1, Mux(wiping, kept("was_open", is_open), is_open))
+        is_open = self.wire("is_open", 1, self.transfers.is_open | self.is_moving)
         # A sync or wipe that cuts a transfer short reports that in its own answer.
         cuts = self.wire("cuts", 1, is_open & slot.is_("sync", "wipe") & (first_cause == 0))
         parts = {
             table.STATUS_CAUSE: Mux(cuts, int(Cause.TRANSFER_OPEN), first_cause),
             table.STATUS_BUSY: ~settled & slot.is_("status"),
             table.STATUS_OPEN: is_open,
-            table.STATUS_SINGULAR: kept("was_singular", self.singular),
-            table.STATUS_UNREDUCED: kept("was_unreduced", self.unreduced),
+            table.STATUS_SINGULAR: self.singular,
+            table.STATUS_UNREDUCED: self.unreduced,
             table.STATUS_CULPRIT: Mux(cuts, function_id, culprit),
         }
         status = Signal(32)

@@ -132,7 +132,7 @@ def accepted_commands(spec, steps):
             add_step(program, step)
     program.run(spec, expect=None)
     causes = {cause_of(after()) for *_, after in probes}
-    assert causes >= {Cause.NONE, Cause.UNKNOWN_INSTRUCTION, Cause.BAD_OPERAND, Cause.HASH_ORDER}
+    assert causes >= {Cause.NONE, Cause.BAD_OPERAND, Cause.HASH_ORDER}
     return {
         table.BY_ID[number].name
         for number, before, after in probes

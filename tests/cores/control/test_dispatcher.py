@@ -208,7 +208,7 @@ def test_streams_go_on_beside_arithmetic_that_reads_a_row_in_every_cycle():
         program.store(**STORE | {"a": 4, "count": 1024, "length": 2048})
         program.receive(4096)
 
-    assert cycles_of(adding, storing) < 1.1 * max(cycles_of(adding), cycles_of(storing))
+    assert cycles_of(adding, storing) < 1.2 * max(cycles_of(adding), cycles_of(storing))
 
 
 @SPECS

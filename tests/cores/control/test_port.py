@@ -135,7 +135,7 @@ REFUSALS_WITH_CORE_UNITS = [
     (ring, "store", STORE | {"port": Port.COMPARE}, Cause.BAD_OPERAND),
     (ring, "invert", {"modulus": Modulus.Q}, Cause.BAD_OPERAND),
     (None, "hash_init", {"function": Hash.SHA512}, Cause.BAD_OPERAND),
-    (open_load, "send", {"size": 16}, Cause.UNKNOWN_INSTRUCTION),
+    (open_store, "receive", {"size": 16}, Cause.UNKNOWN_INSTRUCTION),
     (long_ring, "roots", {"p": 3329}, Cause.UNKNOWN_INSTRUCTION),
     (long_ring, "reverse", {"d": 1}, Cause.UNKNOWN_INSTRUCTION),
     (squeezing, "sample_uniform", SAMPLE, Cause.UNKNOWN_INSTRUCTION),
@@ -194,7 +194,7 @@ def test_a_refusal_is_immediate_and_sticks_until_a_wipe(spec, prepare, name, fie
         prepare(program)
     before = program.status()
     place = len(program.requests)
-    getattr(program, name)(**fields)
+    program.raw(*table.BY_NAME[name].encode(**fields))
     program.raw(1023)
     status, wiped = program.status(), program.wipe()
     program.run(spec)

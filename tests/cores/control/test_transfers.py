@@ -15,7 +15,6 @@ from engine_bench import (
     Program,
     cause_of,
 )
-from kemsoc.cores.base import EngineSpec
 from kemsoc.isa import table
 from kemsoc.isa.table import Cause, Modulus, Port
 
@@ -119,17 +118,18 @@ def test_a_wait_gives_up_in_time_and_what_follows_its_success_is_quick(spec, wai
     assert program.cycles[-1] - program.cycles[place - 1] < table.ROOM + 10
 
 
-@pytest.mark.slow
-def test_a_long_wipe_is_answered_early_and_wait_idle_sees_it_out():
+def test_a_wipe_is_answered_at_once_and_wait_idle_sees_it_out():
     program = Program()
-    program.ring(n=2048, q=2)
+    program.ring(n=1024, q=2)
     program.scale(d=15, a=0, factor=1, modulus=Modulus.WORD)
     start = program.now()
+    program.store(**STORE)
     program.wipe()
     program.until("wait_idle")
-    program.run(EngineSpec(capacity=2048, units=frozenset()))
-    assert [cycle - start() > 1024 for cycle in program.cycles[-3:-1]] == [False, True]
-    assert program.cycles[-3] - start() == table.LONGEST_WIPE + 1
+    program.run(MEDIUM)
+    wiped, idle, next_answer = (cycle - start() for cycle in program.cycles[-3:])
+    assert wiped == 2
+    assert 512 < idle < next_answer < idle + 4
 
 
 @SPECS

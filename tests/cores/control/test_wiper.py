@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from engine_bench import FULL, GROUPS, MEDIUM, NTT, STORE, Program
+from engine_bench import FULL, GROUPS, LOAD, MEDIUM, NTT, STORE, Program
 from kemsoc.isa.table import Format, Hash, Modulus, Port, Unit
 
 
@@ -123,6 +123,21 @@ def _set_roots_beyond_what_was_written(program, data):
     program.wipe()
 
 
+def _abandon_payload(program, data):
+    """Leave data in both queues of payload, and in the mover."""
+    program.store(**STORE | {"count": 701, "length": 1402})
+    program.to_ram(100, offset=1)
+    program.receive(1302)
+    program.store(**STORE | {"count": 701, "length": 1402})
+    program.multiply(d=9, a=0, b=7, modulus=Modulus.Q)
+    program.receive(1402)
+    program.load(**LOAD | {"d": 9, "count": 701, "length": 3001})
+    program.from_ram(data.randbytes(3001), offset=3)
+    program.store(**STORE | {"count": 701, "length": 1402})
+    program.idle(900)
+    program.wipe()
+
+
 def _by_a_reset(abandon):
     """The same ending with a reset in place of its last wipe."""
 
@@ -142,15 +157,15 @@ def _wipe_when_done(program, _data):
 _ENDINGS = (_wipe_when_done, lambda p, _: p.reset())
 _OPTIONAL_ENDINGS = (
     *(_abandon_optional_work, _invert_low_registers_only),
-    *(_abandon_transforms, _set_roots_beyond_what_was_written),
-    *map(_by_a_reset, (_abandon_optional_work, _abandon_transforms)),
+    _set_roots_beyond_what_was_written,
+    *map(_by_a_reset, (_abandon_optional_work, _abandon_transforms, _abandon_payload)),
 )
 
 
 @pytest.mark.parametrize(
     ("spec", "ending"),
     [(MEDIUM, end) for end in (*_ENDINGS, _abandon_work, _by_a_reset(_abandon_work))]
-    # An inspectable engine with every unit takes minutes to build.
+    + [(FULL, end) for end in (_abandon_payload, _abandon_transforms)]
     + [pytest.param(FULL, end, marks=pytest.mark.slow) for end in (*_ENDINGS, *_OPTIONAL_ENDINGS)],
 )
 def test_no_flip_flop_or_memory_depends_on_the_data_after_a_wipe_or_reset(spec, ending):
