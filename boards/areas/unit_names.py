@@ -20,6 +20,7 @@ _RENAMED = {
     "dispatcher": CONTROL,
     "inlet": CONTROL,
     "outlet": CONTROL,
+    "orders": "mover",
     "montgomery_multiplier": "big_multiplier",
 }
 
@@ -29,7 +30,7 @@ def engine_units(spec: EngineSpec) -> dict[str, str]:
     top, output = converted_cfu(spec)
     datapath, names = top.engine.datapath, output.ns
     modules = [(CONTROL, top), *_children(datapath)]
-    modules += [child for child in _children(top.engine) if child[0] == "mover"]
+    modules += [child for child in _children(top.engine) if child[0] in ("mover", "orders")]
     if "hash" in datapath.units:
         modules += [
             child for child in _children(datapath.hash) if isinstance(child[1], HashFunction)
