@@ -111,7 +111,7 @@ def test_extras_are_installed_only_for_their_commands(ready):
     assert ready.run("run", "test", "build") == []
     assert ready.run("build") == ["pip .[fpga]"]
     assert ready.run("test", "--all") == [
-        "apt tcl gcc-aarch64-linux-gnu qemu-system-arm gdb-multiarch",
+        "apt tcl gcc-aarch64-linux-gnu qemu-system-arm gdb-multiarch yosys",
         "pip .[fpga,dev,zynq]",
     ]
     assert ready.run("bench", "--peer") in (["apt cargo"], ["apt cargo-web"])
