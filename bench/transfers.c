@@ -1,13 +1,13 @@
-/* The cycles of one transfer of each length, in each direction, by this build's coupling. On `dma`
- * it is always the DMA that moves the payload, even where its driver would rather use the CPU. */
+/* The cycles of one transfer of each length, in each direction, by this build's coupling. A mover
+ * always carries the payload here, even where its link would rather use the CPU. */
 #include <stdio.h>
 
 #include "engine.h"
 #include "platforms/platform.h"
 
-#if LINK_HAS_DMA
-#define SEND dma_send
-#define RECEIVE dma_receive
+#if LINK_HAS_MOVER
+#define SEND mover_send
+#define RECEIVE mover_receive
 #else
 #define SEND copy_to_engine
 #define RECEIVE copy_from_engine

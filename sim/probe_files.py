@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from kemsoc.cores.probes import Probes
+from kemsoc.isa import table
 
 UNITS_FILE = "units.json"
 # While these are low, the engine heeds no other input: see harness/idle_engine.hpp.
@@ -39,6 +40,10 @@ def write(folder: Path, engine: Probes, ram_access: tuple[str, ...]) -> None:
             f"inline std::array<uint32_t, {len(terms)}> {name}([[maybe_unused]] const Vtop &top) "
             f"{{ return {{{', '.join(terms)}}}; }}"
         )
+    for name, members in (("is_wait", table.WAITS), ("is_word", ("put", "get"))):
+        ids = (table.BY_NAME[member].function_id for member in members)
+        tests = " || ".join(f"(id & ~{table.IN_CALL}u) == {number}" for number in ids)
+        header.append(f"inline bool {name}(uint32_t id) {{ return {tests}; }}")
     if engine.units:
         exposed |= {("Cfu", port): None for port in ACTIVITY_PORTS}
     settings = ["`verilator_config", *['inline -module "Cfu"'] * bool(engine.units)]

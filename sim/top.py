@@ -44,6 +44,7 @@ _PORTS = {
         "answering": 1,
         "answered": 1,
         "result": 32,
+        "moving": 1,
     },
 }
 # Our name for each pin of the debug port, its width, and the core's name.
@@ -82,6 +83,7 @@ def write_verilog(design: Design, is_debuggable: bool, folder: Path) -> None:
             probe.answering.eq(response.valid),
             probe.answered.eq(response.valid & response.ready),
             probe.result.eq(response.result),
+            probe.moving.eq(soc.engine.bus.cyc if design.has_mover else 0),
         ]
     else:
         soc.comb += [signal.eq(0) for signal in probe.flatten()]

@@ -8,13 +8,6 @@ RAM_BASE = 0x4000_0000
 ENGINE_BASE = 0x8000_0000
 ENGINE_BYTES = 0x2000
 
-DMA_BASE = 0x8000_2000
-DMA_REGISTERS = ("address", "send", "receive", "status")
-DMA_BYTES = 4 * len(DMA_REGISTERS)
-DMA_BUSY = 1
-DMA_REFUSED = 2
-DMA_LONGEST = 0xFFFF
-
 CSR_BASE = 0xF000_0000
 CSR_BYTES = 0x1_0000
 CSR_PAGE = 0x800
@@ -26,10 +19,6 @@ def c_header() -> str:
     values = {
         "RAM_BASE": RAM_BASE,
         "ENGINE_BASE": ENGINE_BASE,
-        **{f"DMA_{name.upper()}": DMA_BASE + 4 * i for i, name in enumerate(DMA_REGISTERS)},
-        "DMA_BUSY": DMA_BUSY,
-        "DMA_REFUSED": DMA_REFUSED,
-        "DMA_LONGEST": DMA_LONGEST,
         **{f"{name.upper()}_BASE": CSR_BASE + CSR_PAGE * page for name, page in CSR_PAGES.items()},
         **{f"{name.upper()}_INTERRUPT": number for name, number in INTERRUPTS.items()},
     }

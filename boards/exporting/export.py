@@ -20,7 +20,7 @@ from kemsoc.support.templates import render
 _TEMPLATES = Path(__file__).with_name("templates")
 # The known-answer generator is left out, so a program that forgets `randombytes` fails to link.
 _LIBRARY = (
-    *("ops/**/*.[ch]", "links/link.h", "links/copy.[ch]"),
+    *("ops/**/*.[ch]", "links/link.h", "links/copy.[ch]", "links/deferred.[ch]"),
     *("links/si/link.h", "links/custom_instructions.h"),
     *("random/random.h", "random/supply.[ch]", "call/*.[ch]", "schemes/kem.h"),
 )

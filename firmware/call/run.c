@@ -46,6 +46,11 @@ int call_run(const void *a, const void *b, const void *c, const void *d, uintptr
     if (kemsoc_call.duties != 0 || kemsoc_call.engine != CALL_ENGINE_ACCEPTED) {
         status = finish(status);
     }
+#ifdef CALL_HAS_ENGINE
+    /* The engine answers a wipe before it has ended. */
+    while (!engine_wait_idle()) {
+    }
+#endif
     __asm__ volatile("" ::: "memory");
     kemsoc_call.is_under_way = 0;
     return status;

@@ -8,6 +8,12 @@ typedef uint32_t __attribute__((may_alias)) word;
  * custom instructions come in separate batches, and this barrier stops the compiler mixing them. */
 #define END_OF_BATCH() __asm__ volatile("" ::: "memory")
 
+/* The first put or get could otherwise block for as long as all earlier commands take. */
+__attribute__((always_inline)) static inline void await_turn(void) {
+    while (LINK_BOUNDS_WAITS && !engine_wait_payload()) {
+    }
+}
+
 /* Read fewer than four bytes as a little-endian word. */
 __attribute__((always_inline)) static inline uint32_t gather(const uint8_t *bytes,
                                                              const uint8_t *end) {
@@ -83,6 +89,7 @@ __attribute__((noinline)) static void get_rest(uint8_t *bytes, uint8_t *end) {
 
 void copy_to_engine(const uint8_t *bytes, size_t length) {
     const uint8_t *const end = bytes + length;
+    await_turn();
     if (__builtin_expect((uintptr_t)bytes % 4 == 0, 1)) {
         for (const uint8_t *last = end - length % 32; bytes != last;) {
             const word *in = (const word *)bytes;
@@ -108,6 +115,7 @@ void copy_to_engine(const uint8_t *bytes, size_t length) {
 
 void copy_from_engine(uint8_t *bytes, size_t length) {
     uint8_t *const end = bytes + length;
+    await_turn();
     if (__builtin_expect((uintptr_t)bytes % 4 == 0, 1)) {
         for (uint8_t *last = end - length % 32; bytes != last; bytes += 32) {
             const uint32_t w0 = engine_get(), w1 = engine_get(), w2 = engine_get();
@@ -126,6 +134,7 @@ void copy_from_engine(uint8_t *bytes, size_t length) {
 
 void copy_from_engine_twice(uint8_t *bytes, uint8_t *copy, size_t length) {
     uint8_t *const end = bytes + length;
+    await_turn();
     if (((uintptr_t)bytes | (uintptr_t)copy) % 4 == 0) {
         for (uint8_t *last = end - length % 32; bytes != last; bytes += 32, copy += 32) {
             uint32_t w[8];
@@ -140,8 +149,10 @@ void copy_from_engine_twice(uint8_t *bytes, uint8_t *copy, size_t length) {
             }
         }
     }
-    if (bytes != end) {
-        copy_from_engine(bytes, end - bytes);
-        __builtin_memcpy(copy, bytes, end - bytes);
+    while (bytes != end) {
+        uint32_t value = engine_get();
+        for (const uint8_t *stop = end - bytes > 4 ? bytes + 4 : end; bytes != stop; value >>= 8) {
+            *bytes++ = *copy++ = value;
+        }
     }
 }

@@ -12,7 +12,9 @@
  * name of a coupling.
  *
  *   LINK_USES_CUSTOM_INSTRUCTIONS    the CPU's custom instructions must be enabled before use
- *   LINK_HAS_DMA                     a bus master moves the payload, through the calls of dma.h
+ *   LINK_HAS_DMA                     a bus master moves the payload
+ *   LINK_HAS_MOVER                   that master is the engine's own, with the calls of mover.h
+ *   LINK_DEFERS_RECEIVES             a scheme that runs ahead puts off receives, with deferred.h
  *   LINK_MAY_SPILL_REGISTERS         its functions may save the caller's registers on the stack
  */
 #pragma once
@@ -22,6 +24,14 @@
 #include <stdint.h>
 
 #include "links/copy.h"
+
+/* Whether to poll before an instruction that could block for long, and so hold off interrupts. The
+ * Zynq's firmware has none, and each poll would cost it a round trip over AXI. */
+#ifdef PLATFORM_A53
+#define LINK_BOUNDS_WAITS 0
+#else
+#define LINK_BOUNDS_WAITS 1
+#endif
 
 /* Move the whole payload of the open transfer. Buffers may have any alignment, and no byte
  * outside them is touched. When a function returns, the caller may use the buffer again. */
@@ -34,6 +44,7 @@ static inline void link_receive(uint8_t *bytes, size_t length);
 #include LINK_HEADER
 
 #if !defined(LINK_USES_CUSTOM_INSTRUCTIONS) || !defined(LINK_HAS_DMA) ||                           \
+    !defined(LINK_HAS_MOVER) || !defined(LINK_DEFERS_RECEIVES) ||                                  \
     !defined(LINK_MAY_SPILL_REGISTERS)
 #error "the link's header must define every property that links/link.h lists"
 #endif

@@ -10,6 +10,7 @@
  *   RING_NEGACYCLIC  1 for the ring Z_q[x]/(x^n + 1) of negacyclic.h, with q a power of two
  *   RING_MATRIX      the side of the plain matrices of matrix.h, which take the place of a ring
  *   OPS_SECRETS      the most secrets that one call makes (2)
+ *   OPS_HANDLES      the most handles of all kinds in one call, if less than the sum of the maxima
  *   OPS_HASHES       the USES_ bits of its hash functions (USES_KECCAK)
  *   OPS_FITTED       1 for software codecs that are compiled for each of its widths
  *   OPS_SCRATCH      the bytes of scratch space that it needs, if the ring's kernels need fewer
@@ -55,6 +56,9 @@
 #endif
 #ifndef OPS_SECRETS
 #define OPS_SECRETS 2
+#endif
+#ifndef OPS_HANDLES
+#define OPS_HANDLES (OPS_POLYS + OPS_SPECTRA + OPS_SECRETS)
 #endif
 #ifndef OPS_HASHES
 #define OPS_HASHES USES_KECCAK

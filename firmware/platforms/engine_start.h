@@ -8,7 +8,6 @@ _Noreturn void halt(int status, uint32_t engine_status);
 
 #ifdef ENGINE_UNITS_NEEDED
 #include "engine.h"
-#include "ops/engine/queue.h"
 
 static void expect(int holds, const char *what, uint32_t found, uint32_t needed) {
     if (!holds) {
@@ -27,22 +26,14 @@ static void check_engine(void) {
     const uint32_t magic = engine_identify(ENGINE_PROPERTY_MAGIC);
     expect(magic == ENGINE_MAGIC, "the identifier", magic, ENGINE_MAGIC);
     const uint32_t units = engine_identify(ENGINE_PROPERTY_UNITS);
-    expect((~units & ENGINE_UNITS_NEEDED) == 0, "the units", units, ENGINE_UNITS_NEEDED);
+    const uint32_t needed = ENGINE_UNITS_NEEDED | LINK_HAS_MOVER << ENGINE_UNIT_MOVER;
+    expect((~units & needed) == 0, "the units", units, needed);
     expect_at_least(ENGINE_PROPERTY_REVISION, "the revision", ENGINE_REVISION);
     expect_at_least(ENGINE_PROPERTY_REGISTERS, "a register count of", ENGINE_REGISTERS_NEEDED);
     expect_at_least(ENGINE_PROPERTY_CAPACITY, "a capacity of", ENGINE_CAPACITY_NEEDED);
 }
 
-static void start_engine(void) {
-    check_engine();
-    /* A reset may have cut an exponentiation short. */
-    if (ENGINE_UNITS_NEEDED >> ENGINE_UNIT_MONTGOMERY & 1) {
-        engine_ring(2, 2);
-        overwrite_queue();
-        engine_wipe();
-    }
-}
 #else
-static void start_engine(void) {}
+static void check_engine(void) {}
 static uint32_t engine_status(void) { return 0; }
 #endif

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kemsoc.isa import disassembler, table
-from kemsoc.isa.encoding import Flow
 from kemsoc.sim.runner import Exchange
 
 
@@ -18,10 +17,10 @@ class Entry(NamedTuple):
 
 
 def entries(exchanges: Sequence[Exchange]) -> Iterator[Entry]:
-    """A run of payload instructions makes one entry, which leaves out their data."""
+    """A run of `put` or `get` makes one entry, without their data. So does a loop on a wait."""
     for function_id, group in itertools.groupby(exchanges, key=lambda item: item.function_id):
         row, run = table.lookup(function_id), list(group)
-        if row and row.flow is Flow.PAYLOAD:
+        if row and row.name in ("put", "get", *table.WAITS):
             yield Entry(run[0].issued, sum(map(_waited, run)), f"{row.name} x {len(run)}")
             continue
         for item in run:

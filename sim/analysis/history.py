@@ -8,11 +8,14 @@ from kemsoc.isa import disassembler, table
 from kemsoc.isa.encoding import Instruction
 from kemsoc.isa.table import Cause, Unit
 from kemsoc.sim.analysis.operand_rules import Ring, broken_rules, missing_unit
+from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
+from kemsoc.soc.memory_map import RAM_BASE
 
 # Function id, rs1 and rs2.
 _ENTRY = struct.Struct("=3I")
+_REPLAYED_CAUSES = (Cause.BAD_OPERAND, Cause.UNKNOWN_INSTRUCTION, Cause.BAD_BUFFER)
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class History:
 
     def error(self, status: int) -> str | None:
         """The error in a status word of the engine, if it has one."""
-        if table.STATUS_CAUSE.extract(status, 0) in (Cause.BAD_OPERAND, Cause.UNKNOWN_INSTRUCTION):
+        if table.STATUS_CAUSE.extract(status, 0) in _REPLAYED_CAUSES:
             culprit = table.lookup(table.STATUS_CULPRIT.extract(status, 0))
             if texts := [text for row, text in self._refusals() if row is culprit]:
                 return texts[-1]
@@ -43,7 +46,11 @@ class History:
         return History(self.design, b"".join(_ENTRY.pack(*entry) for entry in entries))
 
     def beyond(self, units: frozenset[Unit]) -> str | None:
-        """The first instruction that an engine with just these units would refuse, and why."""
+        """The first instruction that an engine with just these units would refuse, and why.
+
+        A mover comes with the coupling, and so needs no naming.
+        """
+        units |= {Unit.MOVER}
         for _, row, rs1, rs2 in _known(dict.fromkeys(_ENTRY.iter_unpack(self.entries))):
             if lack := missing_unit(row, rs1, rs2, units):
                 return f"`{disassembler.describe(row.function_id, rs1, rs2)}`: {lack}"
@@ -67,12 +74,21 @@ class History:
                 ring, has_failed, in_call = Ring(), False, False
             elif has_failed or (row.needs_ring and not ring.n and spec.has(*row.units)):
                 has_failed = True
-            elif rule := next(broken_rules(row, rs1, rs2, spec, ring), None):
+            elif rule := next(
+                broken_rules(row, rs1, rs2, spec, ring), _stray_buffer(row, rs1, rs2)
+            ):
                 has_failed = True
                 text = disassembler.describe(row.function_id, rs1, rs2)
                 yield row, f"the engine refused {text}: {rule}"
             elif row.name in ("ring", "ring_prime"):
                 ring = Ring(table.N.extract(rs1, rs2), row.name == "ring_prime")
+
+
+def _stray_buffer(row: Instruction, address: int, size: int) -> str | None:
+    end = RAM_BASE + RAM_BYTES
+    if table.ADDRESS in row.fields and not RAM_BASE <= address <= end - size:
+        return f"the buffer must lie in main RAM, from {RAM_BASE:#010x} to {end - 1:#010x}"
+    return None
 
 
 def _known(entries: Iterable[tuple[int, ...]]) -> Iterator[tuple[int, Instruction, int, int]]:

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.soc import couplings
 
 ACTIVITIES = ("transfer", "setup", "waiting", "software")
 
-_LINKS = [coupling.link for coupling in couplings.BY_NAME.values() if coupling.link]
 _TRANSFER_FUNCTIONS = {
     *("copy_to_engine", "copy_from_engine", "copy_from_engine_twice", "put_rest", "get_rest"),
-    *(name for link in _LINKS for name in link.wait_functions),
 }
-_DMA_SETUP_FUNCTIONS = {"link_send", "link_receive", "dma_send", "dma_receive"}
+_DMA_SETUP_FUNCTIONS = {
+    *("link_send", "link_receive", "dma_send", "dma_receive", "mover_await_receives"),
+}
 # The code that issues a command is always inlined, so only its source file identifies it. The
-# Zynq's drivers are identified in the same way.
+# links' other code is identified in the same way.
 _SETUP_FILES = re.compile(
     r"(/engine|links/custom_instructions|links/bus_registers)\.h$"
     r"|(ops/engine/\w+|ops/\w+/(in_engine|engine_\w+))\.h$"
+    r"|links/(mover|deferred)\.[ch]$"
     r"|links/zynq/(?!link\.h)"
 )
 
@@ -42,23 +42,43 @@ class FunctionCost(NamedTuple):
     retired: int
 
 
+class Block(NamedTuple):
+    """A time for which the engine blocked the CPU, and the instruction that retired next."""
+
+    cycles: int = 0
+    address: int = 0
+
+
 @dataclass(frozen=True)
 class Profile:
     """`fingerprint` hashes the address, duration and data address of every instruction.
 
     `work` is each engine unit's busy cycles in a measured call, without its waits for payload.
+    `awaiting_mover` counts the stalled cycles in which the mover was carrying payload.
+    `longest_block` is the longest that an interrupt would have had to wait for the engine.
     """
 
     costs: list[Cost]
     stack_bytes: int
     fingerprint: int
     work: Mapping[str, int] = field(default_factory=dict, kw_only=True)
+    awaiting_mover: int = field(default=0, kw_only=True)
+    longest_block: Block = field(default=Block(), kw_only=True)
 
     @classmethod
     def from_json(cls, entry: Mapping[str, Any], units: Sequence[str]) -> "Profile":
         costs = [Cost(*cost) for cost in entry["costs"]]
         work = dict(zip(units, entry["work"], strict=False))
-        return cls(costs, entry["stack_bytes"], entry["fingerprint"], work=work)
+        if work and entry["moving"]:
+            work["mover"] = entry["moving"]
+        return cls(
+            costs,
+            entry["stack_bytes"],
+            entry["fingerprint"],
+            work=work,
+            awaiting_mover=entry["awaiting_mover"],
+            longest_block=Block(*entry["longest_block"]),
+        )
 
     @property
     def cycles(self) -> int:
@@ -89,6 +109,10 @@ class Profile:
             waiting = 0 if activity == "software" else cost.stalled
             totals["waiting"] += waiting
             totals[activity] += cost.cycles - waiting
+        # A CPU that waits while the mover carries payload is waiting for a transfer.
+        carried = min(self.awaiting_mover, totals["waiting"])
+        totals["waiting"] -= carried
+        totals["transfer"] += carried
         return {activity: totals[activity] for activity in ACTIVITIES}
 
 

@@ -14,7 +14,11 @@ STRETCH_CYCLES = 1 << 15
 
 
 class Cycle(NamedTuple):
-    """One cycle, with 0 where nothing happens. `pc` is that of the instruction that retires."""
+    """One cycle, with 0 where nothing happens. `pc` is that of the instruction that retires.
+
+    `ram_address` is that of whichever master has the RAM, the mover included. The last two are
+    digests, of all units and of all the register file's buses.
+    """
 
     pc: int
     data_address: int

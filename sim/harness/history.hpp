@@ -7,13 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "probes.hpp"
+
 class History {
   public:
-    // Payload and repeats, such as the polls of a loop, tell nothing new.
+    // Words of payload, waits and repeats tell nothing new.
     void add(uint32_t function_id, uint32_t rs1, uint32_t rs2) {
         const Entry entry = {function_id, rs1, rs2};
         const bool repeats = !entries_.empty() && entries_.back() == entry;
-        if (function_id % GROUPS != PAYLOAD_GROUP && !repeats && entries_.size() < LIMIT) {
+        if (!is_word(function_id) && !is_wait(function_id) && !repeats && entries_.size() < LIMIT) {
             entries_.push_back(entry);
         }
     }
@@ -24,7 +26,6 @@ class History {
 
   private:
     using Entry = std::array<uint32_t, 3>;
-    static constexpr uint32_t GROUPS = 8, PAYLOAD_GROUP = 1; // by funct3
     static constexpr size_t LIMIT = 2'000'000;
 
     std::vector<Entry> entries_;

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <vector>
 
-#include "history.hpp"
+#include "engine_port.hpp"
 #include "idle_engine.hpp"
 #include "inspect.hpp"
 #include "options.hpp"
@@ -49,46 +49,6 @@ class Clock {
     Vtop &top_;
     Waveform &waveform_;
     IdleEngine &engine_;
-};
-
-// Follows the engine's port, where at most one instruction is unanswered.
-class EnginePort {
-  public:
-    explicit EnginePort(uint64_t log_limit) : lines_left_(log_limit) {}
-
-    bool stalls(const Vtop &top) const { return unanswered_ && !top.engine_answering; }
-
-    void step(const Vtop &top, uint64_t cycle) {
-        if (top.engine_answered) {
-            unanswered_ = false;
-            if (lines_left_ != 0) {
-                lines_left_--;
-                log_ << issued_at_ << ' ' << cycle << ' ' << function_id_ << ' ' << rs1_ << ' '
-                     << rs2_ << ' ' << top.engine_result << '\n';
-            }
-        }
-        if (top.engine_issued) {
-            unanswered_ = true;
-            issued_at_ = cycle;
-            function_id_ = top.engine_function_id;
-            rs1_ = top.engine_rs1;
-            rs2_ = top.engine_rs2;
-            history_.add(function_id_, rs1_, rs2_);
-        }
-    }
-
-    void finish(Results &results) const {
-        results.add("commands", log_.str());
-        results.add("history", history_.bytes());
-    }
-
-  private:
-    std::ostringstream log_;
-    History history_;
-    uint64_t lines_left_;
-    bool unanswered_ = false;
-    uint64_t issued_at_ = 0;
-    uint32_t function_id_ = 0, rs1_ = 0, rs2_ = 0;
 };
 
 } // namespace
@@ -136,9 +96,9 @@ int main(int count, char **arguments) {
         const CoreState core(top);
         const bool engine_stalls = engine.stalls(top);
         engine.step(top, cycle - 1);
-        whole.step(core, engine_stalls);
+        whole.step(core, engine_stalls, engine);
         if (call) {
-            call->step(core, engine_stalls);
+            call->step(core, engine_stalls, engine);
             call->count_work(top);
             if (timeline) {
                 timeline->step(top, core);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core.hpp"
+#include "engine_port.hpp"
 #include "probes.hpp"
 
 class Profile {
@@ -15,7 +16,10 @@ class Profile {
           lowest_stack_(stack_pointer) {}
 
     // A cycle is charged to the next instruction that retires.
-    void step(const CoreState &core, bool engine_stalls) {
+    void step(const CoreState &core, bool engine_stalls, const EnginePort &engine) {
+        moving_ += engine.is_moving();
+        awaiting_mover_ += engine.is_moving() && engine_stalls;
+        pending_block_ = std::max(pending_block_, engine.blocked_cycles());
         pending_.cycles++;
         pending_.stalled += engine_stalls;
         if (!core.retires) {
@@ -25,6 +29,10 @@ class Profile {
         cost.cycles += pending_.cycles;
         cost.stalled += pending_.stalled;
         cost.retired++;
+        if (pending_block_ > longest_block_) {
+            longest_block_ = pending_block_;
+            blocked_at_ = core.pc;
+        }
         mix(core.pc);
         mix(pending_.cycles);
         if (core.loads() || core.stores()) {
@@ -46,7 +54,9 @@ class Profile {
 
     void write_json(std::ostream &out) const {
         out << "{\"stack_bytes\": " << first_stack_ - lowest_stack_
-            << ", \"fingerprint\": " << fingerprint_ << ", \"costs\": [";
+            << ", \"fingerprint\": " << fingerprint_ << ", \"moving\": " << moving_
+            << ", \"awaiting_mover\": " << awaiting_mover_ << ", \"longest_block\": ["
+            << longest_block_ << ", " << blocked_at_ << "], \"costs\": [";
         const char *separator = "";
         for (size_t i = 0; i < costs_.size(); i++) {
             if (costs_[i].retired != 0) {
@@ -74,6 +84,8 @@ class Profile {
     std::vector<Cost> costs_;
     std::vector<uint64_t> work_; // the cycles of each engine unit
     Cost pending_;
+    uint64_t moving_ = 0, awaiting_mover_ = 0, pending_block_ = 0, longest_block_ = 0;
+    uint32_t blocked_at_ = 0;
     uint32_t first_stack_, lowest_stack_;
     uint64_t fingerprint_ = 0xCBF29CE484222325;
 };

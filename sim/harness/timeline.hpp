@@ -25,13 +25,12 @@ class Timeline {
     void step(const Vtop &top, const CoreState &core) {
         const bool accesses = core.retires && (core.loads() || core.stores());
         const uint64_t seen[] = {
-            core.retires ? core.pc : 0,   accesses ? core.address : 0,
-            packed(ram_address(top), 32), top.engine_issued ? 1u + top.engine_function_id : 0,
-            packed(busy_units(top), 1),   packed(register_addresses(top), 16),
+            core.retires ? core.pc : 0, accesses ? core.address : 0,
+            ram_address(top)[0],        top.engine_issued ? 1u + top.engine_function_id : 0,
+            digest(busy_units(top)),    digest(register_addresses(top)),
         };
         for (const uint64_t value : seen) {
-            // The shift folds high bits down, which a product alone never does.
-            hash_ = (hash_ ^ value ^ hash_ >> 32) * 0x9E3779B97F4A7C15;
+            hash_ = mixed(hash_, value);
         }
         if (cycle_ / stretch_ == chosen_) {
             for (const uint64_t value : seen) {
@@ -45,12 +44,18 @@ class Timeline {
     }
 
   private:
-    template <typename Parts> static uint64_t packed(const Parts &parts, unsigned bits) {
-        uint64_t value = 0;
-        for (size_t i = 0; i < parts.size(); i++) {
-            value |= uint64_t{parts[i]} << bits * i;
+    // The shift folds high bits down, which a product alone never does.
+    static uint64_t mixed(uint64_t hash, uint64_t value) {
+        return (hash ^ value ^ hash >> 32) * 0x9E3779B97F4A7C15;
+    }
+
+    // One number for any count of parts. It is 0 if they all are, and changes if any one does.
+    template <typename Parts> static uint64_t digest(const Parts &parts) {
+        uint64_t hash = 0;
+        for (const uint32_t part : parts) {
+            hash = mixed(hash, part);
         }
-        return value;
+        return hash;
     }
 
     const uint64_t stretch_, chosen_;

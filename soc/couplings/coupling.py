@@ -27,16 +27,14 @@ class Region(NamedTuple):
 class Link:
     """The C code of a coupling. Paths are relative to firmware/links/.
 
-    header            implements link.h
-    sources           are compiled into every program; {driver} stands for the chosen driver
-    drivers           the names that --driver takes, each with a description
-    wait_functions    poll until a transfer ends, so a profile counts their cycles as transfer
+    header     implements link.h
+    sources    are compiled into every program; {driver} stands for the chosen driver
+    drivers    the names that --driver takes, each with a description
     """
 
     header: str
     sources: tuple[str, ...]
     drivers: Mapping[str, str] = field(default_factory=dict)
-    wait_functions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

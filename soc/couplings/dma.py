@@ -7,11 +7,7 @@ COUPLING = Coupling(
     name="dma",
     summary="commands as on MMIO, but a bus master moves the data to and from RAM",
     cpu=Cpu.VEXRISCV,
-    link=Link(
-        header="dma/link.h",
-        sources=("copy.c", "dma/driver.c"),
-        wait_functions=("dma_wait", "dma_wait_for_receive"),
-    ),
+    link=Link(header="dma/link.h", sources=("copy.c", "mover.c")),
     attach=mmio.attach,
     regions=(mmio.REGISTERS,),
     has_mover=True,

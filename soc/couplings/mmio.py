@@ -74,7 +74,7 @@ COUPLING = Coupling(
     name="mmio",
     summary="memory-mapped I/O: the CPU stores and loads every command and word",
     cpu=Cpu.VEXRISCV,
-    link=Link(header="mmio/link.h", sources=("copy.c",)),
+    link=Link(header="mmio/link.h", sources=("copy.c", "deferred.c")),
     attach=attach,
     regions=(REGISTERS,),
 )

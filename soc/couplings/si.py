@@ -15,7 +15,7 @@ COUPLING = Coupling(
     name="si",
     summary="special instructions: commands and data pass through CPU registers",
     cpu=Cpu.VEXRISCV,
-    link=Link(header="si/link.h", sources=("copy.c",)),
+    link=Link(header="si/link.h", sources=("copy.c", "deferred.c")),
     attach=attach,
     uses_custom_instructions=True,
 )

@@ -25,4 +25,4 @@ def test_c_code_tests_only_the_properties_that_the_interface_lists():
         for macro in re.findall(r"\bLINK_\w+", line)
     }
     assert tested <= listed
-    assert "LINK_MAY_SPILL_REGISTERS" in tested
+    assert "LINK_HAS_MOVER" in tested

@@ -1,4 +1,4 @@
-"""Payload over each coupling, and the DMA."""
+"""Payload over each coupling, and the mover."""
 
 import hashlib
 import struct
@@ -6,9 +6,11 @@ import struct
 import pytest
 
 from kemsoc.isa.table import Cause
-from on_soc import numbers, run_firmware
+from kemsoc.support.errors import RunError
+from on_soc import case, numbers, run_firmware
 
 SOURCE = bytes((i ^ i >> 8) & 0xFF for i in range(65535 + 8))
+MOVER_COUPLINGS = ("dma", "si-mem")
 
 
 def checksum(data):
@@ -24,45 +26,51 @@ def checksum(data):
         ("si", []),
         ("mmio", []),
         ("dma", []),
-        pytest.param("dma", ["RAW_DMA"], marks=pytest.mark.slow),
+        ("si-mem", ["ALWAYS_BY_MOVER"]),
+        case("si-mem", [], quick=False),
+        case("si-mem", ["ALWAYS_BY_MOVER", "WITH_THE_LONGEST"], quick=False),
+        case("dma", ["ALWAYS_BY_MOVER", "WITH_THE_LONGEST"], quick=False),
     ],
 )
 def test_every_length_and_offset_between_canaries(coupling, defines):
     run = run_firmware("transfers.c", coupling=coupling, defines=defines)
     count = int.from_bytes(run.read("row_count"), "little")
-    assert count == 4 * (54 + len(defines))
+    assert count == 4 * (54 + ("WITH_THE_LONGEST" in defines))
     for length, offset, seen in struct.iter_unpack("<3I", run.read("rows")[: 12 * count]):
         output = hashlib.shake_128(SOURCE[offset : offset + length]).digest(length)
         expected = b"\x5a" * (4 + offset) + output + b"\x5a" * (12 - offset)
         assert seen == checksum(expected), (length, offset)
 
 
-def test_dma_faults():
-    refusals, status, lone_send, lone_receive, caches = numbers(
-        run_firmware("dma_faults.c", coupling="dma")
-    )
-    assert refusals == [0] * 10
-    assert status == [1, 0], "a refused transfer must not reach the engine"
-    assert lone_send == [1, Cause.NOTHING_TO_PUT]
-    assert lone_receive == [1, Cause.NOTHING_TO_GET]
-    assert caches == [0, 1], "the data is stale without the driver's flush, and fresh with it"
+@pytest.mark.parametrize("coupling", MOVER_COUPLINGS)
+def test_the_movers_faults(coupling):
+    *refusals, lone, caches, stores = numbers(run_firmware("mover_faults.c", coupling=coupling))
+    # Each row has what the send and the receive returned, their causes, and the bytes changed.
+    assert refusals == [[0, 0, Cause.BAD_BUFFER, Cause.BAD_BUFFER, 0]] * 9
+    assert lone == [Cause.NOTHING_TO_PUT, Cause.NOTHING_TO_GET]
+    assert caches == [0, 1], "the data is stale without the link's flush, and fresh with it"
+    assert stores == [0], "a send must read what was stored just before it"
 
 
-@pytest.fixture(scope="module")
-def speeds():
-    return {
-        length: cycles for length, *cycles in numbers(run_firmware("dma_speed.c", coupling="dma"))
-    }
+def test_a_stray_buffer_is_named():
+    with pytest.raises(RunError, match=r"refused send address=0x00001000 .* must lie in main RAM"):
+        run_firmware("mover_faults.c", coupling="si-mem", defines=["LEAVE_A_REFUSAL"])
 
 
-def test_dma_moves_0_8_words_a_cycle_with_its_set_up_counted(speeds):
+@pytest.fixture(scope="module", params=MOVER_COUPLINGS)
+def speeds(request):
+    rows = numbers(run_firmware("mover_speed.c", coupling=request.param))
+    return {length: cycles for length, *cycles in rows}
+
+
+def test_the_mover_carries_0_8_words_a_cycle_with_its_set_up_counted(speeds):
     _, _, send, _, _, receive = speeds[16384]
     assert 4096 / send >= 0.8
     assert 4096 / receive >= 0.8
 
 
-def test_the_driver_takes_the_faster_way_at_every_length(speeds):
+def test_the_link_takes_the_faster_way_at_every_length(speeds):
     choosing = 40  # the comparison, with its cache misses
     for length, cycles in speeds.items():
-        for by_cpu, by_dma, by_driver in (cycles[:3], cycles[3:]):
-            assert by_driver <= min(by_cpu, by_dma) + choosing, (length, cycles)
+        for by_cpu, by_mover, by_link in (cycles[:3], cycles[3:]):
+            assert by_link <= min(by_cpu, by_mover) + choosing, (length, cycles)

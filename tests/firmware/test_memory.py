@@ -22,7 +22,6 @@ from kemsoc.host.serial import board_client, frames, serial_line
 from kemsoc.isa import table
 from kemsoc.sim import job
 from kemsoc.sim.simulators import RAM_BYTES
-from kemsoc.soc import memory_map
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import UsageError
@@ -138,7 +137,7 @@ def test_an_export_names_what_its_engine_and_its_stack_need(tmp_path):
 def test_sizes_fit_the_fixed_limits(scheme):
     sizes = scheme.sizes
     # Whole keys and ciphertexts may go in one transfer, and the mailbox counts coins in 16 bits.
-    assert max(sizes.values()) <= min(memory_map.DMA_LONGEST, 2**table.LENGTH.bits - 1)
+    assert max(sizes.values()) <= 2**table.LENGTH.bits - 1
     assert max(map(scheme.coin_bytes, scheme.operations)) < 2**16
     assert max(sizes.values()) <= key_files.SIZE_LIMIT
     # A known answer's reply; and NIST's 100 records, in hexadecimal and as UTF-16.

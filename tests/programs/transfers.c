@@ -5,7 +5,7 @@
 #include "apps/mailbox.h"
 #include "engine.h"
 
-#ifdef RAW_DMA
+#ifdef ALWAYS_BY_MOVER
 #include "links/dma.h"
 #define link_send dma_send
 #define link_receive dma_receive
@@ -28,7 +28,7 @@ static uint32_t checksum(const uint8_t *bytes, size_t length) {
 }
 
 static void try(size_t length, unsigned offset) {
-    /* Reading the destination leaves it in the cache, where a DMA makes it stale. */
+    /* Reading the destination leaves it in the cache, where the mover makes it stale. */
     memset(out, CANARY, length + 16);
     (void)*(volatile uint8_t *)&out[4];
     (void)*(volatile uint8_t *)&out[length + 4];
@@ -55,7 +55,7 @@ int main(void) {
         for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
             try(lengths[i], offset);
         }
-#ifdef RAW_DMA
+#ifdef WITH_THE_LONGEST
         try(LONGEST, offset);
 #endif
     }

@@ -7,6 +7,8 @@
 
 #define LINK_USES_CUSTOM_INSTRUCTIONS 0
 #define LINK_HAS_DMA 1
+#define LINK_HAS_MOVER 0
+#define LINK_DEFERS_RECEIVES 0
 #define LINK_MAY_SPILL_REGISTERS 1
 
 /* The tuned driver lets the CPU move payload that is shorter than this, because the CPU is faster

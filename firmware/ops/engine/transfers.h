@@ -1,8 +1,76 @@
-/* The payload of the command that was just issued. Part of ops.h. */
+/* The payload of the command that was just issued. Part of ops.h.
+ *
+ * Here the link decides when the CPU moves which bytes. Under OPS_RUNS_AHEAD, a mover is only told
+ * the buffer, and the other links put off their receives. Otherwise the bytes cross at once.
+ *
+ * A transfer no longer holds the CPU back until its command runs. So at the level `full`, each ends
+ * as ops_make_room does.
+ */
 #pragma once
 
 #include "engine.h"
+#include "ops/engine/waits.h"
 
-OPERATION void transfer_in(const uint8_t *in, size_t length) { link_send(in, length); }
+OPERATION void transfer_ends(void) {
+#ifdef OFFLOAD_FULL
+    await_room();
+#endif
+}
 
-OPERATION void transfer_out(uint8_t *out, size_t length) { link_receive(out, length); }
+OPERATION void transfer_in(const uint8_t *in, size_t length) {
+#if RECEIVES_ARE_DEFERRED
+    deferred_send(in, length);
+#elif MOVER_RUNS_BEHIND
+    mover_start_send(in, length);
+    transfer_ends();
+#else
+    link_send(in, length);
+    transfer_ends();
+#endif
+}
+
+OPERATION void transfer_out(uint8_t *out, size_t length) {
+#if RECEIVES_ARE_DEFERRED
+    deferred_note(out, length, NULL);
+#elif MOVER_RUNS_BEHIND
+    mover_start_receive(out, length);
+    transfer_ends();
+#else
+    link_receive(out, length);
+    transfer_ends();
+#endif
+}
+
+#if !LINK_HAS_DMA
+/* Where the CPU carries the bytes, a second store of each word is cheaper than a second transfer.
+ */
+OPERATION void transfer_out_twice(uint8_t *out, uint8_t *copy, size_t length) {
+#if RECEIVES_ARE_DEFERRED
+    deferred_note(out, length, copy);
+#else
+    copy_from_engine_twice(out, copy, length);
+    transfer_ends();
+#endif
+}
+#endif
+
+OPERATION void transfers_begin(void) {
+#if RECEIVES_ARE_DEFERRED
+    deferred_forget();
+#endif
+}
+
+OPERATION void transfers_await(void) {
+#if RECEIVES_ARE_DEFERRED
+    deferred_collect_all();
+#elif MOVER_RUNS_BEHIND
+    mover_await_receives();
+#endif
+}
+
+/* A payload of up to four bytes that the CPU itself needs. Further commands may lie between its own
+ * and this, but no transfer. It waits for no later command, and needs no flush of the cache. */
+OPERATION uint32_t transfer_word_out(void) {
+    await_payload();
+    return engine_get();
+}

@@ -11,7 +11,7 @@ OPERATION void hash_begin(workspace *ws, unsigned function) {
 OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length) {
     (void)ws;
     engine_absorb(length);
-    link_send(in, length);
+    transfer_in(in, length);
 }
 
 OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length) {
@@ -52,5 +52,5 @@ OPERATION void hash_absorb_seed(workspace *ws, const public_seed *seed, uint32_t
 OPERATION void hash_squeeze(workspace *ws, uint8_t *out, size_t length) {
     (void)ws;
     engine_squeeze(length);
-    link_receive(out, length);
+    transfer_out(out, length);
 }

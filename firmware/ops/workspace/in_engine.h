@@ -11,8 +11,7 @@
 
 /* Handles count upward, since a wipe takes longer the higher the registers that were used. */
 #define SPARE_REGISTER 0
-_Static_assert(1 + OPS_POLYS + OPS_SPECTRA + OPS_SECRETS <= ENGINE_REGISTERS_NEEDED,
-               "too many polynomials");
+_Static_assert(1 + OPS_HANDLES <= ENGINE_REGISTERS_NEEDED, "too many polynomials");
 
 struct workspace {
     uint8_t registers_used;
@@ -24,33 +23,38 @@ OPERATION void ops_begin(workspace *ws) {
     ws->registers_used = SPARE_REGISTER + 1;
     ws->frames_are_wiped = false;
     ws->coins.used = 0;
+    transfers_begin();
     ring_whole();
 }
 
+/* The link's functions are all that run below a scheme here, and their frames are small. A CPU that
+ * has run ahead erases them while the engine works: what ends the transfers has no frame. */
 OPERATION int ops_end(workspace *ws) {
+    if (MOVER_RUNS_BEHIND || (RECEIVES_ARE_DEFERRED && !LINK_MAY_SPILL_REGISTERS)) {
+        wipe_stack_top();
+        ws->frames_are_wiped = true;
+    }
+    transfers_await();
     const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
     call_body_ends(refused, WIPE_TOP_BYTES);
     coins_wipe(&ws->coins);
-    /* The link's functions are all that run below a scheme here, and their frames are small. */
-    if (ws->frames_are_wiped) {
-        wipe_registers();
-    } else {
+    if (!ws->frames_are_wiped) {
         wipe_stack_top();
+    } else if (!MOVER_RUNS_BEHIND) {
+        wipe_registers();
     }
     return -refused;
 }
 
 OPERATION void ops_only_public_bytes_follow(workspace *ws) {
-#if !LINK_MAY_SPILL_REGISTERS
-    /* This link's functions save none of their caller's registers, which may still be secret. */
-    wipe_stack_top();
-    ws->frames_are_wiped = true;
-#else
-    (void)ws;
-#endif
+    /* Such a link's functions save none of their caller's registers, which may still be secret. */
+    if (!LINK_MAY_SPILL_REGISTERS && !MOVER_RUNS_BEHIND && !RECEIVES_ARE_DEFERRED) {
+        wipe_stack_top();
+        ws->frames_are_wiped = true;
+    }
 }
 
-OPERATION void ops_await_transfers(void) {}
+OPERATION void ops_await_transfers(void) { transfers_await(); }
 
 OPERATION void ops_make_room(void) { await_room(); }
 
@@ -59,6 +63,12 @@ OPERATION poly poly_new(workspace *ws) { return ws->registers_used++; }
 OPERATION secret secret_new(workspace *ws) { return poly_new(ws); }
 
 OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
+#if MOVER_RUNS_BEHIND
+    /* The mover may have yet to read the bytes that this request overwrites. */
+    if (__builtin_expect(ws->coins.used != 0, 0)) {
+        mover_await_sends();
+    }
+#endif
     return coins_draw(&ws->coins, length);
 }
 
@@ -77,8 +87,13 @@ OPERATION void store(uint8_t *out, size_t length, poly a, unsigned format, unsig
 /* The same bytes into two buffers. */
 OPERATION void store_twice(uint8_t *out, uint8_t *copy, size_t length, poly a, unsigned format,
                            unsigned width, size_t count) {
+#if LINK_HAS_DMA
     store(out, length, a, format, width, count);
     store(copy, length, a, format, width, count);
+#else
+    engine_store(a, format, width, ENGINE_PORT_CPU, count, length);
+    transfer_out_twice(out, copy, length);
+#endif
 }
 
 OPERATION void compare(const uint8_t *expected, size_t length, poly a, unsigned format,

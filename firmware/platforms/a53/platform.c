@@ -55,7 +55,7 @@ void platform_start(void) {
     (void)LINK_CALL(ENGINE_ID_OF_A_CALLS_WIPE, 0, 0);
     driver_start();
 #endif
-    start_engine();
+    check_engine();
     __libc_init_array();
 }
 

@@ -52,7 +52,7 @@ void __libc_init_array(void);
 
 void platform_start(void) {
     platform_set_interrupt_mask(0);
-    start_engine();
+    check_engine();
     __libc_init_array();
 }
 

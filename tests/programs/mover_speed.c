@@ -1,10 +1,9 @@
-/* Cycles of one transfer by the CPU, by the DMA and by the driver's choice, in each direction,
+/* Cycles of one transfer by the CPU, by the mover and by the link's choice, in each direction,
  * with cold caches. */
 #include <stdio.h>
 
 #include "engine.h"
 #include "links/copy.h"
-#include "links/dma.h"
 #include "platforms/platform.h"
 
 static _Alignas(32) uint8_t buffer[16384];
@@ -29,10 +28,10 @@ int main(void) {
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
         printf("%u", lengths[i]);
         printf(" %lu", measure(ANY(copy_to_engine), lengths[i], 0));
-        printf(" %lu", measure(ANY(dma_send), lengths[i], 0));
+        printf(" %lu", measure(ANY(mover_send), lengths[i], 0));
         printf(" %lu", measure(ANY(link_send), lengths[i], 0));
         printf(" %lu", measure(ANY(copy_from_engine), lengths[i], 1));
-        printf(" %lu", measure(ANY(dma_receive), lengths[i], 1));
+        printf(" %lu", measure(ANY(mover_receive), lengths[i], 1));
         printf(" %lu\n", measure(ANY(link_receive), lengths[i], 1));
     }
     return 0;
