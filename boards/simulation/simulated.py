@@ -19,6 +19,7 @@ from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.boards.targets.radiona_ulx3s import BOARD
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import simulators, verilator
+from kemsoc.sim.visible_state import with_stoppable_clock
 from kemsoc.soc.design import Design
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError, UsageError
@@ -28,6 +29,7 @@ CLOCK_HZ = 4_000_000
 BAUDRATE = 115200
 
 _HERE = Path(__file__).parent
+_IDLE_ENGINE = Path(simulators.__file__).parent / "harness" / "idle_engine.hpp"
 _RAM_FILE = f"{BOARD.name}_main_ram.init"
 _WRITERS = (
     "board.py",
@@ -94,8 +96,10 @@ def boot(
 ) -> Iterator[Running]:
     """Run a ULX3S project up to the end of its self-test. `memory` replaces its firmware."""
     with cache.plain_workdir() as folder, contextlib.ExitStack() as stack:
-        for source in (*project.glob("*.v"), *(_HERE / "harness").iterdir()):
+        for source in (*project.glob("*.v"), *(_HERE / "harness").iterdir(), _IDLE_ENGINE):
             shutil.copy(source, folder)
+        if (engine := folder / "Cfu.v").exists():
+            engine.write_text(with_stoppable_clock(engine.read_text()))
         verilator.compile_program(folder, BOARD.name, folder / "board")
         # The Verilog reads these when it starts, so other firmware needs no other program.
         for contents in project.glob("*.init"):

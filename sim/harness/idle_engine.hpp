@@ -23,6 +23,9 @@ class IdleEngine {
                 activity_.push_back(static_cast<const uint8_t *>(found->datap()));
             }
         }
+        if (const VerilatedVar *found = scope->varFind("skips_edge")) {
+            skips_edge_ = static_cast<uint8_t *>(found->datap());
+        }
         size_t size = 0;
         for (const auto &[name, variable] : *scope->varsp()) {
             state_.push_back({variable.datap(), size, variable.totalSize()});
@@ -46,6 +49,12 @@ class IdleEngine {
         }
         skipped_edges_ += is_still_;
         return is_still_;
+    }
+
+    void before_edge() {
+        if (skips_edge_ != nullptr) {
+            *skips_edge_ = may_skip_edge();
+        }
     }
 
     uint64_t skipped_edges() const { return skipped_edges_; }
@@ -76,6 +85,7 @@ class IdleEngine {
     }
 
     std::vector<const uint8_t *> activity_;
+    uint8_t *skips_edge_ = nullptr;
     std::vector<Variable> state_;
     std::vector<uint8_t> before_;
     uint64_t quiet_cycles_ = 0, next_look_ = FIRST_LOOK, skipped_edges_ = 0;
