@@ -9,6 +9,7 @@ from kemsoc.cores.control.port import CommandPort
 from kemsoc.cores.engine import converted
 from kemsoc.cores.units.inversion import prime_lanes
 from kemsoc.cores.units.ntt import butterfly
+from kemsoc.cores.units.ntt.modulus import Modulus
 from kemsoc.cores.units.ring import reducer, remainder
 from kemsoc.isa.table import Unit
 
@@ -77,10 +78,10 @@ def product_reducers():
     """One lane each of the NTT's Barrett reduction and the inverter's Montgomery reduction."""
     top = Circuit()
     p, start = top.pin("modulus", 14), top.pin("start", 1)
-    top.modulus = butterfly.Modulus(start, p)
+    top.modulus = Modulus(start, p)
     top.barrett = barrett = butterfly.Butterflies(1, top.modulus)
-    top.drive(left_factor=barrett.v[0], right_factor=barrett.w[0])
-    top.show(barrett_result=barrett.high[0])
+    top.drive(left_factor=barrett.lanes[0].v, right_factor=barrett.lanes[0].w)
+    top.show(barrett_result=barrett.low[0])
     top.lanes = lanes = prime_lanes.MontgomeryLanes(1, p)
     top.comb += [lanes.restart.eq(start), lanes.valid.eq(1)]
     top.comb += [lanes.x_weight.eq(-1), lanes.y_weight.eq(1 << 14)]

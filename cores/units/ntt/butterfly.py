@@ -1,130 +1,152 @@
 """The arithmetic of the NTT unit: butterflies around a Barrett reduction by a run-time modulus."""
 
-from migen import Cat, Constant, If, Mux, Replicate, Signal
+from migen import Cat, Constant, Mux, Replicate, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, Core, Value
+from kemsoc.cores.units.ntt.modulus import (
+    NEAR_BITS,
+    RECIPROCAL_BITS,
+    RECIPROCAL_SCALE,
+    RESIDUE_BITS,
+    Modulus,
+)
 
-RESIDUE_BITS = 14
-LATENCY = 10
-# The stage at which a product meets the value that was carried past the multiplier.
-_JOINING_STAGE = 8
+LATENCY = 7
+# The cycle in which each step of the pipeline works. The inputs are valid in cycle 0.
+_ESTIMATING, _SUBTRACTING, _JOINING = 2, 3, 5
 
-# For a total t below 2^28, the quotient t / p is (t >> 10) * floor(2^29 / p) >> 19, or one more.
-# Truncating t loses less than 2^10 / p < 1/2, and truncating the reciprocal less than t / 2^29 <
-# 1/2. Both factors fit the 18 bits of one DSP.
-_TOTAL_BITS = 28
-_DROPPED_BITS = 10
-_RECIPROCAL_SCALE = 29
-_FACTOR_BITS = 18
+# A total t is below 2^29. Its quotient by p is estimated as (t >> 11) * reciprocal >> 17, with
+# factors of 18 and 17 bits, which fit one DSP of either family. Truncating t loses less than
+# 2^11 / p < 1. A reciprocal that was rounded up gains less than t / 2^29 < 1. One that was rounded
+# down loses less than 1, so then 1 is added. Either way, the estimate is off by at most one.
+_TOTAL_BITS = 2 * RESIDUE_BITS + 1
+_DROPPED_BITS = 11
+_POINT = RECIPROCAL_SCALE - _DROPPED_BITS
 
 
-class Modulus(Core):
-    """Holds the prime p, taken from `value` on `start`, and computes floor(2^29 / p).
+class Lane:
+    """The inputs of one butterfly. c is below p, and so are u and v wherever u is not zero."""
 
-    The division gives a bit a cycle. `reciprocal` is valid once `dividing` is low.
-    """
-
-    def __init__(self, start: Value, value: Value) -> None:
-        self.p = p = self.register("p", RESIDUE_BITS, value, when=start)
-        self.reciprocal = reciprocal = Signal(_FACTOR_BITS)
-
-        steps = Signal(max=_FACTOR_BITS + 1)
-        remainder = Signal(RESIDUE_BITS)
-        self.dividing = self.wire("dividing", 1, steps != 0)
-        trial = self.wire("trial", RESIDUE_BITS + 2, Cat(0, remainder) - p)
-        self.sync += If(
-            start, steps.eq(_FACTOR_BITS), remainder.eq(1 << _RECIPROCAL_SCALE - _FACTOR_BITS)
-        ).Elif(
-            self.dividing,
-            steps.eq(steps - 1),
-            remainder.eq(Mux(trial[-1], Cat(0, remainder), trial)),
-            reciprocal.eq(Cat(~trial[-1], reciprocal)),
+    def __init__(self, number: int) -> None:
+        self.u, self.v, self.w, self.c, self.x, self.y = (
+            Signal(RESIDUE_BITS, name=f"{name}{number}") for name in "uvwcxy"
         )
 
 
 class Butterflies(Core):
-    """`count` pipelined butterflies modulo p, with three DSPs each.
+    """`count` pipelined butterflies modulo p, with four DSPs each.
 
-    The outputs `low` and `high` follow the inputs u, v, w and c by LATENCY cycles, and never stall.
+    The outputs `low` and `high` follow the inputs by LATENCY cycles, and never stall. Each lane
+    computes the total t = (v + u) w + x y, which must be below 2^29. The other inputs apply to all
+    lanes, and may change in every cycle.
 
-    mode            low        high
-    neither         u          v w + c      multiply and add
-    joins_after     u + v w    u - v w      Cooley-Tukey butterfly
-    joins_before    u + v      (v - u) w    Gentleman-Sande butterfly
+                    low        high
+    by default      c + t      c - t      with u = 0, the Cooley-Tukey butterfly
+    joins_before    c + v      t          with `subtracts` and c = u, the Gentleman-Sande butterfly
 
-    In the two butterfly modes, u and v must be below p. These inputs are steady for a whole
-    command:
-
-    c_is_signed     c is in two's complement
-    offset          is added to c, and the sum must not be negative
-    divides         `high` is the quotient of v w + c + offset by p, ANDed with `mask` (compression)
-    stretches       with `divides`: `high` is (v w mod 2^14) p / 2^14, rounded (decompression)
+    subtracts       t has v - u in place of v + u
+    adds_sign       2^15 is added to t
+    compresses      `low` is the quotient of t + floor(p / 2) by p, modulo 2^`width`
+    decompresses    `low` is (t mod 2^14) p / 2^14, rounded
     """
 
     def __init__(self, count: int, modulus: Modulus) -> None:
-        self.u, self.v, self.w = (
-            [Signal(RESIDUE_BITS, name=f"{name}{lane}") for lane in range(count)] for name in "uvw"
-        )
-        self.c = [Signal(COEFFICIENT_BITS, name=f"c{lane}") for lane in range(count)]
+        self.lanes = [Lane(number) for number in range(count)]
         self.joins_before = Signal()
-        self.joins_after = Signal()
-        self.c_is_signed = Signal()
-        self.offset = Signal(RESIDUE_BITS + 4)
-        self.divides = Signal()
-        self.stretches = Signal()
-        self.mask = Signal(RESIDUE_BITS)
+        self.subtracts = Signal()
+        self.adds_sign = Signal()
+        self.compresses = Signal()
+        self.decompresses = Signal()
+        self.width = Signal(max=RESIDUE_BITS)
         self.low: list[Signal] = []
         self.high: list[Signal] = []
 
-        self._p = p = modulus.p
-        self._factor = self.register(
-            "factor", _FACTOR_BITS, Mux(self.stretches, Cat(0, p), modulus.reciprocal)
-        )
-        joins = self.delay("joins_after", self.joins_after, _JOINING_STAGE)
-        for u, v, w, c in zip(self.u, self.v, self.w, self.c, strict=True):
-            carried = self._sum(u, Mux(self.joins_before, v, 0))
-            multiplicand = self._difference(v, Mux(self.joins_before, u, 0))
-            residue, quotient = self._multiply(multiplicand, self.delay("w", w, 2), c)
-            carried = self.delay("carried", carried, _JOINING_STAGE - 2)
-            joining = self.wire("joining", RESIDUE_BITS, Mux(joins, residue, 0))
-            alone = Mux(self.divides, quotient & self.mask, residue)
-            self.low.append(self._sum(carried, joining))
-            self.high.append(self._difference(Mux(joins, carried, alone), joining))
+        self._modulus = modulus
+        self._prepare_constants()
+        divides = self.wire("divides", 1, self.compresses | self.decompresses)
+        gives_estimate = self.delay("gives_estimate", divides, _SUBTRACTING)
+        gives_quotient = self.delay("gives_quotient", gives_estimate, _JOINING + 1 - _SUBTRACTING)
+        corrects = self.delay("corrects", self.compresses, _JOINING - 1)
+        joins_before = self.delay("joins_before", self.joins_before, _JOINING)
+        adds_residue = self.delay("adds_residue", ~self.joins_before & ~divides, _JOINING)
+        mask = self._mask()
+        for lane in self.lanes:
+            estimate, left = self._divide(self._total(lane))
+            residue, shortfall = modulus.correct(self, left)
+            shortfall = self.register("shortfall", 2, Mux(corrects, shortfall, 0))
 
-    def _sum(self, first: Value, second: Value) -> Signal:
-        """first + second modulo p, two cycles later."""
-        return self._below_p(self.register("sum", RESIDUE_BITS + 1, first + second))[0]
+            # A quotient is its estimate plus the shortfall, so it borrows the adder of `low`.
+            early = self.register(
+                "early", RESIDUE_BITS + 1, lane.c + Mux(self.joins_before, lane.v, 0)
+            )
+            carried = self.delay("carried", self._below_p(early), _SUBTRACTING - 2)
+            carried = self.register("carried", RESIDUE_BITS, Mux(gives_estimate, estimate, carried))
+            carried = self.delay("carried", carried, _JOINING - _SUBTRACTING - 1)
+            joining = self.wire("joining", RESIDUE_BITS, Mux(adds_residue, residue, 0))
+            extended = Cat(shortfall, Replicate(shortfall[-1], RESIDUE_BITS - 2))
+            addend = self.wire("addend", RESIDUE_BITS, joining | extended)
+            total = self.register("sum", RESIDUE_BITS + 1, carried + addend)
+            self.low.append(self._below_p(total, unless=gives_quotient, mask=mask))
+            self.high.append(self._difference(Mux(joins_before, residue, carried), joining))
+
+    def _prepare_constants(self) -> None:
+        modulus, p = self._modulus, self._modulus.p
+        # Adding 2^14 p keeps the total positive when v - u is not.
+        self._offset = self.wire(
+            "offset",
+            _TOTAL_BITS,
+            Mux(self.subtracts, Cat(Constant(0, RESIDUE_BITS), p), 0)
+            | Mux(self.compresses, p[1:], 0)
+            | Cat(Constant(0, COEFFICIENT_BITS - 1), self.adds_sign),
+        )
+        stretches = self.delay("stretches", self.decompresses, _ESTIMATING - 1)
+        self._stretches = self.delay("stretches", stretches)
+        self._factor = self.register(
+            "factor", RECIPROCAL_BITS, Mux(stretches, p, modulus.reciprocal)
+        )
+        # In halves: a decompression rounds to the nearest.
+        self._bias = self.register("bias", 2, Mux(stretches, 1, Cat(0, modulus.is_rounded_down)))
+
+    def _mask(self) -> Signal:
+        width = self.delay("width", Mux(self.compresses, self.width, RESIDUE_BITS), _JOINING)
+        return self.register("mask", RESIDUE_BITS, Cat(width > bit for bit in range(RESIDUE_BITS)))
+
+    def _total(self, lane: Lane) -> Signal:
+        """t, two cycles later. Each product and its addend go from registers to a register."""
+        flipped = self.wire("flipped", NEAR_BITS, lane.u ^ Replicate(self.subtracts, NEAR_BITS))
+        # The lowest place only makes the carry that completes -u.
+        joined = self.wire("joined", NEAR_BITS + 1, Cat(1, lane.v) + Cat(self.subtracts, flipped))
+        multiplicand = self.register("multiplicand", NEAR_BITS, joined[1:])
+        side_product = self.wire("side_product", 2 * RESIDUE_BITS, lane.x * lane.y)
+        side = self.register("side", _TOTAL_BITS, side_product + self._offset)
+        w = self.signed(Cat(self.delay("w", lane.w), 0))
+        product = self.wire("product", _TOTAL_BITS, self.signed(multiplicand) * w)
+        return self.register("total", _TOTAL_BITS, product + side)
+
+    def _divide(self, total: Signal) -> tuple[Signal, Signal]:
+        """The estimate of total / p a cycle later, and what that leaves after another."""
+        fraction = Cat(Constant(0, _POINT - RESIDUE_BITS), total[:RESIDUE_BITS])
+        top = self.wire(
+            "top",
+            _TOTAL_BITS - _DROPPED_BITS,
+            Mux(self._stretches, fraction, total[_DROPPED_BITS:]),
+        )
+        # What is left lies from -p to 2p - 1, so the low bits of everything are enough.
+        scaled = self.wire("scaled", _POINT + NEAR_BITS, top * self._factor)
+        halves = self.wire("halves", NEAR_BITS + 1, scaled[_POINT - 1 :] + self._bias)
+        estimate = self.register("estimate", NEAR_BITS, halves[1:])
+        multiple = self.wire("multiple", NEAR_BITS, estimate * self._modulus.minus_p)
+        low_bits = self.delay("low_bits", total[:NEAR_BITS])
+        return estimate, self.register("left", NEAR_BITS, multiple + low_bits)
+
+    def _below_p(self, value: Signal, unless: Value = 0, mask: Value = None) -> Signal:
+        """Reduce a value below 2p in one cycle."""
+        less = self.wire("less", NEAR_BITS, value + self._modulus.minus_p)
+        reduced = Mux(less[-1] | unless, value, less)
+        return self.register("reduced", RESIDUE_BITS, reduced if mask is None else reduced & mask)
 
     def _difference(self, first: Value, second: Value) -> Signal:
         """first - second modulo p, two cycles later."""
         difference = self.register("difference", RESIDUE_BITS + 1, first - second)
-        return self.register("lifted", RESIDUE_BITS, difference + Mux(difference[-1], self._p, 0))
-
-    def _below_p(self, value: Signal) -> tuple[Signal, Value]:
-        """Reduce a value below 2p in one cycle. Also return, at once, whether it is p or more."""
-        less = self.wire("less", RESIDUE_BITS + 2, value - self._p)
-        reaches = self.wire("reaches", 1, ~less[-1])
-        return self.register("residue", RESIDUE_BITS, Mux(reaches, less, value)), reaches
-
-    def _multiply(self, v: Signal, w: Signal, c: Signal) -> tuple[Signal, Signal]:
-        """The residue and quotient of v w + c by p, six cycles after v and w and eight after c."""
-        extended = Cat(c, Replicate(c[-1] & self.c_is_signed, 3))
-        addend = self.register("addend", len(extended), extended + self.offset)
-        product = self.register("product", _TOTAL_BITS, v * w)
-        total = self.wire("total", _TOTAL_BITS, product + self.delay("addend", addend, 2))
-        fraction = Cat(Constant(0, _FACTOR_BITS - RESIDUE_BITS), product[:RESIDUE_BITS])
-        top = self.register(
-            "top", _FACTOR_BITS, Mux(self.stretches, fraction, total[_DROPPED_BITS:])
-        )
-
-        # What is left lies below 2p, so 15 bits of everything are enough.
-        bits, point = RESIDUE_BITS + 1, _RECIPROCAL_SCALE - _DROPPED_BITS
-        scaled = self.wire("scaled", 2 * _FACTOR_BITS, top * self._factor)
-        estimate = self.register("estimate", bits, scaled[point:])
-        multiple = self.register("multiple", bits, estimate * self._p)
-        left = self.register("left", bits, self.delay("total", total[:bits], 3) - multiple)
-        residue, is_short = self._below_p(left)
-
-        carry = Mux(self.stretches, self.delay("half", scaled[point - 1], 3), is_short)
-        estimate = self.delay("estimate", estimate[:RESIDUE_BITS], 2)
-        return residue, self.register("quotient", RESIDUE_BITS, estimate + carry)
+        lift = Mux(difference[-1], self._modulus.p, 0)
+        return self.register("lifted", RESIDUE_BITS, difference + lift)

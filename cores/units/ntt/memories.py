@@ -1,15 +1,35 @@
 """The NTT unit's own memories. A word holds one residue for each butterfly."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import xor
 
 from migen import Array, Cat, Constant, If, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from kemsoc.cores.base import Core, EngineSpec, Value, split
 from kemsoc.cores.control.wiper import Wiper
-from kemsoc.cores.units.ntt.butterfly import RESIDUE_BITS
+from kemsoc.cores.units.ntt import schedule
+from kemsoc.cores.units.ntt.beats import Beat, Follower
+from kemsoc.cores.units.ntt.modulus import RESIDUE_BITS
+from kemsoc.cores.units.ntt.schedule import FETCHED
 
-FETCH_LATENCY = 3
+_ADDRESSED = FETCHED - 2
+
+
+def parity(word: Value) -> Value:
+    return reduce(xor, (word[bit] for bit in range(len(word))))
+
+
+def swap(swapped: Value, pair: Sequence[Value]) -> list[Value]:
+    return [Mux(swapped, pair[1], pair[0]), Mux(swapped, pair[0], pair[1])]
+
+
+def layer_word(spec: EngineSpec, beat: Beat) -> Value:
+    """The number of a layer's pair of words, which may have two beats in the final pass."""
+    if schedule.word_is_row(spec.butterflies):
+        return Mux(beat.is_final, beat.word[1:], beat.word)
+    return beat.word
 
 
 class _Words(Core):
@@ -36,103 +56,79 @@ class _Words(Core):
         self.read = reader.dat_r
 
 
-class Roots(Core):
-    """The table of twiddle factors, which the instruction `roots` fills.
+class Roots(Follower):
+    """The table of twiddle factors, which the instruction `roots` fills through `words`.
 
-    `roots` holds the entries at `indices`, FETCH_LATENCY cycles later. All the indices of one cycle
-    must lie in the same word.
+    `roots` has each butterfly's entry, at the stage FETCHED. Layer s uses the 2^s entries from
+    index 2^s on, and its inverse reads them backward. With pairs, two neighbouring butterflies
+    share an entry. A twist uses the last layer's entries, each for two pairs.
     """
 
-    def __init__(self, spec: EngineSpec, indices: Sequence[Value], wiper: Wiper) -> None:
+    def __init__(self, spec: EngineSpec, beat: Beat, pairs: Value, wiper: Wiper) -> None:
+        super().__init__(beat)
         self.words = words = _Words(spec, "roots", wiper)
-        self.comb += words.read_at.eq(indices[0][spec.butterfly_bits :])
+
+        bits, lane_bits, twists = spec.index_bits, spec.butterfly_bits, beat.kind["twist"]
+        first = self.wire("first_root", bits, Cat(1, beat.below) ^ beat.below)
+        word = self.wire("word", len(beat.word), layer_word(spec, beat))
+        indices = []
+        for lane in range(spec.butterflies):
+            place = self.wire("place", bits, Cat(Constant(lane, lane_bits), word))
+            shared = self.wire("shared", bits, Mux(twists, place[2:], place >> pairs))
+            turned = Mux(beat.job.is_["ntt_inverse"], ~shared, shared)
+            indices.append(self.wire("root_index", bits, first | (turned & beat.below)))
+
+        # All the entries of one beat lie in the same word.
+        self.comb += words.read_at.eq(self.at(_ADDRESSED, "roots_at", indices[0][lane_bits:]))
         entries = Array(split(words.read, RESIDUE_BITS))
-        places = (self.delay("place", index[: spec.butterfly_bits], 2) for index in indices)
-        self.roots = [self.register("root", RESIDUE_BITS, entries[place]) for place in places]
+        places = (self.at(FETCHED, "root_place", index[:lane_bits]) for index in indices)
+        self.roots = [self.wire("entry", RESIDUE_BITS, entries[place]) for place in places]
 
 
-class Access:
-    """A read or a write of the scratch memory, for beat `word` of a pass; `last` ends the pass."""
-
-    def __init__(self, word: Value, is_layer: Value, last: Value) -> None:
-        self.word, self.is_layer, self.last = word, is_layer, last
-
-
-class Scratch(Core):
+class Scratch(Follower):
     """Holds the polynomial between passes, in the constant geometry of Pease's FFT.
 
     Every forward layer combines coefficients i and i + n/2, and puts the results at 2i and 2i + 1.
-    An inverse layer does the opposite. All layers therefore share their wiring, and after log2(n)
-    of them the coefficients are back in order.
+    An inverse layer does the opposite. With pairs, the same holds of pairs. All layers therefore
+    share their wiring, and after the last one the coefficients are back in order.
 
-    A beat accesses two words, which differ in their highest or their lowest address bit. The XOR of
-    those bits selects the bank, so the two never conflict. Each pass reads one half of both banks
-    and writes the other half.
+    Beat j of a layer writes its two words at address j of the two `banks`, swapped if j has odd
+    parity. The two words that a beat of the next layer needs then lie in different banks. Each
+    layer reads one half of the banks and writes the other. A twist has a whole bank for each of
+    its two results.
 
-    The operands `u` and `v` follow the read by FETCH_LATENCY cycles. The `results`, low and high,
-    are stored while `writes` is high. A pass that is not a layer uses only `v` and high.
+    `words` are the two that a beat reads, at the stage FETCHED. `unload` needs only the second.
     """
 
-    def __init__(
-        self,
-        spec: EngineSpec,
-        accesses: tuple[Access, Access],
-        results: tuple[Sequence[Value], Sequence[Value]],
-        wiper: Wiper,
-    ) -> None:
-        self.start = Signal()
-        self.inverts = Signal()
-        self.last_index = Signal(spec.index_bits)
-        self.writes = Signal()
-        self.even, self.odd = banks = [_Words(spec, f"scratch{i}", wiper) for i in range(2)]
+    def __init__(self, spec: EngineSpec, beat: Beat, wiper: Wiper) -> None:
+        super().__init__(beat)
+        self.even, self.odd = (_Words(spec, f"scratch{i}", wiper) for i in range(2))
+        self.banks = [self.even, self.odd]
 
-        (read, write), (low, high), lanes = accesses, results, spec.butterflies
-        last_word = self.last_index[spec.butterfly_bits :]
-        self._top = self.register("top", len(last_word), last_word ^ last_word[1:])
-
-        swapped, addresses = self._locate(read, self.inverts, first_half=1)
-        self.comb += [bank.read_at.eq(at) for bank, at in zip(banks, addresses, strict=True)]
-        words = self._swap(self.delay("swapped", swapped, 2), [bank.read for bank in banks])
-        fetched = split(self.register("fetched", 2 * len(words[0]), Cat(*words)), RESIDUE_BITS)
-        unzips = self.delay("unzips", read.is_layer & self.inverts, FETCH_LATENCY)
-        self.u = [Mux(unzips, fetched[2 * lane], fetched[lane]) for lane in range(lanes)]
-        self.v = [Mux(unzips, fetched[2 * i + 1], fetched[lanes + i]) for i in range(lanes)]
-
-        swapped, addresses = self._locate(write, ~self.inverts, first_half=0)
-        zipped = Cat(Cat(*pair) for pair in zip(low, high, strict=True))
-        stored = self.wire(
-            "stored", len(zipped), Mux(write.is_layer & ~self.inverts, zipped, Cat(*low, *high))
-        )
-        words = self._swap(swapped, split(stored, len(stored) // 2))
-        for number, (bank, at, word) in enumerate(zip(banks, addresses, words, strict=True)):
-            self.comb += [
-                bank.writes.eq(self.writes & (write.is_layer | (swapped != number))),
-                bank.write_at.eq(at),
-                bank.data.eq(word),
-            ]
-
-    @staticmethod
-    def _swap(swapped: Value, pair: Sequence[Value]) -> list[Value]:
-        return [Mux(swapped, pair[1], pair[0]), Mux(swapped, pair[0], pair[1])]
-
-    def _locate(
-        self, access: Access, adjacent: Value, first_half: int
-    ) -> tuple[Signal, list[Value]]:
-        """Whether a beat's first word is in the odd bank, and the address in each bank."""
-        word, top = access.word, self._top
-        swapped, half = Signal(name="swapped"), Signal(name="half")
-        first, second = (Signal(len(word) - 1, name=name) for name in ("first", "second"))
-        self.sync += If(self.start, half.eq(Constant(first_half, 1))).Elif(
-            access.last, half.eq(~half)
-        )
+        kind, word, bits = beat.kind, beat.word, len(beat.word)
+        last_beat = beat.job.last_index(self)[spec.butterfly_bits + 1 :]
+        number = self.wire("number", bits - 1, layer_word(spec, beat))
+        inverse_number = self.wire("inverse_number", bits - 1, word & last_beat)
+        swapped = Signal(name="swapped")
+        first, second = (Signal(bits - 1, name=name) for name in ("first", "second"))
         self.comb += (
             If(
-                ~access.is_layer,
-                swapped.eq(((word & top) != 0) == word[0]),
-                first.eq(word[1:]),
-                second.eq(word[1:]),
+                beat.job.is_["ntt_inverse"],
+                swapped.eq(parity(inverse_number)),
+                first.eq(Cat(0, word) & last_beat),
+                second.eq(Cat(1, word) & last_beat),
             )
-            .Elif(adjacent, swapped.eq((word & top[1:]) != 0), first.eq(word), second.eq(word))
-            .Else(swapped.eq(word[0]), first.eq(word[1:]), second.eq(word[1:] | top[1:]))
+            .Elif(
+                kind["layer"],
+                swapped.eq(parity(number)),
+                first.eq(number[1:]),
+                second.eq(number[1:] | (last_beat ^ last_beat[1:])),
+            )
+            .Else(
+                swapped.eq(kind["unload"] & ~parity(word)), first.eq(word[1:]), second.eq(word[1:])
+            )
         )
-        return swapped, [Cat(half, address) for address in self._swap(swapped, [first, second])]
+        half = self.wire("half", 1, Mux(kind["product"], word[0], ~beat.half))
+        for bank, address in zip(self.banks, swap(swapped, [first, second]), strict=True):
+            self.comb += bank.read_at.eq(self.at(_ADDRESSED, "scratch_at", Cat(half, address)))
+        self.words = swap(self.at(FETCHED, "swapped", swapped), [bank.read for bank in self.banks])

@@ -1,159 +1,223 @@
-"""The passes that make up each command of the NTT unit."""
+"""The NTT unit's sequencer, which turns each command into passes."""
 
-from migen import Cat, If, Mux, Signal
+from migen import Cat, If, Mux, Replicate, Signal
 
 from kemsoc.cores.base import ROW_COEFFICIENTS, Core, EngineSpec, Value, any_of
-from kemsoc.cores.control.command import Command
-from kemsoc.cores.storage.registers import RowPort
+from kemsoc.cores.control.wiper import BANKS
+from kemsoc.cores.units.ntt import schedule
+from kemsoc.cores.units.ntt.beats import PASSES, Beat, Bundle, Job
+from kemsoc.cores.units.ntt.schedule import Handover
 from kemsoc.isa import table
 
-# What each pass computes. s is the result of the previous pass. With `pairs`, x0 and x1 are the two
-# coefficients of a pair of x.
-PASSES = (
-    "load",  # a, or the d that a product adds
-    "layer",  # butterflies on s
-    "unload",  # weight s + b
-    "scale",  # weight a + b
-    "cross",  # (a1 b1, a1 b0)
-    "twist",  # (root s0, s1) + d
-    "product",  # a b + s, or for pairs (a0 b0, a0 b1) + s
-)
+
+class Request(Bundle):
+    """A row of a register that may be needed."""
+
+    def __init__(self, spec: EngineSpec, name: str) -> None:
+        self.is_needed = Signal(name=f"{name}_is_needed")
+        self.register = Signal(spec.register_bits, name=f"{name}_register")
+        self.row = Signal(spec.row_bits, name=f"{name}_row")
 
 
-class Beat:
-    """One cycle of a pass. It works on word `word`, which has a coefficient for each butterfly.
+class Group(Bundle):
+    """The beats that share their rows of the registers: as many as a row has words.
 
-    kind        which of PASSES this is, one-hot
-    last        this beat is the last of its pass
-    final       this pass is the last of its command
-    below       in a layer, the number of twiddle factors that it uses, less one
+    beat           the first of them; `is_last` speaks of the whole group
+    lead, trail    the two rows, in the order in which they are read
+    is_short       there are half as many beats, and each takes two words of the leading row
+    pause          the idle cycles that must follow
     """
 
-    def __init__(self, spec: EngineSpec) -> None:
-        self.valid = Signal()
-        self.word = Signal(spec.index_bits - spec.butterfly_bits)
-        self.kind = {name: Signal(name=f"beat_{name}") for name in PASSES}
-        self.last = Signal()
-        self.final = Signal()
-        self.below = Signal(spec.index_bits - 1)
+    def __init__(self, spec: EngineSpec, name: str) -> None:
+        self.beat = Beat(spec, name)
+        self.lead, self.trail = Request(spec, f"{name}_lead"), Request(spec, f"{name}_trail")
+        self.is_short = Signal(name=f"{name}_is_short")
+        self.pause = Signal(max=schedule.TURNAROUND, name=f"{name}_pause")
 
 
 class Passes(Core):
-    """The NTT unit's sequencer: it steps through a command's passes and reads their operands.
+    """Steps through the passes of one job at a time, and offers their groups of beats.
 
-    read        the register port; it may stall
-    hold        input: pause
-    takes_a     output: a row of a is granted
-    launches    output: the other operand's row, if any, is granted; its beats follow at once
-    beat        output: the work of this cycle
+    begins        input: take `waiting` as the next job; only while `is_running` is low
+    hold          input: offer nothing
+    group         output: valid if its beat is
+    is_taken      input: the group leaves
 
-    The sequencer pauses between passes, so that a beat comes at least `turnaround` cycles after the
-    beats whose results it needs.
+    command                                 passes
+    ntt                                     layers, and `unload` unless it is plain
+    ntt_inverse                             prepare, all layers but one, finish
+    ntt_multiply, with pairs or adding      twist, product
+    ntt_multiply otherwise                  product
+    any other                               scale
     """
 
-    def __init__(
-        self, spec: EngineSpec, command: Command, start: Value, pairs: Value, turnaround: int
-    ) -> None:
-        self.read = read = RowPort(spec, "ntt_read")
-        self.hold = Signal()
-        self.beat = Beat(spec)
+    def __init__(self, spec: EngineSpec, waiting: Job, pairs: Value) -> None:
+        self.begins, self.hold, self.is_taken = Signal(), Signal(), Signal()
+        self.group = Group(spec, "lead")
 
-        def latch(name: str, value: Value) -> Signal:
-            return self.register(name, len(value), value, when=start)
-
+        self._spec, self._word_is_row = spec, schedule.word_is_row(spec.butterflies)
+        self._row_words = ROW_COEFFICIENTS // spec.butterflies
+        self._job = job = Job(spec, "job")
         self._now = now = {name: Signal(name=f"in_{name}") for name in PASSES}
-        self._below = Signal.like(self.beat.below)
-        self.adds = adds = latch("adds", command.having(table.ADDS) & command[table.ADDS])
-        self.inverts = latch("inverts", command.is_("ntt_inverse"))
-        self.last_index = latch("last_index", command.last_index)
-        multiplies = latch("multiplies", command.is_("ntt_multiply"))
-        transforms = latch("transforms", command.is_("ntt", "ntt_inverse"))
-        a, b, d = (latch(field.name, command[field]) for field in (table.A, table.B, table.D))
-
-        # A row takes a cycle (a slot) for each of its beats, and at least one for each register
-        # that it reads.
-        beats = ROW_COEFFICIENTS // spec.butterflies
-        needs_a = self._in("scale", "cross", "product")
-        needs_other = self._in("load", "cross", "product") | (adds & ~now["layer"])
-        other = Mux(now["twist"] | (now["load"] & multiplies), d, Mux(now["load"], a, b))
-        slot, pause = Signal(max=max(beats, 2)), Signal(max=turnaround + 1)
-        on_other = slot == beats - 1 if beats > 1 else slot | ~needs_a
-        on_a = needs_a & (slot == max(beats - 2, 0))
-        running = self.wire("running", 1, self._in(*PASSES) & (pause == 0) & ~self.hold)
-        advances = self.wire("advances", 1, running & (read.ready | ~read.valid))
-        self.takes_a = self.wire("takes_a", 1, advances & on_a)
-        self.launches = self.wire("launches", 1, advances & on_other)
-        self.comb += [
-            read.valid.eq(running & (on_a | (on_other & needs_other))),
-            read.register.eq(Mux(on_a, a, other)),
-        ]
-
-        # A layer has two coefficients to a lane, so half as many beats.
-        last_row = Mux(now["layer"], self.last_index[4:], self.last_index[3:])
-        on_last_row = self.wire("on_last_row", 1, read.row == last_row)
-        ends = self.wire("ends", 1, self.launches & on_last_row)
-        # A beat depends only on beats that are at least a quarter of a polynomial's words earlier.
-        nearest = self.wire("nearest", spec.index_bits, self.last_index[spec.butterfly_bits + 2 :])
-        gap = self.register(
-            "gap", len(pause), Mux(nearest < turnaround, turnaround - 1 - nearest, 0)
+        self._next = upcoming = Group(spec, "next")
+        beat = upcoming.beat
+        self._count = count = Signal.like(beat.word, name="count")
+        self._below = below = Signal.like(beat.below, name="below")
+        self._is_first, half = Signal(name="is_first"), Signal(name="half")
+        self._last_index = job.last_index(self)
+        self._deepest = self.wire("deepest", len(below), self._last_index[1:] >> pairs)
+        self._is_last_layer = self.wire(
+            "is_last_layer", 1, Mux(job.is_["ntt"], below == self._deepest, ~below[1])
         )
-        self.sync += [
-            If(pause != 0, pause.eq(pause - 1)),
-            If(advances, slot.eq(slot + 1)),
-            If(self.launches, slot.eq(0), read.row.eq(read.row + 1)),
-            If(ends, read.row.eq(0), pause.eq(gap)),
-            If(start, pause.eq(0)),
+
+        self.is_running = self.wire("is_running", 1, self._in(*PASSES))
+        stores_layer = now["layer"] & self._is_last_layer & job.is_plain
+        self.comb += [
+            beat.job.eq(job),
+            [beat.kind[name].eq(state) for name, state in now.items()],
+            beat.valid.eq(self.is_running & ~self.hold),
+            beat.below.eq(Mux(now["twist"], self._last_index[2:], below)),
+            beat.is_first.eq(self._is_first),
+            beat.is_final.eq(stores_layer | self._in("unload", "finish", "product", "scale")),
+            beat.half.eq(half),
         ]
-        self._begin(command, start, pairs)
-        self._go_on(ends, transforms, multiplies)
-        loads_only = now["load"] & ~transforms & ~multiplies
-        self._give_beats(beats, on_last_row, self._in("unload", "scale", "product") | loads_only)
+        step = self._measure_group()
+        self._choose_word()
+        self._choose_rows()
+        self._choose_pause()
+
+        has_room = self.wire("has_room", 1, ~self.group.beat.valid | self.is_taken)
+        self.sync += [
+            If(has_room, self.group.eq(upcoming)),
+            If(
+                has_room & beat.valid,
+                count.eq(count + step),
+                If(beat.is_last, count.eq(0), half.eq(~half), self._go_on()),
+            ),
+            If(self.begins, job.eq(waiting), self._begin(waiting, pairs)),
+        ]
 
     def _in(self, *names: str) -> Value:
         return any_of([self._now[name] for name in names])
 
-    def _begin(self, command: Command, start: Value, pairs: Value) -> None:
-        now, multiplies, adds = self._now, command.is_("ntt_multiply"), command[table.ADDS]
-        loads = command.is_("roots", "ntt", "ntt_inverse", "reduce", "check_reduced")
-        self.sync += If(
-            start,
-            now["load"].eq(loads | (multiplies & ~pairs & adds)),
-            now["scale"].eq(command.is_("combine", "compress", "decompress")),
-            now["cross"].eq(multiplies & pairs),
-            now["product"].eq(multiplies & ~pairs & ~adds),
-            self._below.eq(Mux(command.is_("ntt_inverse"), command.last_index[1:], 0)),
-        )
+    def _begin(self, job: Job, pairs: Value) -> list[Value]:
+        now, multiplies = self._now, job.is_["ntt_multiply"]
+        return [
+            now["layer"].eq(job.is_["ntt"]),
+            now["prepare"].eq(job.is_["ntt_inverse"]),
+            now["twist"].eq(multiplies & (pairs | job.adds)),
+            now["product"].eq(multiplies & ~(pairs | job.adds)),
+            now["scale"].eq(~(job.is_["ntt"] | job.is_["ntt_inverse"] | multiplies)),
+            self._is_first.eq(1),
+            self._below.eq(0),
+        ]
 
-    def _go_on(self, ends: Value, transforms: Value, multiplies: Value) -> None:
-        now, below = self._now, self._below
-        is_last_layer = self.wire(
-            "is_last_layer", 1, Mux(self.inverts, ~below[0], below == self.last_index[1:])
-        )
-        self.sync += If(
-            ends,
+    def _go_on(self) -> list[Value]:
+        now, job, below = self._now, self._job, self._below
+        layers_end = now["layer"] & self._is_last_layer
+        return [
             [state.eq(0) for state in now.values()],
-            now["layer"].eq((now["load"] & transforms) | (now["layer"] & ~is_last_layer)),
-            now["unload"].eq(now["layer"] & is_last_layer),
-            now["twist"].eq(now["cross"]),
-            now["product"].eq(now["twist"] | (now["load"] & multiplies)),
-            If(now["layer"], below.eq(Mux(self.inverts, below[1:], Cat(1, below)))),
+            now["layer"].eq(now["prepare"] | (now["layer"] & ~self._is_last_layer)),
+            now["unload"].eq(layers_end & job.is_["ntt"] & ~job.is_plain),
+            now["finish"].eq(layers_end & job.is_["ntt_inverse"]),
+            now["product"].eq(now["twist"]),
+            self._is_first.eq(now["prepare"]),
+            If(now["prepare"], below.eq(self._deepest))
+            .Elif(job.is_["ntt"], below.eq(Cat(1, below)))
+            .Else(below.eq(below[1:])),
+        ]
+
+    def _measure_group(self) -> Value:
+        """Say whether this group ends its pass, and return its number of beats."""
+        now, upcoming, beat = self._now, self._next, self._next.beat
+        last_word = self._last_index[self._spec.butterfly_bits :]
+        step: Value = 1
+        if self._word_is_row:
+            # The write port takes one word a cycle, so a layer that is stored has each beat twice.
+            is_halved = now["layer"] & ~beat.is_final
+        else:
+            is_halved = now["layer"]
+            inverts = self._job.is_["ntt_inverse"]
+            self.comb += upcoming.is_short.eq(inverts & self._is_first)
+            step = Mux(upcoming.is_short, self._row_words // 2, self._row_words)
+        spanned = Mux(upcoming.is_short, (self._row_words - 1) // 2, self._row_words - 1)
+        reached = self.wire("reached", len(last_word), self._count | spanned)
+        is_last = reached == Mux(is_halved, last_word[1:], last_word)
+        self.comb += beat.is_last.eq(is_last | now["prepare"])
+        return step
+
+    def _choose_word(self) -> None:
+        upcoming, beat, count = self._next, self._next.beat, self._count
+        self.comb += beat.word.eq(count)
+        if not self._word_is_row:
+            return
+        bits = schedule.REORDERED_BEATS.bit_length() - 1
+        orders = schedule.FORWARD_ORDER + schedule.INVERSE_ORDER
+        place = self.wire("place", bits + 1, Cat(count[:bits], self._job.is_["ntt_inverse"]))
+        reorders = self._last_index == 2 * schedule.REORDERED_BEATS * ROW_COEFFICIENTS - 1
+
+        # A leading row is read together with the trailing row of the beat before. If those two
+        # would always share a bank, going backward through each four rows parts them.
+        bank_bits = BANKS.bit_length() - 1
+        next_bank = self.wire("next_bank", bank_bits, upcoming.lead.register + 1)
+        collides = next_bank == upcoming.trail.register[:bank_bits]
+        self.comb += If(
+            self._now["layer"] & ~beat.is_final & reorders,
+            beat.word.eq(self.lookup("reordered", bits, orders, place)),
+        ).Elif(
+            self._in("scale", "product") & collides,
+            beat.word.eq(count ^ Replicate(1, bank_bits)),
         )
 
-    def _give_beats(self, beats: int, on_last_row: Value, is_final: Value) -> None:
-        beat, bits = self.beat, beats.bit_length() - 1
-        in_last_row = Signal()
-        ends_row = beat.word[:bits] == beats - 1 if bits else 1
-        self.comb += beat.last.eq(beat.valid & in_last_row & ends_row)
-        self.sync += (
+    def _choose_rows(self) -> None:
+        """The leading row holds what is added, or the lower operands of a first layer."""
+        now, job, upcoming = self._now, self._job, self._next
+        lead, trail, word = upcoming.lead, upcoming.trail, upcoming.beat.word
+        place_bits = self._row_words.bit_length() - 1
+        last_row = self._last_index[len(self._last_index) - len(lead.row) :]
+        loads = self.wire("loads", 1, now["layer"] & self._is_first)
+        is_direct = now["product"] & self._is_first
+        is_added = job.adds & upcoming.beat.is_final
+        self.comb += [
+            lead.is_needed.eq(loads | is_direct | is_added),
+            lead.register.eq(
+                Mux(now["layer"], job.a, Mux(now["product"] & job.adds, job.d, job.b))
+            ),
+            trail.is_needed.eq(
+                (loads & ~upcoming.is_short) | self._in("twist", "product", "scale")
+            ),
+            trail.register.eq(Mux(now["twist"], job.b, job.a)),
+        ]
+        self.comb += [
+            lead.row.eq(word[place_bits:]),
+            trail.row.eq(word[place_bits:]),
             If(
-                self.launches,
-                beat.valid.eq(1),
-                beat.word.eq(self.read.row << bits),
-                [beat.kind[name].eq(state) for name, state in self._now.items()],
-                beat.final.eq(is_final),
-                beat.below.eq(self._below),
-                in_last_row.eq(on_last_row),
+                loads & job.is_["ntt_inverse"],
+                lead.row.eq(Cat(0, word)[place_bits:]),
+                trail.row.eq(Cat(1, word)[place_bits:]),
+            ).Elif(loads, trail.row.eq(word[place_bits:] | (last_row ^ last_row[1:]))),
+        ]
+
+    def _choose_pause(self) -> None:
+        spec, now, job, upcoming = self._spec, self._now, self._job, self._next
+        forward, inverse = (now["layer"] & job.is_[name] for name in ("ntt", "ntt_inverse"))
+        stores_next = job.is_plain & (self._below == self._deepest[1:])
+        handovers = {
+            Handover.FORWARD_LAYERS: forward & ~self._is_last_layer & ~stores_next,
+            Handover.TO_LAST_LAYER: forward & stores_next,
+            Handover.TO_UNLOAD: forward & self._is_last_layer & ~job.is_plain,
+            Handover.INVERSE_LAYERS: inverse & ~self._is_last_layer,
+            Handover.TO_FINISH: inverse & self._is_last_layer,
+            Handover.TO_PRODUCT: now["twist"],
+        }
+        sizes = [1 << bits for bits in range(spec.index_bits + 1)]
+        self.comb += [
+            If(
+                upcoming.beat.is_last & applies & (self._last_index == n - 1),
+                upcoming.pause.eq(cycles),
             )
-            .Elif(ends_row, beat.valid.eq(0))
-            .Else(beat.word.eq(beat.word + beat.valid))
-        )
+            for handover, applies in handovers.items()
+            for n in sizes
+            if n >= table.SHORTEST_TRANSFORM
+            and (cycles := schedule.pause(handover, spec.butterflies, n // spec.butterflies))
+        ]

@@ -171,29 +171,115 @@ def test_the_wipe_that_clears_unreduced_reports_it():
     assert [table.STATUS_UNREDUCED.extract(status(), 0) for status in statuses] == [1, 1, 0]
 
 
+WRITERS = [
+    ("ntt", {"weight": 1}),
+    ("ntt", {"weight": 3}),
+    ("ntt_inverse", {"weight": 5}),
+    ("ntt_multiply", {}),
+    ("combine", {"weight": 7}),
+]
+# An instruction, the field that names the register just written, and its other fields.
+READERS = [
+    *(
+        (name, field, {"adds": 1, "weight": 9})
+        for name in ("ntt_inverse", "combine")
+        for field in "ab"
+    ),
+    ("ntt", "a", {"adds": 0, "weight": 1}),
+    *(("ntt_multiply", field, {"adds": 1}) for field in "abd"),
+    *(("ntt_multiply", field, {"adds": 0}) for field in "ab"),
+]
+
+
+@SPECS
+@pytest.mark.parametrize("pairs", [0, 1])
+@pytest.mark.parametrize("n", [64, 128, 256, *slow(512, 1024)])
+def test_a_command_sees_all_that_the_one_just_before_it_wrote(spec, n, pairs):
+    """Every result is added to one total, so that no store comes between the commands."""
+    n, both = min(n, spec.capacity), Lockstep(n + pairs)
+    both.ring(n=n, q=2)
+    both.set_roots(0, 12289, pow(7, 1024 // n << pairs, 12289), pairs)
+    for register in range(8):
+        both.fill_randomly(register, 0, 12288)
+    for (writer, fields), (reader, field, others) in itertools.product(WRITERS, READERS):
+        written, *free = both.random.sample(range(1, 8), 4)
+        registers = dict(zip("dab", free, strict=True)) | {field: written}
+        getattr(both, writer)(d=written, a=0, b=free[0], **{"adds": 0} | fields)
+        getattr(both, reader)(**registers, **others)
+        both.combine(d=0, a=registers["d"], b=0, adds=1, weight=1)
+    both.show(0)
+    both.check(spec)
+
+
+@SPECS
+def test_each_command_of_a_stream_keeps_its_own_settings(spec):
+    both = Lockstep()
+    for p in (3329, LARGEST_P, SMALLEST_P):
+        with_modulus(both, p, 64)
+        both.fill_randomly(0)
+        both.fill_randomly(1, 0, 16383)
+        both.roots(a=0, pairs=0, p=p - 1 if p == LARGEST_P else p + 1)
+        both.compress(d=2, a=1, width=13)
+        both.reduce(d=3, a=0, is_signed=0)
+        both.decompress(d=4, a=0, width=5)
+        both.combine(d=5, a=1, b=0, adds=1, weight=77)
+        both.compress(d=6, a=1, width=1)
+        both.roots(a=0, pairs=0, p=p)
+        both.reduce(d=7, a=0, is_signed=1)
+        for register in range(2, 8):
+            both.show(register)
+    both.check(spec)
+
+
+@SPECS
+@pytest.mark.parametrize(("p", "z"), [(15361, pow(7, 240, 15361)), (2113, pow(5, 33, 2113))])
+def test_the_largest_totals_of_products_and_inverse_transforms(spec, p, z):
+    both = Lockstep()
+    both.ring(n=64, q=2)
+    both.set_roots(0, p, z, pairs=1)
+    for _ in range(20):
+        for register in (1, 2):
+            both.fill_randomly(register, p - 9, p - 1)
+        both.ntt_multiply(d=3, a=1, b=2, adds=0)
+        # The last layer adds two coefficients near p - 1, and multiplies them by the weight.
+        both.fill(2, [(p - 1) * pow(32, -1, p) % p] * 64)
+        both.ntt_inverse(d=1, a=2, b=1, adds=1, weight=LARGEST_P - both.random.randrange(99))
+        both.show(1)
+        both.show(3)
+    both.check(spec)
+
+
 def cycles(spec, n, pairs, name, **fields):
-    program = Program()
+    """What each further command adds to a stream of them, whose registers go through all banks."""
+    program, durations = Program(), []
     program.ring(n=n, q=2)
     program.roots(a=0, pairs=pairs, p=12289)
-    start = program.now()
-    getattr(program, name)(d=1, a=2, **fields)
-    end = program.now()
+    for count in (1, 5):
+        start = program.now()
+        for turn in range(count):
+            getattr(program, name)(d=turn % 4, a=4, b=4 + turn % 4, **fields)
+        durations.append((start, program.now()))
     program.run(spec)
-    return end() - start()
+    one, five = (end() - start() for start, end in durations)
+    return round((five - one) / 4)
 
 
 @pytest.mark.parametrize(
-    ("spec", "long", "short", "product"),
+    ("spec", "pairs", "points"),
     [
-        (SMALLEST, None, 800, 420),
-        (NTT[4], 1830, 420, 230),
-        pytest.param(NTT[2], 3620, 800, 420, marks=pytest.mark.slow),
-        pytest.param(NTT[8], 930, 290, 220, marks=pytest.mark.slow),
+        (SMALLEST, (448, 514, 256, 128), None),
+        (NTT[4], (224, 257, 128, 64), (1280, 1409, 512, 256)),
+        pytest.param(NTT[2], (448, 514, 256, 128), (2560, 2818, 1024, 512), marks=pytest.mark.slow),
+        pytest.param(NTT[8], (129, 134, 65, 33), (705, 706, 257, 129), marks=pytest.mark.slow),
     ],
+    ids=["smallest", "4", "2", "8"],
 )
-def test_durations(spec, long, short, product):
-    """Nguyen et al. take 4,776 cycles for 1,024 points."""
-    for name in ("ntt", "ntt_inverse"):
-        assert spec.capacity < 1024 or cycles(spec, 1024, 0, name) < long
-        assert cycles(spec, 256, 1, name) < short
-    assert cycles(spec, 256, 1, "ntt_multiply", adds=1) < product
+def test_durations(spec, pairs, points):
+    """Of 128 pairs and of 1,024 points, for which Nguyen et al. take 4,776 cycles."""
+    for n, has_pairs, expected in ((256, 1, pairs), (1024, 0, points)):
+        assert expected is None or expected == (
+            cycles(spec, n, has_pairs, "ntt", weight=1),
+            cycles(spec, n, has_pairs, "ntt_inverse", adds=1, weight=5),
+            cycles(spec, n, has_pairs, "ntt_multiply", adds=1),
+            cycles(spec, n, has_pairs, "combine", adds=1, weight=5),
+        )

@@ -1,0 +1,127 @@
+"""What travels down the NTT unit's pipeline beside the data."""
+
+from migen import Cat, Constant, Mux, Signal
+
+from kemsoc.cores.base import Core, EngineSpec, Value
+from kemsoc.cores.control.command import Command
+from kemsoc.cores.units.ntt.modulus import RESIDUE_BITS
+from kemsoc.cores.units.ntt.schedule import ISSUED
+from kemsoc.isa import table
+
+# What each kind of pass computes. s is the result of the previous pass.
+PASSES = (
+    "layer",  # butterflies on s, or in the first layer on a
+    "unload",  # weight s + b, unless the weight is 1 and there is no b
+    "prepare",  # for `finish`, the weight times the last inverse layer's only root
+    "finish",  # that layer times the weight, plus b: first its sums and then its differences
+    "twist",  # b, and root b
+    "product",  # a b + d; for pairs, (a0 b0 + a1 root b1, a1 b0 + a0 b1) + d
+    "scale",  # weight a + b, or a conversion of a
+)
+
+_INSTRUCTIONS = ("roots", "ntt", "ntt_inverse", "ntt_multiply", "compress", "decompress")
+_SHORTEST_BITS = table.SHORTEST_TRANSFORM.bit_length() - 1
+
+
+class Bundle:
+    """Signals, and dictionaries and bundles of them, that are copied together."""
+
+    def signals(self) -> list[Signal]:
+        parts = [
+            part
+            for value in vars(self).values()
+            for part in (value.values() if isinstance(value, dict) else [value])
+        ]
+        return [
+            s for part in parts for s in (part.signals() if isinstance(part, Bundle) else [part])
+        ]
+
+    def eq(self, other: "Bundle") -> list[Value]:
+        return [own.eq(value) for own, value in zip(self.signals(), other.signals(), strict=True)]
+
+
+class Job(Bundle):
+    """What the unit keeps of a command.
+
+    is_         which instruction it is; the others only scale a
+    writes      it has a register d
+    is_plain    it is a forward transform with the weight 1 and no b
+    weight      the factor of a, which is a power of two to compress or decompress
+    """
+
+    def __init__(self, spec: EngineSpec, name: str) -> None:
+        self.is_ = {each: Signal(name=f"{name}_is_{each}") for each in _INSTRUCTIONS}
+        self.checks, self.writes, self.adds, self.is_plain, self.is_unsigned = (
+            Signal(name=f"{name}_{flag}")
+            for flag in ("checks", "writes", "adds", "is_plain", "is_unsigned")
+        )
+        self.d, self.a, self.b = (
+            Signal(spec.register_bits, name=f"{name}_{field}") for field in "dab"
+        )
+        self.weight = Signal(RESIDUE_BITS, name=f"{name}_weight")
+        self.width = Signal(max=RESIDUE_BITS, name=f"{name}_width")
+        self.size = Signal(spec.index_bits - _SHORTEST_BITS, name=f"{name}_size")
+
+    def take(self, command: Command) -> list[Value]:
+        adds = command.having(table.ADDS) & command[table.ADDS]
+        width, weight = command[table.WIDTH][: len(self.width)], command[table.WEIGHT]
+        power = Cat(width == bit for bit in range(RESIDUE_BITS))
+        co_power = Cat(width == RESIDUE_BITS - bit for bit in range(RESIDUE_BITS))
+        return [
+            *(flag.eq(command.is_(name)) for name, flag in self.is_.items()),
+            self.checks.eq(command.is_("check_reduced")),
+            self.writes.eq(command.having(table.D)),
+            self.adds.eq(adds),
+            self.is_plain.eq(command.is_("ntt") & ~adds & (weight[:RESIDUE_BITS] == 1)),
+            self.is_unsigned.eq(command.is_("reduce") & ~command[table.SIGNED]),
+            self.d.eq(command[table.D]),
+            self.a.eq(command[table.A]),
+            self.b.eq(command[table.B]),
+            self.weight.eq(
+                Mux(command.having(table.WEIGHT), weight, 0)
+                | Mux(command.is_("compress"), power, 0)
+                | Mux(command.is_("decompress"), co_power, 0)
+                | command.is_("roots", "reduce")
+            ),
+            self.width.eq(width),
+            self.size.eq(command.last_index[_SHORTEST_BITS:]),
+        ]
+
+    def last_index(self, core: Core) -> Signal:
+        """n - 1."""
+        bits = Cat(Constant(table.SHORTEST_TRANSFORM - 1, _SHORTEST_BITS), self.size)
+        return core.wire("last_index", len(bits), bits)
+
+
+class Beat(Bundle):
+    """One cycle of a pass.
+
+    kind        which of PASSES this is, one-hot
+    word        the word of the result; in a layer, the number of this pair of words
+    below       the number of roots that the pass uses, less one
+    is_first    this is the first pass of its command; `prepare` does not count
+    is_final    this is the last pass of its command
+    is_last     this is the last beat of its pass
+    half        the half of the scratch memory that the pass writes; it reads the other
+    """
+
+    def __init__(self, spec: EngineSpec, name: str) -> None:
+        self.job = Job(spec, name)
+        self.kind = {each: Signal(name=f"{name}_{each}") for each in PASSES}
+        self.word = Signal(spec.index_bits - spec.butterfly_bits, name=f"{name}_word")
+        self.below = Signal(spec.index_bits - 1, name=f"{name}_below")
+        self.valid, self.is_first, self.is_final, self.is_last, self.half = (
+            Signal(name=f"{name}_{flag}")
+            for flag in ("valid", "is_first", "is_final", "is_last", "half")
+        )
+
+
+class Follower(Core):
+    """A part of the pipeline, which follows each `beat` from the stage at which that is issued."""
+
+    def __init__(self, beat: Beat) -> None:
+        self._beat = beat
+
+    def at(self, stage: int, name: str, value: Value) -> Signal:
+        """A function of the beat, delayed until that beat reaches `stage`."""
+        return self.delay(name, self.wire(name, len(value), value), stage - ISSUED)
