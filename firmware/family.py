@@ -75,6 +75,13 @@ def included_files(sources: Iterable[Path]) -> list[Path]:
     return found
 
 
+def borrowed_headers(folder: Path) -> list[Path]:
+    """The headers of each built-in family that this one includes as "schemes/FAMILY/NAME.h"."""
+    names = (name for text in c_texts(folder).values() for name in _INCLUDE.findall(text))
+    lenders = {(BUILT_IN.parent / name).parent for name in names}
+    return sorted(path for each in lenders if each.parent == BUILT_IN for path in each.glob("*.h"))
+
+
 def c_texts(folder: Path) -> dict[str, str]:
     found = c_files(folder).items()
     return {name: files.read_text(path, SIZE_LIMIT, "source file") for name, path in found}

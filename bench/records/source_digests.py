@@ -14,6 +14,7 @@ from pathlib import Path
 from kemsoc import cores, firmware, isa, soc
 from kemsoc.bench.records import plan
 from kemsoc.boards.areas import area, parts
+from kemsoc.firmware import family
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import cpus, libc
 from kemsoc.sim import simulators
@@ -64,7 +65,7 @@ def _of_gateware(has_engine: bool, is_zynq: bool) -> str:
 def _of_firmware(design: Design, scheme: Scheme) -> str:
     return cache.digest(
         _of_common_firmware(design.has_engine, design.is_zynq),
-        _of_files(_files(scheme.folder)),
+        _of_files([*_files(scheme.folder), *family.borrowed_headers(scheme.folder)]),
         cpus.compiler_version(cpus.target_of(design)),
         libc.version(),
     )

@@ -119,7 +119,10 @@ def _scheme_files(scheme: Scheme) -> dict[str, str]:
     }
     for path in build.public_functions(scheme):
         texts[f"kemsoc_{path.name}"] = head + path.read_text()
-    return {f"{scheme.name}/{name}": text for name, text in texts.items()}
+    borrowed = (path.relative_to(build.SOURCES) for path in family.borrowed_headers(scheme.folder))
+    return {f"{scheme.name}/{name}": text for name, text in texts.items()} | {
+        path.as_posix(): _source(path.as_posix()) for path in borrowed
+    }
 
 
 def _stack_kib(design: Design, schemes: Sequence[Scheme]) -> int:

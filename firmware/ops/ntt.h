@@ -14,10 +14,17 @@
 #define MESSAGE_BITS 256
 #define MESSAGE_BYTES (MESSAGE_BITS / 8)
 
-/* Once in a call, before all else here: set up the transform, and give the first of `count`
- * spectra, at most OPS_SPECTRA. */
-OPERATION spectrum spectra_begin(workspace *ws, size_t count);
+/* The first of `count` new spectra. A call makes at most OPS_SPECTRA. */
+OPERATION spectrum spectra_new(workspace *ws, size_t count);
 OPERATION spectrum spectrum_at(spectrum first, size_t index);
+/* Set up the transform, once in a call and before any arithmetic or compression here. Hashes that
+ * were begun earlier run on meanwhile. */
+OPERATION void ntt_send_roots(workspace *ws);
+/* ntt_send_roots and spectra_new in one. */
+OPERATION spectrum spectra_begin(workspace *ws, size_t count) {
+    ntt_send_roots(ws);
+    return spectra_new(ws, count);
+}
 
 /* The transform of FIPS 203, whose entries are in bit-reversed order. */
 OPERATION void ntt_forward(spectrum d, poly a);
@@ -25,8 +32,9 @@ OPERATION void ntt_forward(spectrum d, poly a);
  * leave a and b unspecified, and d differs from b. */
 OPERATION void ntt_inverse_plus(poly d, spectrum a, poly b);
 OPERATION void ntt_inverse_minus(poly d, spectrum a, poly b);
-/* d += the inverse transform of the product a, which is then unspecified. */
+/* d += and d -= the inverse transform of the product a, which is then unspecified. */
 OPERATION void ntt_inverse_add(workspace *ws, poly d, spectrum a);
+OPERATION void ntt_inverse_subtract(workspace *ws, poly d, spectrum a);
 /* d = a * b, plus d if `accumulate`. b was not sampled, and d may be a. */
 OPERATION void spectrum_mul(spectrum d, spectrum a, spectrum b, bool accumulate);
 /* Before a product: for a sampled a, or an unpacked b, whose entries are below `bound`. */
@@ -40,6 +48,8 @@ OPERATION void spectrum_bit_reverse(spectrum d, spectrum a);
  * parts come in order, with only the start of a new hash between them, and each ends its hash. */
 /* The ones among eta bits less the ones among the next eta. */
 OPERATION void hash_sample_noise(workspace *ws, poly d, size_t first, size_t count, unsigned eta);
+/* The transform of n such coefficients. */
+OPERATION void hash_sample_noise_spectrum(workspace *ws, spectrum d, unsigned eta);
 /* The candidates below `bound`, a multiple of q. They are 12-bit fields, or the low `width` bits of
  * 16-bit words. The time depends on them, so the hash must be of public data. */
 OPERATION void hash_sample_spectrum(workspace *ws, spectrum d, size_t first, size_t count,
@@ -49,31 +59,28 @@ OPERATION void hash_sample_spectrum(workspace *ws, spectrum d, size_t first, siz
 OPERATION void spectrum_unpack(workspace *ws, spectrum d, const uint8_t *in);
 /* The same, and the running hash absorbs the bytes. */
 OPERATION void spectrum_unpack_absorbing(workspace *ws, spectrum d, const uint8_t *in);
-/* Check the fields of a public spectrum that was just unpacked, and learn, before any other check,
- * whether all so far were below q. */
-OPERATION void spectrum_check_fields(workspace *ws, spectrum a);
-OPERATION bool fields_were_reduced(workspace *ws);
+/* Require each field of the spectrum that was unpacked last to be below q. */
+OPERATION void require_reduced(workspace *ws, spectrum a);
 
 OPERATION void spectrum_pack(workspace *ws, uint8_t *out, spectrum a);
-/* Copy or absorb what spectrum_pack has written from a, at `packed`, from whichever is nearer. */
-OPERATION void spectrum_copy_packed(uint8_t *out, spectrum a, const uint8_t *packed);
+OPERATION void spectrum_pack_twice(workspace *ws, uint8_t *out, uint8_t *copy, spectrum a);
+/* Absorb what spectrum_pack has written from a, at `packed`, from whichever is nearer. */
 OPERATION void hash_absorb_spectrum(workspace *ws, spectrum a, const uint8_t *packed);
 OPERATION void require_spectrum(workspace *ws, const uint8_t *expected, spectrum a);
 
 /* Fields of 3, 4, 5, 10 or 11 bits. Decompressing rounds y q / 2^width. */
 OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width);
-/* The same, and the running hash absorbs the bytes. `room` differs from d, and is overwritten. */
+/* The same, and the running hash absorbs the bytes. `room` may be overwritten. */
 OPERATION void poly_decompress_absorbing(workspace *ws, poly d, const uint8_t *in, unsigned width,
-                                         poly room);
-/* Compressing rounds x 2^width / q, in the result of an inverse transform. It has two calls, with
- * room between them for work that leaves a alone. The second writes or checks the fields. */
+                                         spectrum room);
+/* Compressing rounds x 2^width / q, in the result of an inverse transform. poly_start_compress
+ * comes first, and one of the other three then writes or checks the fields. */
 OPERATION void poly_start_compress(poly a, unsigned width);
 OPERATION void poly_finish_compress(uint8_t *out, poly a, unsigned width);
+OPERATION void poly_finish_compress_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width);
 OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a, unsigned width);
 
-/* A message is a secret of MESSAGE_BYTES, in a form that only these operations know.
- * message_within makes room for one in a polynomial that is not in use meanwhile. */
-OPERATION secret message_within(poly a);
+/* A message is a secret of MESSAGE_BYTES, in a form that only these operations know. */
 OPERATION void message_read(secret m, const uint8_t *in);
 OPERATION void hash_squeeze_message(workspace *ws, secret m);
 OPERATION void hash_absorb_message(workspace *ws, secret m);

@@ -1,7 +1,7 @@
 /* Checks, and acting on them. Part of ops.h.
  *
  * Each check that fails makes the call a rejection. None returns its verdict: that stays in the
- * workspace, where only selections see it, unless the scheme ends with ops_end_with_verdict.
+ * workspace, where only selections see it, unless the scheme asks for it.
  */
 #pragma once
 
@@ -33,6 +33,12 @@ OPERATION void secret_output_or_zeros(workspace *ws, uint8_t *out, secret accept
 OPERATION secret secret_verdict(workspace *ws);
 /* That byte in the open. It takes one of OPS_SECRETS too. */
 OPERATION uint32_t reveal_verdict(workspace *ws);
+
+/* For checks of public input: learn in mid-call whether all that came before verdict_prepare have
+ * passed. Work between the two calls has no checks and leaves `room` alone, and keeps the engine
+ * busy while the CPU waits. */
+OPERATION void verdict_prepare(workspace *ws, poly room);
+OPERATION bool verdict_await(workspace *ws, poly room);
 
 #ifdef OFFLOAD_FULL
 #include "ops/verdict/in_engine.h"

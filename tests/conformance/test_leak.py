@@ -25,6 +25,7 @@ PLANTED = FIRMWARE / "planted_leaks.c"
 HPS = "ntruhps2048509"
 # The list of docs/security.md.
 FORCED = {
+    "ml_kem": ["keygen"],
     "kyber": ["keygen"],
     "newhope": ["keygen"],
     "ntru_encrypt": ["keygen", "encaps", "decaps"],

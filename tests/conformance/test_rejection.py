@@ -31,7 +31,7 @@ def places(chosen, scheme):
     size = scheme.sizes["ct"]
     if chosen.label != "si/full" or scheme.family == "frodo":
         return [size // 2 + 1]
-    if scheme.family in ("kyber", "newhope", "saber"):
+    if scheme.family in ("ml_kem", "kyber", "newhope", "saber"):
         starts = range(0, size, POLYNOMIAL_BYTES)
         return [*starts, *(start - 1 for start in starts), -33]
     if scheme.family == "ntru_prime" or scheme.name == "ntruhrss701-r1":

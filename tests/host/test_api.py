@@ -99,7 +99,7 @@ def test_a_call_that_fails_leaves_that_of_another_thread_alone(monkeypatch):
 def test_schemes_has_the_sizes_of_fips_203():
     [record] = [record for record in api.schemes() if record["scheme"] == NAME]
     assert record["sizes"] == {"pk": 800, "sk": 1632, "ct": 768, "ss": 32}
-    assert (record["status"], record["family"]) == ("standard", "kyber")
+    assert (record["status"], record["family"]) == ("standard", "ml_kem")
 
 
 def test_run_gives_output_cycles_and_warnings(tmp_path):

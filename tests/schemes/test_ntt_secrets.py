@@ -30,11 +30,14 @@ QUICK = {
 
 @functools.cache
 def with_a_pinned_matrix(scheme):
-    """The scheme in a copy of its folder, with another seed for the matrix."""
+    """The scheme in a copy of its folder, with an empty seed for the matrix."""
     texts = family.c_texts(scheme.folder)
-    pinned = r"(void)\1; static const public_seed pinned; hash_absorb_seed(ws, &pinned,"
-    (name,) = (name for name, text in texts.items() if "hash_absorb_seed" in text)
-    texts[name], count = re.subn(r"hash_absorb_seed\(ws, ([^,]+),", pinned, texts[name])
+    for path in family.borrowed_headers(scheme.folder):
+        texts[path.relative_to(build.SOURCES).as_posix()] = path.read_text("utf-8")
+    seeded = r"hash_begin_seeded\(ws, (\w+), rho, SEED_BYTES, (.+), (\d)\);"
+    pinned = r"(void)rho; hash_begin(ws, \1); hash_absorb_number(ws, \2, \3);"
+    (name,) = (name for name, text in texts.items() if re.search(seeded, text))
+    texts[name], count = re.subn(seeded, pinned, texts[name])
     assert count == 1
     copy = cache.cached("family", cache.digest(repr(texts)), lambda f: build.write_files(f, texts))
     return replace(scheme, folder=copy)

@@ -15,6 +15,7 @@ OPERATION void twin_from_poly(workspace *ws, poly a, unsigned bits) {
 
 OPERATION void twin_mul(workspace *ws, poly d, poly a, poly b, bool accumulate) {
     (void)ws;
+    ops_make_room();
     engine_convolve(d, a, b, MOD_Q, accumulate, true);
 }
 
@@ -26,14 +27,7 @@ OPERATION void hash_sample_centred(workspace *ws, poly d, unsigned eta) {
 }
 
 OPERATION void poly_pack_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width) {
-    const size_t length = FIELD_BYTES(RING_N, width);
-    engine_store(a, ENGINE_FORMAT_BITS, width, ENGINE_PORT_CPU, RING_N, length);
-    if (LINK_HAS_DMA) {
-        link_receive(out, length);
-        poly_pack(copy, a, width, RING_N);
-    } else {
-        copy_from_engine_twice(out, copy, length);
-    }
+    store_twice(out, copy, FIELD_BYTES(RING_N, width), a, ENGINE_FORMAT_BITS, width, RING_N);
 }
 
 OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed) {

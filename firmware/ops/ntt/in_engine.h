@@ -7,16 +7,24 @@
 /* The most that a command may squeeze. No sample needs it, but for odds below 2^-30000. */
 #define LONGEST_SQUEEZE 65535
 
-OPERATION spectrum spectra_begin(workspace *ws, size_t count) {
+OPERATION spectrum spectra_new(workspace *ws, size_t count) {
     const spectrum first = ws->registers_used;
     ws->registers_used += count;
-    send_roots(SPARE_REGISTER);
     return first;
 }
 
-OPERATION void ntt_forward(spectrum d, poly a) { engine_ntt(d, a, a, false, 1); }
+OPERATION void ntt_send_roots(workspace *ws) {
+    (void)ws;
+    send_roots(SPARE_REGISTER);
+}
+
+OPERATION void ntt_forward(spectrum d, poly a) {
+    make_room_in_long_ring();
+    engine_ntt(d, a, a, false, 1);
+}
 
 OPERATION void ntt_inverse_plus(poly d, spectrum a, poly b) {
+    make_room_in_long_ring();
     engine_ntt_inverse(d, a, b, true, INVERSE_SCALE);
 }
 
@@ -30,17 +38,30 @@ OPERATION void ntt_inverse_add(workspace *ws, poly d, spectrum a) {
     ntt_inverse_plus(d, a, d);
 }
 
-OPERATION void poly_bit_reverse(poly d, poly a) { engine_reverse(d, a); }
+OPERATION void ntt_inverse_subtract(workspace *ws, poly d, spectrum a) {
+    (void)ws;
+    make_room_in_long_ring();
+    engine_ntt_inverse(d, a, d, true, RING_Q - INVERSE_SCALE);
+}
+
+OPERATION void poly_bit_reverse(poly d, poly a) { spectrum_bit_reverse(d, a); }
 
 OPERATION void hash_sample_noise(workspace *ws, poly d, size_t first, size_t count, unsigned eta) {
     (void)ws;
+    make_room_in_long_ring();
     engine_sample_binomial(d, first / ROW_ENTRIES, (first + count) / ROW_ENTRIES - 1, 2 * eta,
                            FIELD_BYTES(count, 2 * eta));
+}
+
+OPERATION void hash_sample_noise_spectrum(workspace *ws, spectrum d, unsigned eta) {
+    hash_sample_noise(ws, d, 0, RING_N, eta);
+    ntt_forward(d, d);
 }
 
 OPERATION void hash_sample_spectrum(workspace *ws, spectrum d, size_t first, size_t count,
                                     unsigned width, uint32_t bound) {
     (void)ws;
+    make_room_in_long_ring();
     engine_sample_uniform(d, first / ROW_ENTRIES, (first + count) / ROW_ENTRIES - 1,
                           width == 12 ? 12 : 16, bound - 1, LONGEST_SQUEEZE);
 }
@@ -55,24 +76,16 @@ OPERATION void spectrum_unpack_absorbing(workspace *ws, spectrum d, const uint8_
     hash_absorb_spectrum(ws, d, in);
 }
 
-OPERATION void spectrum_check_fields(workspace *ws, spectrum a) {
-    (void)ws;
-    engine_check_reduced(a);
-}
-
-OPERATION bool fields_were_reduced(workspace *ws) {
-    (void)ws;
-    return !ENGINE_STATUS_UNREDUCED(engine_sync());
-}
+OPERATION void require_reduced(workspace *ws, spectrum a) { require_bounded(ws, a, RING_Q - 1); }
 
 OPERATION void spectrum_pack(workspace *ws, uint8_t *out, spectrum a) {
     (void)ws;
     poly_pack(out, a, RING_BITS, RING_N);
 }
 
-OPERATION void spectrum_copy_packed(uint8_t *out, spectrum a, const uint8_t *packed) {
-    (void)packed;
-    poly_pack(out, a, RING_BITS, RING_N);
+OPERATION void spectrum_pack_twice(workspace *ws, uint8_t *out, uint8_t *copy, spectrum a) {
+    (void)ws;
+    store_twice(out, copy, SPECTRUM_BYTES, a, ENGINE_FORMAT_BITS, RING_BITS, RING_N);
 }
 
 OPERATION void hash_absorb_spectrum(workspace *ws, spectrum a, const uint8_t *packed) {
@@ -90,13 +103,17 @@ OPERATION void poly_finish_compress(uint8_t *out, poly a, unsigned width) {
     poly_pack(out, a, width, RING_N);
 }
 
+OPERATION void poly_finish_compress_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width) {
+    store_twice(out, copy, FIELD_BYTES(RING_N, width), a, ENGINE_FORMAT_BITS, width, RING_N);
+}
+
 OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width) {
     poly_unpack(d, in, FIELD_BYTES(RING_N, width), width, RING_N);
     engine_decompress(d, d, width);
 }
 
 OPERATION void poly_decompress_absorbing(workspace *ws, poly d, const uint8_t *in, unsigned width,
-                                         poly room) {
+                                         spectrum room) {
     poly_unpack(room, in, FIELD_BYTES(RING_N, width), width, RING_N);
     hash_absorb_packed(ws, room, width, RING_N);
     engine_decompress(d, room, width);
@@ -115,11 +132,10 @@ OPERATION secret message_room(secret m) { return MESSAGE_REPEATS ? SPARE_REGISTE
 
 OPERATION void message_commit(secret m) {
     if (MESSAGE_REPEATS) {
+        make_room_in_long_ring();
         engine_repeat(m, SPARE_REGISTER, LOG_MESSAGE_BITS);
     }
 }
-
-OPERATION secret message_within(poly a) { return a; }
 
 OPERATION void message_read(secret m, const uint8_t *in) {
     poly_unpack(message_room(m), in, MESSAGE_BYTES, 1, MESSAGE_BITS);
@@ -141,6 +157,7 @@ OPERATION void poly_add_message(poly d, secret m, uint16_t level) {
 
 OPERATION void poly_decode_message(secret m, poly a) {
     if (MESSAGE_REPEATS) {
+        make_room_in_long_ring();
         engine_tally(SPARE_REGISTER, a, LOG_MESSAGE_BITS, RING_Q / 2, MESSAGE_LIMIT);
     } else {
         engine_compress(m, a, 1);

@@ -36,10 +36,24 @@ OPERATION void ntt_inverse_add(workspace *ws, poly d, spectrum a) {
     soft_lazy_add(d, d, stage(ws), RING_N);
 }
 
+OPERATION void ntt_inverse_subtract(workspace *ws, poly d, spectrum a) {
+    ntt_inverse(stage(ws), a);
+    soft_lazy_subtract(d, d, stage(ws), RING_N, RING_Q);
+}
+
 OPERATION void poly_bit_reverse(poly d, poly a) { soft_bit_reverse(d, a, RING_N); }
 
 OPERATION void hash_sample_noise(workspace *ws, poly d, size_t first, size_t count, unsigned eta) {
     soft_sample_noise(d + first, squeezed(ws, count / 4 * eta), eta, count, RING_Q);
+}
+
+OPERATION void hash_sample_noise_spectrum(workspace *ws, spectrum d, unsigned eta) {
+    const size_t length = FIELD_BYTES(RING_N, 2 * eta);
+    const poly noise = spectrum_room(ws, d);
+    uint8_t *const bytes = behind_stage(ws, length);
+    hash_squeeze(ws, bytes, length);
+    soft_sample_noise(noise, bytes, eta, RING_N, RING_Q);
+    ntt_forward(d, noise);
 }
 
 /* Asking only for the candidates that are missing never costs a block of the hash too many. */
@@ -68,19 +82,17 @@ OPERATION void spectrum_unpack_absorbing(workspace *ws, spectrum d, const uint8_
     hash_absorb(ws, in, SPECTRUM_BYTES);
 }
 
-OPERATION void spectrum_check_fields(workspace *ws, spectrum a) {
+OPERATION void require_reduced(workspace *ws, spectrum a) {
     require_bounded(ws, spectrum_room(ws, a), RING_Q - 1);
 }
-
-OPERATION bool fields_were_reduced(workspace *ws) { return reveal_verdict(ws); }
 
 OPERATION void spectrum_pack(workspace *ws, uint8_t *out, spectrum a) {
     soft_pack_residues(out, spectrum_entries(ws, a), RING_BITS, RING_N, prime_modulus());
 }
 
-OPERATION void spectrum_copy_packed(uint8_t *out, spectrum a, const uint8_t *packed) {
-    (void)a;
-    __builtin_memcpy(out, packed, SPECTRUM_BYTES);
+OPERATION void spectrum_pack_twice(workspace *ws, uint8_t *out, uint8_t *copy, spectrum a) {
+    spectrum_pack(ws, out, a);
+    __builtin_memcpy(copy, out, SPECTRUM_BYTES);
 }
 
 OPERATION void hash_absorb_spectrum(workspace *ws, spectrum a, const uint8_t *packed) {
@@ -100,12 +112,17 @@ OPERATION void poly_finish_compress(uint8_t *out, poly a, unsigned width) {
     soft_compress(out, a, width, RING_N, prime_modulus());
 }
 
+OPERATION void poly_finish_compress_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width) {
+    poly_finish_compress(out, a, width);
+    __builtin_memcpy(copy, out, FIELD_BYTES(RING_N, width));
+}
+
 OPERATION void poly_decompress(poly d, const uint8_t *in, unsigned width) {
     soft_decompress(d, in, width, RING_N, RING_Q);
 }
 
 OPERATION void poly_decompress_absorbing(workspace *ws, poly d, const uint8_t *in, unsigned width,
-                                         poly room) {
+                                         spectrum room) {
     (void)room;
     poly_decompress(d, in, width);
     hash_absorb(ws, in, FIELD_BYTES(RING_N, width));
@@ -116,8 +133,6 @@ OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a
     poly_finish_compress(packed, a, width);
     require_bytes(ws, expected, packed, FIELD_BYTES(RING_N, width));
 }
-
-OPERATION secret message_within(poly a) { return (secret)a; }
 
 OPERATION void message_read(secret m, const uint8_t *in) { secret_read(m, in, MESSAGE_BYTES); }
 

@@ -11,13 +11,16 @@ OPERATION const soft_ntt *transform(void) {
     return &ntt;
 }
 
-OPERATION spectrum spectra_begin(workspace *ws, size_t count) {
+OPERATION spectrum spectra_new(workspace *ws, size_t count) {
     const spectrum first = poly_new(ws);
     while (--count) {
         poly_new(ws);
     }
     return first;
 }
+
+/* The kernels read their twiddles from a table. */
+OPERATION void ntt_send_roots(workspace *ws) { (void)ws; }
 
 OPERATION spectrum spectrum_at(spectrum first, size_t index) {
     return first + index * POLY_ENTRIES;

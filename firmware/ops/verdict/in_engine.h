@@ -87,7 +87,26 @@ OPERATION secret secret_verdict(workspace *ws) {
     return verdict;
 }
 
-OPERATION uint32_t reveal_verdict(workspace *ws) {
-    engine_store(secret_verdict(ws), ENGINE_FORMAT_BITS, 8, ENGINE_PORT_CPU, 1, 1);
+OPERATION uint32_t reveal_first_byte(secret s) {
+    engine_store(s, ENGINE_FORMAT_BITS, 8, ENGINE_PORT_CPU, 1, 1);
+    await_payload();
     return engine_get();
+}
+
+OPERATION uint32_t reveal_verdict(workspace *ws) { return reveal_first_byte(secret_verdict(ws)); }
+
+/* As secret_verdict, but it loads the 1, because not every build has the instruction `constant`. */
+OPERATION void verdict_prepare(workspace *ws, poly room) {
+    (void)ws;
+    static const _Alignas(8) uint8_t one[8] = {1};
+    ring_part(2);
+    poly_unpack(SPARE_REGISTER, one, sizeof one, 8, 1);
+    poly_scale(room, 0, SPARE_REGISTER, MOD_WORD);
+    engine_select(room, SPARE_REGISTER, room);
+    ring_whole();
+}
+
+OPERATION bool verdict_await(workspace *ws, poly room) {
+    (void)ws;
+    return reveal_first_byte(room);
 }

@@ -76,3 +76,10 @@ OPERATION secret secret_verdict(workspace *ws) {
 }
 
 OPERATION uint32_t reveal_verdict(workspace *ws) { return ws->state.rejected ^ 1; }
+
+OPERATION void verdict_prepare(workspace *ws, poly room) { (void)ws, (void)room; }
+
+OPERATION bool verdict_await(workspace *ws, poly room) {
+    (void)room;
+    return reveal_verdict(ws);
+}

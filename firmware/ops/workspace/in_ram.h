@@ -84,6 +84,9 @@ typedef union {
 
 struct workspace {
     size_t polys_used, secrets_used, scratch_used;
+#if RING_NTT && defined(ENGINE_MULTIPLIES)
+    uint8_t spectra_used;
+#endif
     unsigned running_hash; /* a USES_ bit */
     /* These are secret whatever the call did, and are wiped together. */
     struct {
@@ -113,6 +116,9 @@ OPERATION void *scratch(workspace *ws, size_t bytes) {
 OPERATION void ops_begin(workspace *ws) {
     ws->polys_used = ws->secrets_used = ws->scratch_used = ws->coins.used = 0;
     ws->state.rejected = 0;
+#if RING_NTT && defined(ENGINE_MULTIPLIES)
+    ws->spectra_used = 0;
+#endif
 #ifdef ENGINE_MULTIPLIES
     ring_whole();
 #endif

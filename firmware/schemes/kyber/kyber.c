@@ -1,11 +1,29 @@
-/* Kyber, Rounds 1 and 2. */
-#define OPS_COINS SEED_BYTES
-#include "keygen.h"
-#include "pke.h"
+/* Kyber.CCAKEM of Rounds 1 and 2. Its Kyber.CPAPKE is the K-PKE of ML-KEM with other parameters,
+ * but for the public key of Round 1. */
+#include "compressed_key.h"
 
+#define HAS_COMPRESSED_KEY (KYBER_ROUND == 1)
+#define HASH_KDF (KYBER_ROUND == 1 ? HASH_H : ENGINE_HASH_SHAKE256)
+
+OPERATION void read_public_key(workspace *ws, variables x, const uint8_t *pk, key_reading reading) {
+    if (HAS_COMPRESSED_KEY) {
+        decode_compressed_key(ws, x, pk, reading);
+    } else {
+        decode_key(ws, x.key, pk, reading);
+    }
+}
+
+/* (key, r) = G(m || h). */
+OPERATION void derive(workspace *ws, secret key, secret r, secret m, secret h) {
+    hash_begin(ws, HASH_G);
+    hash_absorb_message(ws, m);
+    hash_absorb_secret(ws, h, SEED_BYTES);
+    squeeze_halves(ws, key, r);
+}
+
+/* ss = KDF(key || H(ct)). */
 OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, secret key, secret ct_hash) {
-    hash_begin(ws, KYBER_ROUND == 1 ? ENGINE_HASH_SHA3_256 : ENGINE_HASH_SHAKE256);
-    hash_absorb_secret(ws, key, SEED_BYTES);
+    hash_begin_secret(ws, HASH_KDF, key, SEED_BYTES);
     hash_absorb_secret(ws, ct_hash, SEED_BYTES);
     hash_squeeze(ws, ss, SEED_BYTES);
 }
@@ -13,53 +31,75 @@ OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, secret key, secre
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
+    const secret z = secret_new(&ws);
+
     const uint8_t *d = coins_take(&ws, SEED_BYTES);
-    hash_begin(&ws, ENGINE_HASH_SHA3_512);
+    hash_begin(&ws, HASH_G);
     hash_absorb(&ws, d, SEED_BYTES);
-    generate_keys(&ws, pk, sk, coins_take(&ws, SEED_BYTES));
+    secret_read(z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
+    secret_write(sk + DK_Z, z, SEED_BYTES);
+
+    if (HAS_COMPRESSED_KEY) {
+        generate_compressed_key(&ws, pk, sk);
+        hash_begin(&ws, HASH_H);
+        hash_absorb(&ws, pk, CRYPTO_PUBLICKEYBYTES);
+    } else {
+        const encryption_key key = k_pke_keygen(&ws, pk, sk);
+        hash_begin(&ws, HASH_H);
+        absorb_generated_key(&ws, key, pk);
+    }
+    hash_squeeze(&ws, sk + DK_HASH, SEED_BYTES);
     return ops_end(&ws);
 }
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
-    const variables v = variables_new(&ws);
-    const secret m = secret_new(&ws), key = secret_new(&ws), r = secret_new(&ws);
+    const variables x = variables_new(&ws);
+    const secret m = secret_new(&ws), h = secret_new(&ws);
+    const secret key = secret_new(&ws), r = secret_new(&ws);
 
+    /* m = H(coins). */
     const uint8_t *coins = coins_take(&ws, SEED_BYTES);
-    hash_begin(&ws, ENGINE_HASH_SHA3_256);
+    hash_begin(&ws, HASH_H);
     hash_absorb(&ws, coins, SEED_BYTES);
     hash_squeeze_message(&ws, m);
-    read_public_key(&ws, v, pk, HASHED);
-    hash_absorb(&ws, pk + PK_RHO, SEED_BYTES);
-    hash_squeeze_into(&ws, r, SEED_BYTES);
-    derive(&ws, key, r, m);
-    encrypt(&ws, v, written_to(ct), pk, m, r);
-    hash_begin(&ws, ENGINE_HASH_SHA3_256);
-    hash_absorb(&ws, ct, CT_LAST_U);
-    finish_ciphertext(&ws, v, written_to(ct));
-    hash_absorb(&ws, ct + CT_LAST_U, CRYPTO_CIPHERTEXTBYTES - CT_LAST_U);
-    hash_squeeze_into(&ws, r, SEED_BYTES);
-    write_shared_secret(&ws, ss, key, r);
+    ntt_send_roots(&ws);
+
+    hash_begin(&ws, HASH_H);
+    read_public_key(&ws, x, pk, ABSORBED);
+    hash_squeeze_into(&ws, h, SEED_BYTES);
+    derive(&ws, key, r, m, h);
+    k_pke_encrypt(&ws, x, written_to(ct), m, r);
+
+    hash_begin(&ws, HASH_H);
+    hash_absorb(&ws, ct, CRYPTO_CIPHERTEXTBYTES);
+    hash_squeeze_into(&ws, h, SEED_BYTES);
+    write_shared_secret(&ws, ss, key, h);
     return ops_end(&ws);
 }
 
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    const variables v = variables_new(&ws);
-    const secret ct_hash = secret_new(&ws), key = secret_new(&ws), r = secret_new(&ws);
+    const variables x = variables_new(&ws);
+    const secret m = secret_new(&ws), ct_hash = secret_new(&ws);
+    const secret key = secret_new(&ws), r = secret_new(&ws);
 
-    read_public_key(&ws, v, sk + SK_PK, UNHASHED);
-    secret_read(r, sk + SK_HASH, SEED_BYTES);
-    hash_begin(&ws, ENGINE_HASH_SHA3_256);
-    const secret m = decrypt(&ws, v, ct_hash, ct, sk);
-    derive(&ws, key, r, m);
-    encrypt(&ws, v, compared_with(ct), sk + SK_PK, m, r);
+    ntt_send_roots(&ws);
+    hash_begin(&ws, HASH_H);
+    k_pke_decrypt(&ws, x, m, sk, ct);
+    hash_squeeze_into(&ws, ct_hash, SEED_BYTES);
 
+    const secret h = r;
+    read_public_key(&ws, x, sk + DK_EK, DECODED);
+    secret_read(h, sk + DK_HASH, SEED_BYTES);
+    derive(&ws, key, r, m, h);
+    k_pke_encrypt(&ws, x, compared_with(ct), m, r);
+
+    /* z takes the place of the key if the ciphertexts differ. */
     const secret z = r;
-    secret_read(z, sk + SK_Z, SEED_BYTES);
-    finish_ciphertext(&ws, v, compared_with(ct));
+    secret_read(z, sk + DK_Z, SEED_BYTES);
     secret_select(&ws, key, z, SEED_BYTES);
     write_shared_secret(&ws, ss, key, ct_hash);
     return ops_end(&ws);

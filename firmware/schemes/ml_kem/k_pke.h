@@ -1,0 +1,151 @@
+/* K-PKE, the public-key encryption of FIPS 203, section 5. Kyber uses it too.
+ *
+ * Line numbers are those of the standard's algorithms. A `spectrum` is a polynomial in the NTT
+ * domain, which the standard marks with a hat, and a vector is k spectra in a row.
+ *
+ * The matrix A is never stored. Each entry is sampled, multiplied and dropped. A row's k entries
+ * have places of their own, so that the engine can sample one while it multiplies another.
+ */
+#pragma once
+
+#include "auxiliary.h"
+
+/* An encryption key once it is decoded. */
+typedef struct {
+    spectrum t;
+    secret rho;
+} encryption_key;
+
+typedef enum { MATRIX, TRANSPOSE } orientation;
+
+/* d = row i of the matrix or of its transpose, times the vector x, plus d if `accumulate`.
+ * The row is sampled into the vector `row`. */
+OPERATION void multiply_row(workspace *ws, spectrum d, secret rho, orientation which, unsigned i,
+                            spectrum x, spectrum row, bool accumulate) {
+    for (unsigned j = 0; j < K; j++) {
+        const spectrum entry = spectrum_at(row, j);
+        sample_ntt(ws, entry, rho, which == MATRIX ? i : j, which == MATRIX ? j : i);
+        spectrum_mul(d, entry, spectrum_at(x, j), accumulate || j > 0);
+    }
+}
+
+/* Algorithm 13, lines 8 to 11, 16 and 20: sample the vector s, and encode it as dk_PKE. */
+OPERATION void generate_secret_vector(workspace *ws, uint8_t *dk, spectrum s, secret sigma) {
+    for (unsigned i = 0; i < K; i++) {
+        sample_cbd_ntt(ws, spectrum_at(s, i), sigma, i, ETA1);
+        spectrum_pack(ws, dk + i * SPECTRUM_BYTES, spectrum_at(s, i));
+    }
+}
+
+/* Algorithm 13, K-PKE.KeyGen. The running hash is G, and has absorbed the seed of line 1.
+ * It writes dk_PKE at dk, and ek_PKE both at ek and behind dk_PKE. */
+OPERATION encryption_key k_pke_keygen(workspace *ws, uint8_t *ek, uint8_t *dk) {
+    const spectrum s = spectra_new(ws, K), t = spectra_new(ws, K), row = spectra_new(ws, K);
+    const secret rho = secret_new(ws), sigma = secret_new(ws);
+
+    squeeze_halves(ws, rho, sigma);
+    ntt_send_roots(ws);
+    generate_secret_vector(ws, dk, s, sigma);
+    secret_write(ek + EK_RHO, rho, SEED_BYTES);
+    secret_write(dk + DK_EK + EK_RHO, rho, SEED_BYTES);
+
+    /* Lines 12 to 19: t = A s + e, with entries encoded in [0, q). */
+    for (unsigned i = 0; i < K; i++) {
+        const spectrum t_i = spectrum_at(t, i);
+        sample_cbd_ntt(ws, t_i, sigma, K + i, ETA1);
+        multiply_row(ws, t_i, rho, MATRIX, i, s, row, true);
+        spectrum_pack_twice(ws, ek + i * SPECTRUM_BYTES, dk + DK_EK + i * SPECTRUM_BYTES, t_i);
+    }
+    return (encryption_key){t, rho};
+}
+
+/* The running hash absorbs ek, which k_pke_keygen has encoded from `key`. */
+OPERATION void absorb_generated_key(workspace *ws, encryption_key key, const uint8_t *ek) {
+    for (unsigned i = 0; i < K; i++) {
+        hash_absorb_spectrum(ws, spectrum_at(key.t, i), ek + i * SPECTRUM_BYTES);
+    }
+    hash_absorb_secret(ws, key.rho, SEED_BYTES);
+}
+
+/* What encryption and decryption work in. `sum` and w hold one product at a time, in the NTT
+ * domain and outside it. */
+typedef struct {
+    encryption_key key;
+    spectrum y, sum;
+    poly w;
+} variables;
+
+OPERATION variables variables_new(workspace *ws) {
+    const spectrum t = spectra_new(ws, K), y = spectra_new(ws, K), sum = spectra_new(ws, 1);
+    const poly w = poly_new(ws);
+    return (variables){{t, secret_new(ws)}, y, sum, w};
+}
+
+/* What happens to a key's bytes as they are decoded. The running hash may absorb them, and the
+ * entries of t, which lie in [0, 2^12), may be required to be below q. */
+typedef enum { DECODED, ABSORBED, ABSORBED_AND_CHECKED } key_reading;
+
+/* Algorithm 14, lines 2 and 3. They stand apart so that ek crosses to the engine only once. */
+OPERATION void decode_key(workspace *ws, encryption_key key, const uint8_t *ek,
+                          key_reading reading) {
+    for (unsigned i = 0; i < K; i++) {
+        const spectrum t_i = spectrum_at(key.t, i);
+        if (reading == DECODED) {
+            spectrum_unpack(ws, t_i, ek + i * SPECTRUM_BYTES);
+        } else {
+            spectrum_unpack_absorbing(ws, t_i, ek + i * SPECTRUM_BYTES);
+        }
+        if (reading == ABSORBED_AND_CHECKED) {
+            require_reduced(ws, t_i);
+        }
+    }
+    secret_read(key.rho, ek + EK_RHO, SEED_BYTES);
+    if (reading != DECODED) {
+        hash_absorb_secret(ws, key.rho, SEED_BYTES);
+    }
+}
+
+/* Algorithm 14, K-PKE.Encrypt, of the message m with the randomness r, to the decoded x.key.
+ * It computes v before u, because the matrix's rows then take the place of t. */
+OPERATION void k_pke_encrypt(workspace *ws, variables x, destination c, secret m, secret r) {
+    /* Lines 9 to 12, 17, 18, 20, 21 and 23: v = NTT^-1(t . y) + e2 + Decompress_1(m). */
+    for (unsigned i = 0; i < K; i++) {
+        sample_cbd_ntt(ws, spectrum_at(x.y, i), r, i, ETA1);
+        spectrum_mul(x.sum, spectrum_at(x.key.t, i), spectrum_at(x.y, i), i > 0);
+    }
+    sample_cbd(ws, x.w, r, 2 * K, ETA2);
+    poly_add_message(x.w, m, (RING_Q + 1) / 2);
+    ntt_inverse_add(ws, x.w, x.sum);
+    emit_compressed(ws, c, C_V, x.w, DV);
+
+    /* Lines 4 to 8, 13 to 16, 19 and 22: u = NTT^-1(A^T y) + e1. */
+    const spectrum row = x.key.t;
+    for (unsigned i = 0; i < K; i++) {
+        multiply_row(ws, x.sum, x.key.rho, TRANSPOSE, i, x.y, row, false);
+        sample_cbd(ws, x.w, r, K + i, ETA2);
+        ntt_inverse_add(ws, x.w, x.sum);
+        emit_compressed(ws, c, i * U_BYTES, x.w, DU);
+    }
+}
+
+/* Algorithm 15, K-PKE.Decrypt, into m. The running hash absorbs c as it is decoded, so that c
+ * crosses to the engine only once. It overwrites all of x but rho. */
+OPERATION void k_pke_decrypt(workspace *ws, variables x, secret m, const uint8_t *dk,
+                             const uint8_t *c) {
+    const spectrum u = x.key.t, s = x.y;
+
+    /* Lines 1 to 4: u goes on into the NTT domain, and v stays in w. Both lie in [0, q). */
+    for (unsigned i = 0; i < K; i++) {
+        poly_decompress_absorbing(ws, x.w, c + i * U_BYTES, DU, spectrum_at(s, i));
+        ntt_forward(spectrum_at(u, i), x.w);
+    }
+    poly_decompress_absorbing(ws, x.w, c + C_V, DV, x.sum);
+
+    /* Lines 5 to 7: m = Compress_1(v - NTT^-1(s . u)). An entry of s counts as its residue. */
+    for (unsigned i = 0; i < K; i++) {
+        spectrum_unpack(ws, spectrum_at(s, i), dk + i * SPECTRUM_BYTES);
+        spectrum_mul(x.sum, spectrum_at(s, i), spectrum_at(u, i), i > 0);
+    }
+    ntt_inverse_subtract(ws, x.w, x.sum);
+    poly_decode_message(m, x.w);
+}
