@@ -112,12 +112,12 @@ def test_a_handler_may_call_while_nobody_else_does(coupling):
 
 
 @every_coupling
-def test_an_interrupt_waits_while_the_cpu_waits_for_the_engine(coupling):
-    """Only a wait for the DMA, which the CPU polls, can be interrupted."""
-    ending = interrupted(design(coupling), [DECAPS], plan(), log_commands=True)
-    longest_wait = max(item.answered - item.issued for item in ending.run.commands)
-    assert longest_wait > 10 * PERIOD
-    assert abs(seen(ending).longest_gap - longest_wait) < 2 * PERIOD
+def test_an_interrupt_waits_at_most_1000_cycles(coupling):
+    """`measured` bounds the engine's blocks in every other test. Here a real timer agrees."""
+    ending = interrupted(design(coupling), [KEYGEN, DECAPS], plan())
+    assert is_right(ending)
+    assert seen(ending).interrupts > 50
+    assert seen(ending).longest_gap <= PERIOD + 1000
 
 
 @every_coupling
@@ -140,7 +140,7 @@ def test_a_bare_instruction_fails_the_call_but_not_the_next(coupling, action):
         assert ending.buffers["next"] == record()["ss"]
 
 
-@pytest.mark.parametrize("coupling", ["mmio", "dma"])
+@pytest.mark.parametrize("coupling", ["dma", "si-mem"])
 def test_a_handler_may_read_a_cache_line_that_it_shares_with_an_output(coupling):
     """It reads just behind the ciphertext. The CPU then reads that line through its cache."""
     chosen, start = design(coupling), SCHEME.sizes["ct"] // 32 * 32

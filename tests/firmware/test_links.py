@@ -1,15 +1,17 @@
 """Payload over each coupling, and the mover."""
 
 import hashlib
+import io
 import struct
 
 import pytest
 
 from kemsoc.isa.table import Cause
 from kemsoc.support.errors import RunError
-from on_soc import case, numbers, run_firmware
+from on_soc import ENGINE_COUPLINGS, case, numbers, run_firmware
 
 SOURCE = bytes((i ^ i >> 8) & 0xFF for i in range(65535 + 8))
+CANARY = b"\x5a"
 MOVER_COUPLINGS = ("dma", "si-mem")
 
 
@@ -38,8 +40,28 @@ def test_every_length_and_offset_between_canaries(coupling, defines):
     assert count == 4 * (54 + ("WITH_THE_LONGEST" in defines))
     for length, offset, seen in struct.iter_unpack("<3I", run.read("rows")[: 12 * count]):
         output = hashlib.shake_128(SOURCE[offset : offset + length]).digest(length)
-        expected = b"\x5a" * (4 + offset) + output + b"\x5a" * (12 - offset)
+        expected = CANARY * (4 + offset) + output + CANARY * (12 - offset)
         assert seen == checksum(expected), (length, offset)
+
+
+@pytest.mark.parametrize("coupling", ENGINE_COUPLINGS)
+def test_a_scheme_may_run_ahead_of_more_output_than_the_engine_holds(coupling):
+    lengths = [*range(1, 41), 384, 1023, 1021, 642, 2049, 31, 7, 64]
+    memory = {"lengths": struct.pack(f"<{len(lengths)}I", *lengths)}
+    run = run_firmware("running_ahead.c", coupling=coupling, memory=memory, log_commands=True)
+    stream, out, copy = io.BytesIO(hashlib.shake_128().digest(sum(lengths))), b"", b""
+    for index, length in enumerate(lengths):
+        piece = stream.read(length)
+        out += piece + CANARY
+        copy += (piece if index % 2 else CANARY * length) + CANARY
+    digest = hashlib.sha3_256(out).digest()
+    assert run.read("out") == out.ljust(8192, CANARY)
+    assert run.read("copy") == copy.ljust(8192, CANARY)
+    assert run.read("digest") == digest
+    assert numbers(run) == [[0, sum(out[:2048]), sum(digest)]], "the CPU read stale lines"
+    assert run.read("abandoned") == CANARY * 64, "an earlier call's receive was carried out"
+    *_, after_the_call, _ = run.commands
+    assert after_the_call.answered == after_the_call.issued + 1, "the engine was still wiping"
 
 
 @pytest.mark.parametrize("coupling", MOVER_COUPLINGS)
