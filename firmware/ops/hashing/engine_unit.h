@@ -17,6 +17,7 @@ OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length) {
 OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length) {
     (void)ws;
     engine_absorb(length);
+    await_payload();
 #pragma GCC unroll 4
     for (size_t at = 0; at < length; at += 8) {
         uint32_t words[2] = {0, 0};
@@ -32,6 +33,7 @@ OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length
 OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length) {
     (void)ws;
     engine_absorb(length);
+    await_payload();
     engine_put(number, 0);
 }
 
@@ -42,6 +44,7 @@ OPERATION void hash_absorb_seed(workspace *ws, const public_seed *seed, uint32_t
     /* An instruction right behind a load would stall. */
     __asm__ volatile("" ::: "memory");
     engine_absorb(sizeof held + length);
+    await_payload();
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 8; i += 2) {
         engine_put(held.words[i], held.words[i + 1]);
