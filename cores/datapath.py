@@ -16,14 +16,14 @@ from kemsoc.cores.units.inversion import inverter, prime_inverter
 from kemsoc.cores.units.long_numbers import montgomery_multiplier
 from kemsoc.cores.units.ntt import transform
 from kemsoc.cores.units.ring import matrix, multiplier, reorder, vector
-from kemsoc.cores.units.sampling import placer, sorter, table_sampler
+from kemsoc.cores.units.sampling import placer, sampler, sorter, table_sampler
 from kemsoc.isa import table
 from kemsoc.isa.encoding import Stream
 from kemsoc.isa.table import Port
 
 # Units are built in this order, which is also their priority at the register file.
 _MODULES = (
-    *(inlet, outlet, vector, multiplier, unpacker, packer, comparator, running_hash),
+    *(inlet, outlet, vector, multiplier, unpacker, packer, comparator, running_hash, sampler),
     *(inverter, sorter, radix, prime_inverter, transform, matrix, table_sampler, reorder),
     *(placer, montgomery_multiplier),
 )

@@ -28,6 +28,8 @@ SMALLEST_P, LARGEST_P = 2049, 16000
 SHORTEST_TRANSFORM = 64
 # The most bytes that a load in the format SIFTED_TRITS can drop.
 MOST_SIFTED = 127
+# The most bytes of a register that the hash can absorb without a store.
+LONGEST_SEED = 64
 # The MONTGOMERY unit needs an n that is a multiple of LIMB_STEP and at most MOST_LIMBS.
 LIMB_STEP, MOST_LIMBS = 16, 256
 
@@ -271,7 +273,11 @@ ROW = Field("row", 2, 0, 16, maximum=Limit.LAST_ROW)
 TILE = replace(ROW, name="tile")
 LINE = Field("line", 2, 0, 3)
 ENTRIES = Field("entries", 2, 0, 8, minimum=1)
+SEED_LENGTH = Field("seed_length", 1, 16, 7, maximum=LONGEST_SEED)
+NUMBER = Field("number", 2, 0, 32)
+NUMBER_LENGTH = Field("number_length", 1, 24, 8)
 
+_SEED_FIELDS = (A, SEED_LENGTH, NUMBER, NUMBER_LENGTH)
 _COMPRESSED_WIDTH = replace(WIDTH, maximum=13)
 _ODD_Q = replace(Q, minimum=3, maximum=(1 << 14) - 1)
 _LOAD_PORT = replace(PORT, choices=(Port.CPU, Port.HASH))
@@ -324,7 +330,9 @@ _VECTOR, _MULTIPLIER, _NTT, _MATRIX, _REORDER, _SORTER, _PLACER, _MONTGOMERY = (
         *("reorder", "sorter", "placer", "montgomery_multiplier"),
     )
 )
-_SAMPLES = Effects(("unpacker",), Stream.IN, Port.HASH)
+_SAMPLES = Effects(("sampler",), Stream.IN, Port.HASH)
+_ABSORBS = Effects(("hash",), hashing=Hashing.ABSORBS)
+_STARTS_AND_ABSORBS = Hashing.STARTS | Hashing.ABSORBS
 
 # fmt: off
 INSTRUCTIONS = (
@@ -402,8 +410,12 @@ INSTRUCTIONS = (
           "It ends the hash: hash_init comes next.", Unit.SAMPLER),
     _poly("sample_binomial", (2, 6), _SAMPLES, (D, FIRST_ROW, LAST_ROW, WIDTH, LENGTH),
           "Fill d[8 first_row] to d[8 last_row + 7], and keep the rest of d. It squeezes `length` "
-          "bytes and decodes them as load does in the format BINOMIAL, but twice as fast.",
+          "bytes and decodes them as load does in the format BINOMIAL, but faster.",
           Unit.SAMPLER),
+    _poly("load_part", (2, 7), Effects(("unpacker",), Stream.IN),
+          (D, WIDTH, _LOAD_PORT, COUNT, LENGTH),
+          "As load in the format BITS, but zeros follow only up to a multiple of 8 coefficients, "
+          "and the rest of d is kept. Its duration therefore goes with `count` and not with n."),
 
     _hash("hash_init", 0, Effects(("hash",), hashing=Hashing.STARTS), (FUNCTION,),
           "Start a new hash. The engine runs one at a time."),
@@ -411,6 +423,18 @@ INSTRUCTIONS = (
           "Absorb `length` bytes of payload."),
     _hash("squeeze", 2, Effects(("hash",), Stream.OUT, Port.CPU, Hashing.SQUEEZES), (_ANY_LENGTH,),
           "Send the next `length` bytes of output as payload. The first squeeze pads."),
+    _hash("absorb_number", 3, _ABSORBS, (NUMBER, NUMBER_LENGTH),
+          "Absorb the lowest `number_length` bytes of `number`, lowest first. Any bytes beyond "
+          "the fourth are zeros."),
+    _hash("absorb_seed", 4, _ABSORBS, _SEED_FIELDS,
+          "Absorb the first `seed_length` bytes of a, which holds two to a coefficient, lowest "
+          "first. Then do as absorb_number. Either length may be 0, and the ring plays no part."),
+    _hash("hash_prefix", 5, replace(_ABSORBS, hashing=_STARTS_AND_ABSORBS),
+          (FUNCTION, *_SEED_FIELDS), "Do hash_init and then absorb_seed."),
+    _hash("hash_seed", 6, replace(_ABSORBS, hashing=_STARTS_AND_ABSORBS | Hashing.SQUEEZES),
+          (FUNCTION, *_SEED_FIELDS),
+          "As hash_prefix, for a whole message. It pads as a first squeeze does, so the output is "
+          "computed at once, and nothing more can be absorbed."),
 
     _poly("multiply", (4, 0), _MULTIPLIER, (D, A, B, MODULUS),
           "d = a * b in the ring. d differs from a and b. "

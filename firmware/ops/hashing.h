@@ -17,7 +17,7 @@ OPERATION void seed_read(public_seed *seed, const uint8_t *in) {
 /* `function` is an ENGINE_HASH_ constant. AES256_CTR absorbs a key and squeezes its keystream. */
 OPERATION void hash_begin(workspace *ws, unsigned function);
 /* Begin a hash whose whole message is the seed's first `seed_length` bytes and then a public
- * number as 0 to 2 little-endian bytes. Only squeezing may follow. */
+ * number as 0 to 4 little-endian bytes. Only squeezing may follow. */
 OPERATION void hash_begin_seeded(workspace *ws, unsigned function, secret seed, size_t seed_length,
                                  uint32_t number, size_t number_length);
 /* Begin a hash whose message starts with a secret's first `length` bytes, and goes on. */
@@ -26,7 +26,7 @@ OPERATION void hash_begin_secret(workspace *ws, unsigned function, secret s, siz
 OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length);
 /* The same for a few bytes of a constant length, for which the link's loops cost too much. */
 OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length);
-/* Absorb a public number as one or two little-endian bytes. */
+/* Absorb a public number as 1 to 4 little-endian bytes. */
 OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length);
 /* The same, after the seed. */
 OPERATION void hash_absorb_seed(workspace *ws, const public_seed *seed, uint32_t number,

@@ -20,18 +20,10 @@ OPERATION uint32_t big_endian(uint32_t number) {
     return swapped >> 8 * (3 - number_bytes(number));
 }
 
-/* Two to four little-endian bytes. */
-OPERATION void absorb_word(workspace *ws, uint32_t word, size_t length) {
-    hash_absorb_number(ws, word & 0xffff, 2);
-    if (length > 2) {
-        hash_absorb_number(ws, word >> 16, length - 2);
-    }
-}
-
 /* left_encode. Returns the bytes absorbed. */
 OPERATION size_t absorb_left(workspace *ws, uint32_t number) {
     const size_t bytes = number_bytes(number);
-    absorb_word(ws, big_endian(number) << 8 | bytes, bytes + 1);
+    hash_absorb_number(ws, big_endian(number) << 8 | bytes, bytes + 1);
     return bytes + 1;
 }
 
@@ -48,7 +40,7 @@ OPERATION void tuple_add(workspace *ws, const void *bytes, size_t length) {
 /* `length` is that of the whole output. */
 OPERATION void tuple_end(workspace *ws, size_t length) {
     const size_t bytes = number_bytes(8 * length);
-    absorb_word(ws, big_endian(8 * length) | bytes << 8 * bytes, bytes + 1);
+    hash_absorb_number(ws, big_endian(8 * length) | bytes << 8 * bytes, bytes + 1);
 }
 
 OPERATION size_t cshake_rate(unsigned function) {
@@ -91,12 +83,10 @@ OPERATION void tuple_begin(workspace *ws, unsigned function) {
 #if defined(OFFLOAD_FULL) || defined(OFFLOAD_HASH)
     /* left_encode(rate), 01 48 "TupleHash", 01 00, and zeros. */
     const size_t rate = cshake_rate(function);
-    engine_absorb(rate);
-    engine_put(0x48010001 | rate << 8, 0x6c707554);
-    engine_put(0x73614865, 0x00000168);
-    for (size_t sent = 16; sent < rate; sent += 8) {
-        engine_put(0, 0);
-    }
+    engine_absorb_number(0x48010001 | rate << 8, 4);
+    engine_absorb_number(0x6c707554, 4);
+    engine_absorb_number(0x73614865, 4);
+    engine_absorb_number(0x00000168, rate - 12);
 #else
     soft_sponge_skip_tuple_block(&ws->state.hash.sponge);
 #endif

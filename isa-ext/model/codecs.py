@@ -3,6 +3,7 @@
 from kemsoc.isa.model.formats import decode, encode
 from kemsoc.isa.model.hashes import HashCommands
 from kemsoc.isa.model.polynomials import unsigned
+from kemsoc.isa.table import Format
 
 
 class CodecCommands(HashCommands):
@@ -21,6 +22,12 @@ class CodecCommands(HashCommands):
         payload: bytes = b"",
     ) -> None:
         self._set(d, decode(self._take(port, length, payload), format, width, count))
+
+    def load_part(
+        self, d: int, width: int, port: int, count: int, length: int, payload: bytes = b""
+    ) -> None:
+        values = decode(self._take(port, length, payload), Format.BITS, width, count)
+        self._set_rows(d, 0, values + [0] * (-count % 8))
 
     def store(
         self,

@@ -2,8 +2,9 @@
 
 import hashlib
 
+from kemsoc.isa.model.formats import encode
 from kemsoc.isa.model.state import State
-from kemsoc.isa.table import Hash, Port
+from kemsoc.isa.table import Format, Hash, Port
 
 
 def mgf1(name: str, seed: bytes, length: int) -> bytes:
@@ -53,6 +54,21 @@ class HashCommands(State):
 
     def absorb(self, length: int, payload: bytes) -> None:
         self._message += payload[:length]
+
+    def absorb_number(self, number: int, number_length: int) -> None:
+        self._message += number.to_bytes(4 + number_length, "little")[:number_length]
+
+    def absorb_seed(self, a: int, seed_length: int, number: int, number_length: int) -> None:
+        self._message += encode(self.registers.get(a, []), Format.BITS, 16, seed_length)
+        self.absorb_number(number, number_length)
+
+    def hash_prefix(
+        self, function: int, a: int, seed_length: int, number: int, number_length: int
+    ) -> None:
+        self.hash_init(function)
+        self.absorb_seed(a, seed_length, number, number_length)
+
+    hash_seed = hash_prefix
 
     def squeeze(self, length: int) -> bytes:
         first, self._squeezed = self._squeezed, self._squeezed + length

@@ -1,21 +1,14 @@
 """Sampling, sorting and placing."""
 
 import itertools
-from collections.abc import Iterable
 
 from kemsoc.isa.model.formats import decode, fields
 from kemsoc.isa.model.hashes import HashCommands
-from kemsoc.isa.model.polynomials import centre, signed, unsigned
+from kemsoc.isa.model.polynomials import centre, unsigned
 from kemsoc.isa.table import Format
 
 
 class SamplingCommands(HashCommands):
-    def _set_rows(self, d: int, first_row: int, values: Iterable[int]) -> None:
-        """Write the values from a row of d onward, and keep the rest of d."""
-        old, new = self.registers.get(d, []) + [0] * self.n, [signed(value) for value in values]
-        old[8 * first_row : 8 * first_row + len(new)] = new
-        self.registers[d] = old[: self.n]
-
     def sample_uniform(
         self, d: int, first_row: int, last_row: int, width: int, largest: int, length: int
     ) -> None:

@@ -29,3 +29,9 @@ class State:
         else:
             reduced = [signed(value) for value in values]
         self.registers[d] = reduced + [0] * (self.n - len(reduced))
+
+    def _set_rows(self, d: int, first_row: int, values: Iterable[int]) -> None:
+        """Write the values from a row of d onward, and keep the rest of d."""
+        old, new = self.registers.get(d, []) + [0] * self.n, [signed(value) for value in values]
+        old[8 * first_row : 8 * first_row + len(new)] = new
+        self.registers[d] = old[: self.n]

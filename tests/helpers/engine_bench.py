@@ -19,7 +19,7 @@ from kemsoc.support import cache, tools
 
 # Each spec costs 6 to 25 seconds to build, so the default suite shares these few.
 MEDIUM = EngineSpec()
-FULL = EngineSpec(units=frozenset(Unit))
+FULL = EngineSpec(units=frozenset(Unit), widened=True)
 # Every size at its lowest, and without the units whose Verilog is the same at every size.
 _FIXED = {Unit.SHA512, Unit.SHA256, Unit.SHA1, Unit.MGF1_SHA256, Unit.AES, Unit.TRIT_FORMATS}
 SMALLEST = EngineSpec(

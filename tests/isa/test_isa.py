@@ -45,4 +45,4 @@ def test_a_value_that_does_not_fit_is_not_encoded():
 def test_unknown_ids_and_errors_are_described():
     assert disassembler.describe(1023, 1, 2) == "unknown(1023) 0x00000001 0x00000002"
     assert disassembler.describe_error(0x100) is None
-    assert disassembler.describe_error(9 << 16 | 5).startswith("the engine refused get: get, but")
+    assert disassembler.describe_error(9 << 16 | 5).startswith("the engine refused get: get or")

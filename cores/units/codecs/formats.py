@@ -1,7 +1,9 @@
-"""The formats of the EXTRA_FORMATS unit."""
+"""Fields of any width, and the formats of the EXTRA_FORMATS unit."""
+
+from collections.abc import Iterable
 
 from litex.soc.interconnect import stream
-from migen import Cat, If, Mux, Replicate, Signal
+from migen import Case, Cat, Constant, If, Mux, Replicate, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, Core, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
@@ -11,6 +13,34 @@ from kemsoc.isa import table
 from kemsoc.isa.table import Format
 
 ONES_IN_NIBBLE = [nibble.bit_count() for nibble in range(16)]
+_WIDTHS = range(1, COEFFICIENT_BITS + 1)
+
+
+def cut_fields(
+    core: Core,
+    data: Value,
+    width: Value,
+    count: int,
+    bits: int = COEFFICIENT_BITS,
+    widths: Iterable[int] = _WIDTHS,
+) -> Signal:
+    """The first `count` fields of `data`, each extended to `bits`; zeros for other `widths`."""
+
+    def spread(each: int) -> Value:
+        zeros = [Constant(0, bits - each)] if each < bits else []
+        return Cat(Cat(field, *zeros) for field in split(data[: count * each], each))
+
+    fields = Signal(count * bits, name="fields")
+    core.comb += Case(width, {each: fields.eq(spread(each)) for each in widths})
+    return fields
+
+
+def join_fields(core: Core, coefficients: Value, width: Value) -> Signal:
+    """The low `width` bits of each coefficient side by side, with zeros above them."""
+    joined = Signal(len(coefficients), name="joined")
+    parts = split(coefficients)
+    core.comb += Case(width, {each: joined.eq(Cat(c[:each] for c in parts)) for each in _WIDTHS})
+    return joined
 
 
 def mirrored_bits(value: Value) -> Value:
@@ -44,19 +74,20 @@ class BigEndian:
 class FieldDecoder(Core):
     """Decodes the formats BITS_BE, BINOMIAL and THIRDS.
 
-    `sink` takes one field a cycle, in its low bits, and `source` gives the coefficients in pairs.
-    Both may stall. The command's fields are latched in `unit`, so this core can be reset between
-    commands.
+    `sink` takes one field a cycle, in its low bits, and `source` gives `group` coefficients at a
+    time. Both may stall. The command's fields are latched in `unit`, so this core can be reset
+    between commands.
     """
 
     def __init__(
-        self, unit: FunctionalUnit, command: Command, mask: Value, big_endian: BigEndian
+        self, unit: FunctionalUnit, command: Command, big_endian: BigEndian, group: int
     ) -> None:
         self.sink = sink = stream.Endpoint(WORD_LAYOUT)
-        self.source = source = stream.Endpoint(WORD_LAYOUT)
+        self.source = source = stream.Endpoint([("data", group * COEFFICIENT_BITS)])
 
         is_thirds = unit.latch("is_thirds", command[table.FORMAT] == int(Format.THIRDS))
         half = unit.latch("half", command[table.WIDTH][1:5])
+        mask = unit.latch("mask", width_mask(command[table.WIDTH]))
         low_half = unit.latch("low_half", width_mask(command[table.WIDTH][1:5])[:8])
 
         # Invert the high half and count all the ones. Less the half's width, that count is the
@@ -79,14 +110,14 @@ class FieldDecoder(Core):
         small = self.wire("small", 5, low_count + high_count - Mux(is_thirds, 1, half))
         coefficient = Mux(big_endian.chosen, field, Cat(small, Replicate(small[-1], 11)))
 
-        is_second = Signal()
+        place = Signal(max=group)
         self.comb += sink.ready.eq(advances)
         self.sync += If(
             advances,
-            source.valid.eq(held & is_second),
+            source.valid.eq(held & (place == group - 1)),
             If(
                 held,
-                is_second.eq(~is_second),
+                place.eq(place + 1),
                 source.data.eq(Cat(source.data[COEFFICIENT_BITS:], coefficient)),
             ),
         )

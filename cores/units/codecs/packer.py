@@ -1,76 +1,59 @@
 """The unit of `store`, which encodes coefficients as bytes."""
 
-from litex.soc.interconnect import stream
 from migen import Cat, If, Mux, ResetInserter, Signal
 
-from kemsoc.cores.base import (
-    COEFFICIENT_BITS,
-    ROW_BITS,
-    Core,
-    EngineSpec,
-    FunctionalUnit,
-    Value,
-    split,
-)
+from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value, split
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.declaration import Declaration
-from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
-from kemsoc.cores.streams.gearbox import BitWriter, Trimmer
-from kemsoc.cores.units.codecs.formats import BigEndian, mirrored_bits, mirrored_bytes
-from kemsoc.cores.units.codecs.unpacker import TRIT_PAIRS
-from kemsoc.cores.units.ring.reducer import width_mask
+from kemsoc.cores.storage.registers import RowPort
+from kemsoc.cores.streams.gearbox import BitWriter, Halver, Trimmer, lowest
+from kemsoc.cores.streams.row_reader import RowReader
+from kemsoc.cores.units.codecs.formats import BigEndian, join_fields, mirrored_bits, mirrored_bytes
+from kemsoc.cores.units.codecs.unpacker import TRITS_IN_BYTE
+from kemsoc.cores.units.hashes import widths
 from kemsoc.isa import table
-from kemsoc.isa.table import Format
+from kemsoc.isa.table import Format, Port
 
 # The base-3 digit of a coefficient, by its low two bits.
 _DIGIT = (0, 1, 2, 2)
 
 
-class PairReader(Core):
-    """Streams a register to `source` as pairs of coefficients, from its start until it is reset.
-
-    It reads one row ahead, which sustains a pair a cycle.
-    """
-
-    def __init__(self, read: RowPort, enable: Signal) -> None:
-        self.rows = rows = stream.PipeValid([("data", ROW_BITS)])
-        self.pairs = pairs = stream.Converter(ROW_BITS, 2 * COEFFICIENT_BITS)
-        self.source = pairs.source
-
-        ahead = rows.sink
-        asked = Signal()
-        arrives = self.delay("arrives", read.granted, READ_LATENCY)
-        self.comb += [read.valid.eq(enable & ~asked), rows.source.connect(pairs.sink)]
-        self.sync += [
-            If(read.granted, asked.eq(1), read.row.eq(read.row + 1)),
-            If(arrives, ahead.valid.eq(1), ahead.data.eq(read.data)),
-            If(ahead.valid & ahead.ready, ahead.valid.eq(0), asked.eq(0)),
-        ]
-
-
 class Packer(FunctionalUnit):
-    """Encodes a register as `length` bytes at `source`, two coefficients a cycle.
+    """Encodes a register as `length` bytes at `source`, a group of coefficients a cycle.
 
-    If the coefficients end first, zeros follow. `read` and `source` may stall.
+    A group is 2 coefficients in a compact engine, and else 4. `source` gives 4 bytes a cycle, or 8
+    to a hash unit that takes them. If the coefficients end first, zeros follow. `read` and `source`
+    may stall.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
         super().__init__()
+        group = 2 if spec.compact else 4
+        bits = group * COEFFICIENT_BITS
+        # Every piece for the writer is a multiple of this many bits.
+        has_octals = spec.has(table.Unit.TRIT_FORMATS)
+        unit_bits = group // 2 if has_octals else group
+
         self.read = RowPort(spec, "packer_read")
-        self.reader = reader = ResetInserter()(PairReader(self.read, self.busy))
-        self.writer = writer = ResetInserter()(BitWriter(1))
-        self.trimmer = trimmer = Trimmer()
+        self.reader = reader = RowReader(self.read, self.busy, bits, 4 if spec.widened else 2)
+        self.writer = writer = ResetInserter()(BitWriter(unit_bits, bits))
+        self.trimmer = trimmer = Trimmer(bits)
         self.source = trimmer.source
+        if bits > 32:
+            self.halver = halver = Halver()
+            self.source = halver.source
+            self.comb += trimmer.source.connect(halver.sink)
+            if widths.word_bits(spec) == bits:
+                to_hash = self.latch("to_hash", command.chooses(table.PORT, Port.HASH))
+                self.comb += halver.keeps_whole.eq(to_hash)
 
         is_trits = self.latch("is_trits", command[table.FORMAT] == int(Format.TRITS))
         width = self.latch("width", command[table.WIDTH][:5])
-        mask = self.latch("mask", width_mask(command[table.WIDTH]))
         self.comb += [
             self.read.register.eq(self.latch("a", command[table.A])),
             trimmer.start.eq(self.start),
             trimmer.length.eq(command[table.LENGTH]),
             self.busy.eq(trimmer.busy),
-            reader.reset.eq(~self.busy),
             writer.reset.eq(~self.busy),
             writer.source.connect(trimmer.sink, omit={"data"}),
         ]
@@ -80,28 +63,27 @@ class Packer(FunctionalUnit):
             big_endian = BigEndian(self, command)
             word = big_endian.word(word)
             coefficients = [Mux(big_endian.chosen, big_endian.field(c), c) for c in coefficients]
-        if has_octals := spec.has(table.Unit.TRIT_FORMATS):
+        if has_octals:
             is_octal = self.latch("is_octal", command.chooses(table.FORMAT, Format.OCTAL_PAIRS))
             word = Mux(is_octal, mirrored_bytes(writer.source.data), word)
         self.comb += trimmer.sink.data.eq(word)
 
         left = Signal(spec.index_bits + 1)
-        pair = [
-            self.wire("coefficient", COEFFICIENT_BITS, Mux(left > place, coefficient, 0))
-            for place, coefficient in enumerate(coefficients)
-        ]
+        offered = self.wire("offered", bits, Cat(*coefficients))
+        kept = self.wire("kept", bits, lowest(offered, left, COEFFICIENT_BITS))
 
-        # Collect a piece for the writer: two fields, or ten digits that make two bytes.
-        fields = Signal(2 * COEFFICIENT_BITS)
-        digits = Signal(4 * TRIT_PAIRS)
-        trit_pair = Signal(max=TRIT_PAIRS)
+        # Collect a piece for the writer: a group of fields, or the digits of five groups.
+        fields = Signal(bits)
+        digits = Signal(2 * group * TRITS_IN_BYTE)
+        turn = Signal(max=TRITS_IN_BYTE)
         collected = Signal()
         advances = self.wire("advances", 1, ~writer.sink.valid | writer.sink.ready)
-        piece_ends = ~is_trits | (trit_pair == TRIT_PAIRS - 1)
-        two_bytes = Cat(self._byte(five) for five in split(digits, 10))
+        piece_ends = ~is_trits | (turn == TRITS_IN_BYTE - 1)
+        trit_bytes = Cat(self._byte(five) for five in split(digits, 2 * TRITS_IN_BYTE))
+        field_bits = Mux(is_trits, 8, width)
         self.comb += [
             reader.source.ready.eq(advances),
-            writer.sink.size.eq(Mux(is_trits, 16, Cat(0, width))),
+            writer.sink.size.eq(field_bits << 1 if has_octals else field_bits),
         ]
         self.sync += [
             If(
@@ -109,27 +91,28 @@ class Packer(FunctionalUnit):
                 collected.eq(reader.source.valid & piece_ends),
                 If(
                     reader.source.valid,
-                    left.eq(Mux(left > 1, left - 2, 0)),
-                    trit_pair.eq(Mux(piece_ends, 0, trit_pair + 1)),
-                    fields.eq(Cat(coefficient & mask for coefficient in pair)),
-                    digits.eq(Cat(digits[4:], *(coefficient[:2] for coefficient in pair))),
+                    left.eq(Mux(left >= group, left - group, 0)),
+                    turn.eq(Mux(piece_ends, 0, turn + 1)),
+                    fields.eq(kept),
+                    digits.eq(Cat(digits[2 * group :], *(each[:2] for each in split(kept)))),
                 ),
                 writer.sink.valid.eq(collected),
-                writer.sink.data.eq(Mux(is_trits, two_bytes, fields[:16] | (fields[16:] << width))),
+                writer.sink.data.eq(Mux(is_trits, trit_bytes, join_fields(self, fields, width))),
             ),
             If(
                 ~self.busy,
                 left.eq(command[table.COUNT]),
-                trit_pair.eq(0),
+                turn.eq(0),
                 collected.eq(0),
                 writer.sink.valid.eq(0),
             ),
         ]
         if has_octals:
-            octals = [(3 * _DIGIT[bits & 3] + _DIGIT[bits >> 2]) % 8 for bits in range(16)]
-            octal = mirrored_bits(self.lookup("octal", 4, octals, digits[-4:])[:3])
+            values = [(3 * _DIGIT[pair & 3] + _DIGIT[pair >> 2]) % 8 for pair in range(16)]
+            pairs = split(digits[-2 * group :], 4)
+            octals = Cat(mirrored_bits(self.lookup("octal", 4, values, pair)[:3]) for pair in pairs)
             self.comb += If(is_octal, writer.sink.size.eq(3))
-            self.sync += If(is_octal & advances, writer.sink.data.eq(octal))
+            self.sync += If(is_octal & advances, writer.sink.data.eq(octals))
 
     def _byte(self, five: Value) -> Signal:
         """Five coefficients, given by their low two bits, as a base-3 number. -1 is digit 2."""

@@ -6,7 +6,6 @@ from litex.soc.interconnect import stream
 from migen import Case, Signal
 
 from kemsoc.cores.base import Core, Value
-from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 
 
 class HashFunction(Core):
@@ -14,18 +13,18 @@ class HashFunction(Core):
 
     restart      input: forget the message
     padding      output: the byte that must follow the message
-    tail         input: the number of message bytes, 0 to 3, in the word marked `last`. The producer
-                 fills the rest of that word with `padding` and then zeros.
+    tail         input: the number of message bytes in the word marked `last`, which is never full.
+                 The producer fills the rest of that word with `padding` and then zeros.
 
-    Words are little-endian, and both streams may stall.
+    Words have `bits` bits and are little-endian, and both streams may stall.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, bits: int = 32) -> None:
         self.restart = Signal()
         self.padding = Signal(8)
-        self.tail = Signal(2)
-        self.sink = stream.Endpoint(WORD_LAYOUT)
-        self.source = stream.Endpoint(WORD_LAYOUT)
+        self.tail = Signal(max=bits // 8)
+        self.sink = stream.Endpoint([("data", bits)])
+        self.source = stream.Endpoint([("data", bits)])
 
 
 def read_table(target: Signal, entries: Sequence[int], index: Value) -> Value:

@@ -1,13 +1,14 @@
 """The Keccak-f[1600] permutation (FIPS 202)."""
 
+from collections.abc import Sequence
 from functools import reduce
 from operator import xor
 
-from migen import Array, Case, Cat, If, Signal
+from migen import Case, Cat, If, Signal
 
 from kemsoc.cores.base import Core, Value, split
 
-ROUNDS = 24
+ROUNDS, LANE_BITS = 24, 64
 
 
 def _round_constants() -> list[int]:
@@ -39,24 +40,23 @@ class Keccak(Core):
     """Holds the Keccak state and permutes it, one round a cycle.
 
     clear       input: zero the state and stop
-    permute     input: start a permutation; `running` is high for the next 24 cycles
-    position    input: selects one of the state's first `words` 32-bit words
-    mix         input: XOR `data_in` into that word, unless a permutation is running
-    data_out    output: that word, combinationally
-    lane_out    output, with `shows_lanes`: the 64-bit lane that holds that word
+    permute     input, while `is_free`: start a permutation; `running` is then high for 24 cycles
+    is_free     output: no permutation is running, or one is in its last round
+    lanes       outputs: the state
+
+    `terms` has a condition and a value for each of the state's first words, all of one width. The
+    value is XORed into its word if the condition holds, unless a permutation is running.
     """
 
-    def __init__(self, words: int, shows_lanes: bool = False) -> None:
+    def __init__(self, terms: Sequence[tuple[Value, Value]]) -> None:
         self.clear = Signal()
         self.permute = Signal()
         self.running = Signal()
-        self.mix = Signal()
-        self.position = Signal(max=words)
-        self.data_in = Signal(32)
-        self.data_out = Signal(32)
 
         state = {(x, y): Signal(64, name=f"state{x}{y}") for y in range(5) for x in range(5)}
+        self.lanes = list(state.values())
         number = Signal(max=ROUNDS)
+        self.is_free = self.wire("is_free", 1, ~self.running | (number == ROUNDS - 1))
 
         columns = [
             self.wire("column", 64, reduce(xor, (state[x, y] for y in range(5)))) for x in range(5)
@@ -78,29 +78,14 @@ class Keccak(Core):
         self.comb += Case(number, {i: constant.eq(c) for i, c in enumerate(_round_constants())})
         after[0, 0] ^= constant
 
-        reachable = [word for lane in state.values() for word in split(lane, 32)][:words]
-        if shows_lanes:
-            lanes = Array(list(state.values())[: words // 2])
-            self.lane_out = self.wire("lane_out", 64, lanes[self.position[1:]])
-            self.comb += self.data_out.eq(Array(split(self.lane_out, 32))[self.position[0]])
-        else:
-            self.comb += self.data_out.eq(Array(reachable)[self.position])
+        words = [word for lane in self.lanes for word in split(lane, len(terms[0][1]))]
+        mixing = zip(words, terms, strict=False)
         self.sync += [
-            If(
-                self.running,
-                [lane.eq(after[place]) for place, lane in state.items()],
-                number.eq(number + 1),
-                self.running.eq(number != ROUNDS - 1),
-            ).Else(
-                number.eq(0),
-                self.running.eq(self.permute),
-                If(
-                    self.mix,
-                    [
-                        If(self.position == place, word.eq(word ^ self.data_in))
-                        for place, word in enumerate(reachable)
-                    ],
-                ),
+            If(self.running, [lane.eq(after[place]) for place, lane in state.items()]).Else(
+                [If(is_mixed, word.eq(word ^ term)) for word, (is_mixed, term) in mixing]
             ),
-            If(self.clear, self.running.eq(0), [lane.eq(0) for lane in state.values()]),
+            If(self.is_free, number.eq(0), self.running.eq(self.permute)).Else(
+                number.eq(number + 1)
+            ),
+            If(self.clear, self.running.eq(0), [lane.eq(0) for lane in self.lanes]),
         ]

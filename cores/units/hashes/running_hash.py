@@ -2,106 +2,170 @@
 
 from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
-from migen import Constant, If, ResetInserter, Signal
+from migen import Cat, Constant, If, Mux, ResetInserter, Signal
 
-from kemsoc.cores.base import Core, EngineSpec, FunctionalUnit, Value, any_of
+from kemsoc.cores.base import COEFFICIENT_BITS, Core, EngineSpec, FunctionalUnit, Value, any_of
+from kemsoc.cores.control import effects
 from kemsoc.cores.control.command import Command
-from kemsoc.cores.declaration import Declaration, Site
-from kemsoc.cores.streams.gearbox import BYTES_LAYOUT, BitReader, BitWriter, Trimmer
-from kemsoc.cores.units.hashes import sha2
+from kemsoc.cores.declaration import Declaration
+from kemsoc.cores.storage.registers import RowPort
+from kemsoc.cores.streams.gearbox import BitWriter, Halver, Trimmer, bit_reader, bytes_layout
+from kemsoc.cores.units.hashes import sha2, widths
 from kemsoc.cores.units.hashes.aes import AesCtr
 from kemsoc.cores.units.hashes.hash_function import HashFunction
 from kemsoc.cores.units.hashes.mgf1 import Mgf1
+from kemsoc.cores.units.hashes.seeder import Seeder
 from kemsoc.cores.units.hashes.sha1 import Sha1Compressor
-from kemsoc.cores.units.hashes.sponge import WordSponge
+from kemsoc.cores.units.hashes.sponge import BufferedSponge, PlainSponge, Sponge
 from kemsoc.isa import table
+from kemsoc.isa.encoding import Hashing
 from kemsoc.isa.table import Hash
 
 
 class RunningHash(FunctionalUnit):
-    """Runs the engine's one hash, with whichever function the last `hash_init` chose.
+    """Runs the engine's one hash, with whichever function the command that started it chose.
 
-    sink         input stream: bytes to absorb
-    source       output stream: squeezed bytes
+    sink         input stream: bytes to absorb, up to a word of the unit's width at a time
+    source       output stream: squeezed bytes, 4 at a time, or for the sampler a field to a lane
+    read         the register port, for seeds
+    doubles      input, valid with `start`: the sampler takes two fields to a lane
+    stops        input: the sampler has had enough, so end the command at once
     satisfied    input: the matrix unit, which reads `sponge.lanes` directly, has its whole vector
 
-    Each stream moves a word a cycle while the function keeps up, and both may stall. The message
-    and the output may be divided among commands at any byte.
+    Each stream moves a word a cycle while the function keeps up, and every port may stall. The
+    message and the output may be divided among commands at any byte.
     """
 
     def __init__(self, spec: EngineSpec, command: Command) -> None:
         super().__init__()
-        self.sink = sink = stream.Endpoint(BYTES_LAYOUT)
-        self.writer = writer = ResetInserter()(BitWriter(8))
-        self.reader = reader = ResetInserter()(BitReader(8))
-        # A rejection sampler resets the trimmer when it has had enough.
-        trimmer = Trimmer()
-        self.trimmer = ResetInserter()(trimmer) if spec.has(table.Unit.SAMPLER) else trimmer
-        self.source = trimmer.source
+        bits = widths.word_bits(spec)
+        self.sink = sink = stream.Endpoint(bytes_layout(bits))
+        self.read = RowPort(spec, "hash_read")
+        self.doubles, self.stops, self.satisfied = Signal(), Signal(), Signal()
+        self.seeder = seeder = Seeder(self, command, self.read, bits)
+        self.writer = writer = ResetInserter()(BitWriter(8, bits))
         self.fsm = fsm = ResetInserter()(FSM())
 
         # The reset is a cycle late because it reaches thousands of flip-flops.
-        begins = self.wire("begins", 1, self.start & command.is_("hash_init"))
-        restart = self.delay("restart", begins)
+        begins = self.wire("begins", 1, self.start & effects.does_to_hash(command, Hashing.STARTS))
+        self._restart = restart = self.delay("restart", begins)
+        self._add_output(spec, command)
 
-        squeezers = ("squeeze", "load", "sort_load", "split", *table.names_in(table.Unit.SAMPLER))
         receiving = Signal()
         self.sync += If(self.start & command.is_("absorb", "store", "merge"), receiving.eq(1)).Elif(
             sink.valid & sink.ready & sink.last, receiving.eq(0)
         )
-        wants_output = trimmer.busy
-        if feeds_matrix := spec.has(table.Unit.MATRIX) and spec.has(table.Unit.KECCAK):
-            self.satisfied, feeding = Signal(), Signal(name="feeding")
+        wants_output = self.trimmer.busy
+        functions = self._add_functions(spec, command[table.FUNCTION], begins)
+        if spec.has(table.Unit.MATRIX) and spec.has(table.Unit.KECCAK):
+            feeding = Signal(name="feeding")
             self.sync += If(self.start, feeding.eq(command.having(table.SQUEEZES))).Elif(
                 self.satisfied, feeding.eq(0)
             )
+            self.comb += self.sponge.by_lanes.eq(feeding)
             wants_output |= feeding
         self.comb += [
-            [part.reset.eq(restart) for part in (writer, reader, fsm)],
-            self.busy.eq(restart | receiving | wants_output),
-            trimmer.start.eq(self.start & command.is_(*squeezers)),
-            trimmer.length.eq(command[table.LENGTH]),
-            reader.step.eq(trimmer.size),
-            reader.source.connect(trimmer.sink),
+            [part.reset.eq(restart) for part in (writer, fsm)],
+            self.busy.eq(restart | seeder.busy | receiving | wants_output),
         ]
 
-        padding, tail = Signal(8), Signal(2)
-        functions = self._add_functions(spec, command[table.FUNCTION], begins)
-        if feeds_matrix:
-            self.comb += self.sponge.by_lanes.eq(feeding)
-        for function, named in functions.items():
-            chosen = Constant(1)
-            if len(functions) > 1:
-                chosen = self.register("chosen", 1, named, when=begins)
-            self.comb += [
-                function.restart.eq(restart),
-                function.tail.eq(tail),
-                writer.source.connect(function.sink, omit={"valid", "ready"}),
-                function.source.ready.eq(reader.sink.ready),
-                If(
-                    chosen,
-                    padding.eq(function.padding),
-                    writer.source.connect(function.sink, keep={"valid", "ready"}),
-                    function.source.connect(reader.sink, keep={"valid", "data"}),
-                ),
-            ]
-
+        padding, tail = Signal(8), Signal(max=bits // 8)
+        self._connect(functions, begins, padding, tail)
+        piece, closes = writer.sink, self.latch("closes", command.is_("hash_seed"))
+        self.comb += [sink.ready.eq(receiving & piece.ready), seeder.source.ready.eq(piece.ready)]
         fsm.act(
             "ABSORB",
-            sink.connect(writer.sink, omit={"last"}),
-            If(sink.valid & sink.ready, NextValue(tail, tail + sink.size)),
-            If(wants_output & ~writer.source.valid, NextState("PAD")),
+            sink.connect(piece, omit={"last", "ready"}),
+            If(seeder.source.valid, seeder.source.connect(piece, omit={"last", "ready"})),
+            If(piece.valid & piece.ready, NextValue(tail, tail + piece.size)),
+            If(
+                wants_output | (closes & seeder.source.valid & seeder.source.last & piece.ready),
+                NextState("PAD"),
+            ),
         )
         # A whole word pushes out the bytes that the writer still holds, with the padding behind.
         fsm.act(
             "PAD",
-            writer.sink.valid.eq(1),
-            writer.sink.last.eq(1),
-            writer.sink.data.eq(padding),
-            writer.sink.size.eq(4),
-            NextState("SQUEEZE"),
+            piece.valid.eq(1),
+            piece.last.eq(1),
+            piece.data.eq(padding),
+            piece.size.eq(bits // 8),
+            If(piece.ready, NextState("SQUEEZE")),
         )
-        fsm.act("SQUEEZE")
+        # LiteX would emit a state with no statement as the first state.
+        fsm.act("SQUEEZE", NextState("SQUEEZE"))
+
+    def _add_output(self, spec: EngineSpec, command: Command) -> None:
+        """Cut the function's words into the pieces that the command's consumer takes."""
+        word_bits = widths.word_bits(spec)
+        bits, unit_bits, step = word_bits, 8, Constant(4)
+        if has_sampler := spec.has(table.Unit.SAMPLER):
+            # A unit has a bit for each of the sampler's lanes, so a step of `width` fills them.
+            unit_bits, width = widths.candidates(spec), command[table.WIDTH]
+            bits = unit_bits * COEFFICIENT_BITS
+            samples = command.is_(*table.names_on("sampler"))
+            step = Mux(samples, Mux(self.doubles, Cat(0, width), width), 32 // unit_bits)
+        trimmer = Trimmer(bits, unit_bits, self.wire("step", 5, step) if has_sampler else step)
+        self.trimmer = ResetInserter()(trimmer)
+        self.reader = reader = ResetInserter()(bit_reader(unit_bits, word_bits, bits))
+        self.source = trimmer.source
+
+        squeezes = effects.does_to_hash(command, Hashing.SQUEEZES) & command.having(table.LENGTH)
+        self.comb += [
+            trimmer.start.eq(self.start & squeezes),
+            trimmer.length.eq(command[table.LENGTH]),
+            self.trimmer.reset.eq(self.stops),
+            reader.reset.eq(self._restart),
+            reader.step.eq(trimmer.size),
+            reader.source.connect(trimmer.sink),
+        ]
+
+    def _connect(
+        self, functions: dict[HashFunction, Value], begins: Value, padding: Signal, tail: Signal
+    ) -> None:
+        """Put the chosen function between the writer and the reader."""
+        whole = self.writer.source, self.reader.sink
+        narrow = [each for each in functions if len(each.sink.data) < len(whole[0].data)]
+        ends = dict.fromkeys(functions, whole)
+        chosen = {function: Constant(1) for function in functions}
+        if len(functions) > 1:
+            for function, named in functions.items():
+                chosen[function] = self.register("chosen", 1, named, when=begins)
+        if narrow:
+            halves = self._in_halves(any_of([chosen[function] for function in narrow]), tail)
+            ends |= dict.fromkeys(narrow, halves)
+
+        for function, (message, output) in ends.items():
+            self.comb += [
+                function.restart.eq(self._restart),
+                function.tail.eq(tail),
+                message.connect(function.sink, keep={"data", "last"}),
+                function.source.ready.eq(output.ready),
+                If(
+                    chosen[function],
+                    padding.eq(function.padding),
+                    message.connect(function.sink, keep={"valid", "ready"}),
+                    function.source.connect(output, keep={"valid", "data"}),
+                ),
+            ]
+
+    def _in_halves(self, is_chosen: Value, tail: Signal) -> tuple[Value, Value]:
+        """The message and the output as streams of 32-bit words, in a unit of 64 bits."""
+        message, output = self.writer.source, self.reader.sink
+        self.halver = halver = ResetInserter()(Halver())
+        self.joiner = joiner = ResetInserter()(stream.Converter(32, 64))
+        self.comb += [
+            [part.reset.eq(self._restart) for part in (halver, joiner)],
+            message.connect(halver.sink, keep={"data", "last"}),
+            halver.sink.size.eq(Mux(message.last & (tail < 4), 4, 8)),
+            joiner.source.ready.eq(output.ready),
+            If(
+                is_chosen,
+                message.connect(halver.sink, keep={"valid", "ready"}),
+                joiner.source.connect(output, keep={"valid", "data"}),
+            ),
+        ]
+        return halver.source, joiner.sink
 
     def _add_functions(
         self, spec: EngineSpec, name: Value, begins: Value
@@ -109,7 +173,11 @@ class RunningHash(FunctionalUnit):
         """Each function of the build, and whether `name` selects it."""
         functions: dict[HashFunction, Value] = {}
         if table.Unit.KECCAK in spec.units:
-            self.sponge = WordSponge(name, begins, spec.has(table.Unit.MATRIX))
+            bits = widths.word_bits(spec)
+            is_buffered = spec.widened and bits == 64
+            self.sponge: Sponge = (
+                BufferedSponge(name, begins) if is_buffered else PlainSponge(name, begins, bits)
+            )
             functions[self.sponge] = any_of([name == int(member) for member in table.SPONGES])
         if table.Unit.SHA512 in spec.units:
             self.sha512 = sha2.Sha2(sha2.SHA512)
@@ -139,11 +207,6 @@ class RunningHash(FunctionalUnit):
         return Mgf1(sha2.Sha2(sha2.SHA256, compressor), expands, in_blocks)
 
 
-def _build(site: Site) -> RunningHash:
-    unit = RunningHash(site.spec, site.command)
-    if site.spec.has(table.Unit.SAMPLER):
-        unit.comb += unit.trimmer.reset.eq(site.units["unpacker"].satisfied)
-    return unit
-
-
-UNIT = Declaration("hash", _build, table.HASH_UNITS, streams=True)
+UNIT = Declaration(
+    "hash", lambda site: RunningHash(site.spec, site.command), table.HASH_UNITS, streams=True
+)

@@ -2,83 +2,156 @@
 
 from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
-from migen import Case, If, ResetInserter, Signal
+from migen import Array, Case, Cat, If, Mux, ResetInserter, Signal
 
-from kemsoc.cores.base import Value
+from kemsoc.cores.base import Value, split
 from kemsoc.cores.streams.gearbox import DOUBLE_WORD_LAYOUT
 from kemsoc.cores.units.hashes.hash_function import HashFunction
-from kemsoc.cores.units.hashes.keccak import Keccak
+from kemsoc.cores.units.hashes.keccak import LANE_BITS, Keccak
 from kemsoc.isa import table
 
-_WIDEST_RATE_WORDS = max(rate for rate, _ in table.SPONGES.values()) // 4
+_RATE_LANES = sorted({8 * rate // LANE_BITS for rate, _ in table.SPONGES.values()})
 
 
-class WordSponge(HashFunction):
-    """The sponge construction. It absorbs or squeezes a word a cycle, plus 24 cycles a block.
+class Sponge(HashFunction):
+    """What the two sponges share. While `begins` is high, `function` selects rate and padding.
 
-    While `begins` is high, `function` selects the rate and the padding.
-
-    `has_lanes` adds the 64-bit stream `lanes` for the matrix unit. It replaces `source` while the
-    input `by_lanes` is high, which must be so from the first word of output.
+    The 64-bit stream `lanes` is for the matrix unit. It replaces `source` while the input
+    `by_lanes` is high, which must be so from the first word of output.
     """
 
-    def __init__(self, function: Value, begins: Value, has_lanes: bool = False) -> None:
-        super().__init__()
-        sink, source = self.sink, self.source
-        self.keccak = keccak = Keccak(_WIDEST_RATE_WORDS, has_lanes)
-        self.fsm = fsm = ResetInserter()(FSM())
+    def __init__(self, function: Value, begins: Value, bits: int) -> None:
+        super().__init__(bits)
+        self.by_lanes = Signal()
+        self.lanes = stream.Endpoint(DOUBLE_WORD_LAYOUT)
 
-        last_word = Signal.like(keccak.position)
+        self._words = _RATE_LANES[-1] * LANE_BITS // bits
+        self._position = Signal(max=self._words, name="position")
+        self._last_word = last_word = Signal(max=self._words, name="last_word")
         shapes = {
-            int(member): [last_word.eq(rate // 4 - 1), self.padding.eq(first_byte)]
+            int(member): [last_word.eq(8 * rate // bits - 1), self.padding.eq(first_byte)]
             for member, (rate, first_byte) in table.SPONGES.items()
         }
         self.sync += If(begins, Case(function, shapes))
+
+    def _offer(self, block: list[Signal], is_valid: Value) -> tuple[Signal, Signal, Signal]:
+        """Show the current word of `block`, a list of lanes, on the output stream that is in use.
+
+        Return whether it is taken, whether it ends the block, and the position after it.
+        """
+        source, lanes, position = self.source, self.lanes, self._position
+        in_halves = len(source.data) < LANE_BITS
+        self.comb += [
+            source.valid.eq(is_valid & ~self.by_lanes),
+            lanes.valid.eq(is_valid & self.by_lanes),
+            lanes.data.eq(Array(block)[position[1:] if in_halves else position]),
+            source.data.eq(Array(split(lanes.data, 32))[position[0]] if in_halves else lanes.data),
+        ]
+        reached = self.wire("reached", len(position), position | (self.by_lanes & in_halves))
+        ends = self.wire("ends", 1, reached == self._last_word)
+        gives = self.wire("gives", 1, is_valid & Mux(self.by_lanes, lanes.ready, source.ready))
+        return gives, ends, self.wire("following", len(position), Mux(ends, 0, reached + 1))
+
+
+class PlainSponge(Sponge):
+    """Absorbs into the state and squeezes from it: a word a cycle, plus 24 cycles a block."""
+
+    def __init__(self, function: Value, begins: Value, bits: int) -> None:
+        super().__init__(function, begins, bits)
+        sink, position = self.sink, self._position
+        word, mixes, squeezing = Signal(bits), Signal(), Signal()
+        terms = [(mixes & (position == place), word) for place in range(self._words)]
+        self.keccak = keccak = Keccak(terms)
+        self.fsm = fsm = ResetInserter()(FSM())
+        gives, ends, following = self._offer(
+            keccak.lanes[: _RATE_LANES[-1]], squeezing & ~keccak.running
+        )
         self.comb += [
             keccak.clear.eq(self.restart),
             fsm.reset.eq(self.restart),
-            keccak.data_in.eq(sink.data),
+            word.eq(sink.data),
             sink.ready.eq(~keccak.running),
-            source.data.eq(keccak.data_out),
         ]
 
-        next_word = If(
-            keccak.position == last_word, keccak.permute.eq(1), NextValue(keccak.position, 0)
-        ).Else(NextValue(keccak.position, keccak.position + 1))
+        is_full = position == self._last_word
         fsm.act(
             "ABSORB",
             If(
                 sink.valid & sink.ready,
-                keccak.mix.eq(1),
-                If(sink.last, NextValue(keccak.position, last_word), NextState("PAD")).Else(
-                    next_word
-                ),
+                mixes.eq(1),
+                If(sink.last, NextValue(position, self._last_word), NextState("PAD"))
+                .Elif(is_full, keccak.permute.eq(1), NextValue(position, 0))
+                .Else(NextValue(position, position + 1)),
             ),
         )
         fsm.act(
             "PAD",
-            keccak.data_in.eq(0x80 << 24),
-            keccak.mix.eq(1),
+            word.eq(1 << bits - 1),
+            mixes.eq(1),
             keccak.permute.eq(1),
-            NextValue(keccak.position, 0),
+            NextValue(position, 0),
             NextState("SQUEEZE"),
         )
         fsm.act(
             "SQUEEZE",
-            source.valid.eq(~keccak.running),
-            If(source.valid & source.ready, next_word),
+            squeezing.eq(1),
+            If(gives, keccak.permute.eq(ends), NextValue(position, following)),
         )
-        if has_lanes:
-            self.by_lanes = Signal()
-            self.lanes = lanes = stream.Endpoint(DOUBLE_WORD_LAYOUT)
-            self.comb += lanes.data.eq(keccak.lane_out)
-            next_lane = If(
-                keccak.position[1:] == last_word[1:],
-                keccak.permute.eq(1),
-                NextValue(keccak.position, 0),
-            ).Else(NextValue(keccak.position, keccak.position + 2))
-            fsm.act(
-                "SQUEEZE",
-                If(self.by_lanes, source.valid.eq(0), lanes.valid.eq(~keccak.running)),
-                If(lanes.valid & lanes.ready, next_lane),
-            )
+
+
+class BufferedSponge(Sponge):
+    """Keeps a block in a buffer beside the state, so that lanes move while Keccak permutes.
+
+    It absorbs a block in 25 cycles, and squeezes one in 24.
+    """
+
+    def __init__(self, function: Value, begins: Value) -> None:
+        super().__init__(function, begins, LANE_BITS)
+        sink, position, last_word = self.sink, self._position, self._last_word
+        block = [Signal(LANE_BITS, name="block") for _ in range(self._words)]
+        # The buffer goes into the state while `mixes` is high, and comes from it while `copies` is.
+        mixes, copies = Signal(), Signal()
+        is_waiting, is_final, squeezing, has_output = Signal(), Signal(), Signal(), Signal()
+
+        def padded(place: int, lane: Signal) -> Value:
+            """The last bit of the final block is a part of the padding."""
+            if place + 1 not in _RATE_LANES:
+                return lane
+            return Cat(lane[:-1], lane[-1] ^ (is_final & (last_word == place)))
+
+        self.keccak = keccak = Keccak([(mixes, padded(*each)) for each in enumerate(block)])
+        gives, ends, following = self._offer(block, has_output)
+
+        takes = self.wire("takes", 1, sink.valid & sink.ready)
+        is_full = self.wire("is_full", 1, is_waiting | (takes & (ends | sink.last)))
+        may_mix = self.wire("may_mix", 1, keccak.is_free & ~mixes)
+        # The state still holds the output in the first cycle of the next permutation.
+        refills = self.wire("refills", 1, squeezing & keccak.is_free & ~has_output)
+        self.comb += [
+            sink.ready.eq(~is_waiting),
+            keccak.clear.eq(self.restart),
+            keccak.permute.eq(mixes | refills),
+        ]
+        flags = (mixes, copies, is_waiting, is_final, squeezing, has_output, position)
+        self.sync += [
+            mixes.eq(is_full & may_mix),
+            is_waiting.eq(is_full & ~may_mix),
+            copies.eq(refills),
+            If(takes | gives, position.eq(following)),
+            If(takes & sink.last, is_final.eq(1), position.eq(0)),
+            If(mixes & is_final, squeezing.eq(1)),
+            If(gives & ends, has_output.eq(0)),
+            If(copies, has_output.eq(1)),
+            If(self.restart, [flag.eq(0) for flag in flags]),
+        ]
+
+        # The first lane of the next block may arrive while the buffer is being emptied.
+        first, *others = (
+            If(position == place, lane.eq(sink.data)) for place, lane in enumerate(block)
+        )
+        self.sync += [
+            If(takes, others),
+            If(copies, [own.eq(lane) for own, lane in zip(block, keccak.lanes, strict=False)]),
+            If(mixes | self.restart, [lane.eq(0) for lane in block]),
+            If(takes & ~self.restart, first),
+        ]

@@ -1,65 +1,207 @@
-"""The samplers of the SAMPLER unit."""
+"""The SAMPLER unit: rejection and binomial sampling from the hash."""
+
+from functools import reduce
+from operator import or_
 
 from litex.soc.interconnect import stream
-from migen import Cat, If, Mux, Replicate, Signal
+from migen import Cat, Constant, If, Mux, Replicate, Signal
 
-from kemsoc.cores.base import COEFFICIENT_BITS, Core, FunctionalUnit, Value, split
+from kemsoc.cores.base import (
+    COEFFICIENT_BITS,
+    ROW_COEFFICIENTS,
+    EngineSpec,
+    FunctionalUnit,
+    Value,
+    split,
+)
 from kemsoc.cores.control.command import Command
-from kemsoc.cores.streams.gearbox import WORD_LAYOUT
-from kemsoc.cores.units.codecs.formats import ONES_IN_NIBBLE
+from kemsoc.cores.declaration import Declaration, Site
+from kemsoc.cores.storage.registers import RowPort
+from kemsoc.cores.streams.gearbox import bytes_layout
+from kemsoc.cores.units.codecs.formats import ONES_IN_NIBBLE, cut_fields
+from kemsoc.cores.units.hashes import widths
 from kemsoc.cores.units.ring.reducer import width_mask
 from kemsoc.isa import table
 
+# A sampler with this many lanes can take a whole row of narrow binomial fields, two to a lane.
+_DOUBLING_LANES = ROW_COEFFICIENTS // 2
 
-class Sampler(Core):
-    """Samples by rejection or from a centred binomial distribution, as a part of the unpacker.
 
-    `sink` takes two candidates a cycle, and `source` gives the accepted coefficients in pairs. The
-    latency is four cycles, and both streams may stall. The command's fields are latched in `unit`,
-    so this core can be reset between commands.
+def doubles(command: Command) -> Value:
+    """Whether each of the sampler's lanes takes two fields a cycle for this command."""
+    if widths.candidates(command.spec) != _DOUBLING_LANES:
+        return Constant(0, 1)
+    return command.is_("sample_binomial") & (command[table.WIDTH] <= 8)
+
+
+def _extended(value: Value, bits: int) -> Value:
+    return Cat(value, Replicate(value[-1], bits - len(value)))
+
+
+class Sampler(FunctionalUnit):
+    """Fills rows of a register by rejection, or from a centred binomial distribution.
+
+    sink         input stream: a field for each of the 2, 4 or 8 lanes, cut to size by the hash unit
+    write        the register port
+    satisfied    output: rejection has filled its rows, so the hash must stop at once
+
+    Binomial sampling consumes `sink` to its last word, even if it needs fewer bytes. Missing bytes
+    read as zeros. The latency is four cycles, and both ports may stall.
     """
 
-    def __init__(self, unit: FunctionalUnit, command: Command) -> None:
-        self.sink = sink = stream.Endpoint(WORD_LAYOUT)
-        self.source = source = stream.Endpoint(WORD_LAYOUT)
+    def __init__(self, spec: EngineSpec, command: Command) -> None:
+        self._lanes = lanes = widths.candidates(spec)
+        super().__init__()
+        self.sink = sink = stream.Endpoint(bytes_layout(lanes * COEFFICIENT_BITS))
+        self.write = write = RowPort(spec, "sampler_write")
 
+        sampling, receiving = Signal(), Signal()
+        self._advances = advances = self.wire(
+            "advances", 1, self.busy & (~write.valid | write.ready)
+        )
+        self._is_binomial = self.latch("is_binomial", command.is_("sample_binomial"))
+        is_doubled = doubles(command)
+        if lanes == _DOUBLING_LANES:
+            is_doubled = self.latch("is_doubled", is_doubled)
+        self._is_doubled = is_doubled
+
+        # A width of zero gives the zeros that follow the last byte.
+        width = Signal(5)
+        offered = sampling & (sink.valid | ~receiving)
+        values, fits = self._judge(command, self._cut(width), offered)
+        group, is_whole = self._close_gaps(values, fits, sampling)
+
+        # `position` counts the groups, which shift into the row that is written.
+        groups = ROW_COEFFICIENTS // lanes
+        group_bits = groups.bit_length() - 1
+        position = Signal(spec.row_bits + group_bits)
+        row, last_row = position[group_bits:], self.latch("last_row", command[table.LAST_ROW])
+        ends_row = ((position & groups - 1) == groups - 1) | is_doubled
+        is_done = self.wire("is_done", 1, is_whole & ends_row & (row == last_row[: len(row)]))
+        self.satisfied = self.wire("satisfied", 1, is_done & receiving & ~self._is_binomial)
+        doubled = Cat(_extended(byte, COEFFICIENT_BITS) for byte in split(group, 8))
+        shifted = Cat(write.data[len(group) :], group) if groups > 1 else group
+        self.comb += [
+            self.busy.eq(sampling | receiving | write.valid),
+            sink.ready.eq(receiving & advances),
+            write.register.eq(self.latch("d", command[table.D])),
+        ]
+        self.sync += [
+            If(write.ready, write.valid.eq(0)),
+            If(
+                advances & is_whole,
+                position.eq(position + 1 + is_doubled),
+                sampling.eq(~is_done),
+                write.valid.eq(ends_row),
+                write.row.eq(row),
+                write.data.eq(shifted),
+                If(is_doubled, write.data.eq(doubled)),
+            ),
+            If((sink.valid & sink.ready & sink.last) | self.satisfied, Cat(receiving, width).eq(0)),
+            If(
+                self.start,
+                sampling.eq(1),
+                receiving.eq(1),
+                width.eq(command[table.WIDTH]),
+                position.eq(command[table.FIRST_ROW] << group_bits),
+            ),
+        ]
+
+    def _stage(self, name: str, bits: int, value: Value) -> Signal:
+        return self.register(name, bits, value, when=self._advances)
+
+    def _cut(self, width: Signal) -> list[Value]:
+        """Each lane's field. Two fields that share a lane lie in its two bytes."""
+        data, lanes = self.sink.data, self._lanes
+        fields = cut_fields(self, data, width, lanes)
+        if lanes == _DOUBLING_LANES:
+            pairs = cut_fields(self, data, width, 2 * lanes, bits=8, widths=range(2, 9, 2))
+            fields = self.wire("fields", len(fields), Mux(self._is_doubled, pairs, fields))
+        return split(fields)
+
+    def _judge(
+        self, command: Command, fields: list[Value], offered: Value
+    ) -> tuple[list[Signal], list[Signal]]:
+        """The value of each field three stages later, and after two whether it is accepted."""
         counts, width = command.is_("sample_binomial"), command[table.WIDTH]
-        is_binomial = unit.latch("is_binomial", counts)
-        largest = unit.latch("largest", command[table.LARGEST] | Replicate(counts, 16))
-        half = unit.latch("half", width[1:5])
+        largest = self.latch("largest", command[table.LARGEST] | Replicate(counts, 16))
+        needed = Cat(largest[bit:] != 0 for bit in range(COEFFICIENT_BITS))
+        mask = self.register("mask", COEFFICIENT_BITS, needed)
         # Invert the high half and count all the ones. Less the half's width, that count is the
         # binomial sample: the ones of the low half minus those of the high half.
-        high_half = unit.latch("high_half", ~width_mask(width[1:5]) & Replicate(counts, 16))
-        needed = Cat(largest[bit:] != 0 for bit in range(COEFFICIENT_BITS))
-        mask = unit.register("kept", 16, unit.latch("field_mask", width_mask(width)) & needed)
+        half = self.latch("half", width[1:5])
+        upper = width_mask(width) & ~width_mask(width[1:5]) & Replicate(counts, 16)
+        upper = self.wire("upper", COEFFICIENT_BITS, upper)
+        high_half = self.latch("high_half", Mux(doubles(command), Replicate(upper[:8], 2), upper))
 
-        advances = self.wire("advances", 1, ~source.valid | source.ready)
-        self.comb += sink.ready.eq(advances)
-
-        def stage(name: str, bits: int, value: Value) -> Signal:
-            return self.register(name, bits, value, when=advances)
-
-        held = stage("held", 1, sink.valid)
-        values, accepted = [], []
-        for field in split(sink.data):
-            candidate = stage("candidate", COEFFICIENT_BITS, (field ^ high_half) & mask)
+        held = self._stage("held", 1, offered)
+        values, fits = [], []
+        for field in fields:
+            candidate = self._stage("candidate", COEFFICIENT_BITS, (field ^ high_half) & mask)
             ones = [self.lookup("ones", 4, ONES_IN_NIBBLE, part) for part in split(candidate, 4)]
-            low, high = stage("count", 4, ones[0] + ones[1]), stage("count", 4, ones[2] + ones[3])
-            small = self.wire("small", 5, low + high - half)
-            uniform = stage("uniform", COEFFICIENT_BITS, candidate)
-            value = Mux(is_binomial, Cat(small, Replicate(small[-1], 11)), uniform)
-            values.append(stage("value", COEFFICIENT_BITS, value))
-            accepted.append(stage("accepted", 1, stage("fits", 1, held & (candidate <= largest))))
+            low = self._stage("count", 4, ones[0] + ones[1])
+            high = self._stage("count", 4, ones[2] + ones[3])
+            small = self.wire("small", 5, low + Mux(self._is_doubled, 0, high) - half)
+            binomial = _extended(small, COEFFICIENT_BITS)
+            if self._lanes == _DOUBLING_LANES:
+                second = _extended(self.wire("second", 5, high - half), 8)
+                binomial = Mux(self._is_doubled, Cat(binomial[:8], second), binomial)
+            uniform = self._stage("uniform", COEFFICIENT_BITS, candidate)
+            value = Mux(self._is_binomial, binomial, uniform)
+            values.append(self._stage("value", COEFFICIENT_BITS, value))
+            fits.append(self._stage("fits", 1, held & (candidate <= largest)))
+        self.sync += If(self.start, Cat(held, *fits).eq(0))
+        return values, fits
 
-        # A single accepted coefficient waits here until a second one completes the pair.
-        spare, has_spare = Signal(COEFFICIENT_BITS), Signal()
-        (first, second), (has_first, has_second) = values, accepted
-        self.sync += If(
-            advances,
-            source.valid.eq(Mux(has_spare, has_first | has_second, has_first & has_second)),
-            source.data.eq(
-                Cat(Mux(has_spare, spare, first), Mux(has_spare & has_first, first, second))
-            ),
-            has_spare.eq(has_spare ^ has_first ^ has_second),
-            If(has_second, spare.eq(second)).Elif(has_first, spare.eq(first)),
+    def _close_gaps(
+        self, values: list[Signal], fits: list[Signal], sampling: Signal
+    ) -> tuple[Signal, Signal]:
+        """Gather the accepted values in groups of one to a lane.
+
+        Return the current group, and whether it is whole. The values that overflow a group wait
+        in `spare`, and begin the next.
+        """
+        lanes = self._lanes
+        place_bits = lanes.bit_length() - 1
+        fill = Signal(place_bits)
+
+        def count(name: str, flags: list[Signal]) -> Signal:
+            fours = [Cat(flags[at : at + 4]) for at in range(0, len(flags), 4)]
+            ones = [self.lookup("ones", 4, ONES_IN_NIBBLE, four) for four in fours]
+            return self.wire(name, place_bits + 1, sum(ones, fill))
+
+        places = [self._stage("place", place_bits, count("rank", fits[:k])) for k in range(lanes)]
+        accepted = [self._stage("accepted", 1, flag) for flag in fits]
+        is_spare = [self._stage("is_spare", 1, fill > column) for column in range(lanes)]
+        total = count("total", fits)
+        overflows = self._stage("overflows", 1, total[-1])
+        self.sync += [
+            If(self._advances, fill.eq(total)),
+            If(self.start, Cat(fill, overflows).eq(0)),
+        ]
+
+        group = []
+        for column in range(lanes):
+            offers = zip(accepted, places, values, strict=True)
+            picks = (Mux(is_in & (place == column), value, 0) for is_in, place, value in offers)
+            new = self.wire("new", COEFFICIENT_BITS, reduce(or_, picks))
+            is_replaced = self._advances & (overflows | ~is_spare[column])
+            spare = self.register("spare", COEFFICIENT_BITS, new, when=is_replaced)
+            group.append(Mux(is_spare[column], spare, new))
+        return (
+            self.wire("group", lanes * COEFFICIENT_BITS, Cat(*group)),
+            self.wire("is_whole", 1, overflows & sampling),
         )
+
+
+def _build(site: Site) -> Sampler:
+    sampler = Sampler(site.spec, site.command)
+    if running_hash := site.units.get("hash"):
+        sampler.comb += [
+            running_hash.stops.eq(sampler.satisfied),
+            running_hash.doubles.eq(doubles(site.command)),
+        ]
+    return sampler
+
+
+UNIT = Declaration("sampler", _build, (table.Unit.SAMPLER,), streams=True)

@@ -24,8 +24,8 @@ def test_formats_of_every_width_with_exact_short_and_spare_lengths(format):
                 shape = {"format": format, "width": width, "count": count, "length": length}
                 both.load(d=3, port=Port.CPU, payload=both.random.randbytes(length), **shape)
                 both.show(3)
-                if format in (Format.BITS, Format.BITS_BE):
-                    both.fill_randomly(4)
+                if format in (Format.BITS, Format.BITS_BE, Format.TRITS, Format.OCTAL_PAIRS):
+                    both.fill_randomly(4, *(() if format in widths else (-1, 1)))
                     both.store(a=4, port=Port.CPU, **shape)
     both.check(FULL, stall_seed=format % 2)
 
