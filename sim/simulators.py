@@ -30,6 +30,7 @@ class Variant(Enum):
     DEBUGGABLE = ("-Wno-PINMISSING",)
 
 
+@functools.cache
 def gateware_digest() -> str:
     """Changes whenever the generated Verilog may."""
     sources = [

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from kemsoc.support import tools
 
+_EMPTY_PAGE = bytes(4096)
+
 
 def command_line(program: Path, settings: Mapping[str, object]) -> list[str]:
     """Other users can read a command line, so `settings` must hold no secret."""
@@ -19,7 +21,11 @@ def command_line(program: Path, settings: Mapping[str, object]) -> list[str]:
 
 def ram_message(ram: bytes | bytearray) -> bytes:
     """What a harness reads first."""
-    used = bytes(ram).rstrip(b"\0")
+    # Most of the RAM is zero, and whole pages of that are quicker to compare than to strip.
+    end = len(ram)
+    while ram.endswith(_EMPTY_PAGE, 0, end):
+        end -= len(_EMPTY_PAGE)
+    used = bytes(ram[:end]).rstrip(b"\0")
     return b"%d\n%b" % (len(used), used)
 
 

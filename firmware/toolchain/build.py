@@ -184,7 +184,12 @@ def build_afresh(recipe: Recipe, warn: Warn = None) -> Image:
 
 def _generated_files(recipe: Recipe) -> dict[str, str]:
     addresses = {"memory_map.h": zynq_map.c_header()} if recipe.design.is_zynq else {}
-    return generated.files(recipe.schemes) | addresses | dict(recipe.files)
+    return _files_of(tuple(recipe.schemes)) | addresses | dict(recipe.files)
+
+
+@functools.lru_cache(maxsize=64)
+def _files_of(schemes: tuple[Scheme, ...]) -> dict[str, str]:
+    return generated.files(schemes)
 
 
 def _design_flags(recipe: Recipe) -> list[str]:

@@ -81,6 +81,17 @@ def _next_fork(connection):
         connection.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 
 
+def _warm_up():
+    """Do once what every command would, and what depends on nothing but the checkout."""
+    from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES
+    from kemsoc.firmware.toolchain import build, generated
+    from kemsoc.sim import simulators
+
+    build.sources_digest()
+    simulators.gateware_digest()
+    generated.files([SCHEMES[DEFAULT_SCHEME]])
+
+
 def _serve():
     from kemsoc.host import cli
 
@@ -89,6 +100,7 @@ def _serve():
     # The commands import these only when they need them.
     for module in ("chardet", "kemsoc.host.formats.ml_kem_keys", "kemsoc.host.formats.rsa_keys"):
         __import__(module)
+    _warm_up()
     remembered_runs.keep_in(sys.argv[1])
     # Or the garbage collector would touch, and so copy, every page in every fork.
     gc.freeze()
