@@ -7,8 +7,6 @@ from kemsoc.cores.probes import Probes
 from kemsoc.isa import table
 
 UNITS_FILE = "units.json"
-# While these are low, the engine heeds no other input: see harness/idle_engine.hpp.
-ACTIVITY_PORTS = ("reset", "cmd_valid", "rsp_valid", "ram_cyc", "ram_ack")
 
 
 def write(folder: Path, engine: Probes, ram_access: tuple[str, ...]) -> None:
@@ -44,8 +42,6 @@ def write(folder: Path, engine: Probes, ram_access: tuple[str, ...]) -> None:
         ids = (table.BY_NAME[member].function_id for member in members)
         tests = " || ".join(f"(id & ~{table.IN_CALL}u) == {number}" for number in ids)
         header.append(f"inline bool {name}(uint32_t id) {{ return {tests}; }}")
-    if engine.units:
-        exposed |= {("Cfu", port): None for port in ACTIVITY_PORTS}
     settings = ["`verilator_config", *['inline -module "Cfu"'] * bool(engine.units)]
     settings += [f'public_flat_rd -module "{module}" -var "{name}"' for module, name in exposed]
     (folder / "probes.hpp").write_text("\n".join(header) + "\n")

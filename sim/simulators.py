@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kemsoc import cores, isa, soc
 from kemsoc.sim import probe_files, verilator
-from kemsoc.sim.visible_state import with_visible_state
+from kemsoc.sim.visible_state import with_stoppable_clock, with_visible_state
 from kemsoc.soc.design import Design, design
 from kemsoc.support import cache, tools
 
@@ -72,9 +72,9 @@ def simulator(wanted: Design, variant: Variant = Variant.FAST) -> Path:
         with cache.plain_workdir() as workdir:
             hidden = shutil.ignore_patterns(".*")
             shutil.copytree(sources(hardware, variant), workdir, ignore=hidden, dirs_exist_ok=True)
-            for path in workdir.glob("*.v"):
-                if path.stem != "VexRiscv":
-                    path.write_text(with_visible_state(path.read_text()))
+            for name, edit in (("soc.v", with_visible_state), ("Cfu.v", with_stoppable_clock)):
+                if (path := workdir / name).exists():
+                    path.write_text(edit(path.read_text()))
             verilator.compile_program(workdir, "soc", folder / "simulator", variant.value)
             shutil.copy(workdir / probe_files.UNITS_FILE, folder)
 

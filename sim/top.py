@@ -7,14 +7,12 @@ It is a process of its own because LiteX keeps global state, and so that builds 
 import pickle
 import re
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 from litex.build.generic_platform import Pins, Subsignal
 from litex.build.sim import SimPlatform
-from migen import ClockDomain, Instance, ResetSignal
+from migen import ClockDomain, ResetSignal
 
-from kemsoc.cores.base import Value
 from kemsoc.cores.engine import cfu_probes
 from kemsoc.cores.probes import Probes
 from kemsoc.isa.encoding import FUNCTION_ID_BITS
@@ -59,9 +57,7 @@ _DEBUG_PORT = (
 
 
 def write_verilog(design: Design, is_debuggable: bool, folder: Path) -> None:
-    pins: list[tuple[object, ...]] = [
-        (name, 0, Pins(1)) for name in ("clock", "reset", "skip_engine")
-    ]
+    pins: list[tuple[object, ...]] = [(name, 0, Pins(1)) for name in ("clock", "reset")]
     for name, widths in _PORTS.items():
         pins.append((name, 0, *(Subsignal(part, Pins(bits)) for part, bits in widths.items())))
     platform = SimPlatform("SIM", pins)
@@ -90,9 +86,7 @@ def write_verilog(design: Design, is_debuggable: bool, folder: Path) -> None:
 
     if is_debuggable:
         _add_debug_port(soc)
-    fragment = soc.get_fragment()
-    _gate_engine_clock(fragment.specials, platform.request("skip_engine"))
-    top = platform.get_verilog(fragment, name="soc", regular_comb=False)
+    top = platform.get_verilog(soc.get_fragment(), name="soc", regular_comb=False)
     # The harness loads the RAM itself.
     (folder / "soc.v").write_text(re.sub(r"\$readmemh\(.*\);", "", top.main_source))
 
@@ -105,14 +99,6 @@ def write_verilog(design: Design, is_debuggable: bool, folder: Path) -> None:
     if is_debuggable:
         core = core.with_stem(f"{core.stem}Debug")
     (folder / "VexRiscv.v").write_text(core.read_text().replace("/* verilator public */", ""))
-
-
-def _gate_engine_clock(specials: Iterable[Value], skip: Value) -> None:
-    """Let harness/idle_engine.hpp leave out the edges that would change nothing."""
-    for special in specials:
-        if isinstance(special, Instance) and special.of == "Cfu":
-            [clock] = (item for item in special.items if item.name == "clk")
-            clock.expr = clock.expr & ~skip
 
 
 def _add_debug_port(soc: KemSoC) -> None:

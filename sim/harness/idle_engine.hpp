@@ -2,6 +2,7 @@
 //
 // With no reset, and no exchange under way with the CPU or the RAM, the engine heeds no input. If
 // one such cycle leaves all its flip-flops and memories as they were, so will all that follow.
+// sim/visible_state.py prepares the Verilog.
 #pragma once
 
 #include <cstring>
@@ -23,9 +24,7 @@ class IdleEngine {
                 activity_.push_back(static_cast<const uint8_t *>(found->datap()));
             }
         }
-        if (const VerilatedVar *found = scope->varFind("skips_edge")) {
-            skips_edge_ = static_cast<uint8_t *>(found->datap());
-        }
+        skips_edge_ = static_cast<uint8_t *>(scope->varFind("skips_edge")->datap());
         size_t size = 0;
         for (const auto &[name, variable] : *scope->varsp()) {
             state_.push_back({variable.datap(), size, variable.totalSize()});
@@ -34,9 +33,12 @@ class IdleEngine {
         before_.resize(size);
     }
 
-    // Call it before each rising edge.
-    bool may_skip_edge() {
-        bool is_active = activity_.empty();
+    // Call it while the clock is low, before each rising edge.
+    void before_edge() {
+        if (skips_edge_ == nullptr) {
+            return;
+        }
+        bool is_active = false;
         for (const uint8_t *port : activity_) {
             is_active |= *port;
         }
@@ -48,13 +50,7 @@ class IdleEngine {
             look();
         }
         skipped_edges_ += is_still_;
-        return is_still_;
-    }
-
-    void before_edge() {
-        if (skips_edge_ != nullptr) {
-            *skips_edge_ = may_skip_edge();
-        }
+        *skips_edge_ = is_still_;
     }
 
     uint64_t skipped_edges() const { return skipped_edges_; }

@@ -26,7 +26,7 @@ class Clock {
         : top_(top), waveform_(waveform), engine_(engine) {}
 
     void tick(uint64_t cycle, bool visible = true) {
-        top_.skip_engine = engine_.may_skip_edge();
+        engine_.before_edge();
         for (int level : {1, 0}) {
             top_.clock = level;
             top_.eval();

@@ -38,7 +38,12 @@ def test_the_library_builds_alone_and_asks_only_for_randomness_and_memory_functi
 
     gcc = tools.riscv_tool("gcc")
     prefix = f"CROSS_COMPILE={gcc.removesuffix('gcc')}"
-    run("make", prefix, "CFLAGS=-O2 -Wall -Wextra -Wshadow -Werror", cwd=folder)
+    warnings = "-Wall -Wextra -Wshadow -Werror"
+    # The kernels take long to optimise, and test_soft_target.py checks what they need at -O2.
+    sources = (folder / "sources.txt").read_text().split()
+    kernels = [f"objects/{name[4:-2]}.o" for name in sources if re.match("lib/ops/.*/", name)]
+    run("make", prefix, f"CFLAGS=-Og {warnings}", *kernels, cwd=folder)
+    run("make", prefix, f"CFLAGS=-O2 {warnings}", cwd=folder)
     (folder / "user.c").write_text(PROGRAM)
     flags = (*TARGET_FLAGS, "-ffreestanding", "-nostdlib", "-Ilib")
     run(gcc, *flags, "-r", "user.c", "libkemsoc.a", "-o", "user.o", cwd=folder)

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import sysconfig
 import tomllib
-import zipfile
 
 from kemsoc import api
 from kemsoc.support import cache
@@ -34,29 +33,22 @@ def repository(folder):
     return copy
 
 
-def test_a_wheel_holds_every_file_of_the_package(tmp_path):
-    copy, folder = repository(tmp_path / "repository"), tmp_path / "dist"
-    names = run("git", "ls-files", cwd=copy).splitlines()
-    run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", folder, copy)
-    [wheel] = folder.glob("*.whl")
-
+def files_of_the_package(copy):
     parts = tomllib.loads((copy / "pyproject.toml").read_text())["tool"]["setuptools"]
-    needed = {
+    names = run("git", "ls-files", cwd=copy).splitlines()
+    return {
         package.replace(".", "/") + name.removeprefix(part)
         for package, part in parts["package-dir"].items()
         for name in names
         if name.startswith(f"{part}/")
     }
-    assert "kemsoc/sim/debug/harness/main.cpp" in needed
-    with zipfile.ZipFile(wheel) as archive:
-        assert {name for name in archive.namelist() if name.startswith("kemsoc/")} == needed
 
 
 def contents(folder):
     return {path: path.lstat().st_mtime_ns for path in folder.rglob("*") if not path.is_dir()}
 
 
-def test_it_runs_and_writes_only_to_the_cache_and_the_folder_asked_for(tmp_path):
+def test_it_is_whole_and_writes_only_to_the_cache_and_the_folder_asked_for(tmp_path):
     """pip installs from Git by way of a wheel."""
     copy, user = repository(tmp_path / "repository"), tmp_path / "user"
     source = f"git+{copy.as_uri()}"
@@ -69,6 +61,9 @@ def test_it_runs_and_writes_only_to_the_cache_and_the_folder_asked_for(tmp_path)
     plain = {name: value for name, value in os.environ.items() if name != "PYTHONPYCACHEPREFIX"}
     install = (venv / "bin/python", "-m", "pip", "install", *OFFLINE, "--ignore-installed")
     run(*install, source, env=plain)
+    paths = (path for path in contents(packages / "kemsoc") if path.suffix != ".pyc")
+    names = {str(path.relative_to(packages)) for path in paths}
+    assert names == files_of_the_package(copy) and "kemsoc/sim/debug/harness/main.cpp" in names
     family = (copy / "examples" / "newhope_cpa").rename(user / "family")
     copy.rename(tmp_path / "gone")
 

@@ -164,7 +164,8 @@ def test_compare_gives_records_from_which_time_can_be_worked_out_again():
 
 
 def test_both_cpus_in_one_table_keep_their_own_baselines():
-    arguments = ("compare", HRSS.name, "--coupling", "sw,zynq", "--offload", "full")
+    """test_commands.py makes the same run of software, which is the long one."""
+    arguments = ("compare", "ntruhps2048509", "--coupling", "sw,zynq", "--offload", "full")
     rows = list(csv.DictReader(io.StringIO(kemsoc(*arguments, "--csv").stdout)))
     assert [(row["kind"], row["driver"]) for row in rows[::3]] == [
         ("measured", ""),
