@@ -14,6 +14,7 @@ from kemsoc.cores.units.ntt.modulus import (
 LATENCY = 7
 # The cycle in which each step of the pipeline works. The inputs are valid in cycle 0.
 _ESTIMATING, _SUBTRACTING, _JOINING = 2, 3, 5
+_SUM_BITS = RESIDUE_BITS + 1
 
 # A total t is below 2^29. Its quotient by p is estimated as (t >> 11) * reciprocal >> 17, with
 # factors of 18 and 17 bits, which fit one DSP of either family. Truncating t loses less than
@@ -71,23 +72,25 @@ class Butterflies(Core):
         adds_residue = self.delay("adds_residue", ~self.joins_before & ~divides, _JOINING)
         mask = self._mask()
         for lane in self.lanes:
-            estimate, left = self._divide(self._total(lane))
-            residue, shortfall = modulus.correct(self, left)
-            shortfall = self.register("shortfall", 2, Mux(corrects, shortfall, 0))
+            estimate, half, left = self._divide(self._total(lane))
+            residue, excess = modulus.correct(self, left)
+            excess = self.wire("excess", 3, Cat(excess, excess[-1]) + modulus.is_rounded_down)
+            shortfall = self.register("shortfall", 3, Mux(corrects, excess, half))
 
-            # A quotient is its estimate plus the shortfall, so it borrows the adder of `low`.
-            early = self.register(
-                "early", RESIDUE_BITS + 1, lane.c + Mux(self.joins_before, lane.v, 0)
-            )
-            carried = self.delay("carried", self._below_p(early), _SUBTRACTING - 2)
-            carried = self.register("carried", RESIDUE_BITS, Mux(gives_estimate, estimate, carried))
+            # The adder of `low` also reduces c + v, and adds a quotient's estimate and shortfall.
+            early = self.register("early", _SUM_BITS, lane.c + Mux(self.joins_before, lane.v, 0))
+            carried = self.delay("carried", early, _SUBTRACTING - 1)
+            carried = self.register("carried", _SUM_BITS, Mux(gives_estimate, estimate, carried))
             carried = self.delay("carried", carried, _JOINING - _SUBTRACTING - 1)
             joining = self.wire("joining", RESIDUE_BITS, Mux(adds_residue, residue, 0))
-            extended = Cat(shortfall, Replicate(shortfall[-1], RESIDUE_BITS - 2))
+            extended = Cat(shortfall, Replicate(shortfall[-1], RESIDUE_BITS - len(shortfall)))
             addend = self.wire("addend", RESIDUE_BITS, joining | extended)
-            total = self.register("sum", RESIDUE_BITS + 1, carried + addend)
-            self.low.append(self._below_p(total, unless=gives_quotient, mask=mask))
-            self.high.append(self._difference(Mux(joins_before, residue, carried), joining))
+            total = self.register("sum", _SUM_BITS, carried + addend)
+            less = self.wire("less", NEAR_BITS, total + modulus.minus_p)
+            low = Mux(less[-1] | gives_quotient, total, less)
+            self.low.append(self.register("low", RESIDUE_BITS, low & mask))
+            minuend = Mux(joins_before, residue, carried[:RESIDUE_BITS])
+            self.high.append(self._difference(minuend, joining))
 
     def _prepare_constants(self) -> None:
         modulus, p = self._modulus, self._modulus.p
@@ -104,8 +107,8 @@ class Butterflies(Core):
         self._factor = self.register(
             "factor", RECIPROCAL_BITS, Mux(stretches, p, modulus.reciprocal)
         )
-        # In halves: a decompression rounds to the nearest.
-        self._bias = self.register("bias", 2, Mux(stretches, 1, Cat(0, modulus.is_rounded_down)))
+        self._rounds = self.delay("rounds", self._stretches)
+        self._bias = self.wire("bias", NEAR_BITS, Mux(modulus.is_rounded_down, modulus.minus_p, 0))
 
     def _mask(self) -> Signal:
         width = self.delay("width", Mux(self.compresses, self.width, RESIDUE_BITS), _JOINING)
@@ -123,8 +126,11 @@ class Butterflies(Core):
         product = self.wire("product", _TOTAL_BITS, self.signed(multiplicand) * w)
         return self.register("total", _TOTAL_BITS, product + side)
 
-    def _divide(self, total: Signal) -> tuple[Signal, Signal]:
-        """The estimate of total / p a cycle later, and what that leaves after another."""
+    def _divide(self, total: Signal) -> tuple[Signal, Signal, Signal]:
+        """The estimate of total / p, a cycle later, without the 1 that may have to be added.
+
+        A cycle after that come the bit that rounds a decompression, and what is left of the total.
+        """
         fraction = Cat(Constant(0, _POINT - RESIDUE_BITS), total[:RESIDUE_BITS])
         top = self.wire(
             "top",
@@ -133,20 +139,14 @@ class Butterflies(Core):
         )
         # What is left lies from -p to 2p - 1, so the low bits of everything are enough.
         scaled = self.wire("scaled", _POINT + NEAR_BITS, top * self._factor)
-        halves = self.wire("halves", NEAR_BITS + 1, scaled[_POINT - 1 :] + self._bias)
-        estimate = self.register("estimate", NEAR_BITS, halves[1:])
+        estimate = self.register("estimate", NEAR_BITS, scaled[_POINT:])
+        half = self.register("half", 1, self.delay("half", scaled[_POINT - 1]) & self._rounds)
         multiple = self.wire("multiple", NEAR_BITS, estimate * self._modulus.minus_p)
-        low_bits = self.delay("low_bits", total[:NEAR_BITS])
-        return estimate, self.register("left", NEAR_BITS, multiple + low_bits)
-
-    def _below_p(self, value: Signal, unless: Value = 0, mask: Value = None) -> Signal:
-        """Reduce a value below 2p in one cycle."""
-        less = self.wire("less", NEAR_BITS, value + self._modulus.minus_p)
-        reduced = Mux(less[-1] | unless, value, less)
-        return self.register("reduced", RESIDUE_BITS, reduced if mask is None else reduced & mask)
+        low_bits = self.register("low_bits", NEAR_BITS, total[:NEAR_BITS] + self._bias)
+        return estimate, half, self.register("left", NEAR_BITS, multiple + low_bits)
 
     def _difference(self, first: Value, second: Value) -> Signal:
         """first - second modulo p, two cycles later."""
-        difference = self.register("difference", RESIDUE_BITS + 1, first - second)
+        difference = self.register("difference", _SUM_BITS, first - second)
         lift = Mux(difference[-1], self._modulus.p, 0)
         return self.register("lifted", RESIDUE_BITS, difference + lift)

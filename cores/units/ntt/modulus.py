@@ -39,7 +39,7 @@ class Modulus(Core):
             quotient.eq(Cat(~trial[-1], quotient)),
         )
         self.reciprocal = self.register("reciprocal", RECIPROCAL_BITS, quotient[1:] + quotient[0])
-        self.is_rounded_down = ~quotient[0]
+        self.is_rounded_down = self.wire("is_rounded_down", 1, ~quotient[0])
 
     def correct(self, core: Core, near: Signal) -> tuple[Signal, Value]:
         """Reduce a number from -p to 2p - 1 in one cycle, with logic that is added to `core`.
