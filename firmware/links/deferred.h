@@ -15,12 +15,13 @@
 #include "engine_constants.h"
 
 typedef struct {
-    uint8_t *bytes, *copy;
+    _Alignas(16) uint8_t *bytes;
+    uint8_t *copy;
     size_t length;
 } deferred_receive;
 
-/* `noted` and `collected` count receives since the call began, and index the ring modulo its size.
- * `held_bytes` is what the others take in the engine, where each is rounded up to whole words. */
+/* `noted` and `collected` advance by the size of an entry, so that modulo the ring's size they are
+ * offsets into it. `held_bytes` is what the open receives take in the engine, in whole words. */
 extern struct deferred_state {
     _Alignas(32) size_t noted;
     size_t collected, held_bytes;
@@ -43,7 +44,7 @@ __attribute__((always_inline)) static inline void deferred_collect_all(void) {
 
 /* The three below return once the engine has room for further commands. */
 
-/* Note the receive of the newest command. Its bytes also go to `copy`, unless that is NULL. */
+/* Note the newest command's receive, of at least a byte. A `copy` that is not NULL gets it too. */
 void deferred_note(uint8_t *bytes, size_t length, uint8_t *copy);
 /* Send the payload of the newest command, which must follow all earlier receives. */
 void deferred_send(const uint8_t *bytes, size_t length);

@@ -43,7 +43,12 @@ __attribute__((noinline)) void wipe_stack(size_t length) {
 #endif
 #endif
 
-/* A leaf that saves no register, so that the array is its whole frame. */
+/* These two are leaves that save no register, so that the array is their whole frame. */
+__attribute__((noinline)) void wipe_frames(void) {
+    word frame[WIPE_TOP_BYTES / 4];
+    wipe_blocks(frame, WIPE_TOP_BYTES / 32);
+}
+
 __attribute__((noinline)) ZEROES_REGISTERS void wipe_stack_top(void) {
     word frame[WIPE_TOP_BYTES / 4];
     wipe_blocks(frame, WIPE_TOP_BYTES / 32);

@@ -16,7 +16,8 @@ void wipe_stack(size_t length);
 #define WIPE_TOP_BYTES 160
 void wipe_stack_top(void);
 
-/* Zero those registers alone. */
+/* Its two halves, for when secrets pass through registers between them. */
+void wipe_frames(void);
 void wipe_registers(void);
 
 /* The A53's cache writes back, so DDR keeps a secret that was once evicted or sent by DMA until

@@ -31,7 +31,9 @@ OPERATION void transfer_in(const uint8_t *in, size_t length) {
 
 OPERATION void transfer_out(uint8_t *out, size_t length) {
 #if RECEIVES_ARE_DEFERRED
-    deferred_note(out, length, NULL);
+    if (length != 0) {
+        deferred_note(out, length, NULL);
+    }
 #elif MOVER_RUNS_BEHIND
     mover_start_receive(out, length);
     transfer_ends();

@@ -5,25 +5,26 @@
 #include "random/random.h"
 
 typedef struct {
-    size_t used;
     _Alignas(4) uint8_t bytes[(OPS_COINS + 3) / 4 * 4];
 } coin_buffer;
 
-/* Bytes that were supplied beforehand are read where they lie, and need no copy and no wipe. */
-OPERATION const uint8_t *coins_draw(coin_buffer *buffer, size_t length) {
+/* Bytes that were supplied beforehand are read where they lie, and need no copy and no wipe.
+ * `used` counts the bytes of the buffer that do need one. */
+OPERATION const uint8_t *coins_draw(coin_buffer *buffer, size_t *used, size_t length) {
     const uint8_t *supplied = random_take_supplied(length);
     if (__builtin_expect(supplied != NULL, 1)) {
         return supplied;
     }
-    if (length > buffer->used) {
-        buffer->used = length;
+    if (length > *used) {
+        *used = length;
     }
     randombytes(buffer->bytes, length);
     return buffer->bytes;
 }
 
-OPERATION void coins_wipe(coin_buffer *buffer) {
-    if (__builtin_expect(buffer->used != 0, 0)) {
-        wipe_words(buffer->bytes, buffer->used);
+OPERATION void coins_wipe(coin_buffer *buffer, size_t used) {
+    if (__builtin_expect(used != 0, 0)) {
+        wipe_words(buffer->bytes, used);
+        wipe_write_back(buffer->bytes, used);
     }
 }

@@ -13,16 +13,34 @@
 #define SPARE_REGISTER 0
 _Static_assert(1 + OPS_HANDLES <= ENGINE_REGISTERS_NEEDED, "too many polynomials");
 
+/* While no function is given an address inside the workspace, the compiler knows every handle, and
+ * each command's operands are constants. So a few coins lie outside it, which is safe because only
+ * one call has the engine. Many would cost every scheme of a build its own RAM. */
+#define COINS_ARE_STATIC (OPS_COINS <= 128)
+
 struct workspace {
     uint8_t registers_used;
     bool frames_are_wiped;
+    size_t coins_used;
+#if !COINS_ARE_STATIC
     coin_buffer coins;
+#endif
 };
+
+OPERATION coin_buffer *coins_of(workspace *ws) {
+#if COINS_ARE_STATIC
+    static coin_buffer coins;
+    (void)ws;
+    return &coins;
+#else
+    return &ws->coins;
+#endif
+}
 
 OPERATION void ops_begin(workspace *ws) {
     ws->registers_used = SPARE_REGISTER + 1;
     ws->frames_are_wiped = false;
-    ws->coins.used = 0;
+    ws->coins_used = 0;
     transfers_begin();
     ring_whole();
 }
@@ -30,14 +48,17 @@ OPERATION void ops_begin(workspace *ws) {
 /* The link's functions are all that run below a scheme here, and their frames are small. A CPU that
  * has run ahead erases them while the engine works: what ends the transfers has no frame. */
 OPERATION int ops_end(workspace *ws) {
-    if (MOVER_RUNS_BEHIND || (RECEIVES_ARE_DEFERRED && !LINK_MAY_SPILL_REGISTERS)) {
+    if (MOVER_RUNS_BEHIND) {
         wipe_stack_top();
+        ws->frames_are_wiped = true;
+    } else if (RECEIVES_ARE_DEFERRED && !LINK_MAY_SPILL_REGISTERS) {
+        wipe_frames();
         ws->frames_are_wiped = true;
     }
     transfers_await();
     const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
     call_body_ends(refused, WIPE_TOP_BYTES);
-    coins_wipe(&ws->coins);
+    coins_wipe(coins_of(ws), ws->coins_used);
     if (!ws->frames_are_wiped) {
         wipe_stack_top();
     } else if (!MOVER_RUNS_BEHIND) {
@@ -49,7 +70,7 @@ OPERATION int ops_end(workspace *ws) {
 OPERATION void ops_only_public_bytes_follow(workspace *ws) {
     /* Such a link's functions save none of their caller's registers, which may still be secret. */
     if (!LINK_MAY_SPILL_REGISTERS && !MOVER_RUNS_BEHIND && !RECEIVES_ARE_DEFERRED) {
-        wipe_stack_top();
+        wipe_frames();
         ws->frames_are_wiped = true;
     }
 }
@@ -65,11 +86,11 @@ OPERATION secret secret_new(workspace *ws) { return poly_new(ws); }
 OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
 #if MOVER_RUNS_BEHIND
     /* The mover may have yet to read the bytes that this request overwrites. */
-    if (__builtin_expect(ws->coins.used != 0, 0)) {
+    if (__builtin_expect(ws->coins_used != 0, 0)) {
         mover_await_sends();
     }
 #endif
-    return coins_draw(&ws->coins, length);
+    return coins_draw(coins_of(ws), &ws->coins_used, length);
 }
 
 OPERATION void load(poly d, unsigned format, unsigned width, const uint8_t *in, size_t length,

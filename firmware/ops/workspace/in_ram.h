@@ -83,7 +83,7 @@ typedef union {
 } hash_context;
 
 struct workspace {
-    size_t polys_used, secrets_used, scratch_used;
+    size_t polys_used, secrets_used, scratch_used, coins_used;
 #if RING_NTT && defined(ENGINE_MULTIPLIES)
     uint8_t spectra_used;
 #endif
@@ -114,7 +114,7 @@ OPERATION void *scratch(workspace *ws, size_t bytes) {
 }
 
 OPERATION void ops_begin(workspace *ws) {
-    ws->polys_used = ws->secrets_used = ws->scratch_used = ws->coins.used = 0;
+    ws->polys_used = ws->secrets_used = ws->scratch_used = ws->coins_used = 0;
     ws->state.rejected = 0;
 #if RING_NTT && defined(ENGINE_MULTIPLIES)
     ws->spectra_used = 0;
@@ -133,7 +133,7 @@ OPERATION int ops_end(workspace *ws) {
     wipe_words(&ws->state, sizeof ws->state);
     wipe_words(ws->polys, ws->polys_used * sizeof ws->polys[0]);
     wipe_words(ws->scratch, ws->scratch_used);
-    coins_wipe(&ws->coins);
+    coins_wipe(&ws->coins, ws->coins_used);
     wipe_stack(STACK_WIPE_BYTES);
     wipe_stack_top();
     return -refused;
@@ -164,7 +164,7 @@ OPERATION secret secret_new(workspace *ws) {
 }
 
 OPERATION const uint8_t *coins_take(workspace *ws, size_t length) {
-    return coins_draw(&ws->coins, length);
+    return coins_draw(&ws->coins, &ws->coins_used, length);
 }
 
 OPERATION const soft_prime *prime_modulus(void) {
