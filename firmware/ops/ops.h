@@ -118,6 +118,8 @@ OPERATION void ops_await_transfers(void);
 /* Wait in short steps until the engine's queue has room for 16 commands. An operation calls this
  * before a long command, so that the CPU never blocks behind one and holds off interrupts. */
 OPERATION void ops_make_room(void);
+/* With over 128 OPS_COINS, make all handles right after ops_begin. The compiler then knows them,
+ * and need not build each command's operands at run time. */
 OPERATION poly poly_new(workspace *ws);
 OPERATION secret secret_new(workspace *ws);
 
