@@ -89,8 +89,7 @@ OPERATION secret secret_verdict(workspace *ws) {
 
 OPERATION uint32_t reveal_first_byte(secret s) {
     engine_store(s, ENGINE_FORMAT_BITS, 8, ENGINE_PORT_CPU, 1, 1);
-    await_payload();
-    return engine_get();
+    return transfer_word_out();
 }
 
 OPERATION uint32_t reveal_verdict(workspace *ws) { return reveal_first_byte(secret_verdict(ws)); }
