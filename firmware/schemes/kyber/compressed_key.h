@@ -7,10 +7,9 @@
 #define T_BYTES FIELD_BYTES(RING_N, DT)
 
 /* As k_pke_keygen, but t = Compress(NTT^-1(A s) + e). */
-OPERATION void generate_compressed_key(workspace *ws, uint8_t *ek, uint8_t *dk) {
-    const variables x = variables_new(ws);
-    const spectrum s = x.y, row = x.key.t;
-    const secret rho = x.key.rho, sigma = secret_new(ws);
+OPERATION void generate_compressed_key(workspace *ws, variables x, uint8_t *ek, uint8_t *dk) {
+    const spectrum s = x.y, row = x.ek.t;
+    const secret rho = x.ek.rho, sigma = x.r;
 
     squeeze_halves(ws, rho, sigma);
     ntt_send_roots(ws);
@@ -27,7 +26,7 @@ OPERATION void generate_compressed_key(workspace *ws, uint8_t *ek, uint8_t *dk) 
     }
 }
 
-/* As decode_key, into x.key. It overwrites x.y and x.w. */
+/* As decode_key, into x.ek. It overwrites x.y and x.w. */
 OPERATION void decode_compressed_key(workspace *ws, variables x, const uint8_t *ek,
                                      key_reading reading) {
     for (unsigned i = 0; i < K; i++) {
@@ -36,10 +35,10 @@ OPERATION void decode_compressed_key(workspace *ws, variables x, const uint8_t *
         } else {
             poly_decompress_absorbing(ws, x.w, ek + i * T_BYTES, DT, spectrum_at(x.y, i));
         }
-        ntt_forward(spectrum_at(x.key.t, i), x.w);
+        ntt_forward(spectrum_at(x.ek.t, i), x.w);
     }
-    secret_read(x.key.rho, ek + EK_RHO, SEED_BYTES);
+    secret_read(x.ek.rho, ek + EK_RHO, SEED_BYTES);
     if (reading != DECODED) {
-        hash_absorb_secret(ws, x.key.rho, SEED_BYTES);
+        hash_absorb_secret(ws, x.ek.rho, SEED_BYTES);
     }
 }

@@ -9,44 +9,49 @@ OPERATION void read_public_key(workspace *ws, variables x, const uint8_t *pk, ke
     if (HAS_COMPRESSED_KEY) {
         decode_compressed_key(ws, x, pk, reading);
     } else {
-        decode_key(ws, x.key, pk, reading);
+        decode_key(ws, x.ek, pk, reading);
     }
 }
 
-/* (key, r) = G(m || h). */
-OPERATION void derive(workspace *ws, secret key, secret r, secret m, secret h) {
+/* (K, r) = G(m || h). */
+OPERATION void derive(workspace *ws, variables x, secret h) {
     hash_begin(ws, HASH_G);
-    hash_absorb_message(ws, m);
+    hash_absorb_message(ws, x.m);
     hash_absorb_secret(ws, h, SEED_BYTES);
-    squeeze_halves(ws, key, r);
+    squeeze_halves(ws, x.shared_key, x.r);
 }
 
-/* ss = KDF(key || H(ct)). */
-OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, secret key, secret ct_hash) {
-    hash_begin_secret(ws, HASH_KDF, key, SEED_BYTES);
-    hash_absorb_secret(ws, ct_hash, SEED_BYTES);
+/* ss = KDF(K || H(ct)). */
+OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, variables x) {
+    hash_begin_secret(ws, HASH_KDF, x.shared_key, SEED_BYTES);
+    hash_absorb_secret(ws, x.c_hash, SEED_BYTES);
     hash_squeeze(ws, ss, SEED_BYTES);
+}
+
+/* Draw d and begin G(d). Then draw z, which ends the secret key. */
+OPERATION void draw_seeds(workspace *ws, uint8_t *sk, secret z) {
+    const uint8_t *d = coins_take(ws, SEED_BYTES);
+    hash_begin(ws, HASH_G);
+    hash_absorb(ws, d, SEED_BYTES);
+    secret_read(z, coins_take(ws, SEED_BYTES), SEED_BYTES);
+    secret_write(sk + DK_Z, z, SEED_BYTES);
 }
 
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    const secret z = secret_new(&ws);
-
-    const uint8_t *d = coins_take(&ws, SEED_BYTES);
-    hash_begin(&ws, HASH_G);
-    hash_absorb(&ws, d, SEED_BYTES);
-    secret_read(z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
-    secret_write(sk + DK_Z, z, SEED_BYTES);
-
     if (HAS_COMPRESSED_KEY) {
-        generate_compressed_key(&ws, pk, sk);
+        const variables x = variables_new(&ws);
+        draw_seeds(&ws, sk, x.shared_key);
+        generate_compressed_key(&ws, x, pk, sk);
         hash_begin(&ws, HASH_H);
         hash_absorb(&ws, pk, CRYPTO_PUBLICKEYBYTES);
     } else {
-        const encryption_key key = k_pke_keygen(&ws, pk, sk);
+        const keygen_variables x = keygen_variables_new(&ws);
+        draw_seeds(&ws, sk, x.z);
+        k_pke_keygen(&ws, x, pk, sk);
         hash_begin(&ws, HASH_H);
-        absorb_generated_key(&ws, key, pk);
+        absorb_generated_key(&ws, x.ek, pk);
     }
     hash_squeeze(&ws, sk + DK_HASH, SEED_BYTES);
     return ops_end(&ws);
@@ -56,26 +61,25 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
     const variables x = variables_new(&ws);
-    const secret m = secret_new(&ws), h = secret_new(&ws);
-    const secret key = secret_new(&ws), r = secret_new(&ws);
+    const secret h = x.r;
 
     /* m = H(coins). */
     const uint8_t *coins = coins_take(&ws, SEED_BYTES);
     hash_begin(&ws, HASH_H);
     hash_absorb(&ws, coins, SEED_BYTES);
-    hash_squeeze_message(&ws, m);
+    hash_squeeze_message(&ws, x.m);
     ntt_send_roots(&ws);
 
     hash_begin(&ws, HASH_H);
     read_public_key(&ws, x, pk, ABSORBED);
     hash_squeeze_into(&ws, h, SEED_BYTES);
-    derive(&ws, key, r, m, h);
-    k_pke_encrypt(&ws, x, written_to(ct), m, r);
+    derive(&ws, x, h);
+    k_pke_encrypt(&ws, x, written_to(ct));
 
     hash_begin(&ws, HASH_H);
     hash_absorb(&ws, ct, CRYPTO_CIPHERTEXTBYTES);
-    hash_squeeze_into(&ws, h, SEED_BYTES);
-    write_shared_secret(&ws, ss, key, h);
+    hash_squeeze_into(&ws, x.c_hash, SEED_BYTES);
+    write_shared_secret(&ws, ss, x);
     return ops_end(&ws);
 }
 
@@ -83,24 +87,21 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
     const variables x = variables_new(&ws);
-    const secret m = secret_new(&ws), ct_hash = secret_new(&ws);
-    const secret key = secret_new(&ws), r = secret_new(&ws);
+    const secret h = x.r, z = x.r;
 
     ntt_send_roots(&ws);
     hash_begin(&ws, HASH_H);
-    k_pke_decrypt(&ws, x, m, sk, ct);
-    hash_squeeze_into(&ws, ct_hash, SEED_BYTES);
+    k_pke_decrypt(&ws, x, sk, ct);
+    hash_squeeze_into(&ws, x.c_hash, SEED_BYTES);
 
-    const secret h = r;
     read_public_key(&ws, x, sk + DK_EK, DECODED);
     secret_read(h, sk + DK_HASH, SEED_BYTES);
-    derive(&ws, key, r, m, h);
-    k_pke_encrypt(&ws, x, compared_with(ct), m, r);
+    derive(&ws, x, h);
+    k_pke_encrypt(&ws, x, compared_with(ct));
 
-    /* z takes the place of the key if the ciphertexts differ. */
-    const secret z = r;
+    /* z takes the place of K if the ciphertexts differ. */
     secret_read(z, sk + DK_Z, SEED_BYTES);
-    secret_select(&ws, key, z, SEED_BYTES);
-    write_shared_secret(&ws, ss, key, ct_hash);
+    secret_select(&ws, x.shared_key, z, SEED_BYTES);
+    write_shared_secret(&ws, ss, x);
     return ops_end(&ws);
 }

@@ -1,7 +1,6 @@
 /* K-PKE, the public-key encryption of FIPS 203, section 5. Kyber uses it too.
  *
- * Line numbers are those of the standard's algorithms. A `spectrum` is a polynomial in the NTT
- * domain, which the standard marks with a hat, and a vector is k spectra in a row.
+ * Line numbers are those of the standard's algorithms.
  *
  * The matrix A is never stored. Each entry is sampled, multiplied and dropped. A row's k entries
  * have places of their own, so that the engine can sample one while it multiplies another.
@@ -9,12 +8,7 @@
 #pragma once
 
 #include "auxiliary.h"
-
-/* An encryption key once it is decoded. */
-typedef struct {
-    spectrum t;
-    secret rho;
-} encryption_key;
+#include "variables.h"
 
 typedef enum { MATRIX, TRANSPOSE } orientation;
 
@@ -39,24 +33,20 @@ OPERATION void generate_secret_vector(workspace *ws, uint8_t *dk, spectrum s, se
 
 /* Algorithm 13, K-PKE.KeyGen. The running hash is G, and has absorbed the seed of line 1.
  * It writes dk_PKE at dk, and ek_PKE both at ek and behind dk_PKE. */
-OPERATION encryption_key k_pke_keygen(workspace *ws, uint8_t *ek, uint8_t *dk) {
-    const spectrum s = spectra_new(ws, K), t = spectra_new(ws, K), row = spectra_new(ws, K);
-    const secret rho = secret_new(ws), sigma = secret_new(ws);
-
-    squeeze_halves(ws, rho, sigma);
+OPERATION void k_pke_keygen(workspace *ws, keygen_variables x, uint8_t *ek, uint8_t *dk) {
+    squeeze_halves(ws, x.ek.rho, x.sigma);
     ntt_send_roots(ws);
-    generate_secret_vector(ws, dk, s, sigma);
-    secret_write(ek + EK_RHO, rho, SEED_BYTES);
-    secret_write(dk + DK_EK + EK_RHO, rho, SEED_BYTES);
+    generate_secret_vector(ws, dk, x.s, x.sigma);
+    secret_write(ek + EK_RHO, x.ek.rho, SEED_BYTES);
+    secret_write(dk + DK_EK + EK_RHO, x.ek.rho, SEED_BYTES);
 
-    /* Lines 12 to 19: t = A s + e, with entries encoded in [0, q). */
+    /* Lines 3 to 7, 12 to 15 and 17 to 19: t = A s + e, with entries encoded in [0, q). */
     for (unsigned i = 0; i < K; i++) {
-        const spectrum t_i = spectrum_at(t, i);
-        sample_cbd_ntt(ws, t_i, sigma, K + i, ETA1);
-        multiply_row(ws, t_i, rho, MATRIX, i, s, row, true);
+        const spectrum t_i = spectrum_at(x.ek.t, i);
+        sample_cbd_ntt(ws, t_i, x.sigma, K + i, ETA1);
+        multiply_row(ws, t_i, x.ek.rho, MATRIX, i, x.s, x.row, true);
         spectrum_pack_twice(ws, ek + i * SPECTRUM_BYTES, dk + DK_EK + i * SPECTRUM_BYTES, t_i);
     }
-    return (encryption_key){t, rho};
 }
 
 /* The running hash absorbs ek, which k_pke_keygen has encoded from `key`. */
@@ -65,20 +55,6 @@ OPERATION void absorb_generated_key(workspace *ws, encryption_key key, const uin
         hash_absorb_spectrum(ws, spectrum_at(key.t, i), ek + i * SPECTRUM_BYTES);
     }
     hash_absorb_secret(ws, key.rho, SEED_BYTES);
-}
-
-/* What encryption and decryption work in. `sum` and w hold one product at a time, in the NTT
- * domain and outside it. */
-typedef struct {
-    encryption_key key;
-    spectrum y, sum;
-    poly w;
-} variables;
-
-OPERATION variables variables_new(workspace *ws) {
-    const spectrum t = spectra_new(ws, K), y = spectra_new(ws, K), sum = spectra_new(ws, 1);
-    const poly w = poly_new(ws);
-    return (variables){{t, secret_new(ws)}, y, sum, w};
 }
 
 /* What happens to a key's bytes as they are decoded. The running hash may absorb them, and the
@@ -105,34 +81,33 @@ OPERATION void decode_key(workspace *ws, encryption_key key, const uint8_t *ek,
     }
 }
 
-/* Algorithm 14, K-PKE.Encrypt, of the message m with the randomness r, to the decoded x.key.
+/* Algorithm 14, K-PKE.Encrypt, of the message x.m with the randomness x.r, to the key x.ek.
  * It computes v before u, because the matrix's rows then take the place of t. */
-OPERATION void k_pke_encrypt(workspace *ws, variables x, destination c, secret m, secret r) {
+OPERATION void k_pke_encrypt(workspace *ws, variables x, destination c) {
     /* Lines 9 to 12, 17, 18, 20, 21 and 23: v = NTT^-1(t . y) + e2 + Decompress_1(m). */
     for (unsigned i = 0; i < K; i++) {
-        sample_cbd_ntt(ws, spectrum_at(x.y, i), r, i, ETA1);
-        spectrum_mul(x.sum, spectrum_at(x.key.t, i), spectrum_at(x.y, i), i > 0);
+        sample_cbd_ntt(ws, spectrum_at(x.y, i), x.r, i, ETA1);
+        spectrum_mul(x.sum, spectrum_at(x.ek.t, i), spectrum_at(x.y, i), i > 0);
     }
-    sample_cbd(ws, x.w, r, 2 * K, ETA2);
-    poly_add_message(x.w, m, (RING_Q + 1) / 2);
+    sample_cbd(ws, x.w, x.r, 2 * K, ETA2);
+    poly_add_message(x.w, x.m, (RING_Q + 1) / 2);
     ntt_inverse_add(ws, x.w, x.sum);
     emit_compressed(ws, c, C_V, x.w, DV);
 
     /* Lines 4 to 8, 13 to 16, 19 and 22: u = NTT^-1(A^T y) + e1. */
-    const spectrum row = x.key.t;
+    const spectrum row = x.ek.t;
     for (unsigned i = 0; i < K; i++) {
-        multiply_row(ws, x.sum, x.key.rho, TRANSPOSE, i, x.y, row, false);
-        sample_cbd(ws, x.w, r, K + i, ETA2);
+        multiply_row(ws, x.sum, x.ek.rho, TRANSPOSE, i, x.y, row, false);
+        sample_cbd(ws, x.w, x.r, K + i, ETA2);
         ntt_inverse_add(ws, x.w, x.sum);
         emit_compressed(ws, c, i * U_BYTES, x.w, DU);
     }
 }
 
-/* Algorithm 15, K-PKE.Decrypt, into m. The running hash absorbs c as it is decoded, so that c
- * crosses to the engine only once. It overwrites all of x but rho. */
-OPERATION void k_pke_decrypt(workspace *ws, variables x, secret m, const uint8_t *dk,
-                             const uint8_t *c) {
-    const spectrum u = x.key.t, s = x.y;
+/* Algorithm 15, K-PKE.Decrypt, into x.m. The running hash absorbs c as it is decoded, so that c
+ * crosses to the engine only once. It overwrites the polynomials of x. */
+OPERATION void k_pke_decrypt(workspace *ws, variables x, const uint8_t *dk, const uint8_t *c) {
+    const spectrum u = x.ek.t, s = x.y;
 
     /* Lines 1 to 4: u goes on into the NTT domain, and v stays in w. Both lie in [0, q). */
     for (unsigned i = 0; i < K; i++) {
@@ -147,5 +122,5 @@ OPERATION void k_pke_decrypt(workspace *ws, variables x, secret m, const uint8_t
         spectrum_mul(x.sum, spectrum_at(s, i), spectrum_at(u, i), i > 0);
     }
     ntt_inverse_subtract(ws, x.w, x.sum);
-    poly_decode_message(m, x.w);
+    poly_decode_message(x.m, x.w);
 }

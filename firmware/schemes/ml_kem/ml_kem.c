@@ -4,31 +4,29 @@
 #include "k_pke.h"
 
 /* Algorithm 16, ML-KEM.KeyGen_internal. The coins are d || z. */
-OPERATION void keygen(workspace *ws, uint8_t *ek, uint8_t *dk, const uint8_t *coins) {
-    const secret z = secret_new(ws);
-
+OPERATION void keygen(workspace *ws, keygen_variables x, uint8_t *ek, uint8_t *dk,
+                      const uint8_t *coins) {
     hash_begin(ws, HASH_G);
     hash_absorb(ws, coins, SEED_BYTES);
     hash_absorb_number(ws, K, 1);
-    const encryption_key key = k_pke_keygen(ws, ek, dk);
+    k_pke_keygen(ws, x, ek, dk);
 
     /* Line 3: dk ends with H(ek) || z. */
     hash_begin(ws, HASH_H);
-    absorb_generated_key(ws, key, ek);
-    secret_read(z, coins + SEED_BYTES, SEED_BYTES);
-    secret_write(dk + DK_Z, z, SEED_BYTES);
+    absorb_generated_key(ws, x.ek, ek);
+    secret_read(x.z, coins + SEED_BYTES, SEED_BYTES);
+    secret_write(dk + DK_Z, x.z, SEED_BYTES);
     hash_squeeze(ws, dk + DK_HASH, SEED_BYTES);
 }
 
 /* The modulus check of section 7.2, and Algorithm 17, ML-KEM.Encaps_internal. The coins are m. */
-OPERATION int encaps(workspace *ws, uint8_t *c, uint8_t *shared_key, const uint8_t *ek,
+OPERATION int encaps(workspace *ws, variables x, uint8_t *c, uint8_t *shared_key, const uint8_t *ek,
                      const uint8_t *coins) {
-    const variables x = variables_new(ws);
-    const secret m = secret_new(ws), h = secret_new(ws), key = secret_new(ws), r = secret_new(ws);
+    const secret h = x.r;
 
     hash_begin(ws, HASH_H);
-    decode_key(ws, x.key, ek, ABSORBED_AND_CHECKED);
-    message_read(m, coins);
+    decode_key(ws, x.ek, ek, ABSORBED_AND_CHECKED);
+    message_read(x.m, coins);
     ntt_send_roots(ws);
     verdict_prepare(ws, x.w);
     hash_squeeze_into(ws, h, SEED_BYTES);
@@ -37,50 +35,48 @@ OPERATION int encaps(workspace *ws, uint8_t *c, uint8_t *shared_key, const uint8
     hash_begin(ws, HASH_G);
     hash_absorb(ws, coins, SEED_BYTES);
     hash_absorb_secret(ws, h, SEED_BYTES);
-    squeeze_halves(ws, key, r);
+    squeeze_halves(ws, x.shared_key, x.r);
     if (!verdict_await(ws, x.w)) {
         return KEM_INVALID_PUBLIC_KEY;
     }
 
     /* Lines 2 and 3. */
-    k_pke_encrypt(ws, x, written_to(c), m, r);
-    secret_write(shared_key, key, SEED_BYTES);
+    k_pke_encrypt(ws, x, written_to(c));
+    secret_write(shared_key, x.shared_key, SEED_BYTES);
     return 0;
 }
 
 /* The hash check of section 7.3, and Algorithm 18, ML-KEM.Decaps_internal. */
-OPERATION int decaps(workspace *ws, uint8_t *shared_key, const uint8_t *c, const uint8_t *dk) {
-    const variables x = variables_new(ws);
-    const secret m = secret_new(ws), rejection_key = secret_new(ws);
-    const secret key = secret_new(ws), r = secret_new(ws);
+OPERATION int decaps(workspace *ws, variables x, uint8_t *shared_key, const uint8_t *c,
+                     const uint8_t *dk) {
+    const secret h = x.r, rejection_key = x.c_hash;
 
     /* Lines 5 and 7: decrypt, and on the way derive the rejection key J(z || c). */
     ntt_send_roots(ws);
     hash_begin(ws, HASH_J);
     hash_absorb(ws, dk + DK_Z, SEED_BYTES);
-    k_pke_decrypt(ws, x, m, dk, c);
+    k_pke_decrypt(ws, x, dk, c);
     hash_squeeze_into(ws, rejection_key, SEED_BYTES);
 
     /* The hash check. It follows decryption, which writes nothing, so that the two overlap. */
-    const secret h = r;
     hash_begin(ws, HASH_H);
-    decode_key(ws, x.key, dk + DK_EK, ABSORBED);
+    decode_key(ws, x.ek, dk + DK_EK, ABSORBED);
     hash_squeeze_into(ws, h, SEED_BYTES);
     require_secret(ws, dk + DK_HASH, h, SEED_BYTES);
     verdict_prepare(ws, x.w);
 
     /* Line 6: (K, r) = G(m || h). */
     hash_begin(ws, HASH_G);
-    hash_absorb_message(ws, m);
+    hash_absorb_message(ws, x.m);
     hash_absorb_secret(ws, h, SEED_BYTES);
-    squeeze_halves(ws, key, r);
+    squeeze_halves(ws, x.shared_key, x.r);
     if (!verdict_await(ws, x.w)) {
         return KEM_INVALID_SECRET_KEY;
     }
 
     /* Lines 8 to 12: encrypt again and compare. Only the selection sees the result. */
-    k_pke_encrypt(ws, x, compared_with(c), m, r);
-    secret_output(ws, shared_key, key, rejection_key, SEED_BYTES);
+    k_pke_encrypt(ws, x, compared_with(c));
+    secret_output(ws, shared_key, x.shared_key, rejection_key, SEED_BYTES);
     return 0;
 }
 
@@ -91,7 +87,8 @@ OPERATION int finish(workspace *ws, int status) { return ops_end(ws) ? -1 : stat
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    keygen(&ws, pk, sk, coins_take(&ws, 2 * SEED_BYTES));
+    const keygen_variables x = keygen_variables_new(&ws);
+    keygen(&ws, x, pk, sk, coins_take(&ws, 2 * SEED_BYTES));
     return ops_end(&ws);
 }
 
@@ -99,26 +96,30 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
-    return finish(&ws, encaps(&ws, ct, ss, pk, coins_take(&ws, SEED_BYTES)));
+    const variables x = variables_new(&ws);
+    return finish(&ws, encaps(&ws, x, ct, ss, pk, coins_take(&ws, SEED_BYTES)));
 }
 
 /* Algorithm 21, ML-KEM.Decaps. */
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    return finish(&ws, decaps(&ws, ss, ct, sk));
+    const variables x = variables_new(&ws);
+    return finish(&ws, decaps(&ws, x, ss, ct, sk));
 }
 
 /* Algorithms 16 and 17 on the caller's coins, which section 6 allows only for testing. */
 int crypto_kem_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
     workspace ws;
     ops_begin(&ws);
-    keygen(&ws, pk, sk, coins);
+    const keygen_variables x = keygen_variables_new(&ws);
+    keygen(&ws, x, pk, sk, coins);
     return ops_end(&ws);
 }
 
 int crypto_kem_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins) {
     workspace ws;
     ops_begin(&ws);
-    return finish(&ws, encaps(&ws, ct, ss, pk, coins));
+    const variables x = variables_new(&ws);
+    return finish(&ws, encaps(&ws, x, ct, ss, pk, coins));
 }

@@ -27,6 +27,7 @@ OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, secret key, secre
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
+    const vectors x = vectors_new(&ws);
     const secret rho = secret_new(&ws), z = secret_new(&ws);
 
     hash_coins(&ws, ENGINE_HASH_SHAKE128);
@@ -34,7 +35,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     hash_coins(&ws, ENGINE_HASH_SHAKE128);
     secret_read(z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
     secret_write(sk + SK_Z, z, SEED_BYTES);
-    generate_keys(&ws, pk, sk, rho);
+    generate_keys(&ws, x, pk, sk, rho);
     hash_squeeze(&ws, sk + SK_HASH, SEED_BYTES);
     return ops_end(&ws);
 }

@@ -86,8 +86,7 @@ OPERATION void round_sum(workspace *ws, poly sum) {
 /* Saber.PKE.KeyGen, with the matrix's seed rho. The running hash has absorbed the seed of s.
  * It writes s at sk, and pk both at pk and behind s. The running hash is then H, and has absorbed
  * pk. */
-OPERATION void generate_keys(workspace *ws, uint8_t *pk, uint8_t *sk, secret rho) {
-    const vectors x = vectors_new(ws);
+OPERATION void generate_keys(workspace *ws, vectors x, uint8_t *pk, uint8_t *sk, secret rho) {
     for (unsigned i = 0; i < L; i++) {
         sample_secret(ws, poly_at(x.s, i));
     }
