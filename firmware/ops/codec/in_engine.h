@@ -22,10 +22,11 @@ OPERATION void poly_sample_fixed(workspace *ws, poly d, const uint8_t *in, size_
                                  size_t plus, size_t minus) {
     (void)ws;
     engine_sort_load(30, 1, ENGINE_PORT_CPU, count, FIELD_BYTES(count, 30));
-    link_send(in, FIELD_BYTES(count, 30));
+    transfer_in(in, FIELD_BYTES(count, 30));
     /* The tag 3 sorts as the digit 2 would, and sign-extends to -1. */
     engine_sort_tag(0, plus, 0, 1);
     engine_sort_tag(plus, plus + minus, 0, 3);
+    ops_make_room();
     engine_sort(d, 2);
 }
 
@@ -42,9 +43,8 @@ OPERATION void poly_pack_trits(uint8_t *out, poly a, size_t count) {
 }
 
 OPERATION void secret_read(secret d, const uint8_t *in, size_t length) {
-    ring_part(length / 2);
-    poly_unpack(d, in, length, 16, length / 2);
-    ring_whole();
+    engine_load_part(d, 16, ENGINE_PORT_CPU, length / 2, length);
+    transfer_in(in, length);
 }
 
 OPERATION void secret_write(uint8_t *out, secret s, size_t length) {

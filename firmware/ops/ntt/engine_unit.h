@@ -14,11 +14,8 @@ OPERATION void make_room_in_long_ring(void) {
 /* A wipe forgets the roots, so every call sends them. */
 OPERATION void send_roots(uint8_t room) {
     static const _Alignas(4) uint8_t roots[] = RING_PACKED_ROOTS;
-    ring_part(1 << RING_LAYERS);
-    engine_load(room, ENGINE_FORMAT_BITS, RING_BITS, ENGINE_PORT_CPU, 1 << RING_LAYERS,
-                sizeof roots);
+    engine_load_part(room, RING_BITS, ENGINE_PORT_CPU, 1 << RING_LAYERS, sizeof roots);
     transfer_in(roots, sizeof roots);
-    ring_whole();
     engine_roots(room, ENTRIES_ARE_PAIRS, RING_Q);
 }
 
