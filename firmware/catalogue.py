@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from kemsoc.firmware import family
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.kinds.description import Kind
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import CORE_UNITS, HASH_UNITS, Unit
 from kemsoc.soc.design import CAPACITIES, Design
 from kemsoc.support.errors import UsageError, choose
 
-OPERATIONS = Kind.KEM.operations
-SEED_BYTES = 48
+OPERATIONS = KEM.reported
 
 
 def _by_name(earlier: Iterable[Scheme], families: Iterable[family.Family]) -> dict[str, Scheme]:
@@ -25,9 +26,19 @@ def _by_name(earlier: Iterable[Scheme], families: Iterable[family.Family]) -> di
     return {scheme.name: scheme for scheme in taken.values()}
 
 
+def by_kind(schemes: Iterable[Scheme]) -> dict[Kind, list[Scheme]]:
+    """The kinds come in the order in which a board lists them."""
+    groups: dict[Kind, list[Scheme]] = {}
+    for scheme in sorted(schemes, key=lambda scheme: scheme.kind.place):
+        groups.setdefault(scheme.kind, []).append(scheme)
+    return groups
+
+
 # The built-in ones, which the committed results cover.
 SCHEMES = _by_name((), family.built_in())
-KEMS = {name: scheme for name, scheme in SCHEMES.items() if scheme.kind is Kind.KEM}
+# A kind needs no entry anywhere: it exists once a scheme names it.
+KINDS = tuple(by_kind(SCHEMES.values()))
+KEMS = {name: scheme for name, scheme in SCHEMES.items() if scheme.kind is KEM}
 DEFAULT_SCHEME = "ntruhrss701"
 
 _NTT_UNITS = frozenset({Unit.NTT, Unit.SAMPLER, Unit.REORDER})
@@ -80,8 +91,13 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
 
 
 def lanes_of(design: Design, schemes: Iterable[Scheme]) -> int:
-    """0 if these schemes use none, as in software and in the schemes of the NTT."""
+    """0 if these schemes use no lanes, as software and the schemes of the NTT do not."""
     return design.lanes if units_needed(schemes, design.offload) & LANE_UNITS else 0
+
+
+def butterflies_of(design: Design, schemes: Iterable[Scheme]) -> int:
+    """0 if these schemes use no NTT unit."""
+    return design.butterflies if Unit.NTT in units_needed(schemes, design.offload) else 0
 
 
 def capacity_needed(schemes: Iterable[Scheme]) -> int:

@@ -11,7 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from kemsoc.firmware.scheme import Kind, Scheme, Status
+from kemsoc.firmware.kinds.description import Kind
+from kemsoc.firmware.scheme import Scheme, Status
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import CAPACITIES, NO_OFFLOAD, OFFLOADS
 from kemsoc.support import files
@@ -164,17 +165,18 @@ def _problems(scheme: Scheme) -> Iterator[str]:
 
 
 def _problems_of_lengths(scheme: Scheme) -> Iterator[str]:
-    if scheme.kind is Kind.KEM and set(scheme.sizes) != {"pk", "sk", "ct", "ss"}:
-        yield "sizes must have the keys pk, sk, ct and ss"
+    *others, last = scheme.kind.sizes
+    if set(scheme.sizes) != {*others, last}:
+        yield f"sizes must have the keys {' and '.join(filter(None, (', '.join(others), last)))}"
     if not all(_is_count(size) for size in scheme.sizes.values()):
         yield f"sizes must be whole numbers from 1 to {_MOST_BYTES:,}"
-    if set(scheme.draws) != set(scheme.operations):
+    if not set(scheme.operations) <= set(scheme.draws) <= set(scheme.kind.operations):
         yield f"draws must have the keys {', '.join(scheme.operations)}"
     for operation, draws in scheme.draws.items():
         if not (_is_sequence_of(draws, int) and all(map(_is_count, draws))):
             yield f"the draws of {operation} must be a list of lengths from 1 to {_MOST_BYTES:,}"
-    if scheme.draws.get("decaps"):
-        yield "decaps cannot draw random bytes"
+        if draws and not scheme.kind.operations[operation].draws:
+            yield f"{operation} cannot draw random bytes"
     levels = (*OFFLOADS, NO_OFFLOAD)
     for name, keys in (("spare_coins", scheme.operations), ("stack_bytes", levels)):
         if not all(k in keys and _is_count(v, 2**31) for k, v in getattr(scheme, name).items()):

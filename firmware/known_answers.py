@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from kemsoc.firmware import family, native
+from kemsoc.firmware.kinds.jobs import Job
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
@@ -18,15 +19,47 @@ def check(scheme: Scheme, count: int, answers: Mapping[str, bytes], maker: str) 
 
     A record with no stored digest is computed by the native build, once that has passed record 0.
     """
-    expected = digests(scheme).get(str(count))
+    has_records = scheme.kind.has_records
+    expected = digests(scheme).get(str(count)) if has_records else None
     if expected is None:
-        verified_answer(scheme)
+        if has_records:
+            verified_answer(scheme)
         expected = digests_of(native.record(scheme, count))
     for field, digest in digests_of(answers).items():
         if digest != expected[field].lower():
             raise RunError(
                 f"wrong answer from {maker}: {scheme.name}, count {count}, field {field}"
             )
+
+
+def without_recovered(
+    scheme: Scheme, count: int, outputs: Mapping[str, bytes], maker: str
+) -> dict[str, bytes]:
+    """Check that each recovered output equals the one that was sent, and return all others."""
+    kind = scheme.kind
+    for name, operation in kind.operations.items():
+        for buffer in set(operation.outputs) & set(outputs):
+            if outputs[buffer] != outputs[field := kind.field_of(buffer)]:
+                raise RunError(
+                    f"wrong answer from {name} of {maker}: {scheme.name}, count {count}, "
+                    f"field {field}"
+                )
+    return {name: data for name, data in outputs.items() if not kind.buffers[name].recovers}
+
+
+def boot_job(scheme: Scheme, has_engine: bool) -> tuple[Job, str]:
+    """The job of a board's self-test and of an export's example, and a remark on its cycles."""
+    workload = scheme.kind.workload
+    if workload.boot_job:
+        return workload.boot_job(scheme, has_engine)
+    return workload.known_job(scheme, 0), ""
+
+
+def boot_answers(scheme: Scheme, job: Job) -> dict[str, bytes]:
+    """That job's outputs, from a reference that has passed the scheme's first known answer."""
+    if scheme.kind.has_records:
+        verified_answer(scheme)
+    return scheme.kind.workload.answers(scheme, job)
 
 
 def verified_answer(scheme: Scheme) -> dict[str, bytes]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
+from kemsoc.firmware.kinds.description import Kind
+from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.isa.table import Unit
 
 # The `forced_leaks` of a scheme that samples its matrix by rejection.
@@ -21,18 +23,6 @@ class Status(Enum):
     STANDARD = "standard"
     DEPLOYED = "deployed"
     HISTORICAL = "historical, for study only"
-
-
-class Kind(Enum):
-    """What a scheme is for, and the operations that are measured of it."""
-
-    KEM = "a KEM", ("keygen", "encaps", "decaps")
-    ENCRYPTION = "an encryption scheme", ("keygen", "encrypt", "decrypt")
-    EXPONENTIATION = "a modular exponentiation", ("l2r", "r2l", "sliding", "fixed")
-
-    def __init__(self, phrase: str, operations: tuple[str, ...]) -> None:
-        self.phrase = phrase
-        self.operations = operations
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +60,7 @@ class Scheme:
     has_prepare_hook: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)
     derandomised: bool = False
-    kind: Kind = Kind.KEM
+    kind: Kind = KEM
     forced_leaks: Mapping[str, str] = field(default_factory=dict)
     public_in_sk: slice = field(default_factory=lambda: slice(0))
 
@@ -87,8 +77,9 @@ class Scheme:
 
     @property
     def operations(self) -> tuple[str, ...]:
-        return self.kind.operations
+        """Those that `bench` and `leak` report."""
+        return self.kind.reported
 
     def coin_bytes(self, operation: str) -> int:
         """The random bytes to hand an operation that has no generator to turn to."""
-        return sum(self.draws[operation]) + self.spare_coins.get(operation, 0)
+        return sum(self.draws.get(operation, ())) + self.spare_coins.get(operation, 0)

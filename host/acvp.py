@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from kemsoc.firmware.kinds.jobs import Job, Result
 from kemsoc.host.formats.acvp_files import VERDICT, Answers, Case
-from kemsoc.host.formats.key_files import FAILED_CHECKS
-from kemsoc.host.target import Result, Target
-from kemsoc.sim.job import Job
+from kemsoc.host.target import Target
 from kemsoc.support.errors import UsageError
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
@@ -36,10 +35,10 @@ def _answer(case: Case, run: Callable[[Job], Result]) -> Answers:
         name, key = "dk", "sk"
         job = Job(["decaps"], {"sk": given["dk"], "ct": given.get("c", bytes(sizes["ct"]))})
     if case.function.endswith("KeyCheck"):
-        return {VERDICT: len(given[name]) == sizes[key] and not run(job).invalid_key}
+        return {VERDICT: len(given[name]) == sizes[key] and not run(job).refusal}
 
     outcome = run(job)
-    if outcome.invalid_key:
-        raise UsageError(f"{case.label}: field {name} is not valid: {FAILED_CHECKS[key]}")
+    if outcome.refusal:
+        raise UsageError(f"{case.label}: field {name} is not valid: {outcome.refusal.reason}")
     made = outcome.outputs
     return {"c": made["ct"], "k": made["ss"]} if key == "pk" else {"k": made["decapsulated"]}

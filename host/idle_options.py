@@ -6,7 +6,8 @@ They are not errors, because a script may pass the same options for every coupli
 from collections.abc import Collection, Iterator, Sequence
 
 from kemsoc.firmware.catalogue import LANE_UNITS, units_needed
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.kinds.modexp.kind import MODEXP
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import Design
 
@@ -40,7 +41,7 @@ def reasons(
             yield from ((option, _NO_ENGINE) for option in ("offload", "lanes", "all_units"))
         elif not has_lanes:
             yield "lanes", f"the engine for {names} has no multiplier lanes"
-        if engines and all(scheme.kind is Kind.EXPONENTIATION for scheme in schemes):
+        if engines and all(scheme.kind is MODEXP for scheme in schemes):
             yield "offload", "RSA's products are in the engine at every level"
         if not (sizes_ram or units & _CONFIGURED_UNITS or (has_lanes and "lanes" not in given)):
             only_lanes = f"of the engine for {names} it sets only the lanes, which are given"

@@ -1,33 +1,18 @@
-"""Where the operations of KEMs and encryption schemes run: the simulator, or a board."""
+"""Where a scheme's operations run: in the simulator, or on a board."""
 
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Protocol
 
 from kemsoc.bench.measuring import batches
-from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.firmware.catalogue import equipped
-from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.sim import encryption_job, machines
-from kemsoc.sim.job import Job, run_job
+from kemsoc.firmware.kinds.jobs import Job, Result
+from kemsoc.firmware.scheme import Scheme
+from kemsoc.sim import machines
+from kemsoc.sim.job import job_firmware, run_job
 from kemsoc.soc.design import Design
 from kemsoc.support.parallel import Observer
-
-
-@dataclass(frozen=True)
-class Result:
-    """As `Outcome` in sim/job.py, with the counts by operation.
-
-    `key_seed` is the coins of a key pair from `Target.operate`, if its standard keeps them.
-    """
-
-    outputs: dict[str, bytes] = field(default_factory=dict)
-    cycles: dict[str, int] = field(default_factory=dict)
-    random_cycles: dict[str, int] = field(default_factory=dict)
-    rejected: bool = False
-    invalid_key: str | None = None
-    key_seed: bytes | None = None
 
 
 class Target(Protocol):
@@ -38,10 +23,13 @@ class Target(Protocol):
     jobs: int | None
 
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:
-        """One operation for real use, with fresh random bytes."""
+        """Run one operation for real use, with fresh random bytes.
+
+        If the scheme's standard keeps a key's coins as its seed, they are among the outputs.
+        """
 
     def test(self, scheme: Scheme, job: Job) -> Result:
-        """All three operations from a known-answer seed, or one on given coins."""
+        """Run a job, which brings its own random bytes or a known-answer seed."""
 
 
 class Simulator:
@@ -49,23 +37,14 @@ class Simulator:
         self.label, self.unit = design.label, machines.unit(design)
         self.jobs: int | None = None
         self._design = design
-        self._images = {s: WORKLOADS[s.kind].firmware(design, s) for s in schemes}
+        self._images = {scheme: job_firmware(design, scheme) for scheme in schemes}
         batches.build_simulators([equipped(design, scheme) for scheme in schemes], observer)
 
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:
         coins = secrets.token_bytes(scheme.coin_bytes(operation))
         supplied = {f"{operation}_coins": coins} if coins else {}
         result = self.test(scheme, Job([operation], {**inputs, **supplied}))
-        has_seed = scheme.derandomised and operation == "keygen"
-        return replace(result, key_seed=coins) if has_seed else result
+        return replace(result, outputs=result.outputs | supplied)
 
     def test(self, scheme: Scheme, job: Job) -> Result:
-        run = encryption_job.run_job if scheme.kind is Kind.ENCRYPTION else run_job
-        outcome = run(self._design, scheme, job, self._images[scheme])
-        return Result(
-            outcome.outputs,
-            {name: call.cycles for name, call in outcome.calls.items()},
-            {name: call.random_cycles for name, call in outcome.calls.items()},
-            outcome.rejected,
-            outcome.invalid_key,
-        )
+        return run_job(self._design, scheme, job, self._images[scheme])

@@ -1,18 +1,26 @@
 """Whether a scheme's timing and addresses depend on its secrets."""
 
 import functools
+import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from kemsoc.bench.measuring import batches, measure
-from kemsoc.bench.measuring.subject import Subject, Trial
-from kemsoc.bench.workloads import WORKLOADS
+from kemsoc.bench.measuring.subject import Subject
 from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.kinds.jobs import Job, Trial
+from kemsoc.firmware.native import kat_seed
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.analysis import timeline
-from kemsoc.sim.runner import Options
+from kemsoc.sim.job import run_job
+from kemsoc.sim.runner import Options, Run
 from kemsoc.soc.design import Design
+from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer, Task, run_tasks
+
+# How many seeds to try, for each that is needed, before giving up on one without a retry.
+_SEEDS_PER_TRIAL = 16
 
 
 class Finding(NamedTuple):
@@ -51,10 +59,17 @@ def examine(
 def of_operation(subject: Subject, operation: str, secrets: int) -> list[Finding]:
     """`secrets` is how many other values each secret takes."""
     scheme = subject.scheme
-    first, *others = WORKLOADS[scheme.kind].trials(subject, operation, secrets)
+    first, *others = scheme.kind.workload.trials(scheme, operation, secrets)
+    if scheme.kind.operations[operation].draws:
+        job, *reseeded = _with_seeds(subject, operation, first.job, 1 + secrets)
+        first = first._replace(job=job)
+        others = [trial._replace(job=replace(trial.job, seed=job.seed)) for trial in others]
+        others += [Trial("other random bytes", other) for other in reseeded]
 
     def recorder(trial: Trial) -> timeline.Recorder:
-        return functools.cache(lambda stretch: trial.run(Options(timeline=stretch)).timeline)
+        return functools.cache(
+            lambda stretch: _run(subject, trial.job, Options(timeline=stretch)).timeline
+        )
 
     reference = recorder(first)
 
@@ -64,3 +79,25 @@ def of_operation(subject: Subject, operation: str, secrets: int) -> list[Finding
         return Finding(scheme.name, operation, trial.varied, difference, excuse)
 
     return [finding(trial) for trial in others]
+
+
+def _run(subject: Subject, job: Job, options: Options) -> Run:
+    return run_job(subject.design, subject.scheme, job, subject.image, options).run
+
+
+def _with_seeds(subject: Subject, operation: str, job: Job, wanted: int) -> list[Job]:
+    """The job with `wanted` different seeds, none of which makes the operation try again.
+
+    A retry shows in the timing, but is no leak: the sample that it refused is thrown away.
+    """
+    scheme = subject.scheme
+    jobs = (replace(job, seed=kat_seed(count)) for count in range(wanted * _SEEDS_PER_TRIAL))
+    if scheme.spare_coins.get(operation):
+        jobs = (job for job in jobs if len(_run(subject, job, Options()).calls) == 1)
+    found = list(itertools.islice(jobs, wanted))
+    if len(found) < wanted:
+        raise RunError(
+            f"{scheme.name} {operation} draws again with nearly every seed, "
+            "which leaves no runs to compare"
+        )
+    return found

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from kemsoc.bench.measuring.subject import Subject
-from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.boards.programs import memory
 from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.catalogue import lanes_of
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.sim.job import Call
+from kemsoc.sim.job import Call, job_firmware, run_job
 from kemsoc.sim.zynq import timing
 from kemsoc.sim.zynq.runner import ZynqProfile
 from kemsoc.soc.design import Design
+from kemsoc.support.errors import RunError
 
 # One row of --json and --csv output; docs/commands.md lists the fields.
 Record = dict[str, Any]
@@ -22,16 +22,23 @@ NO_DRIVER = "none"
 
 
 def our_subject(design: Design, scheme: Scheme) -> Subject:
-    if family.is_users(scheme):
+    if family.is_users(scheme) and scheme.kind.has_records:
         known_answers.digests(scheme)  # fail before the slow builds
-    image = WORKLOADS[scheme.kind].firmware(design, scheme)
+    image = job_firmware(design, scheme)
     memory.check_simulated(design, scheme, image)
     return Subject(design, scheme, image)
 
 
 def sample(subject: Subject, count: int) -> dict[str, Call]:
     """Run every operation on one record of the known-answer sequence, and check the answers."""
-    return WORKLOADS[subject.scheme.kind].sample(subject, count)
+    scheme = subject.scheme
+    job = scheme.kind.workload.known_job(scheme, count)
+    outcome = run_job(subject.design, scheme, job, subject.image)
+    if outcome.refusal:
+        raise RunError(f"{subject.label} refused count {count}: {outcome.refusal.reason}")
+    answers = known_answers.without_recovered(scheme, count, outcome.outputs, subject.label)
+    subject.check(scheme, count, answers, subject.label)
+    return {operation: outcome.calls[operation] for operation in scheme.operations}
 
 
 def records(

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image
-from kemsoc.sim.runner import Options, Run
 from kemsoc.soc.design import Design
 
 OURS = "kemsoc"
@@ -27,14 +25,3 @@ class Subject:
     def label(self) -> str:
         maker = self.design.label if self.implementation == OURS else self.implementation
         return f"{self.scheme.name} on {maker}"
-
-
-class Trial(NamedTuple):
-    """One call of an operation. `varied` says how it differs from the first: "another message".
-
-    `excuse` says why this one may be told apart.
-    """
-
-    varied: str
-    run: Callable[[Options], Run]
-    excuse: str | None = None

@@ -7,7 +7,7 @@ from kemsoc.bench.papers import quoted_sharif as thesis
 from kemsoc.bench.records.plan import RIVALS
 from kemsoc.bench.report.results import Results, joined, maybe, some
 from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure, percent
-from kemsoc.firmware.scheme import Kind
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
 from kemsoc.firmware.schemes.sves import family as sves
 
 _PRODUCT, _OTHER = "the product", "wiping and control"
@@ -34,7 +34,7 @@ def levels(results: Results) -> Table:
         last = figure(software / si), wide["cycles"] if wide else NONE
         return (scheme, operation, software, *partial, si, mmio, dma, *last)
 
-    cases = ((name, step) for name in sves.PARAMETERS for step in Kind.ENCRYPTION.operations)
+    cases = ((name, step) for name in sves.PARAMETERS for step in ENCRYPTION.reported)
     return Table(
         "NTRUEncrypt SVES in the thesis's four partitionings",
         "Measured cycles for a message of 32 bytes, at medium but for the last column. The "

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from kemsoc.bench.papers import quoted
 from kemsoc.firmware.catalogue import SCHEMES, units_needed
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import BASELINES, CAPACITIES, DRIVERS, Design, design
 
@@ -116,4 +117,4 @@ def _designs(scheme: Scheme) -> Iterable[Design]:
         below_full = [_with_units_of("hash", scheme, item) for item in below_full]
     further = (item for names, items in _FURTHER if scheme.name in names for item in items)
     every = [design("sw"), *below_full, *_grid(RIVALS, "full"), *further]
-    return map(for_encryption, every) if scheme.kind is Kind.ENCRYPTION else every
+    return map(for_encryption, every) if scheme.kind is ENCRYPTION else every

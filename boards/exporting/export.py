@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-from kemsoc.boards.programs import kinds
 from kemsoc.boards.programs.memory import deepest_stack
 from kemsoc.cores.engine import cfu_verilog
-from kemsoc.firmware import family, known_answers, native
-from kemsoc.firmware.catalogue import tailored
+from kemsoc.firmware import family, known_answers
+from kemsoc.firmware.catalogue import by_kind, tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build, generated
 from kemsoc.soc.cfu import engine_spec
@@ -55,23 +54,20 @@ def _texts(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
         "sources.txt": "".join(f"{name}\n" for name in sorted(library) if name.endswith(".c")),
         **{f"freestanding/{n}": _template(f"freestanding/{n}") for n in ("stdint.h", "string.h")},
         "example/Makefile": _template("example.mk"),
-        "example/main.c": _template("example.c"),
         "example/link.ld": _linker_script(design, schemes),
-        "example/answers.h": _answers(kinds.kems(schemes)),
-        **{f"example/{name}": text for name, text in _other_examples(design, schemes).items()},
+        **{f"example/{name}": text for name, text in _example(design, schemes).items()},
         **{f"example/random/{n}": _source(f"random/{n}") for n in ("drbg.c", "drbg.h")},
     }
 
 
 def _readme(design: Design, schemes: Sequence[Scheme]) -> str:
-    groups = {"kem": kinds.kems(schemes)}
-    groups |= {kind.prefix: members for kind, members in kinds.others(schemes)}
+    groups = by_kind(schemes).items()
     return render(
         _TEMPLATES / "README.md.j2",
         design=design,
         schemes=", ".join(f"`{scheme.name}` ({scheme.status.value})" for scheme in schemes),
         units=_unit_names(design),
-        examples={prefix: members[0].name for prefix, members in groups.items() if members},
+        usages=[render(kind.folder / "usage.md.j2", scheme=kin[0].name) for kind, kin in groups],
         stack_kib=_stack_kib(design, schemes),
     )
 
@@ -83,7 +79,7 @@ def _unit_names(design: Design) -> str:
 def _library(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
     """The files of lib/. They need one include path and no -D flags, to suit any build system."""
     made = generated.files(schemes)
-    patterns = [*_LIBRARY, *(name for kind, _ in kinds.others(schemes) for name in kind.library)]
+    patterns = [*_LIBRARY, *(name for kind in by_kind(schemes) for name in kind.headers)]
     texts = {
         path.relative_to(build.SOURCES).as_posix(): path.read_text()
         for pattern in patterns
@@ -138,16 +134,24 @@ def _definitions(values: dict[str, int | str]) -> str:
     return "".join(f"#define {name} {value}\n" for name, value in values.items())
 
 
-def _answers(schemes: Sequence[Scheme]) -> str:
-    records = map(known_answers.verified_answer, schemes)
-    return render(_TEMPLATES / "answers.h.j2", seed=native.kat_seed(0), records=records)
+def _example(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
+    """The program that checks a known answer of each scheme. Each kind brings its own check."""
+    texts, kinds = {}, {}
+    for kind, kin in by_kind(schemes).items():
+        kinds[kind.name] = {scheme.name: _known_answer(design, scheme) for scheme in kin}
+        largest = {name: max(kind.size(scheme, name) for scheme in kin) for name in kind.buffers}
+        template = kind.folder / "example.h.j2"
+        texts[f"{kind.name}_example.h"] = render(template, schemes=kin, largest=largest)
+    return texts | {
+        "answers.h": render(_TEMPLATES / "answers.h.j2", kinds=kinds),
+        "main.c": render(_TEMPLATES / "example.c.j2", kinds=kinds),
+    }
 
 
-def _other_examples(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
-    prefixes = [kind.prefix for kind, _ in kinds.others(schemes)]
-    texts = {f"{prefix}_example.h": _template(f"{prefix}_example.h") for prefix in prefixes}
-    texts["others.h"] = render(_TEMPLATES / "others.h.j2", prefixes=prefixes)
-    return texts | kinds.answer_headers(design, schemes)
+def _known_answer(design: Design, scheme: Scheme) -> dict[str, bytes]:
+    job, _ = known_answers.boot_job(scheme, design.has_engine)
+    seed = {"seed": job.seed} if job.seed else {}
+    return {**seed, **job.inputs, **known_answers.boot_answers(scheme, job)}
 
 
 def _licence() -> str:

@@ -1,27 +1,26 @@
 """The firmware that goes into a bitstream."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from kemsoc.boards.board import LED_PAGE
-from kemsoc.boards.programs import kinds
+from kemsoc.boards.programs import tables
 from kemsoc.boards.programs.memory import deepest_stack
-from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.catalogue import by_kind, lanes_of
+from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
-from kemsoc.support.templates import c_bytes
 
 # The stack that the server uses above a scheme's call, plus the margin for wiping below it.
 _SERVER_STACK_BYTES = 768
 # With fewer cycles a bit, the UART's FIFO could overflow while the firmware checks a header.
 _CYCLES_PER_BIT = 16
+_HOST_SEED_BYTES = 32
 
 
 def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int = 0) -> Image:
@@ -64,10 +63,7 @@ def board_firmware(
 
 
 def _sources(schemes: Sequence[Scheme], *names: str) -> list[Path]:
-    names += ("first_answers", *(("kem_board", "exchange") if kinds.kems(schemes) else ()))
-    for kind, _ in kinds.others(schemes):
-        names += (f"{kind.prefix}_board", *kind.apps)
-    return [build.SOURCES / "apps" / f"{name}.c" for name in names]
+    return build.app_sources(*names, "first_answers", "served", kinds=by_kind(schemes))
 
 
 def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:
@@ -82,21 +78,8 @@ def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:
 
 
 def _self_test_headers(design: Design, schemes: Sequence[Scheme]) -> dict[str, str]:
-    return {
-        "self_test.h": _self_test_header(design, schemes),
-        "other_kinds.h": kinds.list_header(schemes),
-        **kinds.answer_headers(design, schemes),
-    }
-
-
-def _self_test_header(design: Design, schemes: Sequence[Scheme]) -> str:
     lanes = f", {design.lanes} lanes" if lanes_of(design, schemes) else ""
-    digests = ", ".join(c_bytes(_record_digest(scheme)) for scheme in kinds.kems(schemes))
-    return (
-        f'#define SELF_TEST_BUILD "{design.label}, {design.config}{lanes}"\n'
-        f"static const uint8_t self_test_seed[] = {c_bytes(native.kat_seed(0))};\n"
-        f"static const uint8_t self_test_digests[][32] = {{{digests}}};\n"
-    )
+    return tables.headers(schemes, design.has_engine, f"{design.label}, {design.config}{lanes}")
 
 
 def _settings_header(
@@ -110,18 +93,16 @@ def _settings_header(
         "baseline": design.baseline,
         "clock_hz": clock_hz,
         "simulated": simulated,
-        "schemes": [scheme.name for scheme in kinds.board_order(schemes)],
+        "schemes": [scheme.name for scheme in tables.board_order(schemes)],
     }
+    kems = by_kind(schemes).get(KEM, [])
     values = {
         "CLOCK_HZ": f"{clock_hz}u",
         "LED_ADDRESS": f"{memory_map.CSR_BASE + memory_map.CSR_PAGE * LED_PAGE:#x}u",
         "STACK_BYTES": deepest_stack(design, schemes),
+        "LONGEST_REQUEST": max(tables.longest_request(kems), _HOST_SEED_BYTES),
+        "HAS_ONLY_KEMS": int(len(kems) == len(schemes)),
         # The outer `dumps` turns the JSON text into a C string literal.
         "IDENTITY": json.dumps(json.dumps(identity, separators=(",", ":"))),
     }
     return "#pragma once\n" + "".join(f"#define BOARD_{k} {v}\n" for k, v in values.items())
-
-
-def _record_digest(scheme: Scheme) -> bytes:
-    record = known_answers.verified_answer(scheme)
-    return hashlib.sha3_256(b"".join(record[f] for f in ("pk", "sk", "ct", "ss", "ss"))).digest()

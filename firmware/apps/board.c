@@ -7,17 +7,18 @@
 
 #include "apps/first_answers.h"
 #include "apps/frames.h"
-#include "apps/kinds.h"
+#include "apps/served.h"
 #include "board_settings.h"
 #include "ops/wipe.h"
 #include "random/known_answer.h"
 #include "random/seeded.h"
 
 #define HOST_SEED_BYTES 32
-#define LONGEST_REQUEST (KEM_SCHEME_COUNT ? KEM_MAX_SK_BYTES + KEM_MAX_CT_BYTES : HOST_SEED_BYTES)
 /* The stack that a wipe leaves for its own frames, and the most that it sweeps. */
 #define WIPE_MARGIN_BYTES 128
 #define WIPE_MOST_BYTES (2 * BOARD_STACK_BYTES)
+
+enum { COMMAND_IDENTIFY = 0x01, COMMAND_SEED };
 
 typedef struct {
     seeded_generator generator;
@@ -41,37 +42,75 @@ int randombytes(uint8_t *out, size_t length) {
     return 0;
 }
 
-void board_use_known_answers(const uint8_t *known_seed) {
-    randombytes_init(known_seed);
-    uses_known_answers = true;
-}
+/* The scheme and the command that the request names, unless it is for the board itself. */
+static const served_scheme *scheme;
+static const served_command *command;
 
-/* Whether this is a command for one of `count` schemes from `first`, and not for the board. */
-#define IS_FOR(request, first, count)                                                              \
-    ((request)->code != COMMAND_IDENTIFY && (request)->code != COMMAND_SEED &&                     \
-     (unsigned)((request)->scheme - (first)) < (count))
+static frame_status expect_for_scheme(const frame_header *request, frame_payload *in) {
+    scheme = &served_schemes[request->scheme];
+    if (request->length > scheme->longest_request) {
+        return STATUS_TOO_LONG;
+    }
+    for (command = scheme->commands; command->code && command->code != request->code; command++) {
+    }
+    if (!command->code) {
+        return STATUS_UNKNOWN_COMMAND;
+    }
+    served_lay_out(scheme);
+    for (unsigned i = 0; i < MOST_BUFFERS; i++) {
+        buffer *const field = &served_buffers[i];
+        if (i == command->varying && request->length - in->length < field->length) {
+            field->length = request->length - in->length;
+        }
+        if (command->request >> i & 1) {
+            frame_add_field(in, field->bytes, field->length);
+        }
+    }
+    return STATUS_DONE;
+}
 
 /* Say where the request's payload goes, or why it is not wanted. */
 static frame_status expect(const frame_header *request, frame_payload *in) {
-#define EXPECT(prefix, first, count)                                                               \
-    if (IS_FOR(request, first, count)) {                                                           \
-        return prefix##_expect(request, request->scheme - first, in);                              \
+    const bool has_scheme = request->scheme < SCHEME_COUNT;
+    if (has_scheme && request->code != COMMAND_IDENTIFY && request->code != COMMAND_SEED) {
+        return expect_for_scheme(request, in);
     }
-    KINDS(EXPECT)
-    /* What is too long for the KEMs may suit a missing scheme of another kind. */
-    const bool has_limit = SCHEME_COUNT == KEM_SCHEME_COUNT || request->scheme < SCHEME_COUNT;
-    if (has_limit && request->length > LONGEST_REQUEST) {
+    /* A request that is too long for the KEMs may suit a missing scheme of another kind. */
+    if ((has_scheme || BOARD_HAS_ONLY_KEMS) && request->length > BOARD_LONGEST_REQUEST) {
         return STATUS_TOO_LONG;
-    }
-    if (request->scheme >= SCHEME_COUNT) {
-        return STATUS_UNKNOWN_SCHEME;
     }
     if (request->code == COMMAND_SEED) {
         frame_add_field(in, seed, sizeof seed);
     }
-    return in->length == request->length ? STATUS_DONE : STATUS_WRONG_LENGTH;
+    return has_scheme ? STATUS_DONE : STATUS_UNKNOWN_SCHEME;
 }
 
+static frame_status perform_for_scheme(seeded_generator *generator, frame_payload *out) {
+    real_source = generator;
+    if (command->source == COINS_OF_RECORD) {
+        randombytes_init(served_buffers[SEED_BUFFER].bytes);
+        uses_known_answers = true;
+    } else if (command->source == COINS_FRESH && !generator->is_seeded) {
+        return STATUS_NOT_SEEDED;
+    }
+    const int count = served_run(scheme, command->operations, command->source);
+    if (count < 0) {
+        const served_refusal *refusal = scheme->refusals;
+        while (refusal->status && refusal->status != count) {
+            refusal++;
+        }
+        return refusal->reply;
+    }
+    frame_add_field(out, served_counts, count * sizeof served_counts[0]);
+    for (unsigned i = 0; i < MOST_BUFFERS; i++) {
+        if (command->reply >> i & 1) {
+            frame_add_field(out, served_buffers[i].bytes, served_buffers[i].length);
+        }
+    }
+    return STATUS_DONE;
+}
+
+/* Only a request that is done adds to `out`. */
 static frame_status perform(lasting_state *state, const frame_header *request, frame_payload *out) {
     if (request->code == COMMAND_IDENTIFY) {
         frame_add_field(out, &state->healthy, 1);
@@ -81,14 +120,11 @@ static frame_status perform(lasting_state *state, const frame_header *request, f
     if (!state->healthy) {
         return STATUS_SELF_TEST_FAILED;
     }
-#define PERFORM(prefix, first, count)                                                              \
-    if (IS_FOR(request, first, count)) {                                                           \
-        real_source = &state->generator;                                                           \
-        return prefix##_perform(request, request->scheme - first, real_source, out);               \
+    if (request->code == COMMAND_SEED) {
+        seeded_mix(&state->generator, seed, sizeof seed);
+        return STATUS_DONE;
     }
-    KINDS(PERFORM)
-    seeded_mix(&state->generator, seed, sizeof seed); /* the one command that is left */
-    return STATUS_DONE;
+    return perform_for_scheme(&state->generator, out);
 }
 
 /* Not inlined, so that its frame is among those wiped. */
@@ -101,15 +137,12 @@ __attribute__((noinline)) static void serve(lasting_state *state) {
         status = expect(&request, &in);
     }
     if (status == STATUS_DONE) {
-        status = frame_receive_payload(&in);
+        status = in.length == request.length ? frame_receive_payload(&in) : STATUS_WRONG_LENGTH;
     }
     if (status == STATUS_DONE) {
         status = perform(state, &request, &out);
     } else if (status != STATUS_NOISE && status != STATUS_CUT_SHORT) {
         frame_resynchronise();
-    }
-    if (status != STATUS_DONE) {
-        out.count = out.length = 0;
     }
     frame_send(&request, status, &out);
 }

@@ -3,28 +3,54 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "apps/kinds.h"
+#include "apps/served.h"
 #include "engine_constants.h"
 #include "ops/hashing/sponge.h"
-#include "self_test.h"
+#include "random/known_answer.h"
 
-bool has_digest(const answer_part *parts, size_t count, const uint8_t *expected) {
+/* The digest is computed in software, so that a faulty engine cannot hide itself. */
+static bool outputs_are_right(const first_answer *known) {
     static const uint8_t rates[] = ENGINE_SPONGE_RATES, paddings[] = ENGINE_SPONGE_PADDINGS;
     soft_sponge sponge;
-    uint8_t digest[32];
+    uint8_t digest[sizeof known->digest];
     soft_sponge_init(&sponge, rates[ENGINE_HASH_SHA3_256], paddings[ENGINE_HASH_SHA3_256]);
-    for (size_t i = 0; i < count; i++) {
-        soft_sponge_absorb(&sponge, parts[i].bytes, parts[i].length);
+    for (unsigned i = 0; i < MOST_BUFFERS; i++) {
+        if (known->outputs >> i & 1) {
+            soft_sponge_absorb(&sponge, served_buffers[i].bytes, served_buffers[i].length);
+        }
     }
     soft_sponge_squeeze(&sponge, digest, sizeof digest);
-    return memcmp(digest, expected, sizeof digest) == 0;
+    return memcmp(digest, known->digest, sizeof digest) == 0;
+}
+
+static bool check(const served_scheme *scheme) {
+    const first_answer *const known = &scheme->first;
+    served_lay_out(scheme);
+    for (const served_input *input = known->inputs; input->bytes; input++) {
+        served_buffers[input->buffer] = (buffer){(uint8_t *)input->bytes, input->length};
+    }
+    randombytes_init(self_test_seed);
+    const int count = served_run(scheme, known->operations, COINS_OF_RECORD);
+    if (count < 0 || !outputs_are_right(known)) {
+        printf("%s: WRONG ANSWER\n", scheme->name);
+        return false;
+    }
+    printf("%s: correct; cycles", scheme->name);
+    for (int i = 0; i < count; i++) {
+        if (known->labels[i]) {
+            printf("%s %lu", known->labels[i], (unsigned long)served_counts[i][0]);
+        }
+    }
+    puts("");
+    return true;
 }
 
 bool check_first_answers(void) {
     bool good = true;
     puts("kemsoc " SELF_TEST_BUILD);
-#define CHECK(prefix, first, count) good &= prefix##_check_first_answers();
-    KINDS(CHECK)
+    for (unsigned i = 0; i < SCHEME_COUNT; i++) {
+        good &= check(&served_schemes[i]);
+    }
     return good;
 }
 

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "buffer_names.h"
+
 typedef enum {
     STATUS_DONE = 0x80,
     STATUS_NOISE,
@@ -17,9 +19,7 @@ typedef enum {
     STATUS_WRONG_LENGTH,
     STATUS_NOT_SEEDED,
     STATUS_SELF_TEST_FAILED,
-    STATUS_INVALID_PUBLIC_KEY,
-    STATUS_INVALID_SECRET_KEY,
-    STATUS_FAILED,
+    /* The tables of apps/served.h have the further ones, for operations that fail. */
 } frame_status;
 
 /* As on the line, since the CPU is little-endian too. */
@@ -29,7 +29,8 @@ typedef struct {
     uint32_t length, crc;
 } frame_header;
 
-#define FRAME_MOST_FIELDS 6
+/* A reply has the counts, and then any buffers but the seed. */
+#define FRAME_MOST_FIELDS MOST_BUFFERS
 
 typedef struct {
     unsigned count;

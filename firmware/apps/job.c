@@ -1,42 +1,37 @@
-/* The simulator's firmware: run what the mailbox asks for. kemsoc.sim.job is the other side. */
-#include "apps/exchange.h"
+/* The simulator's firmware: run what the mailbox asks for. sim/mailbox.py is the other side. */
 #include "apps/mailbox.h"
+#include "operation_tables.h"
 #include "random/known_answer.h"
 
 MAILBOX struct {
     uint32_t operations; /* one bit each */
-    uint32_t seeded;     /* draw the coins from the known-answer generator */
-    uint32_t offset;     /* of every buffer's contents */
-    uint16_t coin_bytes[2];
-    uint8_t seed[DRBG_SEED_BYTES];
+    uint32_t source;     /* of the coins */
 } job;
 
-MAILBOX exchange_result job_results[OPERATIONS];
-MAILBOX uint8_t job_pk[KEM_MAX_PK_BYTES + MAILBOX_SLACK];
-MAILBOX uint8_t job_sk[KEM_MAX_SK_BYTES + MAILBOX_SLACK];
-MAILBOX uint8_t job_ct[KEM_MAX_CT_BYTES + MAILBOX_SLACK];
-MAILBOX uint8_t job_ss[KEM_MAX_SS_BYTES + MAILBOX_SLACK];
-MAILBOX uint8_t job_decapsulated[KEM_MAX_SS_BYTES + MAILBOX_SLACK];
-MAILBOX uint8_t job_keygen_coins[EXCHANGE_COIN_BYTES + MAILBOX_SLACK];
-MAILBOX uint8_t job_encaps_coins[EXCHANGE_COIN_BYTES + MAILBOX_SLACK];
+/* Where each buffer lies in job_bytes. The lengths are written back at the end. */
+MAILBOX struct {
+    uint32_t start, length;
+} job_buffers[MOST_BUFFERS];
+
+MAILBOX operation_result job_results[MOST_OPERATIONS];
+MAILBOX uint8_t job_bytes[JOB_BYTES];
 
 int main(void) {
-    const exchange_buffers buffers = {
-        .pk = job_pk + job.offset,
-        .sk = job_sk + job.offset,
-        .ct = job_ct + job.offset,
-        .ss = job_ss + job.offset,
-        .decapsulated = job_decapsulated + job.offset,
-        .coins = {job_keygen_coins + job.offset, job_encaps_coins + job.offset},
-        .coin_bytes = {job.coin_bytes[KEYGEN], job.coin_bytes[ENCAPS]},
-    };
-    if (job.seeded) {
-        randombytes_init(job.seed);
+    static buffer buffers[MOST_BUFFERS];
+    for (unsigned i = 0; i < MOST_BUFFERS; i++) {
+        buffers[i] = (buffer){job_bytes + job_buffers[i].start, job_buffers[i].length};
     }
-    for (unsigned operation = 0; operation < OPERATIONS; operation++) {
-        if (job.operations >> operation & 1) {
-            job_results[operation] = exchange_run(&kem_schemes[0], operation, &buffers, job.seeded);
+    if (job.source == COINS_OF_RECORD) {
+        randombytes_init(buffers[SEED_BUFFER].bytes);
+    }
+    for (unsigned i = 0; i < MOST_OPERATIONS; i++) {
+        if (job.operations >> i & 1) {
+            const operation *const op = &JOB_OPERATIONS[i];
+            job_results[i] = op->run(op, buffers, job.source);
         }
+    }
+    for (unsigned i = 0; i < MOST_BUFFERS; i++) {
+        job_buffers[i].length = buffers[i].length;
     }
     return 0;
 }

@@ -2,6 +2,3 @@
 #pragma once
 
 #define MAILBOX __attribute__((section(".mailbox"), aligned(32), used))
-
-/* Room to misalign a buffer and still have guard bytes behind it. */
-#define MAILBOX_SLACK 8

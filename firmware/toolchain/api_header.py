@@ -19,7 +19,7 @@ def api_header(
     declarations: Sequence[str] = (),
     bodies: Mapping[str, str] | None = None,
 ) -> str:
-    """The text of the header. It is no template, because families call this at every start-up.
+    """The text of the header.
 
     `functions` maps each function's name to its parameters. `declarations` follow the prototypes.
 

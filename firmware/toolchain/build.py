@@ -5,14 +5,15 @@ import copy
 import functools
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kemsoc.cores.base import EngineSpec
 from kemsoc.firmware import family
 from kemsoc.firmware.catalogue import units_needed
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.kinds.description import Kind
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import generated, kernels, libc
 from kemsoc.firmware.toolchain.cpus import VEXRISCV, Target, archive, compiler_version, target_of
 from kemsoc.firmware.toolchain.image import Image
@@ -62,8 +63,10 @@ class Recipe:
     libraries: Sequence[Path] = ()
 
 
-def app_sources(name: str) -> list[Path]:
-    return [SOURCES / "apps" / f"{name}.c", SOURCES / "apps" / "exchange.c"]
+def app_sources(*names: str, kinds: Iterable[Kind] = ()) -> list[Path]:
+    """These files of apps/, with the code that measures the operations of these kinds."""
+    calls = (path for kind in kinds for path in kind.folder.glob("calls.c"))
+    return [*(SOURCES / "apps" / f"{name}.c" for name in (*names, "operation")), *calls]
 
 
 def scheme_sources(scheme: Scheme) -> list[Path]:
@@ -73,8 +76,8 @@ def scheme_sources(scheme: Scheme) -> list[Path]:
 
 
 def public_functions(scheme: Scheme) -> list[Path]:
-    """The source that wraps a scheme's functions in call/guard.h. Exponentiation needs none."""
-    return sorted(SOURCES.glob(f"kinds/{scheme.kind.name.lower()}/api.c"))
+    """The source that wraps a scheme's functions in call/guard.h, if its kind has one."""
+    return list(scheme.kind.folder.glob("api.c"))
 
 
 def _readable(folder: Path) -> Path:
@@ -88,9 +91,9 @@ def _readable(folder: Path) -> Path:
 
 
 def compiled_schemes(schemes: Sequence[Scheme]) -> list[Scheme]:
-    """Leave out all exponentiation schemes but one: they share code that takes any size."""
-    repeats = [scheme for scheme in schemes if scheme.kind is Kind.EXPONENTIATION][1:]
-    return [scheme for scheme in schemes if scheme not in repeats]
+    """Where a kind's schemes share their code, only the first is compiled."""
+    firsts = {scheme.kind: scheme for scheme in reversed(schemes)}
+    return [s for s in schemes if not s.kind.shares_code or s is firsts[s.kind]]
 
 
 def scheme_defines(scheme: Scheme) -> dict[str, int | str]:

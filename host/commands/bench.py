@@ -8,7 +8,8 @@ from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.measuring.subject import OURS
 from kemsoc.bench.peers import peer
 from kemsoc.firmware.catalogue import find_schemes
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
 from kemsoc.host.serial import board_bench, ports
 from kemsoc.host.terminal import output, progress, zynq_tables
@@ -45,7 +46,7 @@ def register(commands: shared.Commands) -> None:
 
 
 def _bench(options: argparse.Namespace) -> None:
-    kinds = [Kind.KEM] if options.pqm4 else []
+    kinds = [KEM] if options.pqm4 else []
     schemes = find_schemes(options.schemes, *kinds)
     design = shared.chosen_design(options)
     if ports.uses_board(options):

@@ -5,8 +5,10 @@ import json
 from pathlib import Path
 
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.catalogue import find_scheme
+from kemsoc.firmware.kinds.description import SEED_BYTES
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
 from kemsoc.host.formats.vector_files import read_records
 from kemsoc.support import files
@@ -32,8 +34,7 @@ def _digests(options: argparse.Namespace) -> None:
     if len(names) != len(paths) or len(set(names)) != len(names):
         raise UsageError("name each scheme once, followed by its .rsp file")
     known = {
-        name: _read(find_scheme(name, Kind.KEM), path)
-        for name, path in zip(names, paths, strict=True)
+        name: _read(find_scheme(name, KEM), path) for name, path in zip(names, paths, strict=True)
     }
     text = json.dumps(known, indent=2)
     if options.out:

@@ -7,26 +7,25 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from kemsoc.firmware.catalogue import SEED_BYTES, find_scheme
-from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.firmware.schemes.sves.family import DEFAULT_MESSAGE_BYTES
+from kemsoc.firmware.catalogue import KINDS, find_scheme
+from kemsoc.firmware.kinds.description import SEED_BYTES, Coins
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import acvp
 from kemsoc.host import options as shared
 from kemsoc.host.formats import acvp_files
 from kemsoc.host.formats.acvp_files import VectorSet
-from kemsoc.host.formats.key_files import ML_KEM, NAMES
+from kemsoc.host.formats.key_files import ML_KEM
 from kemsoc.host.formats.vector_files import Record, format_records, read_records, read_vector_text
 from kemsoc.host.serial import ports
 from kemsoc.host.target import Target
 from kemsoc.host.terminal import progress
-from kemsoc.sim.job import RECOVERED, Job
 from kemsoc.soc.design import Design
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 from kemsoc.support.parallel import Task, run_tasks
 
 _ALL_ML_KEM = "ml-kem"
-_KINDS = (Kind.KEM, Kind.ENCRYPTION)
+_KINDS = [kind for kind in KINDS if kind.has_records]
 
 
 def register(commands: shared.Commands) -> None:
@@ -63,9 +62,9 @@ def _kat(options: argparse.Namespace) -> None:
 
 def _run_records(options: argparse.Namespace, design: Design, text: str) -> None:
     scheme = find_scheme(options.scheme, *_KINDS)
-    sizes = dict(scheme.sizes)
-    if scheme.kind is Kind.ENCRYPTION:
-        sizes["b"] = sum(scheme.draws["encrypt"])
+    kind = scheme.kind
+    fields = map(kind.field_of, kind.outputs(scheme.operations, Coins.OF_RECORD))
+    sizes = {field: kind.size(scheme, field) for field in (*scheme.sizes, *fields)}
     given = read_records(options.file, {"seed": SEED_BYTES, **sizes}, text)
     if is_request := _is_request(options.file, given, sizes):
         given = [replace(record, fields={"seed": record.fields["seed"]}) for record in given]
@@ -186,17 +185,17 @@ def _check_lengths(path: Path, records: Sequence[Record]) -> None:
 
 
 def _answer(target: Target, scheme: Scheme, record: Record) -> Record:
-    seed = record.fields["seed"]
-    job = Job(scheme.operations, seed=seed)
-    if scheme.kind is Kind.ENCRYPTION:
-        length = len(record.fields["msg"]) if "msg" in record.fields else record.mlen
-        job = replace(job, message_bytes=DEFAULT_MESSAGE_BYTES if length is None else length)
-    outputs = target.test(scheme, job).outputs
-    for name, field in RECOVERED.items():
-        if name in outputs and outputs.pop(name) != outputs[field]:
+    kind, seed = scheme.kind, record.fields["seed"]
+    job = replace(kind.workload.known_job(scheme, 0), seed=seed)
+    length = len(record.fields["msg"]) if "msg" in record.fields else record.mlen
+    if length is not None:
+        job = replace(job, inputs={**job.inputs, "mlen": bytes([length])})
+    outputs = dict(target.test(scheme, job).outputs)
+    for name in [name for name in outputs if kind.buffers[name].recovers]:
+        if outputs.pop(name) != outputs[field := kind.field_of(name)]:
             raise RunError(
                 f"wrong answer: record {record.count}, field {field}: "
-                f"{scheme.operations[-1]} gives another {NAMES[field]}"
+                f"{scheme.operations[-1]} gives another {kind.buffers[name].noun}"
             )
     return replace(record, fields={"seed": seed, **outputs})
 
@@ -204,5 +203,7 @@ def _answer(target: Target, scheme: Scheme, record: Record) -> Record:
 def _difference(theirs: bytes | bool, ours: bytes | bool) -> str:
     if isinstance(theirs, bool) or isinstance(ours, bool):
         return f"{json.dumps(theirs)} in the file and {json.dumps(ours)} on the SoC"
+    if len(theirs) != len(ours):
+        return f"it has {len(theirs)} bytes in the file and {len(ours)} on the SoC"
     place = next(i for i, (a, b) in enumerate(zip(theirs, ours, strict=True)) if a != b)
     return f"byte {place} is {theirs[place]:02X} in the file and {ours[place]:02X} on the SoC"

@@ -1,80 +1,59 @@
-"""`kemsoc keygen`, `encaps`, `decaps`, `encrypt` and `decrypt`."""
+"""One command for each operation on files, such as `kemsoc keygen`, `encaps` and `decrypt`.
+
+The kinds in firmware/kinds/ describe these operations, and so their options.
+"""
 
 import argparse
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-from kemsoc.firmware.catalogue import find_scheme
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.catalogue import KINDS, find_scheme
+from kemsoc.firmware.kinds.description import Kind, Length
+from kemsoc.firmware.kinds.kem.kind import KEM, KEYS
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
 from kemsoc.host.formats import key_files
-from kemsoc.host.formats.key_files import NAMES
 from kemsoc.host.serial import ports
 from kemsoc.host.terminal import progress
-from kemsoc.sim.job import INPUTS, OUTPUTS, RECOVERED
 from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 
-_KEYS = ("pk", "sk")
-_SECRET = ("sk", "ss", "msg")
-
-
-class _Operation(NamedTuple):
-    name: str
-    summary: str
-    kinds: tuple[Kind, ...]
-
-    @property
-    def reads(self) -> tuple[str, ...]:
-        return INPUTS[self.name]
-
-    @property
-    def writes(self) -> list[str]:
-        return [RECOVERED.get(name, name) for name in OUTPUTS[self.name]]
-
-    def option(self, field: str) -> str:
-        if field in _KEYS or Kind.KEM in self.kinds:
-            return f"--{field}"
-        return "--in" if field in self.reads else "--out"
-
-
-_OPERATIONS = (
-    _Operation("keygen", "make a key pair", (Kind.KEM, Kind.ENCRYPTION)),
-    _Operation("encaps", "make a ciphertext and its shared secret", (Kind.KEM,)),
-    _Operation("decaps", "recover the shared secret of a ciphertext", (Kind.KEM,)),
-    _Operation("encrypt", "encrypt a short message", (Kind.ENCRYPTION,)),
-    _Operation("decrypt", "decrypt a message", (Kind.ENCRYPTION,)),
-)
-
 
 def register(commands: shared.Commands) -> None:
-    for operation in _OPERATIONS:
-        summary = f"{operation.summary}, on the simulated SoC or a board"
-        parser = shared.add_command(commands, operation.name, summary, partial(_operate, operation))
-        parser.add_argument("scheme", metavar="SCHEME")
-        for verb, fields in (("read", operation.reads), ("write", operation.writes)):
-            for field in fields:
-                is_ml_kem_key = field in _KEYS and Kind.KEM in operation.kinds
-                others = "; for ML-KEM also as PEM or DER" if is_ml_kem_key else ""
-                if others and verb == "read":
-                    others += ", or its certificate" if field == "pk" else ", or its 64-byte seed"
-                text = f"the {NAMES[field]} to {verb}, as raw bytes{others}"
-                parser.add_argument(
-                    operation.option(field),
-                    dest=field,
-                    type=Path if verb == "read" else files.output_path,
-                    required=True,
-                    metavar="FILE",
-                    help=text,
-                )
-        text = "replace existing files that hold something else"
-        parser.add_argument("--force", action="store_true", help=text)
-        if operation.name == "keygen":
-            _add_keygen_options(parser)
-        shared.add_design(parser)
-        ports.add_port(parser)
+    offering: dict[str, list[Kind]] = {}
+    for kind in KINDS:
+        for name in (name for name, operation in kind.operations.items() if operation.summary):
+            offering.setdefault(name, []).append(kind)
+    for name, kinds in offering.items():
+        _register(commands, name, kinds)
+
+
+def _register(commands: shared.Commands, name: str, kinds: Sequence[Kind]) -> None:
+    """Kinds that share an operation's name, as all do for keygen, share its buffers too."""
+    kind, operation = kinds[0], kinds[0].operations[name]
+    summary = f"{operation.summary}, on the simulated SoC or a board"
+    parser = shared.add_command(commands, name, summary, partial(_operate, name, kinds))
+    parser.add_argument("scheme", metavar="SCHEME")
+    for verb, buffers in (("read", kind.in_order(operation.inputs)), ("write", operation.outputs)):
+        for buffer in buffers:
+            others = "; for ML-KEM also as PEM or DER" if buffer in KEYS and KEM in kinds else ""
+            if others and verb == "read":
+                others += ", or its certificate" if buffer == "pk" else ", or its 64-byte seed"
+            parser.add_argument(
+                operation.options.get(buffer, f"--{kind.field_of(buffer)}"),
+                dest=buffer,
+                type=Path if verb == "read" else files.output_path,
+                required=True,
+                metavar="FILE",
+                help=f"the {kind.buffers[buffer].noun} to {verb}, as raw bytes{others}",
+            )
+    text = "replace existing files that hold something else"
+    parser.add_argument("--force", action="store_true", help=text)
+    if name == "keygen":
+        _add_keygen_options(parser)
+    shared.add_design(parser)
+    ports.add_port(parser)
 
 
 def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
@@ -90,54 +69,57 @@ def _add_keygen_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _operate(operation: _Operation, options: argparse.Namespace) -> None:
-    name = operation.name
-    scheme, design = find_scheme(options.scheme, *operation.kinds), shared.chosen_design(options)
-    sources = {field: getattr(options, field) for field in operation.reads}
-    targets = {field: getattr(options, field) for field in operation.writes}
+def _operate(name: str, kinds: Sequence[Kind], options: argparse.Namespace) -> None:
+    scheme, design = find_scheme(options.scheme, *kinds), shared.chosen_design(options)
+    operation, buffers = scheme.kind.operations[name], scheme.kind.buffers
+    sources = {field: getattr(options, field) for field in scheme.kind.in_order(operation.inputs)}
+    targets = {field: getattr(options, field) for field in operation.outputs}
     inputs = {field: key_files.read_input(path, scheme, field) for field, path in sources.items()}
     formats = _key_formats(options, scheme) if name == "keygen" else {}
     for path in targets.values():
         files.check_writable(path)
     files.check_distinct(list(targets.values()), list(sources.values()))
     if not options.force:
-        for path in targets.values():
-            files.check_vacant(path, _repeatable_sizes(scheme, name))
+        for field, path in targets.items():
+            files.check_vacant(path, () if operation.draws else _possible_sizes(scheme, field))
 
     with ports.open_target(options, design, [scheme]) as target:
-        outcome = target.operate(scheme, name, inputs)
-    if key := outcome.invalid_key:
-        cause = key_files.failed_check(scheme, key, inputs[key])
-        raise UsageError(f"{NAMES[key]} {sources[key]} is not valid for {scheme.name}: {cause}")
-    if outcome.rejected:
-        # Which check failed would say something about the key.
-        what = NAMES[operation.writes[0]]
-        raise RunError(f"{scheme.name} rejected the ciphertext; no {what} was written")
-    made = {RECOVERED.get(field, field): data for field, data in outcome.outputs.items()}
+        result = target.operate(scheme, name, inputs)
+    if result.refusal:
+        field = result.refusal.buffer
+        if field not in inputs:
+            raise RunError(f"{scheme.name} {name} on {target.label}: {result.refusal.reason}")
+        cause = key_files.failed_check(scheme, result.refusal, inputs[field])
+        what = f"{buffers[field].noun} {sources[field]}"
+        raise UsageError(f"{what} is not valid for {scheme.name}: {cause}")
+    if result.rejected:
+        # The error is always the same, because the failed check would say something of the key.
+        unwritten = "".join(f"; no {buffers[field].noun} was written" for field in targets)
+        raise RunError(f"{scheme.name} rejected the {buffers[operation.rejects].noun}{unwritten}")
+    made = dict(result.outputs)
     for field, file_format in formats.items():
-        seed, form = outcome.key_seed or b"", options.sk_form or "both"
+        seed, form = made.get("keygen_coins", b""), options.sk_form or "both"
         made[field] = key_files.format_key(scheme, field, made[field], file_format, seed, form)
-    outputs = [files.Output(path, made[field], field in _SECRET) for field, path in targets.items()]
+    outputs = [files.Output(path, made[f], buffers[f].is_secret) for f, path in targets.items()]
     files.write_all(outputs, force=options.force)
-    progress.say(f"{scheme.name} {name} on {target.label}: {outcome.cycles[name]:,} {target.unit}")
+    progress.say(f"{scheme.name} {name} on {target.label}: {result.cycles[name]:,} {target.unit}")
 
 
-def _repeatable_sizes(scheme: Scheme, operation: str) -> Container[int]:
-    """The sizes of a file that may hold the output already. Random outputs never repeat."""
-    if operation == "decaps":
-        return [scheme.sizes["ss"]]
-    return range(scheme.sizes["msg"] + 1) if operation == "decrypt" else ()
+def _possible_sizes(scheme: Scheme, buffer: str) -> Container[int]:
+    """The sizes of an existing file that may hold this very output, from an earlier run."""
+    size = scheme.kind.size(scheme, buffer)
+    return [size] if scheme.kind.buffers[buffer].length is Length.FIXED else range(size + 1)
 
 
 def _key_formats(options: argparse.Namespace, scheme: Scheme) -> dict[str, str]:
-    paths = {field: getattr(options, field) for field in _KEYS}
+    paths = {field: getattr(options, field) for field in KEYS}
     formats = {f: options.format or key_files.suggested_format(path) for f, path in paths.items()}
     if scheme.name not in key_files.ML_KEM and set(formats.values()) != {"raw"}:
         only = f"PEM and DER are only for ML-KEM, and not for {scheme.name}"
         if options.format:
             raise UsageError(only)
         progress.say(f"{only}: its keys are written as raw bytes")
-        formats = dict.fromkeys(_KEYS, "raw")
+        formats = dict.fromkeys(KEYS, "raw")
     if options.sk_form and formats["sk"] == "raw":
         raise UsageError(f"--sk-form goes with PEM or DER, and {paths['sk']} would be raw bytes")
     return formats

@@ -4,21 +4,25 @@ import argparse
 from pathlib import Path
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.powers import BYTE_STEP, DEFAULT_METHOD, MOST_BYTES, Power
-from kemsoc.firmware.schemes.modexp import family as rsa
-from kemsoc.host import exponentiation
+from kemsoc.firmware.kinds.modexp.kind import (
+    BYTE_STEP,
+    DEFAULT_METHOD,
+    METHODS,
+    MOST_BYTES,
+    PREPARATION,
+)
+from kemsoc.firmware.kinds.modexp.workload import Operands
 from kemsoc.host import options as shared
 from kemsoc.host.formats import key_files
 from kemsoc.host.formats.hex_numbers import read_number
 from kemsoc.host.serial import ports
 from kemsoc.host.terminal import progress
-from kemsoc.sim import machines
-from kemsoc.sim.modexp_job import METHODS
 from kemsoc.support import files
-from kemsoc.support.errors import UsageError, choose
+from kemsoc.support.errors import RunError, UsageError, choose
+from kemsoc.support.parallel import Task, run_tasks
 
 # Every rsa- scheme takes every size, and this one has the shortest self-test.
-_SCHEME = SCHEMES[rsa.SCHEMES[0].name]
+_SCHEME = SCHEMES["rsa-512"]
 _NUMBERS = ("modulus", "exponent", "base")
 
 
@@ -49,40 +53,41 @@ def register(commands: shared.Commands) -> None:
 
 def _modexp(options: argparse.Namespace) -> None:
     method, design = choose("method", options.method, METHODS), shared.chosen_design(options)
-    power, length = _read_operands(options)
+    operands, length = _read_operands(options)
     if options.out:
         files.check_writable(options.out)
         numbers = (getattr(options, name) or "" for name in _NUMBERS)
         inputs = [Path(text[1:]).expanduser() for text in numbers if text.startswith("@")]
         files.check_distinct([options.out], [*inputs, *filter(None, (options.key, options.source))])
         if not options.force:
-            files.check_no_loss(options.out, power.expected()[-length:])
+            files.check_no_loss(options.out, operands.expected()[-length:])
     elif options.force:
         raise UsageError("--force goes with --out")
 
-    if ports.uses_board(options):
-        with ports.open_board(options, design, [_SCHEME]) as board:
-            answer = exponentiation.on_board(board, _SCHEME, power, method)
-        label, unit = board.label, board.unit
-    else:
-        shared.note_idle(options, [design], [_SCHEME])
-        answer = exponentiation.in_simulator(design, _SCHEME, power, method, progress.observer())
-        label, unit = design.label, machines.unit(design)
+    with ports.open_target(options, design, [_SCHEME]) as target:
+        task = Task(method, lambda: target.test(_SCHEME, operands.job([method])))
+        [answer] = run_tasks(f"Running on {target.label}", [task], progress.observer())
+    if answer.refusal:
+        raise RunError(f"{target.label} refused the numbers: {answer.refusal.reason}")
+    # A faulty private operation can give the key away, so no result leaves unchecked.
+    if answer.outputs[method] != operands.expected():
+        raise RunError(f"wrong answer from {target.label}: it is not that of Python's pow")
 
-    result = answer.power[-length:]
+    result = answer.outputs[method][-length:]
     if options.out:
         files.write_all([files.Output(options.out, result, secret=True)], force=options.force)
     else:
         print(result.hex())
     timing = "constant" if method == DEFAULT_METHOD else "variable"
     progress.say(
-        f"modexp of {8 * len(power.modulus):,} bits by {method} ({timing} time) on {label}: "
-        f"{answer.cycles:,} {unit}, after {answer.preparation_cycles:,} for the modulus's constants"
+        f"modexp of {8 * len(operands.modulus):,} bits by {method} ({timing} time) "
+        f"on {target.label}: {answer.cycles[method]:,} {target.unit}, "
+        f"after {answer.cycles[PREPARATION]:,} for the modulus's constants"
     )
 
 
-def _read_operands(options: argparse.Namespace) -> tuple[Power, int]:
-    """Padded to the next size that the firmware takes; and the modulus's own length in bytes."""
+def _read_operands(options: argparse.Namespace) -> tuple[Operands, int]:
+    """The numbers, padded to a size that the firmware takes, and the modulus's own length."""
     if (options.base is None) == (options.source is None):
         raise UsageError("give the base once: with --base HEX, or with --in FILE")
     modulus, exponent, exponent_length = _read_key(options)
@@ -107,7 +112,7 @@ def _read_operands(options: argparse.Namespace) -> tuple[Power, int]:
         base = int.from_bytes(read_number(options.base, "base"))
     if base >= modulus:
         raise UsageError("the base is out of range: it must be below the modulus")
-    return Power.of(modulus, base, exponent, size, min(exponent_length, size)), length
+    return Operands.of(modulus, base, exponent, size, min(exponent_length, size)), length
 
 
 def _read_key(options: argparse.Namespace) -> tuple[int, int, int]:

@@ -14,7 +14,7 @@ from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.bench.sweep.journal import Journal
 from kemsoc.boards.catalogue import BOARDS
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, find_schemes
-from kemsoc.firmware.scheme import Kind
+from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.host import options as shared
 from kemsoc.host.terminal import output, progress
 from kemsoc.soc.design import COUPLINGS, design
@@ -111,7 +111,7 @@ def _grid(options: argparse.Namespace) -> list[Point]:
         for coupling in shared.names(options.couplings) or _DEFAULT_COUPLINGS
         for count in lanes
     ]
-    schemes = find_schemes(shared.names(options.schemes) or [DEFAULT_SCHEME], Kind.KEM)
+    schemes = find_schemes(shared.names(options.schemes) or [DEFAULT_SCHEME], KEM)
     shared.note_idle(options, designs, schemes, sizes_ram=True)
     target = Target(board.name, options.sys_clk_freq or board.clock_hz, options.route)
     return points.grid(schemes, designs, target)

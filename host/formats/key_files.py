@@ -6,7 +6,11 @@ import re
 from pathlib import Path
 
 from kemsoc.firmware import native
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.kinds.description import Length
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.kinds.jobs import Refusal
+from kemsoc.firmware.kinds.kem.kind import KEYS
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.schemes.sves import family as sves
 from kemsoc.host.formats import pem
 from kemsoc.support.errors import UsageError
@@ -16,19 +20,6 @@ SIZE_LIMIT = 2**20
 FORMATS = ("raw", "pem", "der")
 SECRET_FORMS = ("both", "seed", "expanded")
 ML_KEM = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
-NAMES = {
-    "pk": "public key",
-    "sk": "secret key",
-    "ct": "ciphertext",
-    "ss": "shared secret",
-    "msg": "message",
-}
-
-# Why ML-KEM refuses a key of the right length.
-FAILED_CHECKS = {
-    "pk": "a coefficient is q or more (the modulus check of FIPS 203)",
-    "sk": "its stored hash is not that of its public key (the hash check of FIPS 203)",
-}
 
 # The start of a public key, a secret key or a certificate. Under one seed in 2**35 has it.
 _DER_START = re.compile(
@@ -40,11 +31,12 @@ _DER_START = re.compile(
 
 
 def read_input(path: Path, scheme: Scheme, field: str) -> bytes:
-    """The raw pk, sk, ct or msg. A key's format is told from its contents, never from its name."""
-    what, length = NAMES[field], scheme.sizes[field]
-    if field == "msg":
-        return _read_message(path, scheme)
-    if field == "ct" or _is_too_large(path):
+    """The contents of an input buffer. A key's format is told from its bytes, not from its name."""
+    buffer, length = scheme.kind.buffers[field], scheme.kind.size(scheme, field)
+    what = buffer.noun
+    if buffer.length is not Length.FIXED:
+        return _read_at_most(path, what, scheme.name, length)
+    if field not in KEYS or _is_too_large(path):
         return read_raw(path, what, scheme.name, length)
     data, text = read_bytes_and_text(path, what)
     # The ASN.1 modules are slow to load, and all DER begins with this byte.
@@ -69,11 +61,11 @@ def read_bytes_and_text(path: Path, what: str) -> tuple[bytes, str]:
     return data, ""
 
 
-def failed_check(scheme: Scheme, field: str, key: bytes) -> str:
+def failed_check(scheme: Scheme, refusal: Refusal, key: bytes) -> str:
     """Why the scheme refused this key of the right length."""
-    if scheme.kind is Kind.KEM:
-        return FAILED_CHECKS[field]
-    header = sves.key_header(scheme, field)
+    if scheme.kind is not ENCRYPTION:
+        return refusal.reason
+    header = sves.key_header(scheme, refusal.buffer)
     if key.startswith(header):
         return f"no ciphertext under it passed the weight test in {sves.ENCRYPT_ATTEMPTS} attempts"
     return f"it begins with {key[: len(header)].hex(' ')}, and not with {header.hex(' ')}"
@@ -117,16 +109,14 @@ def _is_seed(scheme: Scheme, data: bytes) -> bool:
     return len(data) == scheme.coin_bytes("keygen") and (is_filler or not _format_hint(data))
 
 
-def _read_message(path: Path, scheme: Scheme) -> bytes:
-    longest = scheme.sizes["msg"]
-    message = b"" if _is_too_large(path) else read_limited(path, SIZE_LIMIT, "message")
-    size = path.stat().st_size if _is_too_large(path) else len(message)
+def _read_at_most(path: Path, what: str, scheme: str, longest: int) -> bytes:
+    data = b"" if _is_too_large(path) else read_limited(path, SIZE_LIMIT, what)
+    size = path.stat().st_size if _is_too_large(path) else len(data)
     if size > longest:
         raise UsageError(
-            f"message {path} is too long: it has {size} bytes, and {scheme.name} encrypts at most "
-            f"{longest}"
+            f"{what} {path} is too long: it has {size} bytes, and {scheme} takes at most {longest}"
         )
-    return message
+    return data
 
 
 def _is_too_large(path: Path) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pyasn1_alt_modules import rfc8017
 
-from kemsoc.firmware.powers import MOST_BYTES
+from kemsoc.firmware.kinds.modexp.kind import MOST_BYTES
 from kemsoc.host.formats import key_encodings, key_files
 from kemsoc.host.formats.pem import EncodingError
 from kemsoc.support.errors import UsageError

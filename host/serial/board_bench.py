@@ -6,24 +6,21 @@ from functools import partial
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.measuring.subject import OURS
-from kemsoc.bench.workloads import encryption
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import lanes_of
-from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.host import exponentiation
+from kemsoc.firmware.kinds.jobs import Result
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host.serial.board_client import BoardClient
-from kemsoc.host.target import Result
 from kemsoc.host.terminal import output
 from kemsoc.sim.analysis.profile import ACTIVITIES
-from kemsoc.sim.job import Job
+from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
 _UNPROFILED = (*(f"{activity}_cycles" for activity in ACTIVITIES), "stack_bytes", "code_bytes")
 
 
 def measure(board: BoardClient, scheme: Scheme, runs: int, observer: Observer) -> list[Record]:
-    take = exponentiation.board_sample if scheme.kind is Kind.EXPONENTIATION else _sample
-    tasks = [Task(f"count {n}", partial(take, board, scheme, n)) for n in range(runs)]
+    tasks = [Task(f"count {n}", partial(_sample, board, scheme, n)) for n in range(runs)]
     samples = run_tasks(f"Running {scheme.name} on {board.label}", tasks, observer, board.jobs)
     identity, records = board.identity, []
     for operation in scheme.operations:
@@ -68,13 +65,9 @@ def print_tables(board: BoardClient, records: Sequence[Record]) -> None:
 
 
 def _sample(board: BoardClient, scheme: Scheme, count: int) -> Result:
-    if scheme.kind is Kind.ENCRYPTION:
-        result = board.test(scheme, encryption.record_job(scheme, count))
-        encryption.check(scheme, count, result.outputs, board.label)
-        return result
-    result = board.test(scheme, Job(seed=native.kat_seed(count)))
-    answers = dict(result.outputs)
-    decapsulated = answers.pop("decapsulated")
+    result = board.test(scheme, scheme.kind.workload.known_job(scheme, count))
+    if result.refusal:
+        raise RunError(f"{board.place} refused count {count}: {result.refusal.reason}")
+    answers = known_answers.without_recovered(scheme, count, result.outputs, board.label)
     known_answers.check(scheme, count, answers, board.label)
-    known_answers.check(scheme, count, {"ss": decapsulated}, f"decaps of {board.label}")
     return result

@@ -9,12 +9,12 @@ import struct
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 
-from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.firmware.schemes.modexp import family as rsa
+from kemsoc.firmware.catalogue import all_schemes
+from kemsoc.firmware.kinds.description import Coins, Length
+from kemsoc.firmware.kinds.jobs import Job, Result
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.host.serial.frames import Command, Status
 from kemsoc.host.serial.serial_line import PATIENCE_SECONDS, LineError, SerialLine
-from kemsoc.host.target import Result
-from kemsoc.sim.job import INPUTS, OUTPUTS, Job, output_sizes
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import RunError, UsageError
 
@@ -26,10 +26,6 @@ _CYCLE_LIMIT = 2_000_000_000
 _FULL_OFFLOAD_CYCLE_LIMIT = 200_000_000
 _SIMULATION_SLOWDOWN = 10
 
-_REJECTING = (Command.DECAPS, Command.DECRYPT)
-_RECORDS = (Command.TEST_KNOWN_ANSWER, Command.TEST_ENCRYPTION)
-_TESTS = {"keygen": Command.TEST_KEYGEN, "encaps": Command.TEST_ENCAPS, "decaps": Command.DECAPS}
-_INVALID_KEYS: dict[int, str] = {Status.INVALID_PUBLIC_KEY: "pk", Status.INVALID_SECRET_KEY: "sk"}
 _REFUSALS: dict[int, str] = {
     Status.TOO_LONG: "the frame is too long for it",
     Status.UNKNOWN_COMMAND: "it does not know the command",
@@ -38,10 +34,6 @@ _REFUSALS: dict[int, str] = {
     Status.NOT_SEEDED: "its generator has no seed; was it reset?",
     Status.SELF_TEST_FAILED: "it failed its self-test",
     Status.FAILED: "the operation failed",
-    Status.UNSUPPORTED_SIZE: "the size of the modulus is not supported",
-    Status.EVEN_MODULUS: "the modulus is even",
-    Status.BASE_OUT_OF_RANGE: "the base is out of range",
-    Status.EXPONENT_OUT_OF_RANGE: "the exponent is out of range",
 }
 
 
@@ -95,21 +87,16 @@ class BoardClient:
             )
 
     def operate(self, scheme: Scheme, operation: str, inputs: Mapping[str, bytes]) -> Result:
-        if operation not in ("decaps", "decrypt"):
+        draws = scheme.kind.operations[operation].draws
+        if draws:
             self.call(Command.SEED, secrets.token_bytes(_SEED_BYTES))
-        payload = b"".join(inputs[name] for name in INPUTS[operation])
-        return self._run(Command[operation.upper()], scheme, [operation], payload)
+        return self._run(scheme, Job([operation], inputs), Coins.FRESH if draws else Coins.GIVEN)
 
     def test(self, scheme: Scheme, job: Job) -> Result:
-        if job.seed is not None and scheme.kind is Kind.ENCRYPTION:
-            payload = job.seed + bytes([job.message_bytes])
-            return self._run(Command.TEST_ENCRYPTION, scheme, scheme.operations, payload)
-        if job.seed is not None:
-            return self._run(Command.TEST_KNOWN_ANSWER, scheme, scheme.operations, job.seed)
-        (operation,) = job.operations
-        names = (*INPUTS[operation], f"{operation}_coins")
-        payload = b"".join(job.inputs.get(name, b"") for name in names)
-        return self._run(_TESTS[operation], scheme, [operation], payload)
+        def run(job: Job) -> Result:
+            return self._run(scheme, job, Coins.GIVEN if job.seed is None else Coins.OF_RECORD)
+
+        return scheme.kind.on_board(job, run) if scheme.kind.on_board else run(job)
 
     def call(self, command: int, payload: bytes = b"") -> bytes:
         """A command that concerns no scheme."""
@@ -117,22 +104,11 @@ class BoardClient:
         self._check(status)
         return reply
 
-    def compute(self, command: int, scheme: Scheme, payload: bytes) -> bytes:
-        """A command of a scheme, whose reply the caller reads."""
-        # Software takes longer for 4,096 bits than for any key exchange.
-        status, reply = self._request(command, scheme, payload, 2 * self._work_seconds)
-        self._check(status)
-        return reply
-
-    def _request(
-        self, command: int, scheme: Scheme, payload: bytes, work_seconds: float
-    ) -> tuple[int, bytes]:
-        self.require([scheme])
-        return self._line.request(command, self._place_of(scheme) or 0, payload, work_seconds)
-
     def _place_of(self, scheme: Scheme) -> int | None:
-        """Each exponentiation scheme takes the sizes of all."""
-        names = rsa.NAMES if scheme.kind is Kind.EXPONENTIATION else [scheme.name]
+        """Its place in the board's list, or that of any scheme that shares its code."""
+        names = [scheme.name]
+        if scheme.kind.shares_code:
+            names = [name for name, other in all_schemes().items() if other.kind is scheme.kind]
         return next((i for i, name in enumerate(self.identity.schemes) if name in names), None)
 
     def _check(self, status: int) -> None:
@@ -162,35 +138,43 @@ class BoardClient:
             )
         return identity
 
-    def _run(
-        self, command: Command, scheme: Scheme, operations: Sequence[str], payload: bytes
-    ) -> Result:
-        status, reply = self._request(command, scheme, payload, self._work_seconds)
-        if status in _INVALID_KEYS and command not in _RECORDS:
-            return Result(invalid_key=_INVALID_KEYS[status])
-        if status == Status.FAILED and command in _REJECTING and scheme.explicit_rejection:
+    def _run(self, scheme: Scheme, job: Job, coins: Coins) -> Result:
+        """Run a job by the one command that stands for its operations."""
+        self.require([scheme])
+        kind, operations = scheme.kind, tuple(job.operations or scheme.operations)
+        commands = {(item.operations, item.coins): item for item in kind.commands(scheme)}
+        command, request = commands[operations, coins], kind.inputs(operations, coins)
+        given = {"seed": job.seed or b"", **job.inputs}
+        payload = b"".join(kind.packed(scheme, name, given[name]) for name in request)
+        place, seconds = self._place_of(scheme) or 0, kind.slowness * self._work_seconds
+        status, reply = self._line.request(command.code, place, payload, seconds)
+
+        # A known-answer record makes its own keys and ciphertexts, so it has no cause to fail.
+        if coins is not Coins.OF_RECORD and status not in _REFUSALS:
+            for refusal in (item for item in kind.refusals if item.reply == status):
+                return Result(refusal=refusal)
+        may_reject = scheme.explicit_rejection and kind.operations[operations[0]].rejects
+        if status == Status.FAILED and may_reject:
             return Result(rejected=True)
         self._check(status)
+        return self._read_reply(scheme, operations, kind.reply(command), reply)
 
-        sizes = output_sizes(scheme, operations)
-        if "decrypted" in sizes:
-            sizes["decrypted"] += 1  # its length follows the padded message
-        if command == Command.TEST_ENCRYPTION:
-            drawn = {"msg": payload[-1], "b": sum(scheme.draws["encrypt"])}
-            sizes = {name: sizes[name] for name in OUTPUTS["keygen"]} | drawn | sizes
-        has_seed = command == Command.KEYGEN and scheme.derandomised
-        seed_bytes = scheme.coin_bytes("keygen") if has_seed else 0
-        expected = _COUNTS.size * len(operations) + sum(sizes.values()) + seed_bytes
-        if len(reply) != expected:
+    def _read_reply(
+        self, scheme: Scheme, operations: Sequence[str], buffers: Sequence[str], reply: bytes
+    ) -> Result:
+        kind = scheme.kind
+        sizes = {name: kind.room(scheme, name) for name in buffers}
+        expected = _COUNTS.size * len(operations) + sum(sizes.values())
+        shortfall = expected - len(reply)
+        varying = [name for name in buffers if kind.buffers[name].length is Length.VARYING]
+        if varying and 0 < shortfall <= sizes[varying[0]]:
+            sizes[varying[0]] -= shortfall
+        elif shortfall:
             raise RunError(f"{self.place} answered with {len(reply)} bytes, and not {expected}")
         stream = io.BytesIO(reply)
         counts = {name: _COUNTS.unpack(stream.read(_COUNTS.size)) for name in operations}
-        outputs = {name: stream.read(size) for name, size in sizes.items()}
-        if padded := outputs.get("decrypted"):
-            outputs["decrypted"] = padded[:-1][: padded[-1]]
         return Result(
-            outputs,
+            {name: kind.unpacked(name, stream.read(size)) for name, size in sizes.items()},
             {name: cycles for name, (cycles, _) in counts.items()},
             {name: cycles for name, (_, cycles) in counts.items()},
-            key_seed=stream.read() or None,
         )

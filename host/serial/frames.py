@@ -15,21 +15,15 @@ TRAILER_BYTES = _CRC_BYTES + len(_FILL)
 
 
 class Command(IntEnum):
+    """The board's own commands. Each kind in firmware/kinds/ lists those of its schemes."""
+
     IDENTIFY = 0x01
     SEED = 0x02
-    KEYGEN = 0x03
-    ENCAPS = 0x04
-    DECAPS = 0x05
-    MODEXP = 0x20
-    TEST_KNOWN_ANSWER = 0x10
-    TEST_KEYGEN = 0x11
-    TEST_ENCAPS = 0x12
-    ENCRYPT = 0x30
-    DECRYPT = 0x31
-    TEST_ENCRYPTION = 0x32
 
 
 class Status(IntEnum):
+    """Each kind lists further statuses, as its refusals."""
+
     DONE = 0x80
     NOISE = 0x81
     DAMAGED = 0x82
@@ -41,13 +35,7 @@ class Status(IntEnum):
     WRONG_LENGTH = 0x88
     NOT_SEEDED = 0x89
     SELF_TEST_FAILED = 0x8A
-    INVALID_PUBLIC_KEY = 0x8B
-    INVALID_SECRET_KEY = 0x8C
     FAILED = 0x8D
-    UNSUPPORTED_SIZE = 0x90
-    EVEN_MODULUS = 0x91
-    BASE_OUT_OF_RANGE = 0x92
-    EXPONENT_OUT_OF_RANGE = 0x93
 
 
 class Header(NamedTuple):

@@ -17,7 +17,7 @@ from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
 from acvp_samples import vector_sets, with_coefficient
 from damage import flipped
-from kemsoc.boards.programs import self_test
+from kemsoc.boards.programs import tables
 from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.simulation import simulated
 from kemsoc.firmware import known_answers, native
@@ -225,7 +225,7 @@ def test_the_client_names_an_oversized_frame(port):
     with client(port) as board:
         with pytest.raises(RunError, match="too long"):
             # One byte more than ML-KEM-1024's secret key and ciphertext.
-            board.call(Command.DECAPS, bytes(3168 + 1568 + 1))
+            board.call(0x05, bytes(3168 + 1568 + 1))
         board.call(Command.SEED, bytes(32))
 
 
@@ -319,7 +319,7 @@ def wrong_digest(monkeypatch):
     """The usual firmware, expecting another first answer."""
 
     def firmware(*arguments, **options):
-        image, digest = board_firmware(*arguments, **options), self_test._record_digest(SMALLEST)
+        image, digest = board_firmware(*arguments, **options), tables.first_digest(SMALLEST, True)
         return Image(image.elf.replace(digest, bytes(32)))
 
     monkeypatch.setattr(simulated, "board_firmware", firmware)

@@ -1,5 +1,6 @@
 """Exponentiation in a board's firmware and in an export. Nothing here has run on a board."""
 
+import hashlib
 import json
 import struct
 
@@ -9,9 +10,8 @@ from exported import export, run
 from kemsoc.boards.programs.self_test import board_firmware, self_test_firmware
 from kemsoc.boards.simulation import simulated
 from kemsoc.firmware.catalogue import SCHEMES, equipped
-from kemsoc.firmware.powers import known_power
+from kemsoc.firmware.kinds.modexp.workload import known_operands
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
-from kemsoc.host import exponentiation
 from kemsoc.host.serial.frames import Status
 from kemsoc.sim import machines
 from kemsoc.soc.design import design
@@ -36,7 +36,7 @@ def test_the_self_test_needs_no_kem_and_can_fail():
     assert lines[1].startswith("rsa-512: correct; cycles with an exponent of 320 bits: l2r ")
     assert lines[2:] == ["self-test passed"]
 
-    answer = known_power(RSA, 0, 40).expected()
+    answer = hashlib.sha3_256(4 * known_operands(RSA, 0, 40).expected()).digest()
     spoilt = type(image)(image.elf.replace(answer, answer[::-1]))
     lines = machines.simulate(equipped(design(), RSA), spoilt).console.splitlines()
     assert lines[1:] == ["rsa-512: WRONG ANSWER", "SELF-TEST FAILED"]
@@ -72,16 +72,16 @@ def request(modulus, base=bytes(32), exponent=b"\3", method=3, scheme=0):
 
 @pytest.mark.slow
 def test_a_board_with_no_kem():
-    odd, secret = b"\x7f" * 32, known_power(RSA, 7)
+    odd, secret = b"\x7f" * 32, known_operands(RSA, 7)
     with simulated.simulated_board(design(), [SCHEMES["rsa-1024"]], lambda _: None) as board:
         for data, status in (
             (request(odd), Status.DONE),
             (frame(0x02, bytes(32)), Status.DONE),
-            (request(odd[1:], bytes(31)), Status.UNSUPPORTED_SIZE),
-            (request(odd * 17, bytes(544)), Status.UNSUPPORTED_SIZE),
-            (request(bytes(32)), Status.EVEN_MODULUS),
-            (request(odd, odd), Status.BASE_OUT_OF_RANGE),
-            (request(odd, exponent=bytes(33)), Status.EXPONENT_OUT_OF_RANGE),
+            (request(odd[1:], bytes(31)), 0x90),
+            (request(odd * 17, bytes(544)), 0x90),
+            (request(bytes(32)), 0x91),
+            (request(odd, odd), 0x92),
+            (request(odd, exponent=bytes(33)), 0x93),
             (request(odd, b"", b""), Status.WRONG_LENGTH),
             (frame(0x20, b"\3"), Status.WRONG_LENGTH),
             (frame(0x20, length=1541), Status.TOO_LONG),
@@ -96,8 +96,8 @@ def test_a_board_with_no_kem():
         records = json.loads(kemsoc("bench", "rsa-512", "--port", board.port, "--json").stdout)
         assert [record["cycles"] < 100_000 for record in records] == [True] * 4
         with client(board.port) as ours:
-            answer = exponentiation.on_board(ours, RSA, secret, "fixed")
-        numbers = vars(secret) | {"power": answer.power}
+            answer = ours.test(RSA, secret.job(["fixed"])).outputs
+        numbers = vars(secret) | answer
         assert_forgotten(
             board.stop(), numbers | {f"{k} as words": v[::-1] for k, v in numbers.items()}
         )
@@ -113,6 +113,6 @@ def test_a_board_lists_its_kems_first():
         assert exchange(board.port, request(b"\x7f" * 32))[3] == Status.UNKNOWN_COMMAND
         with client(board.port) as ours:
             assert ours.identity.schemes == ["ml-kem-512", "rsa-512"]
-            power = known_power(RSA, 1, 2)
-            assert exponentiation.on_board(ours, RSA, power, "r2l").power == power.expected()
-            assert set(ours.operate(schemes[1], "keygen", {}).outputs) == {"pk", "sk"}
+            operands = known_operands(RSA, 1, 2)
+            assert ours.test(RSA, operands.job(["r2l"])).outputs == {"r2l": operands.expected()}
+            assert len(ours.operate(schemes[1], "keygen", {}).outputs["pk"]) == 800

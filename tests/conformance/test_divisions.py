@@ -5,8 +5,8 @@ import re
 import pytest
 
 from coverage_plan import ONE_OF_EACH_SOURCE
-from kemsoc.bench.workloads import WORKLOADS
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.sim.job import job_firmware
 from kemsoc.support import tools
 from on_soc import DESIGNS, case, label
 
@@ -31,7 +31,7 @@ QUICK = {
 )
 def test_no_division_outside_printf(chosen, name, tmp_path):
     scheme = SCHEMES[name]
-    (tmp_path / "firmware.elf").write_bytes(WORKLOADS[scheme.kind].firmware(chosen, scheme).elf)
+    (tmp_path / "firmware.elf").write_bytes(job_firmware(chosen, scheme).elf)
     listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
     bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
     assert any(name.startswith((scheme.identifier, scheme.family)) for name in bodies)

@@ -7,14 +7,14 @@ import pytest
 import api_calls
 import residue
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.scheme import Kind
+from kemsoc.firmware.kinds.modexp.kind import MODEXP
 from kemsoc.soc.design import design
 from on_soc import case, label
 
 RANDOM_FAILED = -8
 # sntrup draws until a sample suits it, SVES gives up in the end, and ntru-kem has a generator.
 QUICK = ("ml-kem-512", "sntrup653", "ees401ep1", "ntru-kem-443")
-DRAWING = [scheme for scheme in SCHEMES.values() if scheme.kind is not Kind.EXPONENTIATION]
+DRAWING = [scheme for scheme in SCHEMES.values() if scheme.kind is not MODEXP]
 
 
 def with_marked_outputs(script):

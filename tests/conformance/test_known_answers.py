@@ -8,7 +8,9 @@ from coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs, on_sets, sh
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES, tailored
-from kemsoc.firmware.scheme import Kind
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.kinds.encryption.workload import answers, record_job
+from kemsoc.firmware.kinds.modexp.kind import MODEXP
 from kemsoc.host.formats.vector_files import read_records
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
@@ -17,8 +19,8 @@ from on_soc import case, kemsoc
 from reference.drbg import kat_seed
 from shared_vectors import vector_path
 
-ENCRYPTION = [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.ENCRYPTION]
-EXPONENTIATION = [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.EXPONENTIATION]
+ENCRYPTING = [name for name, scheme in SCHEMES.items() if scheme.kind is ENCRYPTION]
+MODEXP_SETS = [name for name, scheme in SCHEMES.items() if scheme.kind is MODEXP]
 
 
 def vector_file(name):
@@ -42,28 +44,28 @@ def test_the_native_build_reproduces_the_whole_file_of_a_kem(name):
         assert {"seed": seed, **native.answer(KEMS[name], seed)} == record.fields
 
 
-@pytest.mark.parametrize("name", ENCRYPTION)
+@pytest.mark.parametrize("name", ENCRYPTING)
 def test_the_native_build_reproduces_the_whole_file_of_an_encryption_scheme(name):
     scheme = SCHEMES[name]
     sizes = {"seed": 48, "b": len(native.record(scheme, 0)["b"]), **scheme.sizes}
     for record in read_records(vector_file(name), sizes):
         seed, length = record.fields["seed"], len(record.fields["msg"])
-        assert {"seed": seed, **native.encryption_answer(scheme, seed, length)} == record.fields
+        assert {"seed": seed, **answers(scheme, record_job(scheme, seed, length))} == record.fields
 
 
-@on_designs({"si/full": REPRESENTATIVES}, [*KEMS, *ENCRYPTION])
+@on_designs({"si/full": REPRESENTATIVES}, [*KEMS, *ENCRYPTING])
 def test_the_first_record_on_the_soc(chosen, name):
     """By default, test_ceilings.py runs further sets, and test_alignment.py further designs."""
     measured(chosen, name)
 
 
-@on_designs({"si/full": ["rsa-512", "rsa-1024"]}, EXPONENTIATION, FULL_DESIGNS)
+@on_designs({"si/full": ["rsa-512", "rsa-1024"]}, MODEXP_SETS, FULL_DESIGNS)
 def test_an_exponent_of_full_length_on_the_soc(chosen, name):
     measured(chosen, name)
 
 
 @pytest.mark.parametrize("count", range(1, 5))
-@on_sets([*KEMS, *ENCRYPTION], quick=["ml-kem-512", "ml-kem-1024"])
+@on_sets([*KEMS, *ENCRYPTING], quick=["ml-kem-512", "ml-kem-1024"])
 def test_the_other_records_on_the_soc(name, count):
     measured(shared(design(), name), name, count)
 

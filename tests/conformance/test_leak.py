@@ -9,7 +9,6 @@ import pytest
 from coverage_plan import on_designs, on_sets, shared
 from kemsoc.bench.measuring import leaks
 from kemsoc.bench.measuring.subject import Subject
-from kemsoc.bench.workloads import trials
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.toolchain import build
@@ -114,13 +113,11 @@ def test_only_the_exponent_shows_and_not_in_the_fixed_window(name):
     }
 
 
-def test_a_scheme_that_always_draws_again_is_refused_and_does_not_hang():
-    def retried(*_):
-        return SimpleNamespace(run=SimpleNamespace(calls=["refused", "kept"]))
-
+def test_a_scheme_that_always_draws_again_is_refused_and_does_not_hang(monkeypatch):
+    monkeypatch.setattr(leaks, "_run", lambda *_: SimpleNamespace(calls=["refused", "kept"]))
     subject = Subject(design(), KEMS["sntrup653"], None)
     with pytest.raises(RunError, match="sntrup653 keygen draws again with nearly every seed"):
-        trials.with_other_seeds(retried, subject, Job(["keygen"]), 1)
+        leaks.of_operation(subject, "keygen", 1)
 
 
 def test_the_floor_is_the_multiplier_s_time():

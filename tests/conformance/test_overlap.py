@@ -9,14 +9,17 @@ import api_calls
 import residue
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
-from kemsoc.firmware.powers import MOST_BYTES, known_power
-from kemsoc.firmware.scheme import Kind
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.kinds.modexp.kind import (
+    MOST_BYTES,
+)
+from kemsoc.firmware.kinds.modexp.workload import known_operands
 from kemsoc.firmware.toolchain import native_library
 from kemsoc.soc.design import design
 from on_soc import ENGINE_COUPLINGS, label
 
 OVERLAP, MOST_COPIED_BYTES = -9, 2048
-ENCRYPTION = [scheme for scheme in SCHEMES.values() if scheme.kind is Kind.ENCRYPTION]
+ENCRYPTING = [scheme for scheme in SCHEMES.values() if scheme.kind is ENCRYPTION]
 every_kem = pytest.mark.parametrize("scheme", KEMS.values(), ids=label)
 
 
@@ -93,7 +96,7 @@ def test_supplied_coins_may_lie_in_a_key_and_are_not_used_again(name):
     assert arena.library.random_supply_fell_short() & 1
 
 
-@pytest.mark.parametrize("scheme", ENCRYPTION, ids=label)
+@pytest.mark.parametrize("scheme", ENCRYPTING, ids=label)
 def test_encryption_and_decryption_in_place(scheme):
     record, arena, length = native.record(scheme, 0), Arena(scheme), ctypes.c_ulonglong()
     arena.library.random_supply(record["b"], ctypes.c_size_t(len(record["b"])))
@@ -107,7 +110,7 @@ def test_encryption_and_decryption_in_place(scheme):
 
 def test_a_modulus_may_be_prepared_in_place():
     scheme = SCHEMES["rsa-512"]
-    power, arena = known_power(scheme, 0, 3), Arena(scheme)
+    power, arena = known_operands(scheme, 0, 3), Arena(scheme)
     assert len(power.modulus) < MOST_BYTES
     modulus = arena.at(16, power.modulus), ctypes.c_size_t(len(power.modulus))
     assert arena.library.modexp_prepare(arena.at(0), *modulus) == 0

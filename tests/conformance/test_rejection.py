@@ -8,9 +8,8 @@ from coverage_plan import REPRESENTATIVES, on_designs
 from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
-from kemsoc.firmware.scheme import Kind
-from kemsoc.sim import encryption_job
-from kemsoc.sim.job import Job
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.sim.job import Job, run_job
 from measured import decapsulate, footprint
 
 QUICK = {
@@ -55,12 +54,12 @@ def test_a_kem(chosen, name):
         assert rejecting == accepting or "decaps" in scheme.forced_leaks, place
 
 
-@on_designs(QUICK, [name for name, scheme in SCHEMES.items() if scheme.kind is Kind.ENCRYPTION])
+@on_designs(QUICK, [name for name, scheme in SCHEMES.items() if scheme.kind is ENCRYPTION])
 def test_an_encryption_scheme(chosen, name):
     scheme = SCHEMES[name]
     record = known_answers.verified_answer(scheme)
     accepted, rejected = (
-        encryption_job.run_job(chosen, scheme, Job(["decrypt"], {"sk": record["sk"], "ct": ct}))
+        run_job(chosen, scheme, Job(["decrypt"], {"sk": record["sk"], "ct": ct}))
         for ct in (record["ct"], flipped(record["ct"], 100))
     )
     assert (accepted.rejected, accepted.outputs["decrypted"]) == (False, record["msg"])

@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 
-from kemsoc.bench.workloads import encryption
 from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.powers import known_power
-from kemsoc.firmware.scheme import Kind
-from kemsoc.sim import encryption_job
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.kinds.modexp.kind import MODEXP
+from kemsoc.firmware.kinds.modexp.workload import known_operands
 from kemsoc.sim.job import Job, run_job
-from kemsoc.sim.modexp_job import run_power
 from kemsoc.soc.memory_map import RAM_BASE
 from reference.drbg import Drbg, kat_seed
 
@@ -27,44 +25,28 @@ def measured(chosen, name, count=0, offset=0):
     It fails at a wrong answer, and at a stack that is deeper than a board allows for.
     """
     scheme = SCHEMES[name]
-    calls = _CALLS[scheme.kind](chosen, scheme, count, offset)
+    job = replace(_job(scheme, count), offset=offset)
+    outcome = run_job(chosen, scheme, job)
+    answers = known_answers.without_recovered(scheme, count, outcome.outputs, chosen.label)
+    if scheme.kind.has_records:
+        known_answers.check(scheme, count, answers, chosen.label)
+    else:
+        assert answers == scheme.kind.workload.answers(scheme, job)
+    calls = {operation: outcome.calls[operation] for operation in scheme.operations}
     if not chosen.is_zynq:
         deepest = max(call.profile.stack_bytes for call in calls.values())
         assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, chosen.offload)
     return calls
 
 
-def _kem_calls(chosen, scheme, count, offset):
-    if scheme.family == _OWN_GENERATOR:
-        job = Job(seed=kat_seed(count), offset=offset)
-    else:
-        job = Job(inputs=coins(scheme, count), offset=offset)
-    outcome = run_job(chosen, scheme, job)
-    assert outcome.outputs.pop("decapsulated") == outcome.outputs["ss"]
-    known_answers.check(scheme, count, outcome.outputs, chosen.label)
-    return outcome.calls
-
-
-def _encryption_calls(chosen, scheme, count, offset):
-    job = replace(encryption.record_job(scheme, count), offset=offset)
-    outcome = encryption_job.run_job(chosen, scheme, job)
-    encryption.check(scheme, count, outcome.outputs, chosen.label)
-    return outcome.calls
-
-
-def _exponentiation_calls(chosen, scheme, count, offset):
-    """Only the first record has an exponent of full length, which takes long."""
-    power = known_power(scheme, count, exponent_length=count)
-    outcome = run_power(chosen, scheme, power, offset=offset)
-    assert outcome.powers == dict.fromkeys(scheme.operations, power.expected())
-    return {method: outcome.calls[method] for method in scheme.operations}
-
-
-_CALLS = {
-    Kind.KEM: _kem_calls,
-    Kind.ENCRYPTION: _encryption_calls,
-    Kind.EXPONENTIATION: _exponentiation_calls,
-}
+def _job(scheme, count):
+    """That of `bench`, or a cheaper one."""
+    if scheme.kind is KEM and scheme.family != _OWN_GENERATOR:
+        return Job(inputs=coins(scheme, count))
+    if scheme.kind is MODEXP:
+        # Only the first record has an exponent of full length, which takes long.
+        return known_operands(scheme, count, exponent_length=count).job()
+    return scheme.kind.workload.known_job(scheme, count)
 
 
 def decapsulate(chosen, name, sk, ct):

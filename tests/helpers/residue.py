@@ -11,8 +11,13 @@ import api_calls
 from api_calls import Call, Script
 from damage import flipped
 from kemsoc.firmware import native
-from kemsoc.firmware.powers import MOST_BYTES, known_power
-from kemsoc.firmware.scheme import Kind
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.kinds.modexp.kind import (
+    MODEXP,
+    MOST_BYTES,
+)
+from kemsoc.firmware.kinds.modexp.workload import known_operands
 from kemsoc.isa import table
 from kemsoc.isa.encoding import Flow
 from kemsoc.soc.memory_map import RAM_BASE
@@ -107,7 +112,7 @@ def _encryption_pairs(scheme):
 
 def _exponentiation_pairs(scheme):
     """The modulus is a secret too. Only the fixed window may have a secret exponent."""
-    first, second = (known_power(scheme, count, _EXPONENT_BYTES) for count in (0, 1))
+    first, second = (known_operands(scheme, count, _EXPONENT_BYTES) for count in (0, 1))
     length = scheme.sizes["modulus"]
     prepare = Call("modexp_prepare", ["prepared", "modulus", length])
     blank = {"prepared": bytes(8 + 2 * MOST_BYTES), "out": bytes(length)}
@@ -124,9 +129,9 @@ def _exponentiation_pairs(scheme):
 
 
 _PAIRS = {
-    Kind.KEM: _kem_pairs,
-    Kind.ENCRYPTION: _encryption_pairs,
-    Kind.EXPONENTIATION: _exponentiation_pairs,
+    KEM: _kem_pairs,
+    ENCRYPTION: _encryption_pairs,
+    MODEXP: _exponentiation_pairs,
 }
 
 

@@ -7,10 +7,9 @@ from pathlib import Path
 import pytest
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.host import cli, exponentiation
+from kemsoc.firmware.kinds.jobs import Result
+from kemsoc.host import cli
 from kemsoc.host.serial import ports
-from kemsoc.host.target import Result
-from kemsoc.sim.job import OUTPUTS, RECOVERED
 from kemsoc.support.errors import UsageError
 
 KEM, CIPHER = SCHEMES["ntruhrss701"], SCHEMES["ees1087ep1"]
@@ -38,12 +37,12 @@ class StandIn:
 
     def operate(self, scheme, operation, inputs):
         self.meanwhile()
-        made = {n: b"\1" * scheme.sizes[RECOVERED.get(n, n)] for n in OUTPUTS[operation]}
-        return Result(made, {operation: 1})
+        names = scheme.kind.operations[operation].outputs
+        return Result({n: b"\1" * scheme.kind.size(scheme, n) for n in names}, {operation: 1})
 
-    def exponentiate(self, design, scheme, power, *_):
+    def test(self, scheme, job):
         self.meanwhile()
-        return exponentiation.Answer(power.expected(), 1, 1)
+        return Result(scheme.kind.workload.answers(scheme, job), dict.fromkeys(job.operations, 1))
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +53,6 @@ def soc(tmp_path, monkeypatch):
             Path(f"{prefix}.{field}").write_bytes(bytes(size))
     stand_in = StandIn()
     monkeypatch.setattr(ports, "open_target", lambda *_: contextlib.nullcontext(stand_in))
-    monkeypatch.setattr(exponentiation, "in_simulator", stand_in.exponentiate)
     return stand_in
 
 

@@ -72,10 +72,10 @@ def board(tmp_path_factory):
     build.write_files(folder, generated.files([SCHEME]) | headers)
     command = [tools.require("gcc"), "-std=gnu11", *build.STRICT, "-I.", f"-I{build.SOURCES}"]
     command += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    command += ["-ffunction-sections", "-Wl,--gc-sections", "-o", "board", "kem_schemes.c"]
+    command += ["-ffunction-sections", "-Wl,--gc-sections", "-o", "board"]
     sources = [
         FIRMWARE / "board_on_host.c",
-        *(build.SOURCES / "apps" / name for name in ("frames.c", "kem_board.c", "exchange.c")),
+        *(build.SOURCES / "apps" / name for name in ("frames.c", "served.c", "operation.c")),
     ]
     tools.run(
         [*command, *map(str, sources), native_library.of_scheme(SCHEME)._name],
@@ -223,7 +223,7 @@ def test_a_reply_of_any_status_and_length_is_a_result_or_refused(operation, stat
     line.request = lambda code, *_: replies.get(code, (status, bytes(length)))
     with contextlib.suppress(KemsocError):
         result = BoardClient(line).operate(SCHEME, operation, {"pk": EK, "sk": DK, "ct": CT})
-        if not result.invalid_key:
+        if not result.refusal:
             assert (operation, status, length) == ("decaps", 0x80, 40)
             assert result.outputs == {"decapsulated": bytes(32)}
 

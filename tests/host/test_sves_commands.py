@@ -72,7 +72,7 @@ def test_a_failed_decryption_has_one_error_and_no_output(folder):
     [
         (
             "encrypt SET --pk pk --in long --out x",
-            "too long: it has 179 bytes, and ees1087ep1 encr",
+            "too long: it has 179 bytes, and ees1087ep1 takes",
         ),
         ("encrypt SET --pk pk --in huge --out x", "too long: it has 2000000 bytes"),
         ("encrypt SET --pk sk --in msg --out x", "has 1674 bytes, but ees1087ep1 needs 1500"),

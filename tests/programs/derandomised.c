@@ -1,6 +1,6 @@
-/* Stands in for apps/exchange.c: key generation and encapsulation use the _derand functions. */
+/* Stands in for apps/operation.c: key generation and encapsulation use the _derand functions. */
 #include "api.h"
-#include "apps/exchange.h"
+#include "apps/operation.h"
 #include "platforms/platform.h"
 
 static const uint8_t *coins;
@@ -11,14 +11,14 @@ static int enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     return crypto_kem_enc_derand(ct, ss, pk, coins);
 }
 
-exchange_result exchange_run(const kem_scheme *scheme, unsigned operation,
-                             const exchange_buffers *b, bool draw) {
-    (void)scheme, (void)draw;
-    exchange_result result = {0};
-    coins = b->coins[operation];
-    result.status =
-        operation == KEYGEN
-            ? platform_measure(b->pk, b->sk, NULL, (void (*)(void))keypair, &result.cycles)
-            : platform_measure(b->ct, b->ss, b->pk, (void (*)(void))enc, &result.cycles);
+operation_result run_directly(const operation *op, buffer *b, coin_source source) {
+    (void)source;
+    operation_result result = {0};
+    coins = b[op->coins].bytes;
+    result.status = op->number == 0
+                        ? platform_measure(b[KEM_PK].bytes, b[KEM_SK].bytes, NULL,
+                                           (void (*)(void))keypair, &result.cycles)
+                        : platform_measure(b[KEM_CT].bytes, b[KEM_SS].bytes, b[KEM_PK].bytes,
+                                           (void (*)(void))enc, &result.cycles);
     return result;
 }

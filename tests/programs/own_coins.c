@@ -1,8 +1,8 @@
-/* Stands in for apps/exchange.c: encapsulation gets its coins from the firmware's own randombytes.
+/* Stands in for apps/operation.c: encapsulation gets its coins from the firmware's own randombytes.
  * With LEAK, that looks up a table by a secret. */
 #include <string.h>
 
-#include "apps/exchange.h"
+#include "apps/operation.h"
 #include "platforms/platform.h"
 #include "random/random.h"
 
@@ -18,12 +18,11 @@ int randombytes(uint8_t *out, size_t length) {
     return 0;
 }
 
-exchange_result exchange_run(const kem_scheme *scheme, unsigned operation,
-                             const exchange_buffers *b, bool draw) {
-    (void)draw;
-    exchange_result result = {0};
-    coins = b->coins[operation];
-    result.status =
-        platform_measure(b->ct, b->ss, b->pk, (void (*)(void))scheme->enc, &result.cycles);
+operation_result run_directly(const operation *op, buffer *b, coin_source source) {
+    (void)source;
+    operation_result result = {0};
+    coins = b[op->coins].bytes;
+    result.status = platform_measure(b[KEM_CT].bytes, b[KEM_SS].bytes, b[KEM_PK].bytes,
+                                     op->function, &result.cycles);
     return result;
 }

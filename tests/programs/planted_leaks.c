@@ -1,7 +1,7 @@
-/* Stands in for apps/exchange.c: decapsulation does nothing but leak, in the way that is defined.
+/* Stands in for apps/operation.c: decapsulation does nothing but leak, in the way that is defined.
  */
 #include "api.h"
-#include "apps/exchange.h"
+#include "apps/operation.h"
 #include "engine.h"
 #include "platforms/platform.h"
 
@@ -26,10 +26,10 @@ static int leak(const uint8_t *sk) {
     return 0;
 }
 
-exchange_result exchange_run(const kem_scheme *scheme, unsigned operation,
-                             const exchange_buffers *b, bool draw) {
-    (void)scheme, (void)operation, (void)draw;
-    exchange_result result = {0};
-    result.status = platform_measure(b->sk, NULL, NULL, (void (*)(void))leak, &result.cycles);
+operation_result run_directly(const operation *op, buffer *b, coin_source source) {
+    (void)op, (void)source;
+    operation_result result = {0};
+    result.status =
+        platform_measure(b[KEM_SK].bytes, NULL, NULL, (void (*)(void))leak, &result.cycles);
     return result;
 }

@@ -7,7 +7,13 @@ import random
 import pytest
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.powers import Power, Refusal, known_power
+from kemsoc.firmware.kinds.modexp.kind import (
+    BASE_OUT_OF_RANGE,
+    EVEN_MODULUS,
+    EXPONENT_OUT_OF_RANGE,
+    UNSUPPORTED_SIZE,
+)
+from kemsoc.firmware.kinds.modexp.workload import Operands, known_operands
 from kemsoc.firmware.toolchain import build
 from kemsoc.support import cache, tools
 
@@ -39,10 +45,10 @@ def prepare(modulus, prepared=None):
     return library().modexp_prepare(prepared, modulus, ctypes.c_size_t(len(modulus))), prepared
 
 
-def call(function, power, prepared):
-    out = ctypes.create_string_buffer(UNTOUCHED * len(power.base), len(power.base))
-    length = ctypes.c_size_t(len(power.exponent))
-    return library()[function](out, power.base, power.exponent, length, prepared), out.raw
+def call(function, operands, prepared):
+    out = ctypes.create_string_buffer(UNTOUCHED * len(operands.base), len(operands.base))
+    length = ctypes.c_size_t(len(operands.exponent))
+    return library()[function](out, operands.base, operands.exponent, length, prepared), out.raw
 
 
 def check(modulus, bases, exponents, length):
@@ -50,10 +56,13 @@ def check(modulus, bases, exponents, length):
     assert status == 0
     for base in bases:
         for exponent in exponents:
-            power = Power(modulus.to_bytes(length), base.to_bytes(length), exponent)
+            operands = Operands(modulus.to_bytes(length), base.to_bytes(length), exponent)
             expected = pow(base, int.from_bytes(exponent), modulus).to_bytes(length)
             for function in FUNCTIONS:
-                assert call(function, power, prepared) == (0, expected), (function, vars(power))
+                assert call(function, operands, prepared) == (0, expected), (
+                    function,
+                    vars(operands),
+                )
 
 
 @pytest.mark.parametrize("length", range(32, 513, 32))
@@ -87,19 +96,19 @@ def test_edge_operands(length):
 @pytest.mark.parametrize("function", FUNCTIONS)
 @pytest.mark.parametrize("shared", ["base", "exponent"])
 def test_the_result_may_replace_an_input(function, shared):
-    power = known_power(SCHEMES["rsa-512"], 0)
-    buffers = {name: ctypes.create_string_buffer(data, 64) for name, data in vars(power).items()}
-    inputs = buffers["base"], buffers["exponent"], ctypes.c_size_t(64), prepare(power.modulus)[1]
+    operands = known_operands(SCHEMES["rsa-512"], 0)
+    buffers = {name: ctypes.create_string_buffer(data, 64) for name, data in vars(operands).items()}
+    inputs = buffers["base"], buffers["exponent"], ctypes.c_size_t(64), prepare(operands.modulus)[1]
     assert library()[function](buffers[shared], *inputs) == 0
-    assert buffers[shared].raw == power.expected()
+    assert buffers[shared].raw == operands.expected()
 
 
 @pytest.mark.parametrize(
     ("modulus", "refusal"),
     [
-        *((b"\xff" * length, Refusal.UNSUPPORTED_SIZE) for length in (0, 1, 31, 48, 65, 513, 544)),
-        (b"\xff" * 63 + b"\xfe", Refusal.EVEN_MODULUS),
-        (bytes(64), Refusal.EVEN_MODULUS),
+        *((b"\xff" * length, UNSUPPORTED_SIZE) for length in (0, 1, 31, 48, 65, 513, 544)),
+        (b"\xff" * 63 + b"\xfe", EVEN_MODULUS),
+        (bytes(64), EVEN_MODULUS),
     ],
     ids=lambda value: getattr(value, "name", None) or len(value),
 )
@@ -107,8 +116,8 @@ def test_a_refused_modulus_cannot_be_used(modulus, refusal):
     _, prepared = prepare(b"\xff" * 64)
     assert prepare(modulus, prepared)[0] == refusal.value
     for function in FUNCTIONS:
-        outcome = call(function, Power(modulus, bytes(64), b"\3"), prepared)
-        assert outcome == (Refusal.UNSUPPORTED_SIZE.value, UNTOUCHED * 64)
+        outcome = call(function, Operands(modulus, bytes(64), b"\3"), prepared)
+        assert outcome == (UNSUPPORTED_SIZE.status, UNTOUCHED * 64)
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
@@ -116,17 +125,17 @@ def test_operands_out_of_range_are_refused(function):
     modulus = 2**511 + 2**255 + 1
     _, prepared = prepare(modulus.to_bytes(64))
     for base, exponent_length, refusal in (
-        *((base, 1, Refusal.BASE_OUT_OF_RANGE) for base in (modulus, modulus + 1, 2**512 - 1)),
-        (2**511 + 2**256, 1, Refusal.BASE_OUT_OF_RANGE),
-        (2, 65, Refusal.EXPONENT_OUT_OF_RANGE),
+        *((base, 1, BASE_OUT_OF_RANGE) for base in (modulus, modulus + 1, 2**512 - 1)),
+        (2**511 + 2**256, 1, BASE_OUT_OF_RANGE),
+        (2, 65, EXPONENT_OUT_OF_RANGE),
     ):
-        power = Power.of(modulus, base, 3, 64, exponent_length)
-        assert call(function, power, prepared) == (refusal.value, UNTOUCHED * 64)
+        operands = Operands.of(modulus, base, 3, 64, exponent_length)
+        assert call(function, operands, prepared) == (refusal.value, UNTOUCHED * 64)
 
 
 @pytest.mark.parametrize("bits", [512, 1024, 1536, 2048])
 def test_the_measured_exponent_is_full_length_with_half_its_bits_set(bits):
-    first, second = (known_power(SCHEMES[f"rsa-{bits}"], count) for count in (0, 1))
+    first, second = (known_operands(SCHEMES[f"rsa-{bits}"], count) for count in (0, 1))
     exponent, modulus = int.from_bytes(first.exponent), int.from_bytes(first.modulus)
     assert (exponent.bit_length(), exponent.bit_count()) == (bits, bits // 2)
     assert modulus.bit_length() == bits

@@ -7,8 +7,16 @@ import pytest
 
 from kemsoc.boards.programs.memory import stack_bytes
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.powers import Power, Refusal, known_power
-from kemsoc.sim.modexp_job import METHODS, PREPARATION, firmware, run_power
+from kemsoc.firmware.kinds.modexp.kind import (
+    BASE_OUT_OF_RANGE,
+    EVEN_MODULUS,
+    EXPONENT_OUT_OF_RANGE,
+    METHODS,
+    PREPARATION,
+    UNSUPPORTED_SIZE,
+)
+from kemsoc.firmware.kinds.modexp.workload import Operands, known_operands
+from kemsoc.sim.job import job_firmware, run_job
 from kemsoc.soc.design import OFFLOADS, design
 from measured import stack
 from on_soc import label
@@ -37,12 +45,12 @@ def seeded(length, exponent_length, seed=0):
     generator = random.Random(seed)
     modulus = generator.getrandbits(8 * length) | 1 << (8 * length - 1) | 1
     base = generator.randrange(modulus).to_bytes(length)
-    return Power(modulus.to_bytes(length), base, generator.randbytes(exponent_length))
+    return Operands(modulus.to_bytes(length), base, generator.randbytes(exponent_length))
 
 
-def check(chosen, power, methods=METHODS, **options):
-    outcome = run_power(chosen, RSA, power, methods, **options)
-    assert outcome.powers == dict.fromkeys(methods, power.expected()), vars(power)
+def check(chosen, operands, methods=METHODS, offset=0):
+    outcome = run_job(chosen, RSA, operands.job(methods, offset))
+    assert outcome.outputs == dict.fromkeys(methods, operands.expected()), vars(operands)
     return outcome
 
 
@@ -76,28 +84,29 @@ def test_edge_operands(chosen):
         (top // 2 + 1, 1, 129),
         (top // 2 + 1, top // 2 - 1, 1),
     ):
-        check(chosen, Power.of(modulus, base, exponent, 32, 1))
+        check(chosen, Operands.of(modulus, base, exponent, 32, 1))
     check(chosen, replace(seeded(32, 0), exponent=b""))
 
 
 @QUICK
 @pytest.mark.parametrize(
-    ("power", "refusal"),
+    ("operands", "refusal"),
     [
-        (seeded(48, 1), Refusal.UNSUPPORTED_SIZE),
-        (seeded(544, 1), Refusal.UNSUPPORTED_SIZE),
-        (Power.of(10, 3, 3, 32, 1), Refusal.EVEN_MODULUS),
-        (Power.of(11, 11, 3, 32, 1), Refusal.BASE_OUT_OF_RANGE),
-        (seeded(32, 33), Refusal.EXPONENT_OUT_OF_RANGE),
+        (seeded(48, 1), UNSUPPORTED_SIZE),
+        (seeded(544, 1), UNSUPPORTED_SIZE),
+        (Operands.of(10, 3, 3, 32, 1), EVEN_MODULUS),
+        (Operands.of(11, 11, 3, 32, 1), BASE_OUT_OF_RANGE),
+        (seeded(32, 33), EXPONENT_OUT_OF_RANGE),
     ],
     ids=label,
 )
-def test_bad_input_is_refused_and_writes_nothing(chosen, power, refusal):
-    assert run_power(chosen, RSA, power).refusal is refusal
+def test_bad_input_is_refused_and_writes_nothing(chosen, operands, refusal):
+    outcome = run_job(chosen, RSA, operands.job())
+    assert (outcome.refusal, set(outcome.outputs.values())) == (refusal, {b""})
 
 
 def test_the_levels_are_one_program():
-    assert len({firmware(design("si", level), RSA).memory for level in OFFLOADS}) == 1
+    assert len({job_firmware(design("si", level), RSA).memory for level in OFFLOADS}) == 1
 
 
 @EVERY
@@ -117,14 +126,14 @@ def test_the_fixed_window_takes_one_path_and_leaves_one_stack(chosen, shape):
 @QUICK
 @pytest.mark.parametrize("methods", [[], ["l2r"], ["r2l"], ["sliding"]], ids=str)
 def test_the_other_methods_show_the_exponent_but_not_the_base(chosen, methods):
-    power = seeded(64, 5)
+    operands = seeded(64, 5)
     first, second = (
-        check(chosen, replace(seeded(64, 5, seed), exponent=power.exponent), methods)
+        check(chosen, replace(seeded(64, 5, seed), exponent=operands.exponent), methods)
         for seed in (0, 1)
     )
     assert stack(first.run) == stack(second.run)
     for method in methods:
-        third = check(chosen, replace(power, exponent=b"\xff" * 5), methods)
+        third = check(chosen, replace(operands, exponent=b"\xff" * 5), methods)
         paths = [outcome.calls[method].profile.fingerprint for outcome in (first, second, third)]
         assert paths[0] == paths[1] != paths[2]
 
@@ -133,7 +142,7 @@ def test_the_other_methods_show_the_exponent_but_not_the_base(chosen, methods):
 def test_the_stack_that_a_board_sets_aside_suffices_for_the_largest_size(chosen):
     """A stack is a fixed part and a multiple of the size."""
     smaller, larger = (
-        check(chosen, known_power(RSA, 0) if length == 64 else seeded(length, 65), ["sliding"])
+        check(chosen, known_operands(RSA, 0) if length == 64 else seeded(length, 65), ["sliding"])
         .calls["sliding"]
         .profile.stack_bytes
         for length in (64, 96)

@@ -69,8 +69,8 @@ def test_invalid_keys_are_refused_with_no_output(chosen, name):
     def refusal(operation, **inputs):
         outcome = run_job(chosen, scheme, Job([operation], inputs))
         written = set(b"".join(outcome.outputs.values())) != {GUARD}
-        assert written == (outcome.invalid_key is None)
-        return outcome.invalid_key
+        assert written == (outcome.refusal is None)
+        return outcome.refusal and outcome.refusal.buffer
 
     for index, value in ((0, 3329), (300, 4095), (count - 1, 3329), (count - 1, 3328)):
         pk = model.with_field(record["pk"], 12, index, value)

@@ -10,6 +10,7 @@ import pytest
 import sves_forgeries as forgeries
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.encryption import workload
 from kemsoc.firmware.schemes.sves import family as sves
 from kemsoc.isa.table import MOST_SIFTED
 from reference import sves as model
@@ -21,7 +22,7 @@ FAILED, INVALID_PUBLIC_KEY, INVALID_SECRET_KEY, TOO_LONG = -1, -4, -5, -6
 
 def opened(name, sk, ct):
     """The message, or None once it is sure that a failure has written only zeros."""
-    status, length, output = native.decrypt(SCHEMES[name], sk, ct)
+    status, length, output = workload.decrypt(SCHEMES[name], sk, ct)
     assert status in (0, FAILED) and not any(output[length:]) and not (status and length)
     return None if status else output[:length]
 
@@ -46,7 +47,7 @@ def test_every_length_of_message(name):
     p, (pk, sk), rng = model.SETS[name], forgeries.keys(name), random.Random(name)
     for length in range(p.longest + 1):
         message, drawn = rng.choice([bytes, rng.randbytes])(length), salts(name, rng)
-        status, ct, salt = native.encrypt(SCHEMES[name], pk, message, drawn)
+        status, ct, salt = workload.encrypt(SCHEMES[name], pk, message, drawn)
         expected = model.encrypt(p, pk, message, io.BytesIO(b"".join(drawn)).read)
         assert (status, ct, salt) == (0, *expected)
         assert opened(name, sk, ct) == message
@@ -66,7 +67,7 @@ def test_the_weight_test_takes_d_of_each_digit_and_no_fewer():
     for (_, surplus), (salt, ct) in forgeries.at_the_edge_of_the_weight_test().items():
         assert model.decrypt(model.SETS[name], sk, ct)[1] == ({"weight"} if surplus else set())
         assert opened(name, sk, ct) == (None if surplus else b"edge")
-        _, made, taken = native.encrypt(SCHEMES[name], pk, b"edge", [salt, *later])
+        _, made, taken = workload.encrypt(SCHEMES[name], pk, b"edge", [salt, *later])
         assert (made == ct) == (taken == salt) == (not surplus)
 
 
@@ -93,20 +94,20 @@ def test_bad_input_has_its_status(name):
     scheme, record = SCHEMES[name], known_answers.verified_answer(SCHEMES[name])
     drawn, longest = salts(name, random.Random(0)), scheme.sizes["msg"]
     for length in (longest + 1, 256, 256 + longest):
-        assert native.encrypt(scheme, record["pk"], bytes(length), drawn)[:2] == (TOO_LONG, b"")
+        assert workload.encrypt(scheme, record["pk"], bytes(length), drawn)[:2] == (TOO_LONG, b"")
     for place in range(5):
         pk, sk = bytearray(record["pk"]), bytearray(record["sk"])
         pk[place] ^= 3
         sk[place] ^= 3
-        assert native.encrypt(scheme, bytes(pk), b"", drawn)[:2] == (INVALID_PUBLIC_KEY, b"")
-        refused = native.decrypt(scheme, bytes(sk), record["ct"])
+        assert workload.encrypt(scheme, bytes(pk), b"", drawn)[:2] == (INVALID_PUBLIC_KEY, b"")
+        refused = workload.decrypt(scheme, bytes(sk), record["ct"])
         assert refused == (INVALID_SECRET_KEY, 0, bytes(longest))
 
 
 def test_a_key_under_which_no_salt_passes_ends_the_retries():
     pk, message = forgeries.without_balance()
     drawn = salts("ees401ep1", random.Random(0))
-    result = native.encrypt(SCHEMES["ees401ep1"], pk, message, drawn)
+    result = workload.encrypt(SCHEMES["ees401ep1"], pk, message, drawn)
     assert result == (INVALID_PUBLIC_KEY, b"", drawn[-1])
 
 

@@ -1,6 +1,7 @@
 """The NTRUEncrypt KEM of Round 1."""
 
-from kemsoc.firmware.scheme import Kind, Scheme
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
 
 _SEED_BYTES = 32
@@ -27,9 +28,7 @@ def _kem(identifier: int, n: int, d: int, message_bytes: int, padded_n: int) -> 
         spare_coins={"encaps": _SEED_BYTES},
         explicit_rejection=True,
         has_prepare_hook=True,
-        forced_leaks=dict.fromkeys(
-            Kind.KEM.operations, "its samplers retry secret positions and values"
-        ),
+        forced_leaks=dict.fromkeys(KEM.reported, "its samplers retry secret positions and values"),
     )
 
 

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from kemsoc.firmware.scheme import Kind, Scheme
-from kemsoc.firmware.toolchain.api_header import api_header
+from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
 
 # The API gives up after these, which a sound key makes less likely than 2^-128.
 KEYGEN_ATTEMPTS = 8
 ENCRYPT_ATTEMPTS = 32
-DEFAULT_MESSAGE_BYTES = 32
 
 _KEY_HEADER_BYTES = 5
 _UNITS = frozenset(
@@ -51,42 +50,9 @@ PARAMETERS = {
 }
 
 
-def kat_message_bytes(scheme: Scheme, count: int) -> int:
-    """The length of the message in a record of the known-answer sequence."""
-    longest = scheme.sizes["msg"]
-    return (DEFAULT_MESSAGE_BYTES, 16, 1, longest - 1, longest)[count % 5]
-
-
 def key_header(scheme: Scheme, field: str) -> bytes:
     """How a pk or sk begins."""
     return bytes([1 if field == "pk" else 2, 3]) + PARAMETERS[scheme.name].oid.to_bytes(3)
-
-
-def _api(name: str, sizes: dict[str, int], salt_bytes: int) -> str:
-    length = "unsigned long long"
-    functions = {
-        "crypto_encrypt_keypair": "uint8_t *pk, uint8_t *sk",
-        "crypto_encrypt": f"uint8_t *c, {length} *clen, const uint8_t *m, {length} mlen, "
-        "const uint8_t *pk",
-        "crypto_encrypt_open": f"uint8_t *m, {length} *mlen, const uint8_t *c, {length} clen, "
-        "const uint8_t *sk",
-    }
-    macros: dict[str, int | str] = {
-        "CRYPTO_SEEDBYTES": 2 * salt_bytes,
-        "CRYPTO_SALTBYTES": salt_bytes,
-        "crypto_encrypt_scheme": f"{name}_crypto_encrypt_scheme",
-    }
-    # The guard passes all buffers first, and then one word.
-    bodies = {
-        "crypto_encrypt": f"uint8_t *c, {length} *clen, const uint8_t *m, const uint8_t *pk, "
-        "size_t mlen",
-        "crypto_encrypt_open": f"uint8_t *m, {length} *mlen, const uint8_t *c, const uint8_t *sk, "
-        "size_t clen",
-    }
-    table = "extern const encrypt_scheme crypto_encrypt_scheme;"
-    return '#include "schemes/encrypt.h"\n' + api_header(
-        name, sizes, functions, macros, [table], bodies
-    )
 
 
 def _scheme(name: str, p: Parameters) -> Scheme:
@@ -125,8 +91,7 @@ def _scheme(name: str, p: Parameters) -> Scheme:
         },
         stack_bytes={level: 1024 * kib for level, kib in _STACK_KIB[name].items()},
         explicit_rejection=True,
-        headers={"api.h": _api(name, sizes, p.salt_bytes)},
-        kind=Kind.ENCRYPTION,
+        kind=ENCRYPTION,
     )
 
 
