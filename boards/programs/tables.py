@@ -20,12 +20,11 @@ def board_order(schemes: Iterable[Scheme]) -> list[Scheme]:
     return sorted(schemes, key=lambda scheme: scheme.kind.place)
 
 
-def longest_request(schemes: Iterable[Scheme]) -> int:
+def longest_request(kin: Sequence[Scheme]) -> int:
     """The longest payload of any command, with each field as long as any of these schemes has it.
 
     The schemes are of one kind.
     """
-    kin = list(schemes)
     requests = (s.kind.inputs(c.operations, c.coins) for s in kin for c in s.kind.commands(s))
     lengths = (sum(max(s.kind.room(s, name) for s in kin) for name in names) for names in requests)
     return max(lengths, default=0)
@@ -33,10 +32,13 @@ def longest_request(schemes: Iterable[Scheme]) -> int:
 
 def headers(schemes: Sequence[Scheme], has_engine: bool, banner: str) -> dict[str, str]:
     sizes = [_sizes(scheme) for scheme in schemes]
-    area = max(sum(size + -size % _ALIGNMENT for size in row) for row in sizes)
+    area = max(_area(scheme, has_engine) for scheme in schemes)
+    # If none draws, the known-answer generator stays out of the firmware.
+    draws = any(operation.draws for s in schemes for operation in s.kind.operations.values())
     return {
         "served_sizes.h": (
             f"#pragma once\n#define SCHEME_COUNT {len(schemes)}\n#define SERVED_BYTES {area}\n"
+            f"#define SERVED_DRAW_COINS {int(draws)}\n"
             f'#define SELF_TEST_BUILD "{banner}"\n'
             f"typedef uint{16 if max(map(max, sizes)) < 2**16 else 32}_t buffer_size;\n"
         ),
@@ -62,7 +64,7 @@ def _tables(schemes: Sequence[Scheme], has_engine: bool) -> str:
 
     rows = []
     for scheme in schemes:
-        kind = scheme.kind
+        kind, kin = scheme.kind, [other for other in schemes if other.kind is scheme.kind]
         job, remark = known_answers.boot_job(scheme, has_engine)
         commands = [_command(scheme, command) for command in kind.commands(scheme)]
         refusals = [(item.status, item.reply) for item in kind.refusals] + [(0, _STATUS_FAILED)]
@@ -71,14 +73,15 @@ def _tables(schemes: Sequence[Scheme], has_engine: bool) -> str:
             shared("char *const", _labels(scheme, job, remark)),
             mask(job.operations, kind.operations),
             mask(kind.outputs(job.operations, Coins.OF_RECORD), kind.buffers),
+            mask(_written(scheme, job.operations, Coins.OF_RECORD), kind.buffers),
             c_bytes(first_digest(scheme, has_engine)),
         )
         row = (
             json.dumps(scheme.name),
-            f"{scheme.identifier}_operations",
+            f"{(kin[0] if kind.shares_code else scheme).identifier}_operations",
             shared("served_command", [*commands, "{0}"]),
             shared("served_refusal", map(c_array, refusals)),
-            longest_request(other for other in schemes if other.kind is kind),
+            longest_request(kin),
             c_array(_sizes(scheme)),
             c_array(first_answer),
         )
@@ -96,6 +99,25 @@ def _sizes(scheme: Scheme) -> list[int]:
     return [scheme.kind.room(scheme, name) for name in scheme.kind.buffers]
 
 
+def _written(scheme: Scheme, operations: Sequence[str], coins: Coins) -> set[str]:
+    drawn = (f"{name}_coins" for name in operations if scheme.kind.operations[name].draws)
+    return {*scheme.kind.outputs(operations, coins), *drawn}
+
+
+def _used(scheme: Scheme, command: Command) -> set[str]:
+    request = scheme.kind.inputs(command.operations, command.coins)
+    return _written(scheme, command.operations, command.coins).union(request)
+
+
+def _area(scheme: Scheme, has_engine: bool) -> int:
+    """The bytes of buffers that any command needs, or the self-test, whose inputs are constants."""
+    job, _ = known_answers.boot_job(scheme, has_engine)
+    uses = [_used(scheme, command) for command in scheme.kind.commands(scheme)]
+    uses.append(_written(scheme, job.operations, Coins.OF_RECORD))
+    rooms = ([scheme.kind.room(scheme, name) for name in used] for used in uses)
+    return max(sum(room + -room % _ALIGNMENT for room in row) for row in rooms)
+
+
 def _command(scheme: Scheme, command: Command) -> str:
     kind = scheme.kind
     request = kind.inputs(command.operations, command.coins)
@@ -108,6 +130,7 @@ def _command(scheme: Scheme, command: Command) -> str:
         mask(command.operations, kind.operations),
         mask(request, kind.buffers),
         mask(kind.reply(command), kind.buffers),
+        mask(_used(scheme, command), kind.buffers),
     )
     return c_array(fields)
 
@@ -124,7 +147,7 @@ def _labels(scheme: Scheme, job: Job, remark: str) -> Iterable[str]:
     separator = f"{remark}:"
     for name in (name for name in scheme.kind.operations if name in job.operations):
         if name in scheme.operations:
-            yield json.dumps(f"{separator} {name}")
+            yield json.dumps(f"{separator} {name} ")
             separator = ","
         else:
             yield "NULL"

@@ -56,7 +56,7 @@ static frame_status expect_for_scheme(const frame_header *request, frame_payload
     if (!command->code) {
         return STATUS_UNKNOWN_COMMAND;
     }
-    served_lay_out(scheme);
+    served_lay_out(scheme, command->used);
     for (unsigned i = 0; i < MOST_BUFFERS; i++) {
         buffer *const field = &served_buffers[i];
         if (i == command->varying && request->length - in->length < field->length) {
@@ -87,10 +87,10 @@ static frame_status expect(const frame_header *request, frame_payload *in) {
 
 static frame_status perform_for_scheme(seeded_generator *generator, frame_payload *out) {
     real_source = generator;
-    if (command->source == COINS_OF_RECORD) {
+    if (SERVED_DRAW_COINS && command->source == COINS_OF_RECORD) {
         randombytes_init(served_buffers[SEED_BUFFER].bytes);
         uses_known_answers = true;
-    } else if (command->source == COINS_FRESH && !generator->is_seeded) {
+    } else if (SERVED_DRAW_COINS && command->source == COINS_FRESH && !generator->is_seeded) {
         return STATUS_NOT_SEEDED;
     }
     const int count = served_run(scheme, command->operations, command->source);

@@ -6,7 +6,22 @@
 #include "apps/served.h"
 #include "engine_constants.h"
 #include "ops/hashing/sponge.h"
+#include "platforms/platform.h"
 #include "random/known_answer.h"
+
+/* These two take the place of printf, which would cost a small board 1.9 KB. */
+static void print(const char *text) {
+    while (*text) {
+        platform_write_character(*text++);
+    }
+}
+
+static void print_number(uint32_t number) {
+    if (number >= 10) {
+        print_number(number / 10);
+    }
+    platform_write_character('0' + number % 10);
+}
 
 /* The digest is computed in software, so that a faulty engine cannot hide itself. */
 static bool outputs_are_right(const first_answer *known) {
@@ -25,20 +40,24 @@ static bool outputs_are_right(const first_answer *known) {
 
 static bool check(const served_scheme *scheme) {
     const first_answer *const known = &scheme->first;
-    served_lay_out(scheme);
+    served_lay_out(scheme, known->used);
     for (const served_input *input = known->inputs; input->bytes; input++) {
         served_buffers[input->buffer] = (buffer){(uint8_t *)input->bytes, input->length};
     }
-    randombytes_init(self_test_seed);
+    if (SERVED_DRAW_COINS) {
+        randombytes_init(self_test_seed);
+    }
     const int count = served_run(scheme, known->operations, COINS_OF_RECORD);
+    print(scheme->name);
     if (count < 0 || !outputs_are_right(known)) {
-        printf("%s: WRONG ANSWER\n", scheme->name);
+        puts(": WRONG ANSWER");
         return false;
     }
-    printf("%s: correct; cycles", scheme->name);
+    print(": correct; cycles");
     for (int i = 0; i < count; i++) {
         if (known->labels[i]) {
-            printf("%s %lu", known->labels[i], (unsigned long)served_counts[i][0]);
+            print(known->labels[i]);
+            print_number(served_counts[i][0]);
         }
     }
     puts("");

@@ -5,12 +5,14 @@
 buffer served_buffers[MOST_BUFFERS];
 uint32_t served_counts[MOST_OPERATIONS][2];
 
-void served_lay_out(const served_scheme *scheme) {
+void served_lay_out(const served_scheme *scheme, unsigned used) {
     static _Alignas(32) uint8_t area[SERVED_BYTES];
     uint8_t *next = area;
     for (unsigned i = 0; i < MOST_BUFFERS; i++) {
         served_buffers[i] = (buffer){next, scheme->sizes[i]};
-        next += (scheme->sizes[i] + 31) / 32 * 32;
+        if (used >> i & 1) {
+            next += (scheme->sizes[i] + 31) / 32 * 32;
+        }
     }
 }
 

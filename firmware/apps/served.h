@@ -11,7 +11,7 @@ typedef struct {
     uint8_t source;  /* of the coins */
     uint8_t varying; /* the buffer that takes the rest of the request, or MOST_BUFFERS */
     uint16_t operations;
-    uint16_t request, reply; /* sets of buffers */
+    uint16_t request, reply, used; /* sets of buffers */
 } served_command;
 
 /* A public function's status, and the status of the reply that it leads to. */
@@ -30,8 +30,9 @@ typedef struct {
     const served_input *inputs;
     /* For each operation that runs, NULL or the text to print before its cycles. */
     const char *const *labels;
-    uint16_t operations, outputs;
-    uint8_t digest[32]; /* SHA3-256 of the outputs, end to end */
+    uint16_t operations;
+    uint16_t outputs, used; /* sets of buffers */
+    uint8_t digest[32];     /* SHA3-256 of the outputs, end to end */
 } first_answer;
 
 typedef struct {
@@ -51,8 +52,8 @@ extern buffer served_buffers[MOST_BUFFERS];
 /* For each operation that has run, in order: its cycles, and those of making its coins. */
 extern uint32_t served_counts[MOST_OPERATIONS][2];
 
-/* Give each of the scheme's buffers its place and its full size. All schemes share one area. */
-void served_lay_out(const served_scheme *scheme);
+/* Give each buffer its full size, and each of the `used` ones a place. All share one area. */
+void served_lay_out(const served_scheme *scheme, unsigned used);
 
 /* Run a set of operations. Returns how many ran, or the negative status of the first to fail. */
 int served_run(const served_scheme *scheme, unsigned operations, coin_source source);
