@@ -1,4 +1,4 @@
-"""Checks on arguments, of the kind that argparse makes for the command line."""
+"""Checks on the API's arguments. On the command line, argparse makes these checks."""
 
 import operator
 import os
@@ -9,7 +9,7 @@ from typing import Any
 from kemsoc.host import options
 from kemsoc.host.formats.calibration_files import read_calibration
 from kemsoc.sim.zynq import timing
-from kemsoc.soc.design import MOST_LANES
+from kemsoc.soc.design import BUTTERFLIES, MOST_LANES
 from kemsoc.support.errors import UsageError
 
 Names = str | Iterable[str]
@@ -23,7 +23,7 @@ def text(what: str, value: object) -> str:
 
 
 def several(value: Any) -> list[Any]:
-    """One thing stands for a list of it, and None for an empty one."""
+    """Turn a single value into a list of one, and None into an empty list."""
     if value is None:
         return []
     is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
@@ -42,7 +42,7 @@ def path(what: str, value: object) -> Path:
 
 
 def number(what: str, value: Any, most: int) -> int:
-    """NumPy's integers will do, and so will 1e6."""
+    """Also accepts NumPy's integers, and floats such as 1e6."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__") or not 1 <= value <= most:
@@ -52,6 +52,10 @@ def number(what: str, value: Any, most: int) -> int:
 
 def lanes(value: int | None) -> int | None:
     return None if value is None else number("lanes", value, MOST_LANES)
+
+
+def butterflies(value: int | None) -> int | None:
+    return None if value is None else number("butterflies", value, max(BUTTERFLIES))
 
 
 def times(calibration: File | None) -> timing.Model:

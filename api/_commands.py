@@ -28,19 +28,19 @@ from kemsoc.soc.design import COUPLINGS, OFFLOADS, TUNED, Design, design
 from kemsoc.support.errors import choose
 from kemsoc.support.parallel import Observer
 
-# The defaults other than None, of the keywords that can be without effect.
+# The keywords that may be idle, with their defaults where those are not None.
 _DEFAULTS = {"config": "medium", "baseline": TUNED, "driver": TUNED, "all_units": False}
 _TURN = threading.RLock()
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunResult:
-    """What firmware that ended well left behind.
+    """The result of firmware that ran to its end without a fault.
 
     stdout      what it printed
-    warnings    what the compiler said of it
+    warnings    the compiler's warnings
     cycles      measured from reset to its end; None on a Zynq
-    functions   each function's own cycles, the dearest first; empty on a Zynq
+    functions   each function's own cycles, the largest first; empty on a Zynq
     """
 
     stdout: str
@@ -51,7 +51,7 @@ class RunResult:
 
 @contextlib.contextmanager
 def _in_turn() -> Iterator[None]:
-    """A failure stops every tool that the process has started, so calls must not overlap."""
+    """Let one call run at a time, because a failure stops every tool of the process."""
     with _TURN:
         yield
 
@@ -79,6 +79,7 @@ def bench(
     offload: str | None = None,
     config: str = "medium",
     lanes: int | None = None,
+    butterflies: int | None = None,
     baseline: str = TUNED,
     driver: str = TUNED,
     runs: int = 1,
@@ -88,7 +89,7 @@ def bench(
 ) -> list[Record]:
     """Measure one build, and return the records of `kemsoc bench --json`."""
     found = find_schemes(given.names("scheme", schemes))
-    chosen = _design(coupling, offload, config, lanes, baseline, driver)
+    chosen = _design(coupling, offload, config, lanes, butterflies, baseline, driver)
     plans = single_build.plans(found, chosen, peer)
     runs, times = given.number("runs", runs, MOST_RUNS), given.times(calibration)
     _warn_of_idle(locals(), [chosen], found)
@@ -103,6 +104,7 @@ def compare(
     offload: Names | None = None,
     config: str = "medium",
     lanes: int | None = None,
+    butterflies: int | None = None,
     baseline: str = TUNED,
     driver: Names | None = None,
     runs: int = 1,
@@ -118,6 +120,7 @@ def compare(
         given.text("config", config),
         given.lanes(lanes),
         given.text("baseline", baseline),
+        given.butterflies(butterflies),
     )
     runs, times = given.number("runs", runs, MOST_RUNS), given.times(calibration)
     _warn_of_idle(locals(), designs, found)
@@ -132,13 +135,14 @@ def leak(
     offload: str | None = None,
     config: str = "medium",
     lanes: int | None = None,
+    butterflies: int | None = None,
     baseline: str = TUNED,
     secrets: int = 1,
     progress: bool = False,
 ) -> list[Record]:
-    """Return the records of `kemsoc leak --json`. A leak is a verdict there, and raises nothing."""
+    """Return the records of `kemsoc leak --json`. A leak shows as a verdict, not an error."""
     found = find_schemes(given.names("scheme", schemes))
-    chosen = _design(coupling, offload, config, lanes, baseline)
+    chosen = _design(coupling, offload, config, lanes, butterflies, baseline)
     secrets = given.number("secrets", secrets, leak_records.MOST_SECRETS)
     _warn_of_idle(locals(), [chosen], found)
     return leak_records.examine(found, chosen, secrets, _observer(progress))
@@ -153,6 +157,7 @@ def run(
     offload: str | None = None,
     config: str = "medium",
     lanes: int | None = None,
+    butterflies: int | None = None,
     baseline: str = TUNED,
     driver: str = TUNED,
     all_units: bool = False,
@@ -168,7 +173,7 @@ def run(
     RunError, with the cause and what it had printed.
     """
     found = find_scheme(given.text("scheme", scheme))
-    chosen = _design(coupling, offload, config, lanes, baseline, driver)
+    chosen = _design(coupling, offload, config, lanes, butterflies, baseline, driver)
     chosen = user_firmware.simulated_design(chosen, found, all_units)
     settings = runner.Options(cycle_limit=given.number("max_cycles", max_cycles, MOST_CYCLES))
     flags = user_firmware.flags(
@@ -201,12 +206,13 @@ def export(
     offload: str | None = None,
     config: str = "medium",
     lanes: int | None = None,
+    butterflies: int | None = None,
     force: bool = False,
 ) -> Path:
     """Write the engine and its C library as `kemsoc export` does, and return the path of Cfu.v."""
     found = find_schemes(given.names("scheme", schemes))
     folder = given.path("output_dir", output_dir)
-    chosen = _design("si", offload, config, lanes)
+    chosen = _design("si", offload, config, lanes, butterflies)
     _warn_of_idle(locals(), [chosen], found)
     exporting.write(chosen, found, folder, force)
     return folder.absolute() / "Cfu.v"
@@ -217,6 +223,7 @@ def _design(
     offload: str | None,
     config: str,
     lanes: int | None,
+    butterflies: int | None,
     baseline: str = TUNED,
     driver: str = TUNED,
 ) -> Design:
@@ -227,6 +234,7 @@ def _design(
         given.lanes(lanes),
         given.text("baseline", baseline),
         given.text("driver", driver),
+        given.butterflies(butterflies),
     )
 
 

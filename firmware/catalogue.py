@@ -100,6 +100,11 @@ def butterflies_of(design: Design, schemes: Iterable[Scheme]) -> int:
     return design.butterflies if Unit.NTT in units_needed(schemes, design.offload) else 0
 
 
+def unit_sizes(design: Design, schemes: Collection[Scheme]) -> dict[str, int]:
+    """The fields of a record that say how wide the engine is."""
+    return {"lanes": lanes_of(design, schemes), "butterflies": butterflies_of(design, schemes)}
+
+
 def capacity_needed(schemes: Iterable[Scheme]) -> int:
     longest = max(schemes, key=lambda scheme: scheme.n)
     if longest.n > CAPACITIES[-1]:

@@ -1,1 +1,1 @@
-"""The command line, and key and vector files."""
+"""The command line, the formats of users' files, and the client of a board."""

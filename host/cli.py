@@ -13,7 +13,7 @@ from kemsoc.host.terminal import standard_streams
 from kemsoc.support import disk_space
 from kemsoc.support.errors import KemsocError, UsageError, choose
 
-# Imported late, so that a broken folder among the schemes gives a message like any other error.
+# These are imported inside `main`, so that a broken family is reported like any other error.
 _COMMAND_MODULES = (
     "compare",
     "bench",
@@ -35,7 +35,7 @@ _COMMAND_MODULES = (
 
 
 class _Stopped(BaseException):
-    """Unwinds like KeyboardInterrupt, so that children die and staging folders go."""
+    """Raised at a signal. As it unwinds, child processes are ended and work folders removed."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -64,7 +64,7 @@ def _stop(number: int, _frame: FrameType | None) -> None:
 
 
 def parsers() -> tuple[argparse.ArgumentParser, Mapping[str, argparse.ArgumentParser]]:
-    """That of the whole program, and each command's by name."""
+    """The whole program's parser, and each command's parser by its name."""
     parser = Parser(
         prog="kemsoc",
         description="Post-quantum KEMs on a RISC-V SoC: in software, and with an engine behind "
@@ -86,7 +86,7 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments[0].startswith("-"):
         parser.parse_args(arguments)
         raise UsageError("the command comes first, before its options")
-    # Parsed on its own, so that options may stand between the positional arguments.
+    # Only the command's own parser can take options between the positional arguments.
     command = commands[choose("command", arguments[0], commands)]
     options = command.parse_intermixed_args(arguments[1:])
     return int(options.handler(options) or 0)

@@ -20,7 +20,7 @@ DEFAULT_PORT = 3333
 
 
 def debug(design: Design, scheme: Scheme, image: Image, tcp_port: int, cycle_limit: int) -> None:
-    """`cycle_limit` holds once GDB has detached."""
+    """Run the firmware under GDB. `cycle_limit` applies only after GDB has detached."""
     with server.listen(tcp_port) as listener, cache.plain_workdir() as folder:
         batches.build_simulators([design], progress.observer(), simulators.Variant.DEBUGGABLE)
         elf = folder / "firmware.elf"

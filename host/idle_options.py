@@ -11,8 +11,6 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import Design
 
-# The units that a configuration sizes, apart from their lanes.
-_CONFIGURED_UNITS = frozenset({Unit.INVERTER, Unit.NTT})
 _NO_ENGINE = "software has no engine"
 
 
@@ -34,19 +32,19 @@ def reasons(
         *(d.units if own_firmware else units_needed(schemes, d.offload) for d in engines)
     )
     names = ", ".join(scheme.name for scheme in schemes)
-    has_lanes = bool(units & LANE_UNITS)
 
     def idle() -> Iterator[tuple[str, str]]:
         if not engines:
-            yield from ((option, _NO_ENGINE) for option in ("offload", "lanes", "all_units"))
-        elif not has_lanes:
+            for option in ("offload", "lanes", "butterflies", "all_units"):
+                yield option, _NO_ENGINE
+            if not sizes_ram:
+                yield "config", _NO_ENGINE
+        if engines and not units & LANE_UNITS:
             yield "lanes", f"the engine for {names} has no multiplier lanes"
+        if engines and Unit.NTT not in units:
+            yield "butterflies", f"the engine for {names} has no NTT unit"
         if engines and all(scheme.kind is MODEXP for scheme in schemes):
             yield "offload", "RSA's products are in the engine at every level"
-        if not (sizes_ram or units & _CONFIGURED_UNITS or (has_lanes and "lanes" not in given)):
-            only_lanes = f"of the engine for {names} it sets only the lanes, which are given"
-            no_size = f"the engine for {names} has no part that it sizes"
-            yield "config", only_lanes if has_lanes else no_size if engines else _NO_ENGINE
         if len(engines) == len(designs):
             yield "baseline", "it is for software, and here the engine multiplies"
         elif not any(map(_has_schoolbook_products, schemes)):

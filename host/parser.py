@@ -1,7 +1,7 @@
-"""An argument parser that drops no option in silence.
+"""An argument parser that never silently ignores an option.
 
-Of an option that is given twice, argparse keeps the last value. Here a list grows instead, and a
-second, different value of any other option is an error.
+If an option is given twice, argparse keeps only the last value. Here an option that takes a list
+collects both, and for any other option a second, different value is an error.
 """
 
 import argparse
@@ -9,7 +9,7 @@ from typing import Any
 
 
 class Parser(argparse.ArgumentParser):
-    """Its results have `given`: the names of the options that stood on the command line."""
+    """Its namespaces also have `given`, the names of the options on the command line."""
 
     def __init__(self, **settings: Any) -> None:
         # Abbreviations would break as soon as a later release adds an option.

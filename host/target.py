@@ -16,7 +16,7 @@ from kemsoc.support.parallel import Observer
 
 
 class Target(Protocol):
-    """`unit` is what its cycles count, and `jobs` how many operations it can run at a time."""
+    """`unit` is "cycles" or "instructions". `jobs` limits how many operations run at a time."""
 
     label: str
     unit: str

@@ -27,7 +27,7 @@ def simulated_design(design: Design, scheme: Scheme, all_units: bool) -> Design:
 def flags(optimisation: str, defines: Sequence[str], folders: Sequence[Path]) -> list[str]:
     macros = (word for macro in defines for word in ("-D", macro))
     includes = [f"-I{folder.absolute()}" for folder in folders]
-    # GCC would pass over a misspelt folder in silence.
+    # Without the last flag, GCC would silently ignore a misspelt folder.
     return [f"-O{optimisation}", *macros, *includes, "-Wmissing-include-dirs"]
 
 
@@ -44,7 +44,7 @@ def build_image(
     with cache.plain_workdir() as folder:
         readable = [_readable(source, folder / str(place)) for place, source in enumerate(sources)]
         beside = [f"-iquote{source.absolute().parent}" for source in sources]
-        # Hosted, so that main may end without a return.
+        # -fhosted lets main end without a return statement.
         app_flags = ["-fhosted", *build.WARNINGS, *beside, *flags]
         recipe = build.Recipe(design, [scheme], readable, machines.ram_bytes(design), app_flags)
         image = build.build_afresh(recipe, warn)

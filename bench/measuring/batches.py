@@ -16,7 +16,7 @@ from kemsoc.sim.zynq import programs, timing
 from kemsoc.soc.design import TUNED, Design
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
-# A label, and the function that builds what it names.
+# A label for the progress display, and a function that builds the firmware to measure.
 Plan = tuple[str, Callable[[], Subject]]
 
 
@@ -40,7 +40,7 @@ def build_simulators(
     observer: Observer,
     variant: simulators.Variant = simulators.Variant.FAST,
 ) -> None:
-    """Each design must have the units that it will run with: see `equipped`."""
+    """Build those that are not cached. The designs must already have passed through `equipped`."""
     hardware = dict.fromkeys(
         simulators.hardware_of(design) for design in designs if not design.is_zynq
     )

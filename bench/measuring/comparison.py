@@ -20,11 +20,12 @@ def designs(
     config: str,
     lanes: int | None,
     baseline: str,
+    butterflies: int | None = None,
 ) -> list[Design]:
-    """Those that were asked for, after the software of each CPU that they use."""
+    """The designs that were asked for, preceded by plain software on each CPU that they use."""
     software = ["zynq-sw" if coupling in ZYNQ_COUPLINGS else "sw" for coupling in couplings]
     every = (
-        design(coupling, offload, config, lanes, baseline, driver)
+        design(coupling, offload, config, lanes, baseline, driver, butterflies)
         for offload in offloads
         for coupling in [*software, *couplings]
         for driver in drivers
@@ -47,8 +48,8 @@ def compare(
 def with_ratios(records: Sequence[Record]) -> list[Record]:
     """Add `speedup` and `si_vs_dma`.
 
-    A speed-up is over the faster of our tuned software and the outside baseline, or over the
-    schoolbook software alone. On the Zynq it is over our software on the A53.
+    With the tuned baseline, a speed-up is over our software or the outside baseline, whichever is
+    faster. With the schoolbook baseline, and on the Zynq, it is over our software on that CPU.
     """
     cycles = {
         (r["scheme"], r["operation"], r["coupling"], r["offload"]): r["cycles"] for r in records

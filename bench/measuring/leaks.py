@@ -24,7 +24,7 @@ _SEEDS_PER_TRIAL = 16
 
 
 class Finding(NamedTuple):
-    """One trial against the first of its operation. `excuse` says why the scheme forces a leak."""
+    """One trial, compared with its operation's first. `excuse` says why the two may differ."""
 
     scheme: str
     operation: str

@@ -1,4 +1,4 @@
-"""Measuring a scheme's operations on one design. A wrong answer gives no cycles."""
+"""Measuring a scheme's operations on one design. A wrong answer raises an error."""
 
 import statistics
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Any
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.boards.programs import memory
 from kemsoc.firmware import family, known_answers
-from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.catalogue import unit_sizes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call, job_firmware, run_job
 from kemsoc.sim.zynq import timing
@@ -44,7 +44,10 @@ def sample(subject: Subject, count: int) -> dict[str, Call]:
 def records(
     subject: Subject, samples: Sequence[dict[str, Call]], times: timing.Model = timing.ASSUMED
 ) -> list[Record]:
-    """One record per operation. All but the spread describe the first sample, count 0."""
+    """One record per operation. Its minimum, median and maximum are over all the samples.
+
+    Its other fields describe the first sample, which is the known answer of count 0.
+    """
     design, rows = subject.design, []
     for operation in subject.scheme.operations:
         call = samples[0][operation]
@@ -67,7 +70,7 @@ def records(
                 "coupling": design.coupling,
                 "offload": design.offload,
                 "config": design.config,
-                "lanes": lanes_of(design, [subject.scheme]),
+                **unit_sizes(design, [subject.scheme]),
                 "cycles": cycles[0],
                 "kind": "modelled" if modelled else "measured",
                 "implementation": subject.implementation,
@@ -88,7 +91,7 @@ def records(
 
 
 def _floor(call: Call, transfer_cycles: int) -> Record:
-    """What would remain if everything overlapped perfectly."""
+    """The lower bound on the cycles: those of the transfers or of the busiest unit."""
     name, cycles = max(
         {"transfer": transfer_cycles, **call.profile.work}.items(), key=lambda item: item[1]
     )

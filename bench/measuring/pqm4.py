@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.measuring.batches import Sampled
 from kemsoc.bench.measuring.subject import OURS, Subject
-from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.catalogue import unit_sizes
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.analysis.profile import Profile
@@ -23,7 +23,7 @@ _GROUPS = {
     "Key Encapsulation Schemes": ("Key Generation", "Encapsulation", "Decapsulation"),
     "Signature Schemes": ("Key Generation", "Sign", "Verify"),
 }
-# Each section's columns for one operation. Sizes are of the whole scheme instead.
+# The columns that each section has for every operation. The section Size has `_SIZES` instead.
 _SECTIONS = {
     "Speed": ("[cycles] (mean)", "[cycles] (min)", "[cycles] (max)"),
     "Memory": ("[bytes]",),
@@ -35,7 +35,7 @@ _HASH_SOURCE = re.compile(r"ops/hashing/(keccak|\w*sponge|sha\d|aes\w*)\.c$")
 
 
 def table(sampled: Sequence[Sampled], times: timing.Model) -> str:
-    """Of KEMs. The signatures' tables are there too, and empty."""
+    """The CSV text for these KEMs. The tables of signatures have their headings, but no rows."""
     figures = [_rows(item, times) for item in sampled]
     lines: list[Row] = []
     for section, units in _SECTIONS.items():
@@ -82,13 +82,14 @@ def _implementation(subject: Subject) -> str:
     if subject.implementation != OURS:
         return subject.implementation.replace(" ", "")
     parts = design.label.split("/") + [design.config] * design.has_engine
-    if lanes_of(design, [subject.scheme]) not in (0, CONFIGURATIONS[design.config].lanes):
-        parts.append(f"{design.lanes}lanes")
+    for name, count in unit_sizes(design, [subject.scheme]).items():
+        if count not in (0, getattr(CONFIGURATIONS[design.config], name)):
+            parts.append(f"{count}{name}")
     return "-".join(parts + ["modelled"] * design.is_zynq)
 
 
 def _hashing_share(profile: Profile, image: Image) -> float:
-    """A function counts whole, with what it has inlined from other files."""
+    """A hash function counts in full, including any code that it inlines from other files."""
     hashers = {
         image.function_at(cost.address)
         for cost in profile.costs

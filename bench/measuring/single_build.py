@@ -1,4 +1,4 @@
-"""One build of each scheme, and on request the outside baseline beside it."""
+"""What `bench` measures: each scheme on one design, and with --peer the outside baseline too."""
 
 from collections.abc import Sequence
 from functools import partial

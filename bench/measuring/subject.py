@@ -13,7 +13,7 @@ OURS = "kemsoc"
 
 @dataclass(frozen=True)
 class Subject:
-    """What is measured. `implementation` says whose code `image` holds."""
+    """`implementation` says whose code `image` holds, and `check` raises at a wrong answer."""
 
     design: Design
     scheme: Scheme

@@ -22,7 +22,7 @@ from kemsoc.support import cache
 Known = Mapping[str, list[Record]]
 
 # Raise this number when a change to the analysis alters the records of the same simulation.
-_ANALYSIS = "2"
+_ANALYSIS = "3"
 # A function computes products if its code comes from one of these files.
 _PRODUCT_SOURCE = re.compile(r"/products/|/multiply_exact\.c$|/ntt_kernels\.c$")
 # Products of matrices and of long numbers share their files with other work, so they go by name.
@@ -31,7 +31,7 @@ _FUNCTIONS_KEPT = 4
 
 
 def kept(digest: str, work: Callable[[], list[Record]]) -> list[Record]:
-    """The records of `work`, which runs only if no earlier report has finished it."""
+    """The records that `work` returns. It runs only if the cache has none under this digest."""
     entry = cache.cached("results", digest, lambda folder: _save(folder / "records.json", work()))
     records: list[Record] = json.loads((entry / "records.json").read_text())
     return [record | {"digest": digest} for record in records]
@@ -42,7 +42,7 @@ def _save(path: Path, records: list[Record]) -> None:
 
 
 def gateware_digest(design: Design) -> str:
-    """The Zynq's harness counts, for it models the memory port. The soft core's only watches."""
+    """A digest of the Verilog. On the Zynq it covers the harness too, which models the memory."""
     if design.is_zynq:
         return provenance.sources_digest(programs.sources(design))
     return provenance.sources_digest(simulators.sources(design), "*.v")
@@ -51,7 +51,9 @@ def gateware_digest(design: Design) -> str:
 def digest_of(subject: Subject) -> str:
     design = subject.design
     gateware = gateware_digest(equipped(design, subject.scheme))
-    name = f"{subject.scheme.name} {design.label} {design.config} {design.lanes}"
+    name = (
+        f"{subject.scheme.name} {design.label} {design.config} {design.lanes} {design.butterflies}"
+    )
     return cache.digest(_ANALYSIS, name, subject.image.memory, gateware)
 
 

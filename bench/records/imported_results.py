@@ -16,7 +16,7 @@ from kemsoc.bench.measuring.subject import OURS
 from kemsoc.bench.records import fields, provenance, store
 from kemsoc.boards.flows.ecp5_routers import DEFAULT_ROUTER, ROUTERS
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
-from kemsoc.soc.design import CONFIGURATIONS, COUPLINGS, NO_OFFLOAD, OFFLOADS
+from kemsoc.soc.design import BUTTERFLIES, CONFIGURATIONS, COUPLINGS, NO_OFFLOAD, OFFLOADS
 from kemsoc.support import files
 from kemsoc.support.errors import UsageError
 
@@ -57,7 +57,7 @@ _ROUTE_IDENTITY = {"route_digest": _Name, "baudrate": _Positive, "ram_bytes": _P
 
 
 def read(path: Path) -> store.Stored:
-    """The records get the present commit and tool versions, so the file must come from those."""
+    """The records are stamped with the present commit and tools, which must have made the file."""
     try:
         content = json.loads(files.read_text(path, LARGEST_FILE, "the results"))
     except (ValueError, RecursionError) as error:
@@ -65,7 +65,7 @@ def read(path: Path) -> store.Stored:
 
     if isinstance(content, dict) and "board" in content:
         if "routed_mhz" not in content:
-            raise UsageError(f"{path} is of a build that was not routed; build it with --build")
+            raise UsageError(f"{path} describes a build that was not routed; build it with --build")
         return {"routes": [_route(content, str(path)) | provenance.of_routing()]}
     peers = [
         _checked(record, _PEER, f"record {place} of {path}") | provenance.of_simulation()
@@ -82,6 +82,9 @@ def read(path: Path) -> store.Stored:
 def _route(report: Record, where: str) -> Record:
     types = _ROUTE | _ROUTE_IDENTITY if "route_digest" in report else _ROUTE
     route = _checked({"nextpnr_router": DEFAULT_ROUTER} | report, types, where)
+    # Routes that were stored without this field have their configuration's number.
+    if report.get("butterflies", 0) not in (0, CONFIGURATIONS[route["config"]].butterflies):
+        route |= _checked(report, {"butterflies": Literal[*BUTTERFLIES]}, where)
     return {name.removeprefix("route_"): value for name, value in route.items()}
 
 

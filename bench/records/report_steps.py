@@ -57,7 +57,7 @@ def _area_step(part: Part) -> Step:
 def collect(
     todo: Sequence[Step], earlier: store.Stored, observer: Observer, jobs: int | None = None
 ) -> tuple[store.Stored, list[Failure]]:
-    """Run the steps. One whose firmware and Verilog are unchanged reuses its `earlier` records."""
+    """Run the steps. A step reuses its `earlier` records if its firmware and Verilog are equal."""
     if todo:
         # An unusable cache or a missing tool is reported once here, and not by every step.
         cache.check_cache()

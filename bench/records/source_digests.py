@@ -26,7 +26,7 @@ _SIM = Path(simulators.__file__).parent
 _SUFFIXES = {".py", ".c", ".h", ".S", ".inc", ".ld", ".cpp", ".hpp", ".v", ".j2"}
 _GATEWARE_PACKAGES = ("litex", "migen", "pythondata-cpu-vexriscv")
 _ZYNQ_FOLDERS = {"zynq", cpus.A53.name}
-# A string is matched too, so that what looks like a comment inside it stays.
+# Strings are matched too, so that a // or /* inside one is not taken for a comment.
 _STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//.*|/\*(?s:.*?)\*/')
 
 
@@ -35,7 +35,7 @@ def of_run(run: plan.Run, *programs: Path) -> str:
     design = run.design
     return cache.digest(
         run.label,
-        repr((design.lanes, design.capacity, sorted(design.units))),
+        design.engine_key,
         _of_gateware(design.has_engine, design.is_zynq),
         _of_firmware(design, run.scheme),
         _of_files(programs),
@@ -45,7 +45,7 @@ def of_run(run: plan.Run, *programs: Path) -> str:
 def of_part(part: parts.Part) -> str:
     design = part.design
     return cache.digest(
-        repr((part.kind, design.coupling, design.lanes, design.capacity, sorted(design.units))),
+        repr((part.kind, design.coupling, design.engine_key)),
         _of_gateware(design.has_engine, is_zynq=False),
         _of_files([Path(parts.__file__)]),
         area.SYNTHESIS,

@@ -51,5 +51,7 @@ def _of_route(route: Record) -> Verdict:
         f"{', '.join(route['schemes'])} on {route['board']}, "
         f"{route['coupling']}/{route['offload']} with {route['lanes']} lanes"
     )
+    if "butterflies" in route:
+        label += f" and {route['butterflies']} butterflies"
     is_current = "digest" in route and route["digest"] == digests.route_digest(route)
     return Verdict("routes", "", label, State.CURRENT if is_current else State.STALE)

@@ -1,4 +1,4 @@
-"""Stored results: one JSON file for each kind, with a record on each line."""
+"""Stored results: one JSON file for each kind of record, with a record on each line."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ Stored = Mapping[str, list[Record]]
 KEYS = {
     "cycles": ("scheme", "config", "offload", "coupling", "baseline", "driver", "operation"),
     "peer": ("scheme", "operation"),
-    "routes": ("board", "schemes", "config", "lanes", "coupling", "offload"),
+    "routes": ("board", "schemes", "config", "lanes", "coupling", "offload", "butterflies"),
     "areas": ("part",),
     "transfers": ("coupling", "direction", "caches"),
 }

@@ -1,1 +1,1 @@
-"""Lanes, couplings and schemes against cycles, area and clock."""
+"""Sweeps: cycles, area and clock over a grid of schemes, couplings and engine sizes."""

@@ -23,12 +23,12 @@ from kemsoc.support import cache, tools
 from kemsoc.support.errors import KemsocError, RunError
 
 _REFUSAL = "refusal.txt"
-# By name, since importing the floorplan would slow the start of every command.
+# These are named and not imported, because the floorplan would slow every command's start.
 _FLOW_SOURCES = ("ecp5.py", "ecp5_floorplan.py", "floorplan.py")
 
 
 class Target(NamedTuple):
-    """`clock_hz` is the router's goal, or without `routed` the clock that is assumed."""
+    """With `routed`, `clock_hz` is the router's goal. Without, it is the clock to assume."""
 
     board: str
     clock_hz: int
@@ -48,7 +48,7 @@ def area_and_clock(point: Point) -> Record:
         if (folder / _REFUSAL).exists():
             raise RunError((folder / _REFUSAL).read_text())
         gateware, target = folder / "gateware", point.target
-        # Not by the firmware, so schemes that need the same units share one run of the tools.
+        # The digest leaves out the firmware, so schemes with the same units share one run.
         sources = [
             re.sub(r"(?m)^\s*//.*$", "", path.read_text())
             for path in sorted(gateware.iterdir())
@@ -70,7 +70,7 @@ def _implement(folder: Path, target: Target) -> Record:
     if not target.routed:
         clock = {"clock_mhz": target.clock_hz / 1e6, "clock_kind": "assumed"}
         return area | {"area_kind": "estimated"} | clock
-    # A missed goal is a result here, and every point gets the same seed.
+    # Every point gets the same seed. A clock below the goal is a result, and not a failure.
     routed = ecp5.figures(ecp5.place_and_route(netlist, part, 0))
     clock = {"clock_mhz": routed["routed_mhz"], "clock_kind": "routed"}
     return {name: routed[name] for name in area} | {"area_kind": "routed"} | clock

@@ -1,16 +1,17 @@
-"""The trade-off of a sweep: for each scheme, time against area, and their product by lanes."""
+"""The trade-off of a sweep: each scheme's time against area, and their product by engine size."""
 
 from collections.abc import Sequence
+from itertools import cycle
+from operator import itemgetter
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.report import plots
+from kemsoc.soc.design import COUPLINGS
 
-# The report's colours, with a marker each for print.
+# Each coupling has the report's colour, and a marker of its own for black-and-white print.
+_COLOURS = {"sw": plots.COLOURS["tuned"], **plots.COLOURS}
 _LOOKS = {
-    "sw": (plots.COLOURS["tuned"], "D"),
-    "mmio": (plots.COLOURS["mmio"], "^"),
-    "dma": (plots.COLOURS["dma"], "s"),
-    "si": (plots.COLOURS["si"], "o"),
+    name: (_COLOURS.get(name, "black"), marker) for name, marker in zip(COUPLINGS, cycle("D^sov*"))
 }
 
 
@@ -30,9 +31,11 @@ def _draw(figure: plots.Figure, rows: Sequence[Record]) -> None:
     )
     panels = figure.subplots(len(schemes), 2, squeeze=False)
     for scheme, (left, right) in zip(schemes, panels, strict=True):
-        own = sorted((row for row in rows if row["scheme"] == scheme), key=lambda r: r["lanes"])
-        _trade_off(left, own)
-        _product(right, own)
+        own = [row for row in rows if row["scheme"] == scheme]
+        size = "butterflies" if any(row["butterflies"] for row in own) else "lanes"
+        own.sort(key=itemgetter(size))
+        _trade_off(left, own, size)
+        _product(right, own, size)
 
 
 def _by_coupling(rows: Sequence[Record]) -> dict[str, list[Record]]:
@@ -40,16 +43,16 @@ def _by_coupling(rows: Sequence[Record]) -> dict[str, list[Record]]:
     return {name: group for name, group in groups.items() if group}
 
 
-def _trade_off(axes: plots.Axes, rows: Sequence[Record]) -> None:
+def _trade_off(axes: plots.Axes, rows: Sequence[Record], size: str) -> None:
     for name, group in _by_coupling(rows).items():
         colour, marker = _LOOKS[name]
         places = [(row["luts"], row["time_us"]) for row in group]
         axes.plot(*zip(*places, strict=True), color=colour, marker=marker, label=name)
         for row, place in zip(group, places, strict=True):
-            if row["lanes"]:
+            if row[size]:
                 options = {"textcoords": "offset points", "color": colour, "fontsize": 8}
-                axes.annotate(row["lanes"], place, (4, 4), **options)
-    labelled = ", labelled with lanes" * any(row["lanes"] for row in rows)
+                axes.annotate(row[size], place, (4, 4), **options)
+    labelled = f", labelled with {size}" * any(row[size] for row in rows)
     axes.set(title=rows[0]["scheme"] + labelled, xlabel="LUT4", ylabel="microseconds")
     axes.xaxis.set_major_formatter(plots.THOUSANDS)
     axes.locator_params(axis="x", nbins=6)
@@ -58,16 +61,16 @@ def _trade_off(axes: plots.Axes, rows: Sequence[Record]) -> None:
     axes.legend()
 
 
-def _product(axes: plots.Axes, rows: Sequence[Record]) -> None:
-    lanes = sorted({row["lanes"] for row in rows})
+def _product(axes: plots.Axes, rows: Sequence[Record], size: str) -> None:
+    counts = sorted({row[size] for row in rows})
     groups = _by_coupling(rows)
     for name, group in groups.items():
         colour, marker = _LOOKS[name]
-        places = [lanes.index(row["lanes"]) for row in group]
+        places = [counts.index(row[size]) for row in group]
         axes.plot(places, [row["lut_ms"] for row in group], color=colour, marker=marker)
-    axes.set_xticks(range(len(lanes)), [str(count or "none") for count in lanes])
-    axes.set(title="Time x area: lower is better", xlabel="lanes", ylabel="LUT4 x milliseconds")
-    axes.set_xlim(-0.5, len(lanes) - 0.5)
+    axes.set_xticks(range(len(counts)), [str(count or "none") for count in counts])
+    axes.set(title="Time x area: lower is better", xlabel=size, ylabel="LUT4 x milliseconds")
+    axes.set_xlim(-0.5, len(counts) - 0.5)
     _finish(axes, [row["lut_ms"] for row in rows])
 
 

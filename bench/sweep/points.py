@@ -12,7 +12,7 @@ from kemsoc.bench.records.plan import Run
 from kemsoc.bench.sweep import hardware
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.firmware import family
-from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, lanes_of
+from kemsoc.firmware.catalogue import OPERATIONS, find_scheme, unit_sizes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim import simulators
@@ -30,7 +30,7 @@ _FIGURES = (
 
 
 def grid(schemes: Sequence[Scheme], designs: Sequence[Design], target: Target) -> list[Point]:
-    """Designs that differ only in lanes that they do not have are one point."""
+    """Designs that differ only in the size of a unit that the scheme lacks make one point."""
     points: dict[str, Point] = {}
     for scheme, design in itertools.product(schemes, designs):
         point = Point(scheme.name, design, target)
@@ -39,12 +39,12 @@ def grid(schemes: Sequence[Scheme], designs: Sequence[Design], target: Target) -
 
 
 def label(point: Point) -> str:
-    lanes = _lanes(point)
-    return f"{point.scheme} on {point.design.label}" + f" with {lanes} lanes" * bool(lanes)
+    sizes = "".join(f" with {count} {name}" for name, count in _sizes(point).items() if count)
+    return f"{point.scheme} on {point.design.label}{sizes}"
 
 
 def digest_of(point: Point) -> str:
-    """Changes whenever the point's row may."""
+    """A digest of all that the point's row depends on."""
     scheme = find_scheme(point.scheme)
     sources = sources_digest(), build.scheme_digest(scheme), scheme.folder / family.DESCRIPTION
     return cache.digest(*sources, label(point), point.design.config, repr(point.target))
@@ -57,7 +57,7 @@ def sources_digest() -> str:
 
 
 def measure(point: Point) -> Record:
-    """A failure gives a row too, with whatever could be measured."""
+    """The point's row. If a step fails, the row says why, and keeps the other step's figures."""
     figures: Record = {}
     errors = []
     for step in (_cycles, hardware.area_and_clock):
@@ -90,7 +90,7 @@ def _row(point: Point, status: str, error: str | None) -> Record:
         "coupling": point.design.coupling,
         "offload": point.design.offload,
         "config": point.design.config,
-        "lanes": _lanes(point),
+        **_sizes(point),
         "board": point.target.board,
         "status": status,
         **dict.fromkeys(_FIGURES),
@@ -99,8 +99,8 @@ def _row(point: Point, status: str, error: str | None) -> Record:
     }
 
 
-def _lanes(point: Point) -> int:
-    return lanes_of(point.design, [find_scheme(point.scheme)])
+def _sizes(point: Point) -> dict[str, int]:
+    return unit_sizes(point.design, [find_scheme(point.scheme)])
 
 
 def _cycles(point: Point) -> Record:

@@ -7,7 +7,7 @@ from pathlib import Path
 from kemsoc.boards.programs.memory import deepest_stack
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import family, known_answers
-from kemsoc.firmware.catalogue import by_kind, tailored
+from kemsoc.firmware.catalogue import butterflies_of, by_kind, tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build, generated
 from kemsoc.soc.cfu import engine_spec
@@ -65,6 +65,7 @@ def _readme(design: Design, schemes: Sequence[Scheme]) -> str:
     return render(
         _TEMPLATES / "README.md.j2",
         design=design,
+        butterflies=butterflies_of(design, schemes),
         schemes=", ".join(f"`{scheme.name}` ({scheme.status.value})" for scheme in schemes),
         units=_unit_names(design),
         usages=[render(kind.folder / "usage.md.j2", scheme=kin[0].name) for kind, kin in groups],

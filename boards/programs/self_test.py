@@ -7,7 +7,7 @@ from pathlib import Path
 from kemsoc.boards.board import LED_PAGE
 from kemsoc.boards.programs import tables
 from kemsoc.boards.programs.memory import deepest_stack
-from kemsoc.firmware.catalogue import by_kind, lanes_of
+from kemsoc.firmware.catalogue import butterflies_of, by_kind, lanes_of
 from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build
@@ -95,6 +95,8 @@ def _settings_header(
         "simulated": simulated,
         "schemes": [scheme.name for scheme in tables.board_order(schemes)],
     }
+    if butterflies_of(design, schemes) not in (0, CONFIGURATIONS[design.config].butterflies):
+        identity["butterflies"] = design.butterflies
     kems = by_kind(schemes).get(KEM, [])
     values = {
         "CLOCK_HZ": f"{clock_hz}u",

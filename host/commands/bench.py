@@ -74,7 +74,7 @@ def _bench(options: argparse.Namespace) -> None:
             for own in (True, False)
         )
         rows = [[r["operation"], *(f"{r[name]:,}" for name in _COLUMNS)] for r in ours]
-        size = f", {design.config}{output.lanes(ours[0])}" * design.has_engine
+        size = f", {output.engine_size(ours[0])}" * design.has_engine
         title = (
             f"{scheme.name} ({design.label}{size})" + ", in modelled A53 cycles" * design.is_zynq
         )

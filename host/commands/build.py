@@ -20,12 +20,13 @@ from kemsoc.host.terminal import progress
 from kemsoc.host.terminal.output import print_table
 from kemsoc.support.errors import UsageError
 
-# Fixed by name, so that a new scheme does not change what the same command builds.
+# These are named one by one, so that adding a scheme does not change the default build.
 _DEFAULT_SCHEMES = ("ntruhps2048509", "ntruhps2048677", "ntruhps4096821", "ntruhrss701")
 _MOST_RAM_BYTES = 4 * 1024 * 1024
 # The field of report.json that records each option.
 _FIELDS_OF_OPTIONS = {
-    **{name: name for name in ("coupling", "offload", "config", "lanes", "baseline", "schemes")},
+    **{name: name for name in ("coupling", "offload", "config", "baseline", "schemes")},
+    **{name: name for name in ("lanes", "butterflies")},
     "sys_clk_freq": "clock_mhz",
     "uart_baudrate": "baudrate",
     "integrated_main_ram_size": "ram_bytes",
@@ -148,7 +149,7 @@ def _check_effects(options: argparse.Namespace, request: Request) -> None:
 
 
 def _judge_bitstream(options: argparse.Namespace, request: Request, board: Board) -> str:
-    """Say what speaks against an earlier bitstream, and return a remark for the last line."""
+    """Warn if the existing bitstream may be stale, and return a remark for the last line."""
     folder = request.folder
     if not folder.bitstream.is_file():
         raise UsageError(
@@ -176,7 +177,7 @@ def _judge_bitstream(options: argparse.Namespace, request: Request, board: Board
 def _contradictions(
     options: argparse.Namespace, request: Request, board: Board, report: dict[str, Any]
 ) -> Iterator[str]:
-    """Between the options that were given and those that the bitstream was built with."""
+    """How the options that were given differ from those that the bitstream was built with."""
     asked = options_of(replace(request, clock_hz=pll.nearest_clock(board, request.clock_hz)))
     asked |= {"seed": request.seed, "nextpnr_router": request.router}
     for name, field in _FIELDS_OF_OPTIONS.items():

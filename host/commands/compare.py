@@ -76,19 +76,26 @@ def _designs(options: argparse.Namespace) -> list[Design]:
     offloads = shared.names(options.offload) or list(OFFLOADS)
     drivers = shared.names(options.driver) or [TUNED]
     return comparison.designs(
-        couplings, offloads, drivers, options.config, options.lanes, options.baseline
+        couplings,
+        offloads,
+        drivers,
+        options.config,
+        options.lanes,
+        options.baseline,
+        options.butterflies,
     )
 
 
 def _couplings_in(records: Sequence[Record]) -> list[str]:
-    """Those that have an engine, in the order of the columns."""
+    """The couplings that ran with an engine, in the order of the columns."""
     ran = {record["coupling"] for record in records if record["offload"] != NO_OFFLOAD}
     return [coupling for coupling in COUPLINGS if coupling in ran]
 
 
 def _print_meanings(heading: str, meanings: dict[str, str]) -> None:
     if meanings:
-        print(heading, *(f"  {name:<4}  {text}" for name, text in meanings.items()), sep="\n")
+        width = max(map(len, meanings))
+        print(heading, *(f"  {name:<{width}}  {text}" for name, text in meanings.items()), sep="\n")
 
 
 def _print_legend(records: Sequence[Record], baseline: str) -> None:
@@ -137,8 +144,7 @@ def _print_scheme(records: Sequence[Record]) -> None:
     headings += ["winner"] * has_winner
 
     last = records[-1]
-    lanes = output.lanes(last)
-    output.print_table(f"{last['scheme']} ({last['config']}{lanes})", headings, sections, 1)
+    output.print_table(f"{last['scheme']} ({output.engine_size(last)})", headings, sections, 1)
     costs = {name: found[name, NO_OFFLOAD, "sw"]["random_cycles"] for name in operations}
     if coins := ", ".join(f"{name} {cycles:,}" for name, cycles in costs.items() if cycles):
         print(f"Not counted: making the random bytes in software ({coins} cycles).")

@@ -31,7 +31,9 @@ def register(commands: shared.Commands) -> None:
 
 
 def _export(options: argparse.Namespace) -> None:
-    chosen = design("si", options.offload, options.config, options.lanes)
+    chosen = design(
+        "si", options.offload, options.config, options.lanes, butterflies=options.butterflies
+    )
     schemes = find_schemes(shared.names(options.schemes) or [_DEFAULT_SCHEME])
     shared.note_idle(options, [chosen], schemes)
     export.write(chosen, schemes, options.output_dir, options.force)

@@ -124,7 +124,7 @@ def _run_acvp(options: argparse.Namespace, design: Design, text: str) -> None:
 
 
 def _acvp_sets(named: VectorSet, expected: Path | None) -> tuple[VectorSet, VectorSet | None]:
-    """The prompt and any results. NIST keeps them side by side, so results find their prompt."""
+    """The prompt and any expected results. Given only results, it reads the prompt beside them."""
 
     def read(path: Path) -> VectorSet:
         return acvp_files.parse(path, read_vector_text(path))
@@ -158,7 +158,7 @@ def _conclude(out: Path | None, answers: str, what: str, target: Target, is_requ
 
 
 def _is_request(path: Path, records: Sequence[Record], answers: Collection[str]) -> bool:
-    """A file must give every answer or none: one that was cut short must not pass for checked."""
+    """Whether the file has no answers. One with only some is refused, as it may be cut short."""
     named_rsp = path.suffix.lower() == ".rsp"
     if not named_rsp and not any(
         value for record in records for name, value in record.fields.items() if name != "seed"

@@ -26,10 +26,17 @@ def _list(_options: argparse.Namespace) -> None:
     print_table("Offload levels", ("name", "in the engine"), [OFFLOADS.items()], 2)
     print_table("Baselines", ("name", "software multiplies by"), [BASELINES.items()], 2)
     configurations = [
-        [name, item.made_for, str(item.lanes), f"{item.ram_bytes // 1024} KiB"]
+        [
+            name,
+            item.made_for,
+            str(item.lanes),
+            str(item.butterflies),
+            f"{item.ram_bytes // 1024} KiB",
+        ]
         for name, item in CONFIGURATIONS.items()
     ]
-    print_table("Configurations", ("name", "made for", "lanes", "RAM"), [configurations], 2)
+    headings = ("name", "made for", "lanes", "butterflies", "RAM")
+    print_table("Configurations", headings, [configurations], 2)
     known = (*BOARDS.values(), *ZYNQ_BOARDS.values())
     boards = [[b.name, b.description, f"{b.clock_hz / 1e6:g} MHz"] for b in known]
     print_table("Boards", ("name", "what", "clock"), [boards], 2)

@@ -116,7 +116,7 @@ def _read_operands(options: argparse.Namespace) -> tuple[Operands, int]:
 
 
 def _read_key(options: argparse.Namespace) -> tuple[int, int, int]:
-    """The modulus, the exponent, and how many bytes of it the timing may show."""
+    """The modulus, the exponent, and the exponent's length in bytes, which the timing shows."""
     numbers = options.modulus, options.exponent
     if options.key is None:
         if None in numbers:

@@ -106,7 +106,7 @@ def _print_status(schemes: Sequence[Scheme]) -> None:
 
 
 def _listed(verdicts: Sequence[staleness.Verdict], state: State) -> list[str]:
-    """A scheme's runs share a line."""
+    """The lines that name all results in this state. A scheme's runs share one line."""
     lines = [v.label for v in verdicts if v.state is state and not v.subject]
     for scheme in dict.fromkeys(v.subject for v in verdicts if v.state is state and v.subject):
         runs = [verdict for verdict in verdicts if verdict.subject == scheme]
@@ -131,7 +131,7 @@ def _rewrite_readme(jobs: int | None) -> None:
 
 def _require_checkout(option: str) -> None:
     if not all(page.exists() for page in writing.DOCS_PAGES):
-        raise UsageError(f"{option} needs a checkout, and {provenance.CHECKOUT} is none")
+        raise UsageError(f"{option} needs a checkout, and {provenance.CHECKOUT} is not one")
 
 
 def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> None:
@@ -149,14 +149,14 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     writing.prepare(folder)
 
     committed = store.load_all()
-    # A report of your own measures for itself whatever it can.
+    # Any other report measures afresh, and takes only the routes and the outside baseline.
     uses_all = options.update or options.stored
     earlier = committed if uses_all else {kind: committed[kind] for kind in imported_results.KINDS}
     todo = [] if options.stored else report_steps.steps(schemes)
     fresh, failures = report_steps.collect(todo, earlier, progress.observer(), options.jobs)
     shown = list(SCHEMES.values()) if options.update else schemes
     records: store.Stored = store.merged(earlier, fresh, *imported)
-    # A redrawn snapshot keeps all its records, whatever today's code would plan.
+    # Redrawing the snapshot keeps all its records, even those that the plan no longer has.
     if not (options.update and options.stored):
         records = report_steps.planned(records, shown)
     is_whole = bool(todo) and len(schemes) == len(SCHEMES) and not failures

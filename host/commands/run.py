@@ -126,7 +126,7 @@ def _run(options: argparse.Namespace) -> None:
     task = Task(sources[0].name, lambda: machines.simulate(design, image, settings))
     [run] = run_tasks(f"Simulating on {design.label}", [task], observer)
 
-    # A failed run is when its output, profile and trace are wanted most.
+    # The output, the profile and the trace come before any error, since they help to explain it.
     sys.stdout.write(run.console)
     if options.profile:
         _print_profile(run)

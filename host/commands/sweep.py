@@ -24,10 +24,11 @@ from kemsoc.support.errors import RunError, UsageError, choose
 _BOARDS = [name for name, board in BOARDS.items() if board.toolchain == "trellis"]
 _DEFAULT_BOARD = "radiona_ulx3s"
 _DEFAULT_LANES = ("8", "16", "32", "64")
-_DEFAULT_COUPLINGS = ("mmio", "dma", "si")
+_DEFAULT_COUPLINGS = ("mmio", "dma", "si", "si-mem")
 _DEFAULT_FOLDER = Path("build", "sweep")
 _COLUMNS = {
     "lanes": "lanes",
+    "butterflies": "butterflies",
     "cycles": "cycles",
     "luts": "LUT4",
     "flip_flops": "flip-flops",
@@ -40,7 +41,7 @@ _COLUMNS = {
 
 
 def register(commands: shared.Commands) -> None:
-    summary = "cycles, area, clock and time x area over lanes, couplings and schemes"
+    summary = "cycles, area, clock and time x area over engine sizes, couplings and schemes"
     parser = shared.add_command(commands, "sweep", summary, _sweep)
     parser.epilog = (
         "A point takes a few CPU minutes, and 10 to 30 with --route. The same command goes on "
@@ -49,6 +50,7 @@ def register(commands: shared.Commands) -> None:
     add = parser.add_argument
     add("--schemes", nargs="+", metavar="SCHEME", help=f"default: {DEFAULT_SCHEME}")
     add("--lanes", nargs="+", metavar="N", help=f"default: {' '.join(_DEFAULT_LANES)}")
+    add("--butterflies", nargs="+", metavar="N", help="default: the configuration's")
     text = f"of {', '.join(COUPLINGS)} (default: {' '.join(_DEFAULT_COUPLINGS)})"
     add("--couplings", nargs="+", metavar="COUPLING", help=text)
     shared.add_offload(parser)
@@ -101,20 +103,27 @@ def _grid(options: argparse.Namespace) -> list[Point]:
     if options.board in BOARDS and options.board not in _BOARDS:
         raise UsageError(f"a sweep needs an ECP5 board: choose from {', '.join(_BOARDS)}")
     board = BOARDS[choose("board", options.board, _BOARDS)]
-    counts = shared.names(options.lanes) or _DEFAULT_LANES
-    try:
-        lanes = sorted(map(int, counts))
-    except ValueError:
-        raise UsageError(f"--lanes takes whole numbers, not {' '.join(counts)!r}") from None
+    lanes = _counts("--lanes", shared.names(options.lanes) or _DEFAULT_LANES)
+    butterflies: Sequence[int | None] = _counts("--butterflies", shared.names(options.butterflies))
     designs = [
-        design(choose("coupling", coupling, COUPLINGS), options.offload, options.config, count)
-        for coupling in shared.names(options.couplings) or _DEFAULT_COUPLINGS
-        for count in lanes
+        design(
+            choose("coupling", name, COUPLINGS), options.offload, options.config, n, butterflies=b
+        )
+        for name in shared.names(options.couplings) or _DEFAULT_COUPLINGS
+        for n in lanes
+        for b in butterflies or [None]
     ]
     schemes = find_schemes(shared.names(options.schemes) or [DEFAULT_SCHEME], KEM)
     shared.note_idle(options, designs, schemes, sizes_ram=True)
     target = Target(board.name, options.sys_clk_freq or board.clock_hz, options.route)
     return points.grid(schemes, designs, target)
+
+
+def _counts(option: str, words: Sequence[str]) -> list[int]:
+    try:
+        return sorted(map(int, words))
+    except ValueError:
+        raise UsageError(f"{option} takes whole numbers, not {' '.join(words)!r}") from None
 
 
 def _write(rows: Sequence[Record], folder: Path) -> None:
@@ -128,7 +137,7 @@ def _write(rows: Sequence[Record], folder: Path) -> None:
 
 def _print(rows: Sequence[Record], target: Target) -> None:
     def cell(row: Record, name: str) -> str:
-        if row[name] is None or (name == "lanes" and not row[name]):
+        if row[name] is None or (name in ("lanes", "butterflies") and not row[name]):
             return "-"
         return f"{row[name]:,.{int(name == 'clock_mhz')}f}"
 

@@ -48,7 +48,7 @@ class Case:
 
 @dataclass(frozen=True)
 class VectorSet:
-    """`preamble` is the version that a server puts before the set; a response repeats it."""
+    """`preamble` is the version object that a server sends first. A response must repeat it."""
 
     path: Path
     content: Json
@@ -60,7 +60,7 @@ class VectorSet:
 
 
 def is_json(text: str) -> bool:
-    """A .rsp file may start with `[a section]`."""
+    """A leading bracket is not enough, because a .rsp file may start with `[a section]`."""
     return re.match(r"\s*(\[\s*)?\{", text) is not None
 
 
@@ -89,7 +89,7 @@ def parse(path: Path, text: str) -> VectorSet:
 
 
 def cases(prompt: VectorSet, results: VectorSet | None) -> list[Case]:
-    """Every test of `prompt`. The answers, its own or those of `results`, are all there or none."""
+    """Every test of `prompt`. Either all have answers, from it or from `results`, or none has."""
     if results and any(results.content.get(k) != prompt.content.get(k) for k in ("vsId", "mode")):
         raise UsageError(f"{results.path} and {prompt.path} differ in vsId or mode")
     source = results or prompt
@@ -121,7 +121,7 @@ def cases(prompt: VectorSet, results: VectorSet | None) -> list[Case]:
 
 
 def format_response(prompt: VectorSet, answered: Sequence[tuple[Case, Answers]]) -> str:
-    """Laid out as NIST's expectedResults.json."""
+    """The answers, laid out as in NIST's expectedResults.json."""
     groups: dict[int, list[Json]] = {}
     for case, answers in answered:
         fields = {n: v.hex().upper() if isinstance(v, bytes) else v for n, v in answers.items()}
@@ -159,7 +159,7 @@ def _inputs(fields: Json, scheme: Scheme, function: str, where: str) -> dict[str
     names, outputs = _FUNCTIONS[function]
     if function == "decapsulation" and _key_is_a_seed(fields, where):
         names = ("seed", "c")
-    # A key check may be of any length.
+    # The key in a key check may have any length.
     sized_by = None if outputs == (VERDICT,) else scheme
     return {
         name: _seed(fields, scheme, where)
@@ -170,7 +170,7 @@ def _inputs(fields: Json, scheme: Scheme, function: str, where: str) -> dict[str
 
 
 def _key_is_a_seed(fields: Json, where: str) -> bool:
-    """Revision FIPS203-tr1 names the format, since a file with answers may give a key in both."""
+    """A file may give both a seed and an expanded key. In FIPS203-tr1, `keyFormat` chooses."""
     stated = fields.get("keyFormat", "none")
     if stated not in ("seed", "expanded", "none"):
         raise UsageError(f"{where}: keyFormat must be seed or expanded, and not {stated!r:.40}")
@@ -180,7 +180,7 @@ def _key_is_a_seed(fields: Json, where: str) -> bool:
 
 
 def _seed(fields: Json, scheme: Scheme, where: str) -> bytes:
-    """It is d and then z, given apart or as one field."""
+    """A key's seed is d and then z. A file gives them as two fields or as one."""
     if "seed" not in fields:
         return _bytes(fields, "d", scheme, where) + _bytes(fields, "z", scheme, where)
     seed = _bytes(fields, "seed", scheme, where)

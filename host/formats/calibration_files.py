@@ -10,7 +10,7 @@ from kemsoc.support.errors import UsageError, choose
 SIZE_LIMIT = 2**20
 FIRST_LINE, LAST_LINE = "# kemsoc calibration", "# end"
 
-# Wide enough for any Zynq UltraScale+, and narrow enough to catch a wrong unit.
+# These ranges allow any Zynq UltraScale+, but catch a value in the wrong unit.
 _SANE = {
     "cpu_mhz": (100, 2000),
     "bus_mhz": (10, 500),
@@ -57,7 +57,7 @@ def read_calibration(path: Path) -> timing.Model:
 
 
 def _lines(path: Path) -> list[tuple[int, str]]:
-    """Without comments. Of a terminal's log, only the program's last output counts."""
+    """The lines without comments. In a terminal's log, only the program's last output counts."""
     text = files.read_text(path, SIZE_LIMIT, "calibration file")
     lines = [line.strip() for line in _TERMINAL_CODE.sub("", text).split("\n")]
     first, end = 0, len(lines)

@@ -16,7 +16,7 @@ _LONGEST_SHOWN_LABEL = 16
 
 
 def read_number(argument: str, what: str) -> bytes:
-    """Big-endian, with the leading zeros that were written. `@FILE` names a text file."""
+    """The number as big-endian bytes, leading zeros included. `@FILE` names a text file."""
     source, text = f"the {what}", argument
     if argument.startswith("@"):
         path = Path(argument[1:]).expanduser()

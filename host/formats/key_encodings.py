@@ -78,7 +78,7 @@ def private_key_info(algorithm: str, key: Any) -> bytes:
 
 
 def decode(data: bytes, kind: Any) -> Any:
-    """None unless all of `data` is one such value."""
+    """Decode `data`, or return None unless all of it is one value of the given type."""
     value, rest = _decode_first(data, kind)
     return None if rest else value
 
@@ -152,7 +152,7 @@ def _certified_key(chain: Sequence[Any]) -> Key:
     keys = [_public_key(body["subjectPublicKeyInfo"]) for body in bodies]
     names = [[encoder.encode(body[role]) for role in ("subject", "issuer")] for body in bodies]
     issuers = {issuer for subject, issuer in names if issuer != subject}
-    # A key of ML-KEM cannot sign, so it is an end even where its issuer has the same name.
+    # A key of ML-KEM cannot sign, so it ends the chain even if its issuer has the same name.
     ends = {key for key in keys if key.algorithm in _ML_KEM} or {
         key for key, (subject, _) in zip(keys, names, strict=True) if subject not in issuers
     }
@@ -175,7 +175,7 @@ def _secret_key(info: Any) -> Key:
 
 
 def _algorithm(algorithm: Any) -> tuple[str, bool]:
-    """Its name, and whether it has parameters."""
+    """The algorithm's name, and whether it has parameters."""
     identifier = str(algorithm["algorithm"])
     name = _ALGORITHMS.get(identifier, f"the algorithm {identifier:.80}")
     return name, algorithm["parameters"].isValue

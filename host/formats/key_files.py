@@ -1,4 +1,4 @@
-"""Keys, ciphertexts and messages in files: raw bytes, or for ML-KEM's keys what others write."""
+"""Keys, ciphertexts and messages in files: raw bytes, and for ML-KEM's keys also PEM or DER."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ FORMATS = ("raw", "pem", "der")
 SECRET_FORMS = ("both", "seed", "expanded")
 ML_KEM = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
 
-# The start of a public key, a secret key or a certificate. Under one seed in 2**35 has it.
+# How a key or a certificate begins in DER. Fewer than one random seed in 2**35 begins so.
 _DER_START = re.compile(
     rb"\x30\x82..\x30.\x06[\1-\x0f]"
     rb"|\x30(\x82..|.)\x02\x01[\0\1]\x30.\x06"
@@ -73,7 +73,7 @@ def failed_check(scheme: Scheme, refusal: Refusal, key: bytes) -> str:
 
 def read_raw(path: Path, what: str, scheme: str, length: int) -> bytes:
     """Read exactly `length` raw bytes. `what` names the file in errors: "public key"."""
-    # A file too large to read is still told its length.
+    # The error gives the length even of a file that is too large to read.
     if _is_too_large(path):
         size = path.stat().st_size
         raise UsageError(f"{what} {path} has {size} bytes, but {scheme} needs {length}")
@@ -88,7 +88,7 @@ def suggested_format(path: Path) -> str:
 def format_key(
     scheme: Scheme, field: str, key: bytes, file_format: str, seed: bytes, secret_form: str
 ) -> bytes:
-    """The contents of a file for a pk or sk. `seed` and `secret_form` matter only to the latter."""
+    """The contents of a file for a pk or sk. `seed` and `secret_form` matter only for an sk."""
     if file_format == "raw":
         return key
     from kemsoc.host.formats import ml_kem_keys

@@ -109,7 +109,7 @@ def _secret_parts(scheme: Scheme, inner: bytes) -> _Parts:
 
 
 def _key_pair(scheme: Scheme, parts: _Parts) -> dict[str, bytes]:
-    """The pk and sk, once all that the file gives is known to belong together."""
+    """The pk and sk, after checking that all the parts in the file belong together."""
     if "seed" in parts:
         pk, sk = native.keypair_from_coins(scheme, parts["seed"])
         if parts.get("dk", sk) != sk:

@@ -10,7 +10,7 @@ _COLUMNS = 64
 
 
 class EncodingError(Exception):
-    """Its text completes a sentence that begins with the file."""
+    """Its text continues a sentence that the caller begins with the file's name."""
 
 
 def is_pem(text: str) -> bool:

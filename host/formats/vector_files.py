@@ -50,9 +50,9 @@ def read_vector_text(path: Path) -> str:
 def read_records(path: Path, sizes: Mapping[str, int], text: str | None = None) -> list[Record]:
     """Read every record. `sizes` gives the name and length in bytes of each field but `count`.
 
-    The length of `msg` is the greatest, and with it a record may also have `mlen`.
+    For `msg`, that is the greatest length. A record with `msg` may also have `mlen`.
 
-    `text` is the file's, if it has been read already: a pipe gives it only once.
+    Pass the file's `text` if it has been read already, because a pipe gives it only once.
     """
     records: list[Record] = []
     seen: dict[str, int] = {}

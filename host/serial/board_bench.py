@@ -7,7 +7,7 @@ from functools import partial
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.measuring.subject import OURS
 from kemsoc.firmware import known_answers
-from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.catalogue import unit_sizes
 from kemsoc.firmware.kinds.jobs import Result
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host.serial.board_client import BoardClient
@@ -32,7 +32,7 @@ def measure(board: BoardClient, scheme: Scheme, runs: int, observer: Observer) -
                 "coupling": identity.coupling,
                 "offload": identity.offload,
                 "config": identity.config,
-                "lanes": lanes_of(identity.design, [scheme]),
+                **unit_sizes(identity.design, [scheme]),
                 "cycles": cycles[0],
                 "kind": "measured",
                 "implementation": OURS,
@@ -55,7 +55,7 @@ def print_tables(board: BoardClient, records: Sequence[Record]) -> None:
     for name in dict.fromkeys(record["scheme"] for record in records):
         own = [record for record in records if record["scheme"] == name]
         rows = [[r["operation"], f"{r['cycles']:,}", f"{r['random_cycles']:,}"] for r in own]
-        title = f"{name} ({design.label}, {design.config}{output.lanes(own[0])})"
+        title = f"{name} ({design.label}, {output.engine_size(own[0])})"
         output.print_table(title, ["", "cycles", "coins*"], [rows], 1)
     output.print_spread(records)
     print(

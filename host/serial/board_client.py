@@ -1,4 +1,4 @@
-"""A board's commands, for a real one and a simulated one alike."""
+"""The client that runs operations on a board, whether it is real or simulated."""
 
 import contextlib
 import io
@@ -15,7 +15,7 @@ from kemsoc.firmware.kinds.jobs import Job, Result
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host.serial.frames import Command, Status
 from kemsoc.host.serial.serial_line import PATIENCE_SECONDS, LineError, SerialLine
-from kemsoc.soc.design import Design
+from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import RunError, UsageError
 
 _SEED_BYTES = 32
@@ -49,22 +49,25 @@ class Identity:
     clock_hz: int
     simulated: bool
     schemes: list
+    butterflies: int
 
     @property
     def is_sound(self) -> bool:
-        """Its words are printed, and its numbers are computed with."""
+        """Whether its text is safe to print, and its numbers are safe to compute with."""
         if any(type(getattr(self, item.name)) is not item.type for item in fields(self)):
             return False
         words = (self.coupling, self.offload, self.config, self.baseline, *self.schemes)
         return (
             all(isinstance(word, str) and re.fullmatch(r"[!-~]{1,64}", word) for word in words)
             and 0 <= self.lanes < 1 << 32
+            and 0 <= self.butterflies < 1 << 32
             and 0 < self.clock_hz < 1 << 32
         )
 
     @property
     def design(self) -> Design:
-        return Design(self.coupling, self.offload, self.config, self.lanes, baseline=self.baseline)
+        names = self.coupling, self.offload, self.config
+        return Design(*names, self.lanes, baseline=self.baseline, butterflies=self.butterflies)
 
 
 class BoardClient:
@@ -99,13 +102,13 @@ class BoardClient:
         return scheme.kind.on_board(job, run) if scheme.kind.on_board else run(job)
 
     def call(self, command: int, payload: bytes = b"") -> bytes:
-        """A command that concerns no scheme."""
+        """Send one of the board's own commands, which name no scheme."""
         status, reply = self._line.request(command, 0, payload)
         self._check(status)
         return reply
 
     def _place_of(self, scheme: Scheme) -> int | None:
-        """Its place in the board's list, or that of any scheme that shares its code."""
+        """The scheme's place in the board's list, or that of any scheme that shares its code."""
         names = [scheme.name]
         if scheme.kind.shares_code:
             names = [name for name, other in all_schemes().items() if other.kind is scheme.kind]
@@ -117,7 +120,7 @@ class BoardClient:
             raise RunError(f"the board on {self._line.name} refused the request: {cause}")
 
     def _identify(self) -> Identity:
-        # The first request may end up inside a frame that an interrupted program began.
+        # The board may take the first request for the rest of an interrupted program's frame.
         for _ in range(_IDENTIFY_TRIES - 1):
             with contextlib.suppress(LineError):
                 return self._read_identity(self.call(Command.IDENTIFY))
@@ -127,6 +130,9 @@ class BoardClient:
         board = f"the board on {self._line.name}"
         try:
             stated = json.loads(reply[1:])
+            # A board states its butterflies only if they are not its configuration's.
+            usual = CONFIGURATIONS.get(stated["config"])
+            stated = {"butterflies": usual.butterflies if usual else 0, **stated}
             identity = Identity(*(stated[item.name] for item in fields(Identity)))
         except (ValueError, KeyError, TypeError, RecursionError):
             raise RunError(f"{board} does not say what it is") from None

@@ -59,7 +59,7 @@ def decode_header(data: bytes) -> Header | None:
 
 
 def decode_payload(data: bytes) -> bytes | None:
-    """From all that follows a header."""
+    """The payload in the bytes that follow a header, or None if its CRC is wrong."""
     payload = data[:-TRAILER_BYTES]
     return payload if data[len(payload) :].startswith(_crc(payload)) else None
 

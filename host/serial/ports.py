@@ -16,8 +16,8 @@ from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError
 
 _SIMULATED = "sim"
-_DESIGN_OPTIONS = ("coupling", "offload", "config", "lanes", "baseline")
-# A simulated board of our own is known to be there, however busy this computer is.
+_DESIGN_OPTIONS = ("coupling", "offload", "config", "lanes", "butterflies", "baseline")
+# A board that we simulate ourselves is sure to answer, but slowly if this computer is busy.
 _SIMULATED_PATIENCE_SECONDS = 30
 
 

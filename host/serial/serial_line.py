@@ -14,7 +14,7 @@ from kemsoc.host.serial import frames
 from kemsoc.host.serial.frames import Status
 from kemsoc.support.errors import RunError, UsageError
 
-# The longest silence in a reply, and before one that takes no work.
+# How long the line may be silent within a reply, or before a reply that needs no computing.
 PATIENCE_SECONDS = 1.5
 _POLL_SECONDS = 0.05
 # A known answer of FrodoKEM-1344 takes 86,328 bytes.
@@ -49,7 +49,7 @@ class SerialLine:
         self, code: int, scheme: int = 0, payload: bytes = b"", work_seconds: float = 0
     ) -> tuple[int, bytes]:
         """Return the reply's status and payload."""
-        # Random, so that a reply to an earlier, interrupted program is not taken for ours.
+        # The tag is random, so that a reply to an interrupted program is not taken for ours.
         tag = 1 + secrets.randbelow(0xFFFF)
         frame = frames.encode(code, scheme, tag, payload)
         sending = len(frame) * _BITS_PER_BYTE / self._port.baudrate

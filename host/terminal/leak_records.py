@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kemsoc.bench.measuring import leaks
 from kemsoc.bench.measuring.measure import Record
-from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.catalogue import unit_sizes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError
@@ -19,16 +19,16 @@ def examine(
     if design.is_zynq:
         raise UsageError(f"leak compares measured cycles, and {design.coupling} has none")
     findings = leaks.examine(schemes, design, secrets, observer)
-    lanes = {scheme.name: lanes_of(design, [scheme]) for scheme in schemes}
-    return [_record(finding, design, lanes[finding.scheme]) for finding in findings]
+    sizes = {scheme.name: unit_sizes(design, [scheme]) for scheme in schemes}
+    return [_record(finding, design, sizes[finding.scheme]) for finding in findings]
 
 
-def _record(finding: leaks.Finding, design: Design, lanes: int) -> Record:
+def _record(finding: leaks.Finding, design: Design, sizes: dict[str, int]) -> Record:
     cycle, what, place = finding.difference or (None, None, None)
     return {
         **{name: getattr(finding, name) for name in ("scheme", "operation", "varied", "verdict")},
         **{name: getattr(design, name) for name in ("coupling", "offload", "config")},
-        "lanes": lanes,
+        **sizes,
         "baseline": design.baseline,
         "first_cycle": cycle,
         "what": what,

@@ -18,7 +18,7 @@ _UNLIMITED_COLUMNS = 10_000
 
 
 def print_for_programs(options: argparse.Namespace, records: Sequence[Record]) -> bool:
-    """Print the records if --json or --csv asks for them, and say whether one did."""
+    """Print the records if --json or --csv asks for them, and return whether it did."""
     if options.json:
         print(json.dumps(records, indent=2))
     elif options.csv:
@@ -51,9 +51,10 @@ def ratio(value: float) -> str:
     return f"{value:.{2 if value < 10 else 1}f}x"
 
 
-def lanes(record: Record) -> str:
-    """For the end of a title."""
-    return f", {record['lanes']} lanes" if record["lanes"] else ""
+def engine_size(record: Record) -> str:
+    """For a table's title, as in "medium, 32 lanes"."""
+    counts = (f"{record[name]} {name}" for name in ("lanes", "butterflies") if record[name])
+    return ", ".join([record["config"], *counts])
 
 
 def print_spread(records: Sequence[Record]) -> None:

@@ -1,4 +1,4 @@
-"""Standard streams that are closed, full, or have lost their reader."""
+"""Clear errors for standard streams that are closed, full, or have lost their reader."""
 
 import contextlib
 import errno
@@ -13,7 +13,7 @@ from kemsoc.support.errors import RunError
 
 
 class ReaderGoneError(RunError):
-    """Its status is that of a program that the broken pipe's signal has ended."""
+    """Its exit status is that of a program that SIGPIPE has ended."""
 
     exit_status = 128 + signal.SIGPIPE
 
@@ -22,7 +22,7 @@ class ReaderGoneError(RunError):
 def guarded() -> Iterator[None]:
     """Turn each failure of standard output into an error that names it.
 
-    One that is certain is raised at once, and not after a run whose results nobody can read.
+    If the output is already closed, this raises at once, and not after a long run.
     """
     _fill_closed_descriptors()
     if sys.stdout is None:
@@ -33,12 +33,12 @@ def guarded() -> Iterator[None]:
         try:
             yield
         finally:
-            # In a log of both streams, results stand before the error that follows from them.
+            # This keeps the results before any error, where both streams go to one log.
             output.flush()
 
 
 def complain(text: str) -> None:
-    """Standard error may be broken too, and then the exit status must do."""
+    """Print an error. If standard error is broken too, only the exit status reports it."""
     try:
         print(f"kemsoc: {text}", file=sys.stderr, flush=True)
     except OSError:
@@ -46,7 +46,7 @@ def complain(text: str) -> None:
 
 
 class _Output:
-    """A stream, or its `buffer`, whose writes fail with a message."""
+    """Wraps a stream or its `buffer`, and turns a failed write into an error that names it."""
 
     def __init__(self, stream: Any) -> None:
         self._stream = stream
@@ -86,13 +86,13 @@ class _Output:
 
 
 def _discard(stream: TextIO) -> None:
-    """Otherwise Python would fail again when it flushes the stream at exit."""
+    """Point the stream at /dev/null, or Python would fail again when it flushes it at exit."""
     with open(os.devnull, "wb") as nothing:
         os.dup2(nothing.fileno(), stream.fileno())
 
 
 def _fill_closed_descriptors() -> None:
-    """Otherwise the next file to be opened would get the number, and the messages meant for it."""
+    """Open /dev/null in place of closed streams, so that no file takes over their numbers."""
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(descriptor)

@@ -22,7 +22,7 @@ _TIME_HEADINGS = ("modelled\nmicroseconds", "range")
 
 
 def print_counts(records: Sequence[Record]) -> None:
-    """One build of one scheme."""
+    """The table of `bench`, for one build of one scheme."""
     names = list(_COUNTS) if records[0]["driver"] != NO_DRIVER else ["instructions"]
     rows = [[r["operation"], *_times(r), *(f"{r[name]:,}" for name in names)] for r in records]
     headings = ["", *_TIME_HEADINGS, *(_COUNTS[name] for name in names)]
@@ -30,7 +30,7 @@ def print_counts(records: Sequence[Record]) -> None:
 
 
 def print_comparison(records: Sequence[Record]) -> None:
-    """All builds of one scheme, software first."""
+    """The table of `compare`, for all builds of one scheme. Software comes first."""
 
     def row(record: Record) -> list[str]:
         is_software = record["driver"] == NO_DRIVER
@@ -47,9 +47,8 @@ def print_comparison(records: Sequence[Record]) -> None:
     operations = dict.fromkeys(record["operation"] for record in records)
     sections = [[row(r) for r in records if r["operation"] == name] for name in operations]
     last = records[-1]
-    lanes = output.lanes(last)
     headings = ["", "level", "driver", *_TIME_HEADINGS, "speed\n-up"]
-    title = f"{last['scheme']} on the Zynq ({last['config']}{lanes})"
+    title = f"{last['scheme']} on the Zynq ({output.engine_size(last)})"
     output.print_table(title, headings, sections, 3)
 
 

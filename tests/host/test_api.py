@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -201,3 +202,20 @@ def test_pqm4s_hashing_share_agrees_with_the_profile_by_function():
     assert (
         "needs the simulator" in kemsoc("bench", NAME, "--pqm4", "--port", "sim", status=2).stderr
     )
+
+
+def test_the_butterflies_reach_the_design_of_every_function(monkeypatch, tmp_path):
+    class Reached(Exception):
+        pass
+
+    def stop(_keywords, designs, *_, **__):
+        raise Reached({design.butterflies for design in designs})
+
+    monkeypatch.setattr("kemsoc.api._commands._warn_of_idle", stop)
+    for call in (
+        *(partial(function, "ml-kem-512") for function in (api.bench, api.compare, api.leak)),
+        partial(api.run, "main.c"),
+        partial(api.export, "ml-kem-512", output_dir=tmp_path),
+    ):
+        with pytest.raises(Reached, match=r"^\{8\}$"):
+            call(butterflies=8)

@@ -38,10 +38,11 @@ def rsp():
 
 
 def test_compare_in_every_format():
+    rivals = ("mmio", "dma", "si", "si-mem")
     arguments = ("compare", NAME, "--offload", "full")
     records = json.loads(kemsoc(*arguments, "--json").stdout)
     found = {(r["operation"], r["coupling"]): r for r in records}
-    assert len(records) == len(found) == 12
+    assert len(records) == len(found) == 15
     for (operation, coupling), record in found.items():
         assert (record["scheme"], record["config"], record["kind"]) == (NAME, "medium", "measured")
         assert (record["offload"], record["lanes"]) == (
@@ -58,12 +59,12 @@ def test_compare_in_every_format():
     text = kemsoc(*arguments, env=os.environ | {"COLUMNS": "30"}).stdout
     assert all(f"{record['cycles']:,}" in text for record in records)
     [line] = [line for line in text.splitlines() if line.startswith("encaps")]
-    assert line.endswith(winner({c: found["encaps", c]["cycles"] for c in ("mmio", "dma", "si")}))
-    assert explained_in(text) == ["full", "MMIO", "DMA", "SI"]
+    assert line.endswith(winner({c: found["encaps", c]["cycles"] for c in rivals}))
+    assert explained_in(text) == ["full", "MMIO", "DMA", "SI", "SI-MEM"]
 
 
 def explained_in(text):
-    return re.findall(r"(?m)^  (\w+)  +[a-z]", text)
+    return re.findall(r"(?m)^  ([\w-]+)  +[a-z]", text)
 
 
 def test_compare_explains_only_what_it_shows():
@@ -181,6 +182,7 @@ def test_an_exchange_through_files(tmp_path):
         (["bench", NAME, "--coupling", "dam"], "unknown coupling"),
         (["compare", "--offload", "all"], "unknown offload level"),
         (["bench", NAME, "--lanes", "12"], "multiple of 8"),
+        (["bench", NAME, "--butterflies", "3"], "butterflies must be 2, 4 or 8"),
         (["bench", NAME, "--runs", "0"], "from 1 to"),
         (["bench", NAME, "--runs", "1,5"], "not a whole number"),
         (["build", "--board", "digilent_arty", "--sys-clk-freq", "62,5e6"], "not a whole number"),
