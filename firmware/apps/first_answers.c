@@ -6,22 +6,8 @@
 #include "apps/served.h"
 #include "engine_constants.h"
 #include "ops/hashing/sponge.h"
-#include "platforms/platform.h"
+#include "platforms/print.h"
 #include "random/known_answer.h"
-
-/* These two take the place of printf, which would cost a small board 1.9 KB. */
-static void print(const char *text) {
-    while (*text) {
-        platform_write_character(*text++);
-    }
-}
-
-static void print_number(uint32_t number) {
-    if (number >= 10) {
-        print_number(number / 10);
-    }
-    platform_write_character('0' + number % 10);
-}
 
 /* The digest is computed in software, so that a faulty engine cannot hide itself. */
 static bool outputs_are_right(const first_answer *known) {
@@ -48,16 +34,15 @@ static bool check(const served_scheme *scheme) {
         randombytes_init(self_test_seed);
     }
     const int count = served_run(scheme, known->operations, COINS_OF_RECORD);
-    print(scheme->name);
+    print_text(scheme->name);
     if (count < 0 || !outputs_are_right(known)) {
         puts(": WRONG ANSWER");
         return false;
     }
-    print(": correct; cycles");
+    print_text(": correct; cycles");
     for (int i = 0; i < count; i++) {
         if (known->labels[i]) {
-            print(known->labels[i]);
-            print_number(served_counts[i][0]);
+            print_decimal(known->labels[i], served_counts[i][0]);
         }
     }
     puts("");

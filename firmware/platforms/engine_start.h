@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "platforms/print.h"
+
 _Noreturn void halt(int status, uint32_t engine_status);
 
 #ifdef ENGINE_UNITS_NEEDED
@@ -11,8 +13,11 @@ _Noreturn void halt(int status, uint32_t engine_status);
 
 static void expect(int holds, const char *what, uint32_t found, uint32_t needed) {
     if (!holds) {
-        printf("this firmware does not fit the engine: it needs %s %#lx and finds %#lx\n", what,
-               (unsigned long)needed, (unsigned long)found);
+        print_text("this firmware does not fit the engine: it needs ");
+        print_text(what);
+        print_hex(" ", needed);
+        print_hex(" and finds ", found);
+        puts("");
         halt(1, 0);
     }
 }

@@ -6,6 +6,7 @@
 
 #include "memory_map.h"
 #include "platforms/engine_start.h"
+#include "platforms/print.h"
 #ifdef LINK_HEADER
 #include "links/link.h"
 #endif
@@ -64,6 +65,9 @@ void _exit(int status) {
 void abort(void) { __builtin_trap(); }
 
 _Noreturn void platform_report_trap(uint32_t cause, uint32_t pc, uint32_t value) {
-    printf("trap %#lx at %#lx, value %#lx\n", cause, pc, value);
+    print_hex("trap ", cause);
+    print_hex(" at ", pc);
+    print_hex(", value ", value);
+    puts("");
     halt(1, 0);
 }
