@@ -7,7 +7,17 @@
 #include <string_view>
 #include <vector>
 
-#include "probes.hpp"
+// These function ids of isa-ext/table.py are released, and so never change.
+constexpr uint32_t IN_CALL = 1 << 9;
+
+// put or get
+inline bool is_word(uint32_t id) { return (id & ~IN_CALL) == 1 || (id & ~IN_CALL) == 9; }
+
+// The four waits have the funct3 0, and the funct7 from 6 to 9.
+inline bool is_wait(uint32_t id) {
+    const uint32_t funct7 = (id & ~IN_CALL) / 8;
+    return id % 8 == 0 && funct7 >= 6 && funct7 <= 9;
+}
 
 class History {
   public:
