@@ -26,10 +26,10 @@ static inline bool holds_too_much(void) {
 __attribute__((noinline)) void deferred_collect_oldest(void) {
     const deferred_receive *const oldest = take_entry(&kemsoc_deferred.collected);
     kemsoc_deferred.held_bytes -= whole_words(oldest->length);
-    if (oldest->copy != NULL) {
+    if (!LINK_HAS_DMA && oldest->copy != NULL) {
         copy_from_engine_twice(oldest->bytes, oldest->copy, oldest->length);
     } else {
-        copy_from_engine(oldest->bytes, oldest->length);
+        link_receive(oldest->bytes, oldest->length);
     }
 }
 
@@ -43,7 +43,7 @@ __attribute__((noinline)) static void collect_until_room(void) {
 }
 
 void deferred_await_room(void) {
-    if (__builtin_expect(!engine_wait_room(), 0)) {
+    if (LINK_BOUNDS_WAITS && __builtin_expect(!engine_wait_room(), 0)) {
         collect_until_room();
     }
 }
@@ -68,15 +68,15 @@ void deferred_note(uint8_t *bytes, size_t length, uint8_t *copy) {
 
 __attribute__((noinline)) static void collect_and_send(const uint8_t *bytes, size_t length) {
     deferred_collect_all();
-    copy_to_engine(bytes, length);
+    link_send(bytes, length);
 }
 
 void deferred_send(const uint8_t *bytes, size_t length) {
     if (__builtin_expect(ring_bytes_used() != 0, 0)) {
         collect_and_send(bytes, length);
     } else {
-        copy_to_engine(bytes, length);
+        link_send(bytes, length);
     }
-    while (!engine_wait_room()) {
+    while (LINK_BOUNDS_WAITS && !engine_wait_room()) {
     }
 }

@@ -12,7 +12,7 @@ COUPLING = Coupling(
     cpu=Cpu.A53,
     link=Link(
         header="zynq/link.h",
-        sources=("copy.c", "zynq/channel.c", "zynq/{driver}.c"),
+        sources=("copy.c", "deferred.c", "zynq/channel.c", "zynq/{driver}.c"),
         drivers={
             "tuned": "the fewest register accesses and barriers",
             "vendor": "the steps of AMD's polling example, for every transfer",

@@ -8,7 +8,6 @@
 #define LINK_USES_CUSTOM_INSTRUCTIONS 0
 #define LINK_HAS_DMA 1
 #define LINK_HAS_MOVER 0
-#define LINK_DEFERS_RECEIVES 0
 #define LINK_MAY_SPILL_REGISTERS 1
 
 /* The tuned driver lets the CPU move payload that is shorter than this, because the CPU is faster
@@ -16,8 +15,10 @@
  * always uses the DMA. */
 #ifdef DRIVER_VENDOR
 #define DMA_SHORTEST 1
+#define LINK_DEFERS_RECEIVES 0
 #else
 #define DMA_SHORTEST 17
+#define LINK_DEFERS_RECEIVES 1
 #endif
 
 static inline void link_send(const uint8_t *bytes, size_t length) {
