@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 from kemsoc.cores.probes import Probes
-from kemsoc.isa import table
 
 UNITS_FILE = "units.json"
 
@@ -38,10 +37,6 @@ def write(folder: Path, engine: Probes, ram_access: tuple[str, ...]) -> None:
             f"inline std::array<uint32_t, {len(terms)}> {name}([[maybe_unused]] const Vtop &top) "
             f"{{ return {{{', '.join(terms)}}}; }}"
         )
-    for name, members in (("is_wait", table.WAITS), ("is_word", ("put", "get"))):
-        ids = (table.BY_NAME[member].function_id for member in members)
-        tests = " || ".join(f"(id & ~{table.IN_CALL}u) == {number}" for number in ids)
-        header.append(f"inline bool {name}(uint32_t id) {{ return {tests}; }}")
     settings = ["`verilator_config", *['inline -module "Cfu"'] * bool(engine.units)]
     settings += [f'public_flat_rd -module "{module}" -var "{name}"' for module, name in exposed]
     (folder / "probes.hpp").write_text("\n".join(header) + "\n")
