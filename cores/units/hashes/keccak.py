@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import xor
 
-from migen import Case, Cat, If, Signal
+from migen import Case, Cat, If, Mux, Signal
 
 from kemsoc.cores.base import Core, Value, split
 
@@ -32,8 +32,11 @@ def _rotations() -> dict[tuple[int, int], int]:
     return rotations
 
 
-def _rotate_left(lane: Value, places: int) -> Value:
-    return Cat(lane[-places:], lane[:-places]) if places else lane
+def _rotate_left(lane: Value, places: int, low: int = 0, bits: int = LANE_BITS) -> Value:
+    """The bits from `low` up of the rotated lane."""
+    first = (low - places) % LANE_BITS
+    wrapped = first + bits - LANE_BITS
+    return Cat(lane[first:], lane[:wrapped]) if wrapped > 0 else lane[first : first + bits]
 
 
 class Keccak(Core):
@@ -44,11 +47,10 @@ class Keccak(Core):
     is_free     output: no permutation is running, or one is in its last round
     lanes       outputs: the state
 
-    `terms` has a condition and a value for each of the state's first words, all of one width. The
-    value is XORed into its word if the condition holds, unless a permutation is running.
+    Its owner calls `connect_writes` once, to say how the state changes between permutations.
     """
 
-    def __init__(self, terms: Sequence[tuple[Value, Value]]) -> None:
+    def __init__(self) -> None:
         self.clear = Signal()
         self.permute = Signal()
         self.running = Signal()
@@ -65,27 +67,41 @@ class Keccak(Core):
             self.wire("theta", 64, columns[x - 1] ^ _rotate_left(columns[(x + 1) % 5], 1))
             for x in range(5)
         ]
-        moved = {
-            (y, (2 * x + 3 * y) % 5): _rotate_left(
-                self.wire("mixed", 64, state[x, y] ^ theta[x]), places
+        # A round gives zeros unless it is running, which takes only a spare input of these LUTs.
+        # A write can then be ORed in by the LUTs of chi, and needs no multiplexer for each bit.
+        self._moved = {
+            (y, (2 * x + 3 * y) % 5): (
+                self.wire("mixed", 64, Mux(self.running, state[x, y] ^ theta[x], 0)),
+                places,
             )
             for (x, y), places in _rotations().items()
         }
-        after = {
-            (x, y): moved[x, y] ^ (~moved[(x + 1) % 5, y] & moved[(x + 2) % 5, y]) for x, y in state
-        }
-        constant = Signal(64)
-        self.comb += Case(number, {i: constant.eq(c) for i, c in enumerate(_round_constants())})
-        after[0, 0] ^= constant
-
-        words = [word for lane in self.lanes for word in split(lane, len(terms[0][1]))]
-        mixing = zip(words, terms, strict=False)
+        self._constant = constant = Signal(64)
+        constants = {i: constant.eq(c) for i, c in enumerate(_round_constants())}
+        self.comb += If(self.running, Case(number, constants))
         self.sync += [
-            If(self.running, [lane.eq(after[place]) for place, lane in state.items()]).Else(
-                [If(is_mixed, word.eq(word ^ term)) for word, (is_mixed, term) in mixing]
-            ),
             If(self.is_free, number.eq(0), self.running.eq(self.permute)).Else(
                 number.eq(number + 1)
             ),
-            If(self.clear, self.running.eq(0), [lane.eq(0) for lane in self.lanes]),
+            If(self.clear, self.running.eq(0)),
         ]
+
+    def connect_writes(self, writes: Sequence[tuple[Value, Value]]) -> None:
+        """Take a condition and a new value for each of the state's first words, all of one width.
+
+        While a permutation runs, the values must be zero.
+        """
+        bits = len(writes[0][1])
+        words = (word for lane in self.lanes for word in split(lane, bits))
+        for place, word in enumerate(words):
+            is_written, value = writes[place] if place < len(writes) else (0, 0)
+            rounded = self._after_round(*divmod(place * bits, LANE_BITS), bits)
+            self.sync += If(self.running | is_written, word.eq(rounded | value))
+        self.sync += If(self.clear, [lane.eq(0) for lane in self.lanes])
+
+    def _after_round(self, lane: int, low: int, bits: int) -> Value:
+        """Chi and iota for a part of a lane. A simulator skips them while nothing is written."""
+        y, x = divmod(lane, 5)
+        a, b, c = (_rotate_left(*self._moved[(x + k) % 5, y], low, bits) for k in range(3))
+        chi = a ^ (~b & c)
+        return chi ^ self._constant[low : low + bits] if lane == 0 else chi

@@ -54,41 +54,52 @@ class Sponge(HashFunction):
 
 
 class PlainSponge(Sponge):
-    """Absorbs into the state and squeezes from it: a word a cycle, plus 24 cycles a block."""
+    """Absorbs into the state and squeezes from it, a word a cycle.
+
+    Each block takes 25 cycles more to absorb, and 24 more to squeeze.
+    """
 
     def __init__(self, function: Value, begins: Value, bits: int) -> None:
         super().__init__(function, begins, bits)
         sink, position = self.sink, self._position
-        word, mixes, squeezing = Signal(bits), Signal(), Signal()
-        terms = [(mixes & (position == place), word) for place in range(self._words)]
-        self.keccak = keccak = Keccak(terms)
+        self.keccak = keccak = Keccak()
         self.fsm = fsm = ResetInserter()(FSM())
-        gives, ends, following = self._offer(
-            keccak.lanes[: _RATE_LANES[-1]], squeezing & ~keccak.running
-        )
+
+        # To absorb a word, read it as for output, add the `term`, and write it back a cycle later.
+        term, mixes, ends_block, squeezing = Signal(bits), Signal(), Signal(), Signal()
+        permutes = self.register("permutes", 1, ends_block & ~self.restart)
+        is_idle = self.wire("is_idle", 1, ~keccak.running & ~permutes)
+        gives, ends, following = self._offer(keccak.lanes[: _RATE_LANES[-1]], squeezing & is_idle)
+        writes = self.wire("writes", 1, mixes & ~self.restart)
+        mixed = self.register("mixed", bits, Mux(writes, self.source.data ^ term, 0))
+        place = self.register("place", len(position), Mux(writes, position, self._words))
+        keccak.connect_writes([(place == at, mixed) for at in range(self._words)])
         self.comb += [
             keccak.clear.eq(self.restart),
+            keccak.permute.eq(permutes),
             fsm.reset.eq(self.restart),
-            word.eq(sink.data),
-            sink.ready.eq(~keccak.running),
+            sink.ready.eq(is_idle),
         ]
 
-        is_full = position == self._last_word
+        # The last bit of the final block is a part of the padding.
+        is_full = self.wire("is_full", 1, position == self._last_word)
         fsm.act(
             "ABSORB",
+            term.eq(Cat(sink.data[:-1], sink.data[-1] ^ (sink.last & is_full))),
             If(
                 sink.valid & sink.ready,
                 mixes.eq(1),
-                If(sink.last, NextValue(position, self._last_word), NextState("PAD"))
-                .Elif(is_full, keccak.permute.eq(1), NextValue(position, 0))
+                ends_block.eq(is_full),
+                If(is_full, NextValue(position, 0), If(sink.last, NextState("SQUEEZE")))
+                .Elif(sink.last, NextValue(position, self._last_word), NextState("PAD"))
                 .Else(NextValue(position, position + 1)),
             ),
         )
         fsm.act(
             "PAD",
-            word.eq(1 << bits - 1),
+            term.eq(1 << bits - 1),
             mixes.eq(1),
-            keccak.permute.eq(1),
+            ends_block.eq(1),
             NextValue(position, 0),
             NextState("SQUEEZE"),
         )
@@ -119,7 +130,9 @@ class BufferedSponge(Sponge):
                 return lane
             return Cat(lane[:-1], lane[-1] ^ (is_final & (last_word == place)))
 
-        self.keccak = keccak = Keccak([(mixes, padded(*each)) for each in enumerate(block)])
+        self.keccak = keccak = Keccak()
+        sums = (keccak.lanes[place] ^ padded(place, lane) for place, lane in enumerate(block))
+        keccak.connect_writes([(mixes, Mux(mixes, each, 0)) for each in sums])
         gives, ends, following = self._offer(block, has_output)
 
         takes = self.wire("takes", 1, sink.valid & sink.ready)

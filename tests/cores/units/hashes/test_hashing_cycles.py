@@ -38,9 +38,9 @@ def trits_to_the_hash(program, _number):
 
 # The mean from one start to the next, rounded: compact, medium and widened.
 CYCLES = {
-    matrix_entry: (258, 165, 112),
-    noise: (178, 74, 75),
-    digest_of_a_key: (871, 647, 368),
+    matrix_entry: (259, 166, 111),
+    noise: (179, 75, 75),
+    digest_of_a_key: (883, 659, 368),
     fields_from_the_hash: (196, 175, 114),
     trits_to_the_hash: (140, 98, 80),
 }
