@@ -12,7 +12,7 @@ from kemsoc.boards.output_folder import OutputFolder, Report, kemsoc_digest
 from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.boards.zynq_design import zynq
-from kemsoc.firmware.catalogue import lanes_of
+from kemsoc.firmware.catalogue import unit_sizes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.soc.design import CONFIGURATIONS, Design
@@ -104,7 +104,7 @@ def options_of(request: Request) -> Report:
         "coupling": design.coupling,
         "offload": design.offload,
         "config": design.config,
-        "lanes": lanes_of(design, request.schemes),
+        **unit_sizes(design, request.schemes),
         "baseline": design.baseline,
         "schemes": [scheme.name for scheme in request.schemes],
         "clock_mhz": request.clock_hz / 1e6,

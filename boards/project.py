@@ -12,7 +12,7 @@ from litex.soc.cores.gpio import GPIOOut
 from kemsoc.boards import pll
 from kemsoc.boards.board import LED_PAGE, Board
 from kemsoc.boards.flows import ecp5
-from kemsoc.firmware.catalogue import lanes_of, tailored
+from kemsoc.firmware.catalogue import butterflies_of, lanes_of, tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.soc.vexriscv import KemSoC
@@ -24,9 +24,11 @@ _FAIL_ON_MISSED_TIMING = (
 
 
 def hardware_for(design: Design, schemes: Sequence[Scheme]) -> Design:
-    """With only the units that the schemes need. If none has lanes, `--lanes` leaves no trace."""
-    lanes = lanes_of(design, schemes) or CONFIGURATIONS[design.config].lanes
-    return replace(tailored(design, schemes), lanes=lanes)
+    """With only the units that the schemes need. The size of any other unit leaves no trace."""
+    usual = CONFIGURATIONS[design.config]
+    lanes = lanes_of(design, schemes) or usual.lanes
+    butterflies = butterflies_of(design, schemes) or usual.butterflies
+    return replace(tailored(design, schemes), lanes=lanes, butterflies=butterflies)
 
 
 def write_project(

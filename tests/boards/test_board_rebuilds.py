@@ -230,3 +230,9 @@ def test_an_option_that_is_not_obeyed_to_the_letter_is_named(folder, options, me
 def test_a_design_without_lanes_reports_none(folder, options):
     folder.build(*options)
     assert folder.read()["lanes"] == 0
+
+
+@pytest.mark.parametrize(("scheme", "count"), [("ml-kem-512", 2), ("ntruhrss701", 0)])
+def test_the_report_counts_the_butterflies_that_were_built(folder, scheme, count):
+    folder.build(f"--schemes={scheme}", "--butterflies=2")
+    assert folder.read()["butterflies"] == count
