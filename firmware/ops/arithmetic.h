@@ -1,4 +1,4 @@
-/* Arithmetic in either ring. Part of ops.h. */
+/* Arithmetic that the rings x^n - 1 and x^n - x - 1 share. Part of ops.h. */
 #pragma once
 
 /* d = a * b. For MOD_3, a and b are ternary. For a prime q, |a[i]| < 2^14 and |b[i]| <= 3.

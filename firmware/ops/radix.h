@@ -1,24 +1,26 @@
 /* Encodings of n digits whose radix is no power of two. Part of ops.h. */
 #pragma once
 
-/* One pass makes each `digits` digits a number and writes its low `bytes` bytes. What is left of
- * the numbers are the next pass's digits. The last group and the very last digit may differ. */
+/* One pass of an encoding. It joins each group of `digits` digits into a number, and writes the low
+ * `bytes` bytes of that. What remains of each number is a digit of the next pass. The last group
+ * has its own numbers of digits and bytes, and the very last digit has its own radix. */
 typedef struct {
     uint16_t count, groups, length; /* digits in, numbers out, bytes out */
     uint16_t radix, last_radix;
     uint8_t digits, bytes, last_digits, last_bytes;
 } radix_pass;
 
-/* Round 1's groups are a single pass, and Round 3's tree is many, of pairs. The catalogue works
- * them out, in firmware/rings/radix.py. */
+/* A whole encoding of `length` bytes. NTRU Prime has a single pass in Round 1, and in Round 3 a
+ * tree, whose passes each join pairs. The catalogue works them out, in firmware/rings/radix.py. */
 typedef struct {
     uint16_t length, pass_count;
     radix_pass passes[12];
 } radix_code;
 
-/* Any bytes give digits below the radix. */
+/* The digits are below the radix, whatever the bytes. */
 OPERATION void poly_decode(poly d, const uint8_t *in, const radix_code *code);
-/* These two leave a unspecified. */
+/* Write the encoding of the digits a, or require that it is `expected`. Both leave a unspecified.
+ */
 OPERATION void poly_encode(workspace *ws, uint8_t *out, poly a, const radix_code *code);
 OPERATION void require_encoded(workspace *ws, const uint8_t *expected, poly a,
                                const radix_code *code);

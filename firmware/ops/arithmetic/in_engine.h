@@ -3,6 +3,7 @@
 
 OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, reduction m) {
     (void)ws;
+    ops_make_room();
     engine_multiply(d, a, b, m);
 }
 

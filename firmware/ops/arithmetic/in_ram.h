@@ -10,6 +10,7 @@ OPERATION void poly_mul(workspace *ws, poly d, poly a, poly b, reduction m) {
     link_send((const uint8_t *)a, BYTES);
     engine_load(B, ENGINE_FORMAT_BITS, 16, ENGINE_PORT_CPU, RING_N, BYTES);
     link_send((const uint8_t *)b, BYTES);
+    ops_make_room();
     engine_multiply(D, A, B, m);
     engine_store(D, ENGINE_FORMAT_BITS, 16, ENGINE_PORT_CPU, RING_N, BYTES);
     link_receive((uint8_t *)d, BYTES);

@@ -70,6 +70,17 @@ void soft_mul_x_minus_1(int16_t *d, const int16_t *a, size_t n, uint32_t modulus
     }
 }
 
+/* The quotient is minus the running sum of a. */
+void soft_cancel_x_minus_1(int16_t *d, const int16_t *a, size_t n, uint32_t modulus) {
+    centring c = centring_for(modulus);
+    int32_t running = 0;
+    for (const int16_t *end = a + n; a < end; a += BLOCK, d += BLOCK) {
+        int32_t x[BLOCK];
+        UNROLL for (int i = 0; i < BLOCK; i++) x[i] = running -= a[i];
+        centre_block(c, d, x);
+    }
+}
+
 /* x - 1 divides a - k * Phi exactly when k = a(1) / n, and n is its own inverse mod 3. The quotient
  * is then the running sum of k - a[i]. */
 void soft_div_x_minus_1(int16_t *d, const int16_t *a, size_t n) {

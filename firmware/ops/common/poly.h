@@ -55,6 +55,9 @@ void soft_balance(int16_t *a, size_t n, uint32_t modulus);
 /* d = (x - 1) * a mod x^n - 1. */
 void soft_mul_x_minus_1(int16_t *d, const int16_t *a, size_t n, uint32_t modulus);
 
+/* The reverse, for a(1) = 0 and a modulus that is a power of two. d[n-1] = 0. */
+void soft_cancel_x_minus_1(int16_t *d, const int16_t *a, size_t n, uint32_t modulus);
+
 /* d = a / (x - 1) mod (3, Phi), with d[n-1] = 0. a is ternary; 3 must not divide n. */
 void soft_div_x_minus_1(int16_t *d, const int16_t *a, size_t n);
 

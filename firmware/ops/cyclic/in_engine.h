@@ -3,6 +3,7 @@
 
 OPERATION void poly_invert(workspace *ws, poly d, poly a, reduction m) {
     (void)ws;
+    ops_make_room();
     engine_invert(d, a, m);
 }
 
@@ -27,8 +28,10 @@ OPERATION void poly_mul_x_minus_1(poly d, poly a) {
     engine_scale_add(d, a, -1, SPARE_REGISTER, MOD_Q);
 }
 
-/* Adding c * Phi with c = -a(1) / n gives a multiple of x - 1, whose quotient is minus its
- * running sum. Modulo 3, n is its own inverse. */
+OPERATION void poly_cancel_x_minus_1(poly d, poly a) { engine_prefix(d, a, -1, MOD_Q); }
+
+/* With c = -a(1) / n, x - 1 divides a + c * Phi, and the quotient is minus the running sum of that
+ * polynomial's coefficients. Modulo 3, n is its own inverse. */
 OPERATION void poly_div_x_minus_1(poly d, poly a) {
     engine_sum(a, -(RING_N % 3));
     engine_offset(d, a, 1, MOD_3);

@@ -14,7 +14,8 @@ INLINE void put_block(int16_t *d, const uint32_t *x) {
     UNROLL for (int i = 0; i < BLOCK; i++) d[i] = (int16_t)x[i];
 }
 
-/* The unit is off by less than 1, and a quarter of a step is at least 2^16. */
+/* q.unit is less than 1 below 2^32 / q, so the product is off by less than 2^15. centred_residue
+ * allows a quarter of 2^32 / q, which is at least 2^16. */
 void soft_prime_reduce(int16_t *d, const int16_t *a, size_t n, const soft_prime *modulus) {
     const soft_prime q = *modulus;
     for (const int16_t *end = a + n; a < end; a += BLOCK, d += BLOCK) {
@@ -53,7 +54,7 @@ uint32_t soft_weight(const int16_t *a, size_t n) {
     return weight;
 }
 
-/* A block of words at any alignment, of which only `left` may be read. */
+/* Copy a block of words from any alignment. Only `left` words may be read; the rest become 0. */
 NOINLINE void copy_words(uint32_t *words, const uint8_t *in, size_t left) {
     if (left >= BLOCK) {
         UNROLL for (unsigned i = 0; i < BLOCK; i += 2) {
@@ -95,8 +96,8 @@ void soft_sample_uniform(int16_t *d, size_t n, const uint8_t *in, const soft_pri
     }
 }
 
-/* The low two bits of a key are its coefficient plus 1. Flipping the top bit makes the signed sort
- * an unsigned one. */
+/* The low two bits of a key are its coefficient plus 1. soft_sort compares signed numbers, so an
+ * unsigned sort flips every top bit. */
 void soft_sample_short(int16_t *d, size_t n, const uint8_t *in, size_t weight, bool signed_sort,
                        void *scratch) {
     any_u32 *keys = scratch;

@@ -1,12 +1,18 @@
-/* radix.h at the level `full`. Passes go back and forth with the spare register. Part of ops.h. */
+/* radix.h at the level `full`. Part of ops.h.
+ *
+ * A pass cannot write the register that it reads, so the passes alternate between the polynomial's
+ * own register and the spare one. XOR with both turns either into the other.
+ */
 #pragma once
 
 OPERATION void begin_pass(const radix_pass *pass) {
+    ops_make_room();
     ring_part(pass->count < 2 ? 2 : pass->count);
     engine_radix(pass->last_digits, pass->last_bytes, pass->radix, pass->last_radix);
 }
 
-/* One copy serves all of a call's decodings, so that only the first misses the cache. */
+/* Undo the passes from the last to the first. This is not inlined, so that a call's second decoding
+ * finds the code in the cache. */
 __attribute__((noinline, unused)) static void split_passes(poly d, const uint8_t *in,
                                                            const radix_code *code) {
     poly to = code->pass_count % 2 ? d : SPARE_REGISTER;
@@ -17,7 +23,7 @@ __attribute__((noinline, unused)) static void split_passes(poly d, const uint8_t
         begin_pass(--pass);
         engine_split(to, from, pass->digits, pass->bytes, heads, ENGINE_PORT_CPU, pass->groups,
                      pass->length);
-        link_send(in -= pass->length, pass->length);
+        transfer_in(in -= pass->length, pass->length);
         to = from;
         heads = true;
     }
@@ -34,9 +40,9 @@ OPERATION void merge_passes(uint8_t *out, const uint8_t *expected, unsigned port
         begin_pass(pass);
         engine_merge(to, from, pass->digits, pass->bytes, port, pass->groups, pass->length);
         if (port == ENGINE_PORT_CPU) {
-            link_receive(out + done, pass->length);
+            transfer_out(out + done, pass->length);
         } else {
-            link_send(expected + done, pass->length);
+            transfer_in(expected + done, pass->length);
         }
         done += pass->length;
         from = to;

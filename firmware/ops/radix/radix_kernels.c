@@ -14,7 +14,7 @@ typedef struct {
     unsigned shift;
 } divisor;
 
-/* Long division of public numbers. */
+/* The reciprocal comes from a long division, which may branch because the radix is public. */
 INLINE divisor divisor_for(uint32_t radix) {
     unsigned shift = 0;
     uint32_t rest = 1, quotient = 0;
@@ -48,7 +48,8 @@ typedef struct {
     uint16_t count, radix, last_radix;
 } level;
 
-/* How many bytes a merged entry sheds: at most 2. Its radix becomes what remains. */
+/* Return how many low bytes must leave a number to bring its radix below the limit, which is at
+ * most 2, and update the radix. */
 INLINE unsigned shed(uint32_t *radix, uint32_t limit) {
     unsigned bytes = 0;
     for (; *radix >= limit; *radix = (*radix + 255) >> 8)

@@ -1,4 +1,4 @@
-/* trits.h on arrays in the workspace. Part of it. */
+/* trits.h on arrays in the workspace. Part of trits.h. */
 #pragma once
 
 #include "ops/trits/trits_kernels.h"

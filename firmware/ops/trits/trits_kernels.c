@@ -5,8 +5,9 @@
 /* Three bytes hold eight fields, and so sixteen coefficients. */
 enum { GROUP_BYTES = 3, GROUP_FIELDS = 8 };
 
-/* A field's two digits as one word of two coefficients. The table is a constant in a register, so
- * no address depends on the field: bit v says that a digit of v is not 0, or that it is 2. */
+/* A field's two digits as one word of two coefficients. The two tables are constants in registers,
+ * so no address depends on the field. In each half of the first, bit v says whether that digit of
+ * the field v is not 0. In the second, it says whether the digit is 2. */
 INLINE uint32_t pair_of(uint32_t field) {
     const uint32_t nonzero = 0x00b600f8u >> field & 0x00010001;
     const uint32_t negative = 0x002400c0u >> field & 0x00010001;
@@ -52,13 +53,14 @@ void soft_pack_octals(uint8_t *out, size_t length, const int16_t *a) {
     }
 }
 
-/* Those of a word's two items that move in a pass. */
+/* Keep those of a word's two items that move in this pass, and zero the others. */
 INLINE uint32_t moving(uint32_t items, unsigned pass) {
     return items & (items >> (8 + pass) & 0x00010001) * opaque(0xffff);
 }
 
-/* An item is a byte with the number of drops before it on top, and a dropped one is 0. Pass k
- * moves forward by 2^k the items with bit k in that number. In this order no two ever meet. */
+/* Each byte becomes a 16-bit item, whose high half counts the bytes dropped before it. A dropped
+ * byte becomes 0. Pass k moves an item 2^k places to the front if its count has bit k set. With the
+ * passes in this order, no two items ever land on one place. */
 void soft_sift(uint8_t *bytes, size_t length, void *scratch) {
     any_u16 *items = scratch;
     any_u32 *const first = scratch, *const end = first + (length + 1) / 2;

@@ -18,7 +18,7 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == PACKED_BYTES && CRYPTO_CIPHERTEXTBYTES =
                    CRYPTO_BYTES == KEY_BYTES,
                "the catalogue's sizes differ");
 
-/* g in key generation, and m in encapsulation. */
+/* The second half of the coins gives g in key generation, and m in encapsulation. */
 OPERATION void sample_second(workspace *ws, poly d, const uint8_t *coins) {
     if (NTRU_HRSS) {
         poly_sample_mod3(d, coins + COUNT, COUNT);
@@ -27,67 +27,64 @@ OPERATION void sample_second(workspace *ws, poly d, const uint8_t *coins) {
     }
 }
 
-/* The shared key is the hash of r and then m. */
-OPERATION void begin_key(workspace *ws, poly r) {
+/* The shared secret is SHA3-256 of r and then m. */
+OPERATION void hash_message(workspace *ws, poly r, poly m) {
     hash_begin(ws, ENGINE_HASH_SHA3_256);
     hash_absorb_trits(ws, r, COUNT);
+    hash_absorb_trits(ws, m, COUNT);
 }
 
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    const poly f = poly_new(&ws), g = poly_new(&ws), gf = poly_new(&ws), v = poly_new(&ws);
+    const poly f = poly_new(&ws), G = poly_new(&ws), Gf = poly_new(&ws), v = poly_new(&ws);
     const poly f_inverse = poly_new(&ws), t = poly_new(&ws), u = poly_new(&ws);
 
     const uint8_t *coins = coins_take(&ws, SAMPLE_BYTES);
-    sample_second(&ws, g, coins);
     poly_sample_mod3(f, coins, COUNT);
+    sample_second(&ws, G, coins);
     if (NTRU_HRSS) {
-        poly_correlate_plus(g);
-        poly_mul_x_minus_1(g, g);
         poly_correlate_plus(f);
+        poly_correlate_plus(G);
     }
-    poly_scale(g, 3, g, MOD_Q);
+    scale_g(G);
 
-    /* v = 1/(gf) modulo q and Phi serves both h = g/f and its inverse. */
-    poly_mul(&ws, gf, g, f, MOD_Q);
-    poly_invert(&ws, v, gf, MOD_2);
-    poly_pack_trits(sk + SK_F, f, COUNT);
-    memcpy(sk + SK_REJECTION_KEY, coins_take(&ws, KEY_BYTES), KEY_BYTES);
+    /* v = 1/(Gf) in S_q, and 1/f in S_3. */
+    poly_mul(&ws, Gf, G, f, MOD_Q);
+    invert_mod_q(&ws, v, Gf, Gf, t, u);
     poly_invert(&ws, f_inverse, f, MOD_3);
-    poly_scale(gf, -1, gf, MOD_Q);
-    raise_inverse(&ws, v, gf, t, u);
 
-    const poly h = gf, h_inverse = u;
-    poly_mul(&ws, t, v, g, MOD_Q);
-    poly_mul(&ws, h, t, g, MOD_Q);
+    /* h = vG^2 in R, and 1/h = vf^2 in S_q. */
+    const poly h = Gf, h_inverse = u;
+    poly_mul(&ws, t, v, G, MOD_Q);
+    poly_mul(&ws, h, t, G, MOD_Q);
     poly_mul(&ws, t, v, f, MOD_Q);
-    poly_pack(pk, h, NTRU_LOG_Q, COUNT);
     poly_mul(&ws, h_inverse, t, f, MOD_Q);
     poly_mod_phi(h_inverse, h_inverse, MOD_Q);
-    poly_pack(sk + SK_H_INVERSE, h_inverse, NTRU_LOG_Q, COUNT);
+    memcpy(sk + SK_REJECTION_KEY, coins_take(&ws, KEY_BYTES), KEY_BYTES);
+
+    poly_pack(pk, h, NTRU_LOG_Q, COUNT);
+    poly_pack_trits(sk + SK_F, f, COUNT);
     poly_pack_trits(sk + SK_F_INVERSE, f_inverse, COUNT);
+    poly_pack(sk + SK_H_INVERSE, h_inverse, NTRU_LOG_Q, COUNT);
     return ops_end(&ws);
 }
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
-    const poly r = poly_new(&ws), m = poly_new(&ws), h = poly_new(&ws), c = poly_new(&ws);
+    const poly h = poly_new(&ws), r = poly_new(&ws), m = poly_new(&ws), c = poly_new(&ws);
+    const poly lifted = NTRU_HRSS ? poly_new(&ws) : m;
 
-    poly_unpack(h, pk, PACKED_BYTES, NTRU_LOG_Q, COUNT);
-    poly_balance(h);
+    unpack_balanced(h, pk);
     const uint8_t *coins = coins_take(&ws, SAMPLE_BYTES);
     poly_sample_mod3(r, coins, COUNT);
-    poly_mul(&ws, c, r, h, MOD_Q);
-
-    begin_key(&ws, r);
     sample_second(&ws, m, coins);
-    hash_absorb_trits(&ws, m, COUNT);
-    const poly lifted = lift(NTRU_HRSS ? poly_new(&ws) : m, m);
+
+    hash_message(&ws, r, m);
     hash_squeeze(&ws, ss, KEY_BYTES);
 
-    poly_scale_add(c, 1, lifted, c, MOD_Q);
+    encrypt(&ws, c, r, m, h, lifted);
     poly_pack(ct, c, NTRU_LOG_Q, COUNT);
     return ops_end(&ws);
 }
@@ -97,47 +94,57 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     ops_begin(&ws);
     const poly c = poly_new(&ws), f = poly_new(&ws), a = poly_new(&ws);
     const poly f_inverse = poly_new(&ws), h_inverse = poly_new(&ws);
+    const secret accepted = secret_new(&ws), rejected = secret_new(&ws);
 
-    poly_unpack_trits(f, sk + SK_F, COUNT);
-    /* Unpacking n coefficients puts the spare bits of the last byte into the last one. */
+    /* The spare bits of the last byte must be 0. Unpacking puts them into the last coefficient. */
     poly_unpack(c, ct, PACKED_BYTES, NTRU_LOG_Q, NTRU_N);
     require_coefficient(&ws, c, NTRU_N - 1, 0);
     poly_balance(c);
+
+    /* a = c * f in R, centred. */
+    poly_unpack_trits(f, sk + SK_F, COUNT);
     poly_mul(&ws, a, c, f, MOD_Q);
 
-    /* HRSS lifts m by way of m / (x - 1). Dividing 1/f instead can be done beside a product. */
+    /* m = a / f in S_3. HRSS's Lift(m) is x - 1 times m / (x - 1), so it wants that quotient first,
+     * and gets it by dividing 1/f. */
     const poly m = f;
     poly_unpack_trits(f_inverse, sk + SK_F_INVERSE, COUNT);
     if (NTRU_HRSS) {
         poly_div_x_minus_1(f_inverse, f_inverse);
     }
-    poly_mod_phi(a, a, MOD_3);
+    poly_scale(a, 1, a, MOD_3);
     poly_mul(&ws, m, a, f_inverse, MOD_3);
-    poly_unpack(h_inverse, sk + SK_H_INVERSE, PACKED_BYTES, NTRU_LOG_Q, COUNT);
-    poly_mod_phi(m, m, MOD_3);
-    if (NTRU_HRSS) {
-        poly_mul_x_minus_1(m, m);
-    }
 
-    /* Here m is lifted, and HRSS reduces it again. */
+    /* r = (c - Lift(m)) / h in S_q. HRSS takes the factor x - 1 out of both c and Lift(m), and puts
+     * it into 1/h, so that fewer steps depend on m. */
     const poly r = f_inverse;
+    poly_unpack(h_inverse, sk + SK_H_INVERSE, PACKED_BYTES, NTRU_LOG_Q, COUNT);
+    if (NTRU_HRSS) {
+        poly_cancel_x_minus_1(c, c);
+        poly_mul_x_minus_1(h_inverse, h_inverse);
+    }
+    poly_mod_phi(m, m, MOD_3);
     poly_scale_add(c, -1, m, c, MOD_Q);
     poly_mul(&ws, r, c, h_inverse, MOD_Q);
+
+    /* HRSS has yet to get m itself. Any ternary m is valid there, and HPS requires its weights. */
     if (NTRU_HRSS) {
+        poly_mul_x_minus_1(m, m);
         poly_mod_phi(m, m, MOD_3);
     } else {
         require_weights(&ws, m, HALF_WEIGHT, HALF_WEIGHT);
     }
+
+    /* A valid m and a ternary r imply that c encrypts them, so there is no re-encryption. */
+    poly_mod_phi(r, r, MOD_Q);
+    require_bounded(&ws, r, 1);
+
     hash_begin(&ws, ENGINE_HASH_SHA3_256);
     hash_absorb(&ws, sk + SK_REJECTION_KEY, KEY_BYTES);
     hash_absorb(&ws, ct, PACKED_BYTES);
-    const secret rejected = hash_squeeze_secret(&ws, KEY_BYTES);
-
-    /* A ternary r and a valid m imply that c encrypts them, so there is no re-encryption. */
-    poly_mod_phi(r, r, MOD_Q);
-    begin_key(&ws, r);
-    require_bounded(&ws, r, 1);
-    hash_absorb_trits(&ws, m, COUNT);
-    secret_output(&ws, ss, hash_squeeze_secret(&ws, KEY_BYTES), rejected, KEY_BYTES);
+    hash_squeeze_into(&ws, rejected, KEY_BYTES);
+    hash_message(&ws, r, m);
+    hash_squeeze_into(&ws, accepted, KEY_BYTES);
+    secret_output(&ws, ss, accepted, rejected, KEY_BYTES);
     return ops_end(&ws);
 }

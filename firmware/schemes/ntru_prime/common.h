@@ -1,8 +1,10 @@
 /* What all of NTRU Prime shares: the ring, and the encodings of small and of rounded polynomials.
  *
- * The catalogue defines PRIME_P, PRIME_Q, the weight PRIME_W, and each encoding as a _CODE and its
- * _BYTES. Operations start in the order written, and long ones run on while later ones start. So
- * each sort and product is followed by whatever does not need its result.
+ * R_q is the field Z_q[x]/(x^p - x - 1), and R_3 is the same ring modulo 3. A "small" polynomial is
+ * ternary, and a "short" one is small with exactly w coefficients that are not 0.
+ *
+ * The catalogue defines PRIME_P, PRIME_Q and PRIME_W. For each mixed-radix encoding it defines
+ * NAME_CODE, an initialiser of a radix_code, and the length NAME_BYTES.
  */
 #pragma once
 
@@ -14,6 +16,7 @@
 #define RING_Q PRIME_Q
 #define RING_PRIME 1
 #define OPS_COINS (4 * PRIME_P)
+#define OPS_RUNS_AHEAD 1
 
 #include "ops/ops.h"
 
@@ -24,7 +27,7 @@ _Static_assert(HALF_Q % 3 == 0, "rounded coefficients must reach both ends of th
 
 static const radix_code rounded_code = ROUNDED_CODE;
 
-/* Small encodings hold a[i] + 1 in two bits. These are those digits, in `room`. */
+/* A small polynomial is encoded as the two-bit digits a[i] + 1. Return `room`, filled with them. */
 OPERATION poly small_digits(poly room, poly a) {
     poly_affine(room, 1, a, 1, MOD_WORD);
     return room;
@@ -34,7 +37,7 @@ OPERATION void encode_small(uint8_t *out, poly a, poly room) {
     poly_pack(out, small_digits(room, a), 2, PRIME_P);
 }
 
-/* No key holds the digit 3. Reducing it keeps the result ternary whatever the bytes. */
+/* No valid key holds the digit 3. The reduction keeps d ternary even if this one does. */
 OPERATION void decode_small(poly d, const uint8_t *in) {
     poly_unpack(d, in, SMALL_BYTES, 2, PRIME_P);
     poly_affine(d, 1, d, -1, MOD_3);
@@ -48,7 +51,7 @@ OPERATION poly rounded_digits(poly a) {
     return a;
 }
 
-/* These two round a, and leave it unspecified. */
+/* Write, or require, the encoding of Round(a). Both leave a unspecified. */
 OPERATION void encode_rounded(workspace *ws, uint8_t *out, poly a) {
     poly_encode(ws, out, rounded_digits(a), &rounded_code);
 }
@@ -57,8 +60,15 @@ OPERATION void require_rounded(workspace *ws, const uint8_t *expected, poly a) {
     require_encoded(ws, expected, rounded_digits(a), &rounded_code);
 }
 
-/* Round 1's spare digits land a little above HALF_Q, which a product takes as they are. */
+/* Round 1's radix is larger than it needs to be, so bad bytes can give a coefficient a little above
+ * HALF_Q. That is still within what a product accepts. */
 OPERATION void decode_rounded(poly d, const uint8_t *in) {
     poly_decode(d, in, &rounded_code);
     poly_affine(d, 3, d, -HALF_Q, MOD_WORD);
+}
+
+/* Both schemes keep the public key inside the secret key. */
+OPERATION void copy_public_key(uint8_t *out, const uint8_t *pk) {
+    ops_await_transfers();
+    memcpy(out, pk, CRYPTO_PUBLICKEYBYTES);
 }

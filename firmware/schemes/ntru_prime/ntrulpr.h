@@ -25,49 +25,56 @@
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PK_A + ROUNDED_BYTES, "the catalogue's sizes differ");
 
+/* Start the keystream of a seed. */
 OPERATION void expand(workspace *ws, const uint8_t *seed) {
     hash_begin(ws, ENGINE_HASH_AES256_CTR);
     hash_absorb(ws, seed, SEED_BYTES);
 }
 
-/* Given the seed in pk, and a short `a` that has been started: write the rest of pk, and the
- * secret key's first SK_CORE_BYTES. */
-OPERATION void make_keys(workspace *ws, uint8_t *pk, uint8_t *sk, poly a) {
-    const poly G = poly_new(ws), A = poly_new(ws), room = poly_new(ws);
+/* The public polynomial G, from the seed that pk starts with. */
+OPERATION void generate(workspace *ws, poly G, const uint8_t *pk) {
     expand(ws, pk);
     hash_sample_uniform(ws, G);
-    poly_finish_short(a);
-    poly_mul(ws, A, G, a, MOD_Q);
-    encode_small(sk, a, room);
-    encode_rounded(ws, pk + PK_A, A);
-    memcpy(sk + SK_PUBLIC_KEY, pk, CRYPTO_PUBLICKEYBYTES);
 }
 
+/* Given the seed in pk and a short a, write the rest of pk and the secret key's first
+ * SK_CORE_BYTES. The last three are overwritten. */
+OPERATION void make_keys(workspace *ws, uint8_t *pk, uint8_t *sk, poly a, poly G, poly A,
+                         poly room) {
+    generate(ws, G, pk);
+    poly_mul(ws, A, G, a, MOD_Q);
+
+    encode_small(sk, a, room);
+    encode_rounded(ws, pk + PK_A, A);
+    copy_public_key(sk + SK_PUBLIC_KEY, pk);
+}
+
+/* The polynomials of one encryption, and the seed of its b. */
 typedef struct {
     poly r, b, G, A, B, C;
+    secret seed;
 } encryption;
 
 OPERATION encryption encryption_new(workspace *ws) {
     encryption e;
     e.r = poly_new(ws), e.b = poly_new(ws), e.G = poly_new(ws);
     e.A = poly_new(ws), e.B = poly_new(ws), e.C = poly_new(ws);
+    e.seed = secret_new(ws);
     return e;
 }
 
-/* Derive b from its seed, and start B = b * G and C = b * A. */
-OPERATION void start_products(workspace *ws, encryption e, secret seed, const uint8_t *pk) {
-    hash_begin(ws, ENGINE_HASH_AES256_CTR);
-    hash_absorb_secret(ws, seed, SEED_BYTES);
-    hash_start_short(ws, e.b, PRIME_W, SIGNED_SORT);
-    expand(ws, pk);
-    hash_sample_uniform(ws, e.G);
-    poly_finish_short(e.b);
+/* Derive the short b from its seed, and compute B = b * G and C = b * A in R_q. */
+OPERATION void encrypt(workspace *ws, encryption e, const uint8_t *pk) {
+    hash_begin_secret(ws, ENGINE_HASH_AES256_CTR, e.seed, SEED_BYTES);
+    hash_sample_short(ws, e.b, PRIME_W, SIGNED_SORT);
+    generate(ws, e.G, pk);
     poly_mul(ws, e.B, e.G, e.b, MOD_Q);
     decode_rounded(e.A, pk + PK_A);
     poly_mul(ws, e.C, e.A, e.b, MOD_Q);
 }
 
-/* Top(C + r * HALF_Q), in C's place. */
+/* Centre C + r * HALF_Q modulo q, and return T = (TAU1 * (that + TAU0) + 2^14) / 2^15 in C's place.
+ */
 OPERATION poly top(encryption e) {
     poly_scale_add(e.C, HALF_Q, e.r, e.C, MOD_WORD);
     poly_reduce(e.C, INPUT_BITS);
@@ -76,18 +83,18 @@ OPERATION poly top(encryption e) {
     return e.C;
 }
 
-/* Write, or require, the core of a ciphertext. */
-OPERATION void finish_encryption(workspace *ws, uint8_t *core, encryption e) {
+/* Write, or require, the core of a ciphertext: Round(B) and then T. */
+OPERATION void encode_core(workspace *ws, uint8_t *core, encryption e) {
     encode_rounded(ws, core, e.B);
     poly_pack(core + ROUNDED_BYTES, top(e), TOP_WIDTH, INPUT_BITS);
 }
 
-OPERATION void require_encryption(workspace *ws, const uint8_t *core, encryption e) {
+OPERATION void require_core(workspace *ws, const uint8_t *core, encryption e) {
     require_rounded(ws, core, e.B);
     require_packed(ws, core + ROUNDED_BYTES, top(e), TOP_WIDTH, INPUT_BITS);
 }
 
-/* r[i] is 1 where Right(T) - a * B + 4w + 1, centred, is negative. */
+/* r[i] is 1 where TAU3 * T - TAU2 - a * B + 4w + 1, centred modulo q, is negative. */
 OPERATION void decrypt(workspace *ws, encryption e, const uint8_t *core, const uint8_t *sk) {
     const poly a = e.b;
     decode_small(a, sk);
@@ -97,6 +104,7 @@ OPERATION void decrypt(workspace *ws, encryption e, const uint8_t *core, const u
     poly_affine(e.r, TAU3, e.r, 4 * PRIME_W + 1 - TAU2, MOD_WORD);
     poly_scale_add(e.r, -1, e.C, e.r, MOD_WORD);
     poly_reduce(e.r, INPUT_BITS);
+    /* (2^15 - 1 - x) / 2^15 rounds down to 1 for a negative x, and else to 0. */
     poly_scale_high(e.r, -1, e.r, INT16_MAX);
 }
 

@@ -11,21 +11,23 @@ _Static_assert(CRYPTO_SECRETKEYBYTES == SK_KEY_HASH + HASH_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CONFIRMATION + HASH_BYTES,
                "the catalogue's sizes differ");
 
-OPERATION void start_encryption(workspace *ws, encryption e, const uint8_t *pk) {
+/* b is derived from the hash of r. */
+OPERATION void encrypt_input(workspace *ws, encryption e, const uint8_t *pk) {
     hash_for(ws, FOR_SHORT);
     absorb_input(ws, e.r);
-    start_products(ws, e, hash_squeeze_secret(ws, SEED_BYTES), pk);
+    hash_squeeze_into(ws, e.seed, SEED_BYTES);
+    encrypt(ws, e, pk);
 }
 
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    const poly a = poly_new(&ws);
+    const poly a = poly_new(&ws), G = poly_new(&ws), A = poly_new(&ws), room = poly_new(&ws);
 
     memcpy(pk, coins_take(&ws, SEED_BYTES), SEED_BYTES);
-    poly_start_short(&ws, a, coins_take(&ws, WORD_BYTES), PRIME_W, SIGNED_SORT);
+    poly_sample_short(&ws, a, coins_take(&ws, WORD_BYTES), PRIME_W, SIGNED_SORT);
     memcpy(sk + SK_REJECTION_KEY, coins_take(&ws, INPUT_BYTES), INPUT_BYTES);
-    make_keys(&ws, pk, sk, a);
+    make_keys(&ws, pk, sk, a, G, A, room);
     hash_public_key(&ws, pk);
     hash_squeeze(&ws, sk + SK_KEY_HASH, HASH_BYTES);
     return ops_end(&ws);
@@ -35,16 +37,18 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
     const encryption e = encryption_new(&ws);
+    const secret key_hash = secret_new(&ws);
 
     unpack_input(e.r, coins_take(&ws, INPUT_BYTES));
-    start_encryption(&ws, e, pk);
+    encrypt_input(&ws, e, pk);
+
     hash_public_key(&ws, pk);
-    const secret key_hash = hash_squeeze_secret(&ws, HASH_BYTES);
+    hash_squeeze_into(&ws, key_hash, HASH_BYTES);
     hash_for(&ws, FOR_CONFIRMATION);
     absorb_input(&ws, e.r);
     hash_absorb_secret(&ws, key_hash, HASH_BYTES);
     hash_squeeze(&ws, ct + CT_CONFIRMATION, HASH_BYTES);
-    finish_encryption(&ws, ct, e);
+    encode_core(&ws, ct, e);
 
     hash_for(&ws, FOR_SESSION);
     absorb_input(&ws, e.r);
@@ -58,15 +62,18 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     const encryption e = encryption_new(&ws);
 
     decrypt(&ws, e, ct, sk);
-    start_encryption(&ws, e, sk + SK_PUBLIC_KEY);
-    const poly rejected = e.G;
-    unpack_input(rejected, sk + SK_REJECTION_KEY);
+
+    /* Encapsulate r again, and require the same ciphertext. */
+    encrypt_input(&ws, e, sk + SK_PUBLIC_KEY);
     hash_for(&ws, FOR_CONFIRMATION);
     absorb_input(&ws, e.r);
     hash_absorb(&ws, sk + SK_KEY_HASH, HASH_BYTES);
     require_squeezed(&ws, ct + CT_CONFIRMATION, HASH_BYTES);
-    require_encryption(&ws, ct, e);
+    require_core(&ws, ct, e);
 
+    /* A rejection uses the rejection key in place of r. */
+    const poly rejected = e.G;
+    unpack_input(rejected, sk + SK_REJECTION_KEY);
     poly_select(&ws, e.r, rejected, INPUT_BITS);
     hash_for_verdict(&ws);
     absorb_input(&ws, e.r);

@@ -6,15 +6,13 @@
 enum { FOR_REJECTION, FOR_SESSION, FOR_CONFIRMATION, FOR_INPUT, FOR_PUBLIC_KEY, FOR_SHORT };
 
 OPERATION void hash_for(workspace *ws, unsigned use) {
-    static const uint8_t prefixes[] = {0, 1, 2, 3, 4, 5};
     hash_begin(ws, ENGINE_HASH_SHA512);
-    hash_absorb(ws, &prefixes[use], 1);
+    hash_absorb_number(ws, use, 1);
 }
 
-/* FOR_SESSION, or FOR_REJECTION if any check has failed. */
+/* Begin the hash FOR_SESSION, or FOR_REJECTION if any check has failed. */
 OPERATION void hash_for_verdict(workspace *ws) {
-    hash_begin(ws, ENGINE_HASH_SHA512);
-    hash_absorb_secret(ws, secret_verdict(ws), 1);
+    hash_begin_secret(ws, ENGINE_HASH_SHA512, secret_verdict(ws), 1);
 }
 
 OPERATION void hash_public_key(workspace *ws, const uint8_t *pk) {

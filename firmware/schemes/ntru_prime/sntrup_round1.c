@@ -1,8 +1,8 @@
 /* Streamlined NTRU Prime, Round 1. SHA-512 of r gives a confirmation and then the session key; a
  * ciphertext is that confirmation, then Round(h * r). */
+#define SIGNED_SORT true
 #include "sntrup.h"
 
-#define SIGNED_SORT true
 #define CT_ROUNDED HASH_BYTES
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == FULL_BYTES && CRYPTO_SECRETKEYBYTES == SK_CORE_BYTES &&
@@ -17,16 +17,17 @@ OPERATION void hash_input(workspace *ws, poly r, poly room) {
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    make_keys(&ws, pk, sk, SIGNED_SORT);
+    make_keys(&ws, pk, sk);
     return ops_end(&ws);
 }
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
-    const poly r = poly_new(&ws), h = poly_new(&ws), c = poly_new(&ws), room = poly_new(&ws);
-    start_encryption(&ws, r, h, c, pk, SIGNED_SORT);
+    const poly r = poly_new(&ws), c = poly_new(&ws), h = poly_new(&ws), room = poly_new(&ws);
 
+    sample_short(&ws, r);
+    encrypt(&ws, c, r, pk, h);
     hash_input(&ws, r, room);
     hash_squeeze(&ws, ct, HASH_BYTES);
     hash_squeeze(&ws, ss, HASH_BYTES);
@@ -34,17 +35,24 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     return ops_end(&ws);
 }
 
-/* The submitted code compares polynomials, and so accepts other encodings of the same one. */
+/* This compares the ciphertexts' bytes. The submitted code compares their polynomials, and so also
+ * accepts other encodings of the same one. */
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    const poly r = poly_new(&ws), c = poly_new(&ws);
-    const poly room = decrypt_and_reencrypt(&ws, r, c, ct + CT_ROUNDED, sk);
+    const poly r = poly_new(&ws), c = poly_new(&ws), h = poly_new(&ws), room = poly_new(&ws);
+    const poly g_inverse = poly_new(&ws);
+    const secret key = secret_new(&ws);
 
+    decrypt(&ws, r, ct + CT_ROUNDED, sk, c, room, g_inverse);
+
+    /* Encapsulate r again, and require the same ciphertext. */
+    encrypt(&ws, c, r, sk + SK_PUBLIC_KEY, h);
     hash_input(&ws, r, room);
     require_squeezed(&ws, ct, HASH_BYTES);
-    const secret key = hash_squeeze_secret(&ws, HASH_BYTES);
+    hash_squeeze_into(&ws, key, HASH_BYTES);
     require_rounded(&ws, ct + CT_ROUNDED, c);
+
     secret_output_or_zeros(&ws, ss, key, HASH_BYTES);
     return ops_end_with_verdict(&ws);
 }

@@ -13,7 +13,7 @@ from kemsoc.isa.table import Modulus
 # Around every boundary of a row, a block, an inverter's word and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 47, 48, 49, 63, 64, 65, 191, 192, 193, 255, 256, 653, 761, 1024]
 PRIMES = [3, 5, 257, 4591, 4621, 5167, 16381]
-IDS = ["small", "medium", "widened"]
+IDS = ["small", "widened", "more lanes"]
 SPECS = pytest.mark.parametrize("spec", [SMALLEST, FULL, *slow(WIDENED)], ids=IDS)
 
 
@@ -132,16 +132,20 @@ def test_inverses_modulo_q(spec):
     both.check(spec)
 
 
-def test_durations():
+def test_durations_of_a_widened_build():
     assert cycles(761, "multiply", d=0, a=1, b=2, modulus=Modulus.Q) < 19_500
     assert cycles(761, "invert", d=0, a=1, modulus=Modulus.THREE) < 21_000
-    assert cycles(761, "invert", d=0, a=1, modulus=Modulus.Q) < 460_000
+    assert cycles(761, "invert", d=0, a=1, modulus=Modulus.Q) < 75_000
 
 
 @pytest.mark.slow
-def test_durations_of_the_widened_inverters():
+def test_an_inverter_of_128_digits_takes_6_cycles_a_step():
     assert cycles(761, "invert", WIDENED, d=0, a=1, modulus=Modulus.THREE) < 11_500
-    assert cycles(761, "invert", WIDENED, d=0, a=1, modulus=Modulus.Q) < 75_000
+
+
+def test_four_lanes_skip_the_positions_that_no_longer_matter():
+    n = SMALLEST.capacity
+    assert cycles(n, "invert", SMALLEST, d=0, a=1, modulus=Modulus.Q) < 3 * n * n // 4 + 26 * n
 
 
 @SPECS

@@ -162,6 +162,16 @@ def test_division_by_x_minus_1(lib: Library, n: int) -> None:
 
 
 @pytest.mark.parametrize("n", SIZES)
+def test_cancelling_x_minus_1_undoes_a_product_with_it(lib: Library, n: int) -> None:
+    quotient = [*wide(random.Random(n), n - 1), 0]
+    for modulus in (2, 8192, 65536):
+        source = lib.poly(centred([quotient[i - 1] - quotient[i] for i in range(n)], modulus))
+        for d in (lib.output(n), source):
+            lib.soft_cancel_x_minus_1(d, source, n, modulus)
+            assert d.values() == centred(quotient, modulus)
+
+
+@pytest.mark.parametrize("n", SIZES)
 def test_correlate_plus(lib: Library, n: int) -> None:
     rng = random.Random(n)
     for _ in range(12):

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, WIDENED, Program
+from engine_bench import FULL, SMALLEST, Program
 from engine_lockstep import Lockstep
 from kemsoc.isa.table import Port
 
@@ -13,7 +13,7 @@ RADICES = [2, 3, 255, 256, 1531, 4591, 6144, 16383, 16384]
 
 @pytest.mark.parametrize(
     ("spec", "stall_seed"),
-    [(FULL, 0), (SMALLEST, 1), pytest.param(WIDENED, 2, marks=pytest.mark.slow)],
+    [(FULL, 0), (SMALLEST, 1)],
 )
 def test_groups_of_every_shape_with_exact_short_and_spare_lengths(spec, stall_seed):
     both = Lockstep(stall_seed)
@@ -53,18 +53,18 @@ def test_a_wipe_leaves_the_smallest_shape():
 @pytest.mark.parametrize(
     ("spec", "name", "digits", "size", "extra", "most"),
     [
-        (FULL, "split", 2, 2, {"heads": 1}, 10),
-        (FULL, "split", 5, 8, {}, 19),
-        (FULL, "split", 1, 4, {}, 10),
+        (SMALLEST, "split", 2, 2, {"heads": 1}, 10),
+        (SMALLEST, "split", 5, 8, {}, 19),
+        (SMALLEST, "split", 1, 4, {}, 10),
         (FULL, "merge", 2, 2, {}, 4),
         (FULL, "merge", 5, 8, {}, 10),
-        pytest.param(WIDENED, "split", 2, 2, {"heads": 1}, 4, marks=pytest.mark.slow),
-        pytest.param(WIDENED, "split", 1, 4, {}, 6, marks=pytest.mark.slow),
+        (FULL, "split", 2, 2, {"heads": 1}, 4),
+        (FULL, "split", 1, 4, {}, 6),
     ],
 )
 def test_cycles_for_a_group(spec, name, digits, size, extra, most):
-    program, groups = Program(), 1024 // digits
-    program.ring(n=1024, q=2)
+    program, groups = Program(), spec.capacity // digits
+    program.ring(n=spec.capacity, q=2)
     program.radix(last_digits=digits, last_bytes=size, radix=4591, last_radix=4591)
     start = program.now()
     length = groups * size

@@ -16,7 +16,7 @@ BARE = EngineSpec(units=frozenset({Unit.MULTIPLIER, Unit.NEGACYCLIC}))
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 64, 65, 255, 256, 257, 701, 1024]
 FLAGS = [{"adds": i, "negacyclic": j} for i, j in itertools.product((0, 1), repeat=2)]
 SPECS = pytest.mark.parametrize(
-    "spec", [SMALLEST, FULL, *slow(WIDENED)], ids=["small", "medium", "widened"]
+    "spec", [SMALLEST, FULL, *slow(WIDENED)], ids=["small", "medium", "halving"]
 )
 
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from engine_bench import MEDIUM, WIDENED, slow
+from engine_bench import FULL, MEDIUM
 from engine_lockstep import Lockstep
 from kemsoc.isa.table import Modulus
 
 # Around every boundary of a row, a block and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 63, 64, 65, 255, 257, 509, 701, 768, 769, 821, 1024]
-SPECS = pytest.mark.parametrize("spec", [MEDIUM, *slow(WIDENED)], ids=["medium", "widened"])
+SPECS = pytest.mark.parametrize("spec", [MEDIUM, FULL], ids=["medium", "widened"])
 
 
 @SPECS
