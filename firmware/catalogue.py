@@ -54,7 +54,7 @@ LANE_UNITS = frozenset({Unit.MULTIPLIER, Unit.MATRIX, Unit.MONTGOMERY, Unit.PLAC
 # and failing that one with just the units of its family.
 _SIMULATED_UNITS = (
     CORE_UNITS,
-    _ENCRYPT_UNITS,
+    _ENCRYPT_UNITS | {Unit.PLACER},
     (_ENCRYPT_UNITS | _PRIME_UNITS) - {Unit.KECCAK},
     _ENCRYPT_UNITS | _PRIME_UNITS | {Unit.SHA256},
     _NTT_UNITS | {Unit.KECCAK, Unit.COMPARATOR},

@@ -24,7 +24,7 @@ CEILINGS = {
     for name, cycles in schemes.items()
 }
 # These take a time that depends on the message, and count 4 has the longest.
-COUNTS = {"ntru_encrypt": range(5), "sves": (0, 4)}
+COUNTS = {"sves": (0, 4)}
 # These run the code of rsa-1024, for more cycles than all other ceilings together.
 LONG_RUNS = ("rsa-1536", "rsa-2048")
 # Other tests have built the simulators that these need.

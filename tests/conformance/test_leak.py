@@ -27,12 +27,13 @@ FORCED = {
     "ml_kem": ["keygen"],
     "kyber": ["keygen"],
     "newhope": ["keygen"],
-    "ntru_encrypt": ["keygen", "encaps", "decaps"],
 }
 
 
 # Nothing public steers these either, so all their records take one path.
-ONE_PATH = [name for name, s in KEMS.items() if s.family in ("ntru", "ntru_prime", "saber")]
+ONE_PATH = [
+    name for name, s in KEMS.items() if s.family in ("ntru", "ntru_prime", "ntru_encrypt", "saber")
+]
 
 
 @on_designs(

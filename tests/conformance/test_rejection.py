@@ -51,7 +51,7 @@ def test_a_kem(chosen, name):
         (status, ss), rejecting = decapsulate(chosen, name, sk, ct)
         assert (status, ss) == native.decapsulate_with_status(scheme, sk, ct), place
         assert status == -scheme.explicit_rejection and ss != record["ss"], place
-        assert rejecting == accepting or "decaps" in scheme.forced_leaks, place
+        assert rejecting == accepting, place
 
 
 @on_designs(QUICK, [name for name, scheme in SCHEMES.items() if scheme.kind is ENCRYPTION])

@@ -1,13 +1,17 @@
 """The NTRUEncrypt KEM, on the native build and on the simulated SoC."""
 
+import ctypes
+import math
 import random
+from dataclasses import replace
 
 import pytest
 
 from coverage_plan import on_designs, on_sets
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.schemes.ntru_encrypt.family import LIMITS
+from kemsoc.firmware.toolchain import build, native_library
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options, simulate
 from kemsoc.sim.simulators import RAM_BYTES
@@ -181,3 +185,74 @@ def test_without_the_hook_the_calls_are_right_and_leave_nothing(chosen, name, tm
     for encapsulates, ended in enumerate((keys_only, both)):
         assert not any(ended.read("generator"))
         assert stack(ended) == stack(run(other_coins, encapsulates))
+
+
+def after_a_draw(chances, length, most):
+    """`chances[k]` is the chance of having k positions. The count stops at `most`."""
+    for _ in range(6):
+        moved = [chance * (length - k) / 1024 for k, chance in enumerate(chances[:most])]
+        kept = [chance - gone for chance, gone in zip(chances, moved, strict=False)]
+        chances = [a + b for a, b in zip([*kept, chances[most]], [0, *moved], strict=True)]
+    return chances
+
+
+def chances_by_draws(length, had, wanted, limit):
+    """Entry t is the chance that draw t is the one that brings `had` positions to `wanted`."""
+    chances, ends = [1.0] + [0.0] * (wanted - had), [0.0]
+    for _ in range(limit):
+        chances = after_a_draw(chances, length - had, wanted - had)
+        ends.append(chances[-1])
+        chances[-1] = 0
+    return ends
+
+
+def chances_to_run_out(length, steps, limits):
+    """For each step (had, wanted), the chance that it and those before it exceed its limit."""
+    # The chance of still more draws than this is far below what the test compares with.
+    horizon = max(limits) + 150
+    total = [1.0]
+    for (had, wanted), limit in zip(steps, limits, strict=True):
+        ends = chances_by_draws(length, had, wanted, horizon)
+        total = [
+            sum(chance * ends[t - used] for used, chance in enumerate(total[: t + 1]))
+            for t in range(horizon)
+        ]
+        yield sum(total[limit + 1 :])
+
+
+@on_sets(NAMES, quick=[SMALLER])
+def test_no_sampler_is_likely_to_run_out(name):
+    p = model.PARAMETERS[name]
+    limits, pick = LIMITS[p.n], [(0, p.d), (p.d, 2 * p.d)]
+    groups = 16 * limits.mask_words
+    chances = [
+        *chances_to_run_out(p.n, pick * 2, limits[:4]),
+        *chances_to_run_out(model.PADDING, [(0, 56), (56, 112)], limits[4:6]),
+        *chances_to_run_out(p.n, [(0, p.d + 1)], [limits.blind_plus_draws]),
+        # Blind's ones may be five too many.
+        *chances_to_run_out(p.n, [(0, 2 * p.d + 6)], [limits.blind_draws]),
+        sum(math.comb(groups, kept) * 3**kept for kept in range(p.n)) / 4**groups,
+    ]
+    assert all(2**-170 < chance < 2**-131 for chance in chances)
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "statuses"),
+    [
+        pytest.param("G_DRAWS", 200, (-8, 0, 0), marks=pytest.mark.slow),
+        pytest.param("PADDING_PLUS_DRAWS", 30, (0, -8, 0), marks=pytest.mark.slow),
+        ("BLIND_DRAWS", 100, (0, -8, -1)),
+        pytest.param("MASK_WORDS", 32, (0, -8, -1), marks=pytest.mark.slow),
+    ],
+)
+def test_a_sampler_that_runs_out_fails_the_call(limit, value, statuses):
+    sound = SCHEMES[SMALLER]
+    scheme = replace(sound, defines={**sound.defines, f"NTRU_{limit}": value})
+    record, library = known_answers.verified_answer(sound), native_library.of_scheme(scheme)
+    library.randombytes_init(kat_seed(0))
+    calls = {"keypair": ("pk sk", ""), "enc": ("ct ss", "pk"), "dec": ("ss", "ct sk")}
+    for (function, (outputs, inputs)), status in zip(calls.items(), statuses, strict=True):
+        made = [ctypes.create_string_buffer(b"\xff" * sound.sizes[f]) for f in outputs.split()]
+        given = [record[field] for field in inputs.split()]
+        assert library[f"{sound.identifier}_crypto_kem_{function}"](*made, *given) == status
+        assert all(any(buffer.raw) == (status == 0) for buffer in made)

@@ -50,5 +50,8 @@ INLINE uint32_t mask_below(uint32_t a, uint32_t b) {
     return opaque((uint32_t)((int32_t)(a - b) >> 31));
 }
 
-/* Of the product, which is one instruction. */
+/* All ones if a = b, for numbers below 2^31. */
+INLINE uint32_t mask_equal(uint32_t a, uint32_t b) { return mask_below(opaque(a) ^ b, 1); }
+
+/* The high word of a product, which takes one instruction. */
 INLINE uint32_t high_half(uint32_t x, uint32_t y) { return (uint32_t)((uint64_t)x * y >> 32); }

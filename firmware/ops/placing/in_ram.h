@@ -40,3 +40,9 @@ OPERATION void poly_distinct(workspace *ws, poly d, const uint8_t *in, placing h
 OPERATION void hash_distinct(workspace *ws, poly d, placing how) {
     poly_distinct(ws, d, squeezed_candidates(ws, how), how);
 }
+
+OPERATION void positions_mark(workspace *ws, uint32_t *bitmap, size_t positions,
+                              const any_u16 *candidates, size_t count) {
+    (void)ws;
+    soft_mark(bitmap, positions, candidates, count);
+}

@@ -117,7 +117,32 @@ void soft_distinct(int16_t *d, size_t n, const uint8_t *in, const placing *shape
         const uint32_t hit = take(scratch, candidates, &sum, position, mask_below(w, bound));
         const uint32_t entry = position & mask_of(hit);
         for (size_t j = 0; j < weight && j <= i; j++)
-            d[j] |= (int16_t)(entry & mask_below(opaque(j) ^ hits, 1));
+            d[j] |= (int16_t)(entry & mask_equal(j, hits));
         hits += hit;
+    }
+}
+
+void soft_mark(uint32_t *bitmap, size_t positions, const any_u16 *candidates, size_t count) {
+    enum { STRIP_POSITIONS = 32 * STRIP_WORDS };
+    for (uint32_t start = 0; start < positions; start += STRIP_POSITIONS, bitmap += STRIP_WORDS) {
+        const uint32_t width =
+            positions - start < STRIP_POSITIONS ? positions - start : STRIP_POSITIONS;
+        uint32_t strip[STRIP_WORDS];
+        UNROLL for (int i = 0; i < STRIP_WORDS; i++) strip[i] = bitmap[i];
+#pragma GCC unroll 2
+        for (const any_u16 *next = candidates; next != candidates + count; next++) {
+            const uint32_t place = *next - start;
+            /* Bits 7, 6 and 5 of the place steer its bit down a tree, to one of the eight words. */
+            uint32_t bits[STRIP_WORDS] = {opaque(place < width) << place % 32};
+            UNROLL for (int level = 2; level >= 0; level--) {
+                const uint32_t goes_up = opaque((uint32_t)((int32_t)(place << (26 - level)) >> 31));
+                UNROLL for (int i = 0; i < STRIP_WORDS; i += 2 << level) {
+                    bits[i + (1 << level)] = opaque(bits[i] & goes_up);
+                    bits[i] ^= bits[i + (1 << level)];
+                }
+            }
+            UNROLL for (int i = 0; i < STRIP_WORDS; i++) strip[i] = pinned(strip[i] | bits[i]);
+        }
+        UNROLL for (int i = 0; i < STRIP_WORDS; i++) bitmap[i] = strip[i];
     }
 }

@@ -5,51 +5,60 @@
  *
  * The published answers come from one generator for a key and the next encapsulation. So if the
  * known-answer harness has seeded it through crypto_kem_prepare, key generation leaves it running.
+ *
+ * How many draws key generation has used is a secret. It only ever reaches Salsa20's nonce and
+ * block counter: the generator makes a fixed number of whole blocks, and voids the draws in them
+ * that must be passed over.
  */
 #pragma once
 
+#include "call/state.h"
+#include "ops/common/compiler.h"
 #include "salsa20.h"
 
-#define POOL_DRAWS 511
-#define BLOCK_DRAWS 8
-/* What the hook makes ahead. On average, the larger set's keys take 374 draws and padding 190. */
-#define KEYGEN_DRAWS 424
-#define ENCAPS_DRAWS 264
-/* Covers make_draws and salsa20_block. */
+/* The keystream is counted in slots of 64 bits. The last slot of a pool is never drawn. */
+#define POOL_SLOTS 512
+#define BLOCK_SLOTS 8
+/* The most void slots among those that one call reads: all but one of a block, and two pool ends.
+ */
+#define MOST_VOID_SLOTS (BLOCK_SLOTS - 1 + 2)
+#define SLOTS_FOR(draws) ((draws) + MOST_VOID_SLOTS)
+#define KEYGEN_SLOTS SLOTS_FOR(NTRU_G_DRAWS)
+#define ENCAPS_SLOTS SLOTS_FOR(NTRU_PADDING_DRAWS)
+#define MOST_SLOTS (KEYGEN_SLOTS > ENCAPS_SLOTS ? KEYGEN_SLOTS : ENCAPS_SLOTS)
+_Static_assert(MOST_SLOTS < 2 * POOL_SLOTS, "a call would meet a third pool end");
+/* Covers make_slots and salsa20_block. */
 #define GENERATOR_STACK_BYTES 384
-
-/* draws / POOL_DRAWS, exact below 2^31. The count of draws follows from secrets, so no divider. */
-static inline uint32_t whole_pools(uint32_t draws) {
-    const uint32_t reciprocal = (UINT64_C(1) << 40) / POOL_DRAWS + 1;
-    return (uint64_t)draws * reciprocal >> 40;
-}
 
 typedef struct {
     uint32_t low, high;
 } draw;
 
+/* A void draw is all ones, so each of its fields lies beyond every polynomial. */
+INLINE draw voided_if(uint32_t mask, draw number) {
+    return (draw){number.low | mask, number.high | mask};
+}
+
 static struct {
     struct {
         uint32_t key[SALSA20_KEY_BYTES / 4];
         uint32_t message[16];
-        uint32_t drawn;         /* draws used before ready[0] */
+        uint32_t position;      /* the first slot that has not been used */
         uint32_t message_nonce; /* valid if has_message */
-        bool is_seeded, has_message, is_carried_over;
+        bool is_seeded, has_drawn, has_message, is_carried_over;
     } state;
-    /* ready[next] to ready[end - 1] are the coming draws. All beyond them is zero. */
-    unsigned next, end;
-    draw ready[KEYGEN_DRAWS];
+    /* These start with the block that holds `position`. All beyond `slots_made` are zero. */
+    unsigned slots_made;
+    draw slots[MOST_SLOTS + BLOCK_SLOTS];
 } generator;
 
-/* Erase the keystream that has been made. Draws that were not used will be made again. */
-static void generator_pause(void) {
-    wipe_words(generator.ready, generator.end * sizeof(draw));
-    generator.state.drawn += generator.next;
-    generator.next = generator.end = 0;
+static void erase_slots(void) {
+    wipe_words(generator.slots, generator.slots_made * sizeof(draw));
+    generator.slots_made = 0;
 }
 
 static void generator_erase(void) {
-    generator_pause();
+    erase_slots();
     wipe_words(&generator.state, sizeof generator.state);
     wipe_write_back(&generator, sizeof generator);
 }
@@ -64,46 +73,50 @@ OUT_OF_LINE void generator_seed(void) {
         supplied || randombytes((uint8_t *)generator.state.key, SALSA20_KEY_BYTES) == 0;
 }
 
-OUT_OF_LINE void make_draws(unsigned count) {
-    while (generator.end < count) {
-        const uint32_t number = generator.state.drawn + generator.end;
-        const uint32_t pool = whole_pools(number);
-        const bool follows = generator.state.has_message && pool >= generator.state.message_nonce;
-        uint32_t block[16], place = number - pool * POOL_DRAWS;
-        salsa20_block(block, generator.state.key, pool + follows, place / BLOCK_DRAWS);
-        do {
+OUT_OF_LINE void make_slots(unsigned count) {
+    const uint32_t position = generator.state.position;
+    while (generator.slots_made < count) {
+        const uint32_t first = position / BLOCK_SLOTS * BLOCK_SLOTS + generator.slots_made;
+        const uint32_t pool = first / POOL_SLOTS;
+        const uint32_t follows_message =
+            generator.state.has_message & ~mask_below(pool, generator.state.message_nonce);
+        uint32_t block[2 * BLOCK_SLOTS];
+        salsa20_block(block, generator.state.key, pool + follows_message,
+                      first % POOL_SLOTS / BLOCK_SLOTS);
+        for (unsigned i = 0; i < BLOCK_SLOTS; i++) {
             /* Draws are big-endian. */
-            const uint32_t *words = block + 2 * (place % BLOCK_DRAWS);
-            generator.ready[generator.end++] =
-                (draw){__builtin_bswap32(words[1]), __builtin_bswap32(words[0])};
-        } while (++place % BLOCK_DRAWS != 0 && place < POOL_DRAWS && generator.end < count);
+            const draw number = {__builtin_bswap32(block[2 * i + 1]),
+                                 __builtin_bswap32(block[2 * i])};
+            const uint32_t slot = opaque(first + i);
+            const uint32_t is_void =
+                mask_below(slot, position) | mask_equal(slot % POOL_SLOTS, POOL_SLOTS - 1);
+            generator.slots[generator.slots_made++] = voided_if(is_void, number);
+        }
     }
 }
 
-/* Have the next `count` draws ready. */
-OUT_OF_LINE void generator_prefetch(unsigned count) {
-    generator_pause();
-    make_draws(count);
-    wipe_stack(GENERATOR_STACK_BYTES);
-}
-
-/* When none is ready: just the rest of a block, so that little is made in vain. */
-OUT_OF_LINE void generator_refill(void) {
-    const uint32_t number = generator.state.drawn + generator.next;
-    const uint32_t place = number - whole_pools(number) * POOL_DRAWS;
-    generator_prefetch(BLOCK_DRAWS - place % BLOCK_DRAWS);
+/* The coming `count` slots. The hook may have made them already. */
+OUT_OF_LINE draw *generator_slots(unsigned count) {
+    if (generator.slots_made < count) {
+        make_slots(count);
+        wipe_stack(GENERATOR_STACK_BYTES);
+    }
+    return generator.slots;
 }
 
 /* Seed afresh, unless the hook has just done so. */
-OPERATION void generator_begin_keygen(void) {
-    if (!generator.state.is_seeded || generator.state.drawn != 0 || generator.state.has_message) {
+OPERATION draw *generator_begin_keygen(void) {
+    if (!generator.state.is_seeded || generator.state.has_drawn || generator.state.has_message) {
         generator_seed();
     }
+    return generator_slots(KEYGEN_SLOTS);
 }
 
-OPERATION void generator_end_keygen(void) {
+OUT_OF_LINE void generator_end_keygen(const uint32_t *last_used) {
     if (generator.state.is_carried_over) {
-        generator_pause();
+        generator.state.position = *last_used + 1;
+        generator.state.has_drawn = true;
+        erase_slots();
     } else {
         generator_erase();
     }
@@ -113,8 +126,9 @@ OUT_OF_LINE void make_message(void) {
     if (!generator.state.is_seeded) {
         generator_seed();
     }
-    generator_pause();
-    generator.state.message_nonce = whole_pools(generator.state.drawn + POOL_DRAWS - 1);
+    erase_slots();
+    /* Each pool that has been begun has taken a nonce. */
+    generator.state.message_nonce = (generator.state.position + POOL_SLOTS - 1) / POOL_SLOTS;
     generator.state.has_message = true;
     salsa20_block(generator.state.message, generator.state.key, generator.state.message_nonce, 0);
     wipe_stack(GENERATOR_STACK_BYTES);
@@ -122,8 +136,11 @@ OUT_OF_LINE void make_message(void) {
 
 /* Returns the message, which stays valid until generator_erase. */
 OPERATION const uint8_t *generator_begin_encaps(void) {
-    if (__builtin_expect(!generator.state.has_message, 0)) {
+    if (!generator.state.has_message) {
         make_message();
     }
     return (const uint8_t *)generator.state.message;
 }
+
+/* The call then returns KEMSOC_RANDOM_FAILED, with zeros as its outputs. */
+OPERATION void refuse_random_bytes(void) { kemsoc_call.duties |= CALL_RANDOM_FAILED; }

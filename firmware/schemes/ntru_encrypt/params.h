@@ -1,5 +1,5 @@
-/* The NTRUEncrypt KEM of Round 1. The catalogue defines NTRU_ID, NTRU_N, NTRU_D (the ones in F and
- * in g), NTRU_PADDED_N and NTRU_MESSAGE_BYTES. */
+/* The parameters of the NTRUEncrypt KEM. family.py defines those that begin with NTRU_, of which
+ * NTRU_D is the number of ones, and of minus ones, in F and in g. */
 #pragma once
 
 #define RING_N NTRU_N
@@ -22,10 +22,11 @@
 #define SK_PUBLIC_KEY (SK_F + TRIT_BYTES(NTRU_N))
 
 #define OPS_POLYS 5
-#define OPS_SECRETS 5
+#define OPS_SECRETS 6
 #define OPS_COINS 32
 #define OPS_HASHES USES_SHA512
+#define OPS_RUNS_AHEAD 1
 
-/* For the loops that hold secrets in registers: what they spill lies below the API function's
- * frame, where wipe_stack reaches it. */
+/* A function that holds secrets in CPU registers must not be inlined. What it spills then lies
+ * below the API function's frame, where wipe_stack reaches it. */
 #define OUT_OF_LINE __attribute__((noinline)) static

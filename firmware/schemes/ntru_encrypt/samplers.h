@@ -1,150 +1,181 @@
-/* Pick, Blind and Mask. Part of kem.c.
+/* The three samplers: Pick for F, g and the padding, Blind for r, and Mask. Part of kem.c.
  *
- * All three sample by rejection, so their time and their addresses depend on secrets by definition.
- * They build a polynomial as one byte a coefficient, which poly_sample_mod3 then takes.
+ * The specification has each read its stream until it is done. Here each reads a fixed amount,
+ * which family.py gives, and makes the same polynomial with no branch or address that depends on a
+ * secret. If that amount was too little, which is less likely than 2^-128 in a call, the call must
+ * fail.
  */
 #pragma once
 
-#include "generator.h"
-#include "ops/hash_chain.h"
+#include "position_search.h"
 
-/* A 64-bit number gives six 10-bit fields, each the index of a coefficient. */
-#define FIELDS 6
-#define FIELD_VALUES 1024
-#define LINK_DRAWS 8
+#define LINK_DRAWS (DIGEST_BYTES / sizeof(draw))
+#define LINKS_FOR(bytes) (((bytes) + DIGEST_BYTES - 1) / DIGEST_BYTES)
+#define BLIND_LINKS LINKS_FOR(sizeof(draw) * NTRU_BLIND_DRAWS)
+#define MASK_LINKS LINKS_FOR(4 * NTRU_MASK_WORDS)
+/* Mask's digits take two bits each. */
+#define WORD_DIGITS 16
+#define MASK_DIGIT_WORDS ((NTRU_N + WORD_DIGITS - 1) / WORD_DIGITS)
 /* Covers any function here with what it calls at the level `full`. */
-#define SAMPLER_STACK_BYTES 192
+#define SAMPLER_STACK_BYTES 512
+
+_Static_assert(MASK_LINKS <= BLIND_LINKS, "the chain must hold Mask's stream too");
 
 typedef struct {
+    /* A mask, which is set once any sampler has run out of its stream. */
+    uint32_t ran_out;
+    /* The end of the generator's slots in Pick's last search, which is public. */
+    unsigned slots_searched;
+    position_search search;
+    position_set ones;
+    uint32_t mask_digits[MASK_DIGIT_WORDS];
     union {
-        uint8_t digits[FIELD_VALUES];
-        uint32_t words[FIELD_VALUES / 4];
+        /* SHA-512 digests, each the hash of the one before. */
+        draw chain[BLIND_LINKS * LINK_DRAWS];
+        /* Pick's polynomial in base 3, up to a whole byte of the secret key. */
+        uint8_t digits[5 * TRIT_BYTES(NTRU_N)];
     };
-    chain_link link;
-    unsigned link_draws_used;
 } sampler;
 
-_Static_assert(NTRU_N + 16 <= FIELD_VALUES, "Mask may overshoot by a word's digits");
+OPERATION void sampler_begin(sampler *s) { s->ran_out = s->slots_searched = 0; }
 
 OPERATION void sampler_wipe(sampler *s) {
+    ops_await_transfers();
     wipe_words(s, sizeof *s);
     wipe_stack(SAMPLER_STACK_BYTES);
-    /* A sampler calls the generator, which wipes its own frames. */
+    /* The generator wipes its own frames. */
     call_reaches(SAMPLER_STACK_BYTES + GENERATOR_STACK_BYTES + WIPE_STACK_FRAME_BYTES);
 }
 
-/* Up to a whole byte of the secret key. */
-OPERATION void clear_digits(sampler *s) { wipe_words(s->digits, 5 * TRIT_BYTES(NTRU_N)); }
+/* The fewest draws that can give so many positions. */
+#define FEWEST_DRAWS(positions) (((positions) + FIELDS - 1) / FIELDS)
 
-/* Field i at the top of a word, where one comparison tells whether it is in range. */
-OPERATION uint32_t raised_field(draw number, unsigned i) {
-    const unsigned end = 10 * (i + 1);
-    return end <= 32   ? number.low << (32 - end)
-           : end <= 42 ? number.high << (64 - end) | number.low >> (end - 32)
-                       : number.high << (64 - end);
-}
-
-OPERATION uint32_t field(draw number, unsigned i) { return raised_field(number, i) >> 22; }
-
-/* Give `left` more of the first `length` digits this value, and drop the rest of the last draw. */
-OUT_OF_LINE void pick_digits(uint8_t *digits, unsigned length, unsigned left, uint8_t value) {
-    const uint32_t limit = length << 22;
-    for (;; generator_refill()) {
-        const draw *next = generator.ready + generator.next;
-        for (const draw *end = generator.ready + generator.end; next != end;) {
-            const draw number = *next++;
-#pragma GCC unroll 6
-            for (unsigned i = 0; i < FIELDS; i++) {
-                /* Five in six fall outside the padding, and a taken branch costs three cycles. */
-                if (__builtin_expect(raised_field(number, i) < limit, 0) &&
-                    digits[field(number, i)] == 0) {
-                    digits[field(number, i)] = value;
-                    if (--left == 0) {
-                        generator.next = next - generator.ready;
-                        return;
-                    }
-                }
-            }
-        }
-        generator.next = generator.end;
+/* Take `more` positions from slots `first` to `end` - 1, after those that earlier searches used. */
+OPERATION void pick_positions(workspace *ws, sampler *s, draw *slots, unsigned first, unsigned end,
+                              unsigned more) {
+    for (unsigned i = first; i < s->slots_searched; i++) {
+        slots[i] = voided_if(~mask_below(s->search.last_draw, opaque(i)), slots[i]);
     }
+    s->ran_out |= search_take(ws, &s->search, slots, first, end, more, false);
+    s->slots_searched = end;
 }
 
-/* Pick: among `length` zeros, `ones` become 1 and as many become -1. */
-OPERATION void pick(uint8_t *digits, unsigned length, unsigned ones) {
-    pick_digits(digits, length, ones, 1);
-    pick_digits(digits, length, ones, 2);
-}
+/* Where Pick looks among the generator's slots. Those before `first` are sure to be used already.
+ * The ones must be found within `plus_draws`, and the minus ones within `draws`. */
+typedef struct {
+    uint16_t length, ones, first, plus_draws, draws;
+} pick_shape;
 
-OUT_OF_LINE void next_link(workspace *ws, sampler *s) { hash_chain_next(ws, &s->link); }
+/* Pick(length, ones): `ones` of the digits become 1, as many become 2, and the others 0. */
+OUT_OF_LINE void pick(workspace *ws, sampler *s, uint8_t *digits, draw *slots,
+                      const pick_shape *shape) {
+    search_begin(&s->search, shape->length);
+    pick_positions(ws, s, slots, shape->first, SLOTS_FOR(shape->plus_draws), shape->ones);
+    s->ones = s->search.taken;
+    pick_positions(ws, s, slots, shape->first + FEWEST_DRAWS(shape->ones), SLOTS_FOR(shape->draws),
+                   shape->ones);
 
-/* Set the digits that whole numbers of the chain name, until `left` or more have become 1. */
-OUT_OF_LINE void blind_digits(workspace *ws, sampler *s, int left) {
-    const uint32_t *const first = s->link.words, *next = first + 2 * s->link_draws_used;
-    hash_chain_begin(ws, &s->link);
-    do {
-        if (__builtin_expect(next == first + 2 * LINK_DRAWS, 0)) {
-            next_link(ws, s);
-            next = first;
-        }
-        const draw number = {next[0], next[1]};
-        next += 2;
-        left -= FIELDS;
-#pragma GCC unroll 6
-        for (unsigned i = 0; i < FIELDS; i++) {
-            left += s->digits[field(number, i)];
-            s->digits[field(number, i)] = 1;
-        }
-    } while (left > 0);
-    hash_chain_end(ws);
-    s->link_draws_used = (next - first) / 2;
-}
-
-/* Fields beyond the polynomial find their digit taken, which spares a test for each. */
-OPERATION void blind_prepare(sampler *s) {
-    clear_digits(s);
-    s->words[NTRU_N / 4] = 0x01010101u << 8 * (NTRU_N % 4);
+    uint8_t *const end = digits + shape->length;
+    for (unsigned word = 0; digits != end; word++) {
+        uint32_t taken = s->search.taken.bitmap[word], ones = s->ones.bitmap[word];
+        uint8_t *const word_end = end - digits > 32 ? digits + 32 : end;
 #pragma GCC unroll 4
-    for (unsigned i = NTRU_N / 4 + 1; i < FIELD_VALUES / 4; i++) {
-        s->words[i] = 0x01010101;
+        for (; digits != word_end; taken >>= 1, ones >>= 1) {
+            *digits++ = 2 * (taken & 1) - (ones & 1);
+        }
     }
 }
 
-/* r = 3 Blind(the two digests). `plus` is overwritten. */
-OPERATION void blind(workspace *ws, sampler *s, poly r, secret first, secret second, poly plus) {
+OPERATION void clear_digits(sampler *s) {
+    ops_await_transfers();
+    wipe_words(s->digits, sizeof s->digits);
+}
+
+/* The running hash has absorbed a seed. The chain becomes H(seed), H(H(seed)) and so on. */
+OUT_OF_LINE void make_chain(workspace *ws, sampler *s, unsigned links) {
+    uint8_t *link = (uint8_t *)s->chain;
+    hash_squeeze(ws, link, DIGEST_BYTES);
+    for (; links > 1; links--, link += DIGEST_BYTES) {
+        hash_begin(ws, ENGINE_HASH_SHA512);
+        hash_absorb(ws, link, DIGEST_BYTES);
+        hash_squeeze(ws, link + DIGEST_BYTES, DIGEST_BYTES);
+    }
+    ops_await_transfers();
+}
+
+/* The second search may meet draws that the first has used. Their positions are taken already. */
+OUT_OF_LINE void blind_positions(workspace *ws, sampler *s) {
+    search_begin(&s->search, NTRU_N);
+    s->ran_out |= search_take(ws, &s->search, s->chain, 0, NTRU_BLIND_PLUS_DRAWS, NTRU_D + 1, true);
+    s->ones = s->search.taken;
+    s->ran_out |= search_take(ws, &s->search, s->chain, FEWEST_DRAWS(NTRU_D + 1), NTRU_BLIND_DRAWS,
+                              NTRU_D, true);
+}
+
+OPERATION void poly_from_set(poly d, const position_set *set) {
+    poly_unpack(d, (const uint8_t *)set->bitmap, FIELD_BYTES(NTRU_N, 1), 1, NTRU_N);
+}
+
+/* r = 3 Blind(the two digests). `room` is overwritten. */
+OPERATION void blind(workspace *ws, sampler *s, poly r, secret first, secret second, poly room) {
     hash_begin(ws, ENGINE_HASH_SHA512);
     hash_absorb_secret(ws, first, DIGEST_BYTES);
     hash_absorb_secret(ws, second, DIGEST_BYTES);
-    blind_prepare(s);
-    hash_squeeze(ws, s->link.bytes, DIGEST_BYTES);
-    s->link_draws_used = 0;
+    make_chain(ws, s, BLIND_LINKS);
+    blind_positions(ws, s);
 
-    /* The digits only tell what is taken. Those taken in the first pass are 1, the others -1. */
-    blind_digits(ws, s, NTRU_D + 1);
-    poly_sample_mod3(plus, s->digits, NTRU_N);
-    blind_digits(ws, s, NTRU_D);
-    poly_sample_mod3(r, s->digits, NTRU_N);
-    poly_scale_add(r, -2, plus, r, MOD_WORD);
+    /* A position that is taken has -1, unless it is among the ones. */
+    poly_from_set(room, &s->ones);
+    poly_from_set(r, &s->search.taken);
+    poly_scale_add(r, -2, room, r, MOD_WORD);
     poly_scale(r, -3, r, MOD_WORD);
 }
 
-/* Keep the two-bit groups of the chain that are not 3. A 3 is written too, and then overwritten. */
-OUT_OF_LINE void mask_digits(workspace *ws, sampler *s) {
-    uint8_t *out = s->digits;
-    hash_chain_begin(ws, &s->link);
-    while (out < s->digits + NTRU_N) {
-        next_link(ws, s);
-        const uint32_t *next = s->link.words;
-        do {
-            const uint32_t word = *next++;
-#pragma GCC unroll 16
-            for (unsigned shift = 0; shift < 32; shift += 2) {
-                *out = word >> shift & 3;
-                out += *out < 3;
-            }
-        } while (next != s->link.words + 16 && out < s->digits + NTRU_N);
+/* The two-bit groups of a word that are not 3, moved together. */
+typedef struct {
+    uint32_t bits, width;
+} kept_groups;
+
+INLINE kept_groups drop_threes(uint32_t word) {
+    const uint32_t is_kept = ~(word & word >> 1) & 0x55555555;
+    const uint32_t groups = word & 3 * is_kept, widths = 2 * is_kept;
+    kept_groups kept = {0, 0};
+    UNROLL for (int at = 30; at >= 0; at -= 2) {
+        const uint32_t width = opaque(widths >> at & 2);
+        kept.bits = pinned(kept.bits << width | (groups >> at & 3));
+        kept.width = pinned(kept.width + width);
     }
-    hash_chain_end(ws);
+    return kept;
+}
+
+/* mask_digits[index] |= bits, where the secret index comes from the chain's first `words_read`
+ * words. It is at most their number, and the words that are left must be able to fill the rest. */
+INLINE void merge_digits(sampler *s, unsigned words_read, uint32_t index, uint32_t bits) {
+    enum { SPARE_WORDS = NTRU_MASK_WORDS - NTRU_N / WORD_DIGITS };
+    const unsigned first = words_read > SPARE_WORDS ? words_read - SPARE_WORDS : 0;
+    const unsigned end = words_read < MASK_DIGIT_WORDS ? words_read + 1 : MASK_DIGIT_WORDS;
+#pragma GCC unroll 4
+    for (unsigned i = first; i < end; i++) {
+        s->mask_digits[i] |= bits & mask_equal(i, index);
+    }
+}
+
+/* Gather the first NTRU_N two-bit groups of the chain that are not 3. */
+OUT_OF_LINE void gather_mask_digits(sampler *s) {
+    const any_u32 *const words = (const any_u32 *)s->chain;
+    wipe_words(s->mask_digits, sizeof s->mask_digits);
+    /* The bits gathered so far, and those of them that do not fill a word yet. */
+    uint32_t filled = 0, last_word = 0;
+    for (unsigned i = 0; i < NTRU_MASK_WORDS; i++) {
+        const kept_groups kept = drop_threes(words[i]);
+        const uint32_t used = filled % 32, overflow = kept.bits >> 1 >> (31 - used);
+        last_word |= kept.bits << used;
+        merge_digits(s, i, filled / 32, last_word);
+        last_word = chosen(mask_below(used + kept.width, 32), last_word, overflow);
+        filled += kept.width;
+    }
+    merge_digits(s, NTRU_MASK_WORDS, filled / 32, last_word);
+    s->ran_out |= mask_below(filled, 2 * NTRU_N);
 }
 
 /* d = Mask(t). */
@@ -154,8 +185,12 @@ OPERATION void mask(workspace *ws, sampler *s, poly d, poly t) {
     poly_affine(d, 1, d, RING_Q / 2, MOD_WORD);
     hash_begin(ws, ENGINE_HASH_SHA512);
     hash_absorb_packed(ws, d, 16, NTRU_N);
-    hash_squeeze(ws, s->link.bytes, DIGEST_BYTES);
-    mask_digits(ws, s);
-    poly_sample_mod3(d, s->digits, NTRU_N);
+    const secret seed = hash_squeeze_secret(ws, DIGEST_BYTES);
+
+    hash_begin(ws, ENGINE_HASH_SHA512);
+    hash_absorb_secret(ws, seed, DIGEST_BYTES);
+    make_chain(ws, s, MASK_LINKS);
+    gather_mask_digits(s);
+    poly_unpack(d, (const uint8_t *)s->mask_digits, FIELD_BYTES(NTRU_N, 2), 2, NTRU_N);
     poly_affine(d, 1, d, -1, MOD_3);
 }

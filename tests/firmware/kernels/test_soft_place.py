@@ -43,3 +43,16 @@ def test_the_kernels_agree_with_the_model(positions, width, count, plus, minus, 
         d = soft.output(n)
         kernel(d, n, Buffer(data, offset=1), how, scratch, reciprocal)
         assert d.values() == expected + [0] * (n - len(expected))
+
+
+@pytest.mark.parametrize(("positions", "count"), [(167, 6), (256, 301), (443, 2), (743, 768)])
+def test_marking_adds_the_candidates_in_range_to_a_bitmap(positions, count):
+    rng, size = random.Random(positions), -(-positions // 256) * 32
+    before = rng.getrandbits(positions) & rng.getrandbits(positions)
+    candidates = [positions - 1, positions, *rng.choices([*range(1024), 0xFFFF], k=count - 2)]
+    bitmap = Buffer(before.to_bytes(size, "little"), offset=4)
+    soft_library.load().soft_mark(
+        bitmap, positions, Buffer(struct.pack(f"<{count}H", *candidates), offset=4), count
+    )
+    marked = sum(1 << candidate for candidate in set(candidates) if candidate < positions)
+    assert bitmap.read() == (before | marked).to_bytes(size, "little")
