@@ -3,8 +3,8 @@
  *
  * n is a multiple of 8, and RING_N is n rounded up to a multiple of 64. A call has two matrices:
  * the "panel", 8 x n, and the "tall" matrix, n x 8, whose entries lie row by row in parts of
- * RING_N. Wherever the engine multiplies, both stay in it. An n x n matrix only ever passes by, a
- * row at a time.
+ * RING_N. At every offload level, both stay in the engine. An n x n matrix is never stored: each of
+ * its rows is used as it comes from the hash.
  */
 #pragma once
 
@@ -17,10 +17,10 @@ OPERATION size_t part_entries(size_t part) {
     return part == TALL_PARTS - 1 ? TALL_ENTRIES - part * RING_N : RING_N;
 }
 
-/* Once in a call, before all else here. */
+/* Call this once in a call, before any other operation here. */
 OPERATION void matrices_begin(workspace *ws);
 
-/* The rows are set in order, all 8. */
+/* All 8 rows must be set, in order. */
 OPERATION void panel_set_row(workspace *ws, size_t k, poly a);
 OPERATION void panel_get_row(workspace *ws, poly d, size_t k);
 /* The panel becomes the transpose of an n x 8 matrix, of which a is this part. */
@@ -33,16 +33,17 @@ OPERATION void tall_get_part(workspace *ws, poly d, size_t part);
 /* Parts 0 to 7 hold the rows of an 8 x n matrix, and become its transpose. The panel is lost. */
 OPERATION void tall_transpose(workspace *ws);
 
-/* The running hash is a SHAKE that has given no output. Its 16-bit words are row i of an n x n
- * matrix A, and it ends here. The rows come in order, all n, with only hashing between them. */
+/* In these two, the running hash is a SHAKE that has given no output yet. Its 16-bit words are row
+ * i of an n x n matrix A, and they end the hash. Pass all n rows in order, with only hashing
+ * between them. */
 /* tall += A * transpose(panel) */
 OPERATION void hash_row_into_tall(workspace *ws, size_t i);
 /* panel += transpose(tall) * A */
 OPERATION void hash_row_into_panel(workspace *ws, size_t i);
 
-/* From each of `count` 16-bit words w: how many of the table's first `entries` coefficients lie
- * below floor(w / 2), negated if w is odd. Those are 1 to 255 numbers from 0 to 2^15 - 1. `count`
- * is a multiple of 8, and the rest of d is unspecified. */
+/* Squeeze `count` 16-bit words, a multiple of 8. For each word w, d gets the number of the table's
+ * entries that lie below floor(w / 2), negated if w is odd. The table has 1 to 255 entries, from 0
+ * to 2^15 - 1. The rest of d is unspecified. */
 OPERATION void hash_sample_table(workspace *ws, poly d, poly table, size_t entries, size_t count);
 
 #ifdef OFFLOAD_FULL

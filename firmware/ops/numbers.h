@@ -22,8 +22,8 @@ typedef struct {
     uint32_t *space;
 } numbers;
 
-/* The words of `space` that a call with a table of `entries` needs. The first `words` of them are
- * for the caller, to hold what it loads and stores. */
+/* The size of `space`, in words, for a call whose table has so many entries. The caller may use the
+ * first `words` of them for what it loads and stores. */
 INLINE size_t numbers_space(size_t words, unsigned entries);
 
 /* numbers_end erases the engine and gives 0, or -1 if that refused a command. The caller then

@@ -1,4 +1,4 @@
-/* A product of which only a part is wanted, in the ring x^n - 1. Include it after ops.h. */
+/* A product modulo x^n - 1 of which only some coefficients are wanted. Include it after ops.h. */
 #pragma once
 
 #include "ops/arithmetic/products/multiply_fitted.h"

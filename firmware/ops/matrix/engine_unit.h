@@ -3,7 +3,8 @@
 
 #include "engine.h"
 
-/* A matrix command makes a wipe sweep every register, so these may as well be the highest. */
+/* These take the highest registers. That does not lengthen the wipe, which covers every register
+ * after any matrix command. */
 #define TALL_REGISTER (ENGINE_REGISTERS_NEEDED - PANEL_ROWS)
 #define IDENTITY_REGISTER (TALL_REGISTER - 1)
 #define PART_ROWS (RING_N / PANEL_ROWS)
@@ -15,33 +16,39 @@ OPERATION void ring_of_rows(bool enter) {
     }
 }
 
-/* An 8 x 8 identity matrix, a bit to an entry: its row k steers a vector into the panel's row k. */
+/* Loads the 8 x 8 identity matrix, from one bit an entry. An outer product of a vector with its row
+ * k puts that vector into the panel's row k. */
 OPERATION void matrices_begin(workspace *ws) {
+    _Alignas(4) static const uint8_t identity[] = {1, 2, 4, 8, 16, 32, 64, 128};
     (void)ws;
-    engine_load(IDENTITY_REGISTER, ENGINE_FORMAT_BITS, 1, ENGINE_PORT_CPU, 64, 8);
-    engine_put(0x08040201, 0x80402010);
+    engine_load(IDENTITY_REGISTER, ENGINE_FORMAT_BITS, 1, ENGINE_PORT_CPU, 64, sizeof identity);
+    transfer_in(identity, sizeof identity);
 }
 
 OPERATION void row_from_register(size_t k, uint8_t a) {
     ring_of_rows(true);
+    ops_make_room();
     engine_panel_outer(a, IDENTITY_REGISTER, k != 0, false, k);
     ring_of_rows(false);
 }
 
 OPERATION void row_to_register(uint8_t d, size_t k) {
     ring_of_rows(true);
+    ops_make_room();
     engine_panel_row(d, k);
     ring_of_rows(false);
 }
 
 OPERATION void columns_from_register(size_t part, uint8_t a) {
     ring_part(part_entries(part));
+    ops_make_room();
     engine_panel_load(a, part * (PART_ROWS / 8));
     ring_whole();
 }
 
 OPERATION void dot_with_register(uint8_t d, size_t row, uint8_t a) {
     ring_of_rows(true);
+    ops_make_room();
     engine_panel_dot(d, a, false, row);
     ring_of_rows(false);
 }
@@ -53,6 +60,7 @@ OPERATION void tall_transpose(workspace *ws) {
     }
     for (size_t part = 0; part < TALL_PARTS; part++) {
         ring_part(part_entries(part));
+        ops_make_room();
         engine_panel_store(TALL_REGISTER + part, part * (PART_ROWS / 8));
     }
     ring_whole();
@@ -65,6 +73,7 @@ OPERATION size_t part_of_row(size_t i) { return i * ((1 << 20) / PART_ROWS + 1) 
 OPERATION void row_into_tall(size_t i, uint8_t a, bool squeezes) {
     const size_t part = part_of_row(i);
     ring_of_rows(true);
+    ops_make_room();
     engine_panel_dot(TALL_REGISTER + part, a, squeezes, i - part * PART_ROWS);
     ring_of_rows(false);
 }
@@ -72,6 +81,7 @@ OPERATION void row_into_tall(size_t i, uint8_t a, bool squeezes) {
 OPERATION void row_into_panel(size_t i, uint8_t a, bool squeezes) {
     const size_t part = part_of_row(i);
     ring_of_rows(true);
+    ops_make_room();
     engine_panel_outer(a, TALL_REGISTER + part, true, squeezes, i - part * PART_ROWS);
     ring_of_rows(false);
 }

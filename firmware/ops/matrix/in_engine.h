@@ -48,6 +48,7 @@ OPERATION void hash_row_into_panel(workspace *ws, size_t i) {
 OPERATION void hash_sample_table(workspace *ws, poly d, poly table, size_t entries, size_t count) {
     ring_part(count);
     hash_unpack(ws, SPARE_REGISTER, 16, count);
+    ops_make_room();
     engine_sample_table(d, SPARE_REGISTER, table, entries);
     ring_whole();
 }

@@ -40,7 +40,7 @@ OPERATION void tall_transpose(workspace *ws) {
     __builtin_memcpy(ws->state.tall, ws->state.panel, sizeof ws->state.panel);
 }
 
-/* An even row waits for the next, since two share a pass over the panel. */
+/* Squeezes row i into scratch space. Rows are used in pairs, which share a pass over the panel. */
 OPERATION const int16_t *gather_rows(workspace *ws, size_t i) {
     int16_t *rows = scratch(ws, 4 * RING_MATRIX);
     hash_squeeze(ws, (uint8_t *)(rows + i % 2 * RING_MATRIX), 2 * RING_MATRIX);

@@ -54,7 +54,8 @@ OPERATION void tall_get_part(workspace *ws, poly d, size_t part) {
     unstage(d, TALL_REGISTER + part, part_entries(part));
 }
 
-/* Returns whether the row is still in the hash. At `hash`, it never leaves the engine. */
+/* At `mul`, this sends a row of the hash to the engine. At `hash`, the row is there already, and
+ * this returns true. */
 OPERATION bool stage_hashed_row(workspace *ws) {
 #ifdef OFFLOAD_HASH
     (void)ws;

@@ -3,9 +3,10 @@
 
 #include "call/state.h"
 #include "engine.h"
-#include "ops/engine/queue.h"
+#include "ops/engine/waits.h"
 
-/* A look-up uses the vector unit, which reaches only the first part of each register. */
+/* A register has room for four numbers, its "parts". A look-up uses the vector unit, which reaches
+ * only the first part. So a table with a secret index has one entry a register. */
 #define NUMBERS_SECRET_WIDTH 3
 #define TABLE_REGISTERS (1u << NUMBERS_SECRET_WIDTH)
 #define NUMBERS_STACK_BYTES 256
@@ -55,7 +56,6 @@ INLINE void numbers_begin(const numbers *ws) {
 }
 
 INLINE int numbers_end(void) {
-    overwrite_queue();
     const bool refused = ENGINE_STATUS_CAUSE(engine_wipe()) != ENGINE_CAUSE_NONE;
     call_body_ends(refused, 0);
     return -refused;
@@ -63,12 +63,13 @@ INLINE int numbers_end(void) {
 
 INLINE void number_multiply(const numbers *ws, number d, number a, number b) {
     (void)ws;
+    await_room();
     engine_montgomery_multiply(register_of(d), a, register_of(b), part_of(d), part_of(b));
 }
 
 INLINE void number_square(const numbers *ws, number d, number a) { number_multiply(ws, d, a, a); }
 
-/* Every entry is added, times 0 or 1. */
+/* This adds up all entries, each times 0 or 1, so that no register number depends on the index. */
 INLINE void number_look_up(const numbers *ws, number d, unsigned width, uint32_t index) {
     (void)ws;
     const uint32_t factors = opaque(1u << index);

@@ -8,7 +8,7 @@
 #define NUMBERS_SECRET_WIDTH 5
 #define NUMBERS_STACK_BYTES 512
 
-/* The caller's words come first. They also begin the room for a product, which is twice as long. */
+/* The space begins with room for a product of twice the length. The caller's words share that. */
 INLINE size_t numbers_space(size_t words, unsigned entries) {
     return (2 + NUMBERS_PLAIN + entries) * words;
 }

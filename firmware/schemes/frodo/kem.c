@@ -9,6 +9,7 @@
 #define OPS_POLYS 4
 #define RHO_BYTES 16
 #define OPS_COINS (2 * CRYPTO_BYTES + RHO_BYTES)
+#define OPS_RUNS_AHEAD 1
 #include "ops/ops.h"
 
 #define KEY_BYTES CRYPTO_BYTES
@@ -19,8 +20,7 @@
 #define PK_PART(part) (RHO_BYTES + (part) * PACKED(RING_N))
 #define CT_ROW(k) ((k) * PACKED(FRODO_N))
 #define CT_C CT_ROW(PANEL_ROWS)
-/* The secret key is the rejection key z, the public key, S transposed, and the public key's hash.
- */
+/* The secret key is the rejection key z, the public key, S transposed, and the hash of pk. */
 #define SK_PK KEY_BYTES
 #define SK_ROW(k) (SK_PK + CRYPTO_PUBLICKEYBYTES + (k) * 2 * FRODO_N)
 #define SK_HASH SK_ROW(PANEL_ROWS)
@@ -34,11 +34,12 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == RHO_BYTES + PACKED(TALL_ENTRIES) &&
 /* The first byte of the hash that gives the noise. */
 enum { FOR_KEYS = 0x5F, FOR_ENCRYPTION = 0x96 };
 
-/* The specification's table without its last entry, 2^15 - 1, which is below no word. */
+/* The specification's table without its last entry, 2^15 - 1, which no sample can exceed. */
 _Alignas(4) static const uint16_t noise_table[] = {FRODO_TABLE};
 #define NOISE_ENTRIES (sizeof noise_table / sizeof *noise_table)
 
-/* `row` is for whatever passes through. c is an 8 x 8 matrix, and m its B-bit fields. */
+/* `row` holds one row or part of a matrix on its way in or out. c is the 8 x 8 matrix C, and m is
+ * the message as an 8 x 8 matrix of B-bit fields. */
 typedef struct {
     poly table, row, c, m;
 } variables;
@@ -55,13 +56,13 @@ OPERATION void sample_noise(workspace *ws, variables v, size_t count) {
     hash_sample_table(ws, v.row, v.table, NOISE_ENTRIES, count);
 }
 
-OPERATION void begin_row_of_a(workspace *ws, const uint8_t *rho, size_t i) {
+OPERATION void begin_row_of_a(workspace *ws, secret rho, size_t i) {
     hash_begin(ws, ENGINE_HASH_SHAKE128);
     hash_absorb_number(ws, i, 2);
-    hash_absorb(ws, rho, RHO_BYTES);
+    hash_absorb_secret(ws, rho, RHO_BYTES);
 }
 
-/* The coins r and the key, where r holds the public key's hash at first. */
+/* (r, key) = X(the public key's hash, m). That hash is passed in r. */
 OPERATION void derive(workspace *ws, secret r, secret key, poly m) {
     hash_begin(ws, KEY_HASH);
     hash_absorb_secret(ws, r, KEY_BYTES);
@@ -70,7 +71,8 @@ OPERATION void derive(workspace *ws, secret r, secret key, poly m) {
     hash_squeeze_into(ws, key, KEY_BYTES);
 }
 
-/* U = S' A + E' in the panel, and c = S' P + E'' + 2^(D-B) m. */
+/* U = S' A + E' in the panel, and C = S' P + E'' + 2^(D-B) m in v.c. The panel holds P until S' is
+ * sampled, so C is computed first. */
 OPERATION void encrypt(workspace *ws, variables v, const uint8_t *pk, secret r) {
     for (size_t part = 0; part < TALL_PARTS; part++) {
         const size_t count = part_entries(part);
@@ -82,12 +84,14 @@ OPERATION void encrypt(workspace *ws, variables v, const uint8_t *pk, secret r) 
     hash_begin(ws, KEY_HASH);
     hash_absorb_number(ws, FOR_ENCRYPTION, 1);
     hash_absorb_secret(ws, r, KEY_BYTES);
+    /* S', which the tall matrix keeps transposed, and S' P. */
     for (size_t k = 0; k < PANEL_ROWS; k++) {
         sample_noise(ws, v, FRODO_N);
         panel_dot(ws, v.c, k, v.row);
         tall_set_part(ws, k, v.row);
     }
     tall_transpose(ws);
+    /* E' and E''. */
     for (size_t k = 0; k < PANEL_ROWS; k++) {
         sample_noise(ws, v, FRODO_N);
         panel_set_row(ws, k, v.row);
@@ -95,13 +99,16 @@ OPERATION void encrypt(workspace *ws, variables v, const uint8_t *pk, secret r) 
     sample_noise(ws, v, SQUARE);
     poly_scale_add(v.c, 1, v.row, v.c, MOD_WORD);
 
+    /* S' A, a row of A at a time. r is no longer needed, and makes room for A's seed. */
+    const secret rho = r;
+    secret_read(rho, pk, RHO_BYTES);
     for (size_t i = 0; i < FRODO_N; i++) {
-        begin_row_of_a(ws, pk, i);
+        begin_row_of_a(ws, rho, i);
         hash_row_into_panel(ws, i);
     }
 }
 
-/* m = round((C - U S) / 2^(D-B)). Only its low B bits ever count. */
+/* m = round((C - U S) / 2^(D-B)). Its bits above the low B are left in, and later drop out. */
 OPERATION void decrypt(workspace *ws, variables v, const uint8_t *ct, const uint8_t *sk) {
     for (size_t k = 0; k < PANEL_ROWS; k++) {
         poly_unpack(v.row, sk + SK_ROW(k), 2 * FRODO_N, 16, FRODO_N);
@@ -126,13 +133,17 @@ OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, const uint8_t *ct
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
+    const secret rho = secret_new(&ws);
     const variables v = variables_new(&ws);
 
+    /* The coins are the rejection key z, the noise's seed sigma, and what hashes to A's seed rho.
+     */
     const uint8_t *z = coins_take(&ws, OPS_COINS), *sigma = z + KEY_BYTES;
     memcpy(sk, z, KEY_BYTES);
     hash_begin(&ws, KEY_HASH);
     hash_absorb(&ws, sigma + KEY_BYTES, RHO_BYTES);
-    hash_squeeze(&ws, pk, RHO_BYTES);
+    hash_squeeze_into(&ws, rho, RHO_BYTES);
+    secret_write(pk, rho, RHO_BYTES);
 
     /* P = A S + E, with S transposed in the panel and E in the tall matrix. */
     hash_begin(&ws, KEY_HASH);
@@ -148,7 +159,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
         tall_set_part(&ws, part, v.row);
     }
     for (size_t i = 0; i < FRODO_N; i++) {
-        begin_row_of_a(&ws, pk, i);
+        begin_row_of_a(&ws, rho, i);
         hash_row_into_tall(&ws, i);
     }
     for (size_t part = 0; part < TALL_PARTS; part++) {
@@ -156,6 +167,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
         poly_pack_be(pk + PK_PART(part), v.row, FRODO_D, part_entries(part));
     }
 
+    ops_await_transfers();
     hash_begin(&ws, KEY_HASH);
     hash_absorb(&ws, pk, CRYPTO_PUBLICKEYBYTES);
     memcpy(sk + SK_PK, pk, CRYPTO_PUBLICKEYBYTES);
@@ -166,8 +178,8 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     workspace ws;
     ops_begin(&ws);
-    const variables v = variables_new(&ws);
     const secret r = secret_new(&ws), key = secret_new(&ws);
+    const variables v = variables_new(&ws);
 
     poly_unpack(v.m, coins_take(&ws, KEY_BYTES), KEY_BYTES, FRODO_B, SQUARE);
     hash_begin(&ws, KEY_HASH);
@@ -188,8 +200,8 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
 int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
-    const variables v = variables_new(&ws);
     const secret r = secret_new(&ws), key = secret_new(&ws);
+    const variables v = variables_new(&ws);
 
     decrypt(&ws, v, ct, sk);
     secret_read(r, sk + SK_HASH, KEY_BYTES);
@@ -202,6 +214,7 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     }
     require_packed_be(&ws, ct + CT_C, v.c, FRODO_D, SQUARE);
 
+    /* A rejection hashes z in place of the key. */
     const secret z = r;
     secret_read(z, sk, KEY_BYTES);
     secret_select(&ws, key, z, KEY_BYTES);

@@ -7,7 +7,8 @@
 enum { POWER, BASE, SPARE, TABLE };
 _Static_assert(TABLE == NUMBERS_PLAIN, "the table follows the plain numbers");
 
-/* Its lowest `bits` bits count, and are read `width` at a time at most. */
+/* A big-endian exponent that ends just before `end`. Its lowest `bits` bits count, and a window
+ * has at most `width` of them. */
 typedef struct {
     const uint8_t *end;
     size_t bits;
@@ -80,7 +81,7 @@ static number sliding_window(const numbers *ws, exponent_view e) {
     return POWER;
 }
 
-/* Entry k of the table is BASE^k. The exponent's bits reach nothing but the look-ups. */
+/* Entry k of the table is BASE^k. Only the look-ups see the exponent's bits, and they hide them. */
 static number fixed_window(const numbers *ws, exponent_view e) {
     number_multiply(ws, TABLE, POWER, POWER);
     for (unsigned k = 1; k < 1u << e.width; k++) {
@@ -92,12 +93,10 @@ static number fixed_window(const numbers *ws, exponent_view e) {
     }
     number_look_up(ws, POWER, e.width, window_at(e, low, e.bits));
     for (; low > 0; low -= e.width) {
-        /* An engine looks up while it squares. */
-        number_square(ws, POWER, POWER);
-        number_look_up(ws, SPARE, e.width, window_at(e, low - e.width, low));
-        for (unsigned done = 1; done < e.width; done++) {
+        for (unsigned done = 0; done < e.width; done++) {
             number_square(ws, POWER, POWER);
         }
+        number_look_up(ws, SPARE, e.width, window_at(e, low - e.width, low));
         number_multiply(ws, POWER, POWER, SPARE);
     }
     return POWER;

@@ -9,7 +9,7 @@
 
 /* The frames of this file's functions, with the registers that they save. */
 #define FRAME_BYTES 256
-/* A size in bits is a multiple of 2^8. */
+/* find_constants squares this often, because every size in bits is a multiple of 2^8. */
 #define SQUARINGS 8
 
 static bool is_supported(size_t length) {
@@ -18,7 +18,7 @@ static bool is_supported(size_t length) {
 
 static void read_words(uint32_t *words, const uint8_t *bytes, size_t count) {
     for (uint32_t *word = words + count; word != words; bytes += 4) {
-        /* Or GCC would see a byte swap, for which it calls a library. */
+        /* Without opaque, GCC would see a byte swap and call a library function. */
         *--word = opaque((uint32_t)bytes[0] << 24 | bytes[1] << 16) | bytes[2] << 8 | bytes[3];
     }
 }
@@ -34,15 +34,15 @@ INLINE long_modulus view_of(const modexp_modulus *m) {
     return (long_modulus){m->value, m->words, m->inverse};
 }
 
-/* For the caller of a function that had this much `space`. */
-INLINE void wipe_frames(size_t words, unsigned entries) {
+/* Erase the stack of a function that has just returned, and whose table had so many entries. */
+INLINE void wipe_callee_stack(size_t words, unsigned entries) {
     const size_t bytes = 4 * numbers_space(words, entries) + FRAME_BYTES + NUMBERS_STACK_BYTES;
     call_reaches(bytes + WIPE_STACK_FRAME_BYTES);
     wipe_stack(bytes);
     wipe_stack_top();
 }
 
-/* Newton's iteration. An odd number is its own inverse modulo 8. */
+/* -1/odd modulo 2^32, by Newton's iteration. An odd number is its own inverse modulo 8. */
 static uint32_t negated_inverse(uint32_t odd) {
     uint32_t inverse = odd;
     for (unsigned bits = 3; bits < 32; bits *= 2) {
@@ -51,7 +51,7 @@ static uint32_t negated_inverse(uint32_t odd) {
     return -inverse;
 }
 
-/* x = 2^exponent modulo m, by doubling m's own top bit. */
+/* x = 2^exponent modulo m, by repeated doubling of the highest power of two in m. */
 static void power_of_two(uint32_t *x, size_t exponent, const long_modulus *m) {
     size_t place = 32 * m->words - 1;
     while (!(m->value[place / 32] >> place % 32 & 1)) {
@@ -72,7 +72,8 @@ static void power_of_two(uint32_t *x, size_t exponent, const long_modulus *m) {
     }
 }
 
-/* R^2 is R in Montgomery's form, which squarings reach from a small power of two. */
+/* Finds R^2 modulo m. That is Montgomery's form of R, so it follows by squaring from the form of a
+ * small power of two. */
 NOINLINE int find_constants(modexp_modulus *m, const uint8_t *modulus) {
     read_words(m->value, modulus, m->words);
     m->inverse = negated_inverse(m->value[0]);
@@ -100,7 +101,7 @@ NOINLINE int prepare(modexp_modulus *prepared, const uint8_t *modulus, size_t le
     }
     prepared->words = length / 4;
     const int status = find_constants(prepared, modulus);
-    wipe_frames(prepared->words, 0);
+    wipe_callee_stack(prepared->words, 0);
     if (status != MODEXP_DONE) {
         prepared->words = 0;
     }
@@ -150,7 +151,7 @@ NOINLINE int exponentiate_and_wipe(uint8_t *out, const uint8_t *base, const rais
                                    const modexp_modulus *m) {
     const size_t words = m->words;
     const int status = exponentiate(out, base, &how->exponent, m, how->by, how->entries);
-    wipe_frames(words, how->entries);
+    wipe_callee_stack(words, how->entries);
     return status;
 }
 

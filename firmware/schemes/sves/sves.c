@@ -1,7 +1,4 @@
-/* NTRUEncrypt SVES, of IEEE 1363.1 and EESS #1, with the keys of the NTRU Open Source library.
- *
- * Long operations run on while the CPU works, so each comes before the transfer that it can hide.
- */
+/* NTRUEncrypt SVES, of IEEE 1363.1 and EESS #1, with the keys of the NTRU Open Source library. */
 #include <string.h>
 
 #include "api.h"
@@ -18,6 +15,7 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == KEY_F && CRYPTO_SECRETKEYBYTES == KEY_F 
                "the catalogue's sizes differ");
 _Static_assert(8 * PADDED_BYTES <= RING_N / 2 * 3, "the longest message must fit the ring");
 
+/* How the standard's index generator places the ones and minus ones of a ternary polynomial. */
 #define INDICES(count, width_, ones, minus_ones)                                                   \
     ((placing){.positions = RING_N,                                                                \
                .candidates = (count),                                                              \
@@ -53,17 +51,31 @@ OPERATION void embed(poly d, const uint8_t *padded) {
     poly_unpack_octals(d, padded, PADDED_BYTES, RING_N - 1);
 }
 
+OPERATION void embed_message(poly d, const uint8_t *salt, const uint8_t *m, size_t length) {
+    _Alignas(4) uint8_t padded[PADDED_ROOM];
+    wipe_words(padded, sizeof padded);
+    memcpy(padded, salt, SVES_SALT_BYTES);
+    padded[PADDED_LENGTH] = (uint8_t)length;
+    if (length > 0) {
+        memcpy(padded + PADDED_MESSAGE, m, length);
+    }
+    embed(d, padded);
+    wipe_words(padded, sizeof padded);
+}
+
 OPERATION void begin_random_stream(workspace *ws) {
     hash_begin(ws, SVES_STREAM);
     hash_absorb(ws, coins_take(ws, OPS_COINS), OPS_COINS);
 }
 
-OPERATION void begin_mask(workspace *ws, poly t) {
+/* d = Mask(t), a ternary polynomial from the hash of t modulo 4. */
+OPERATION void make_mask(workspace *ws, poly d, poly t) {
     hash_begin(ws, SVES_STREAM);
     hash_absorb_packed_be(ws, t, 2, RING_N);
+    hash_sample_sifted(ws, d, SVES_MASK_BYTES);
 }
 
-/* 1 if each of -1, 0 and 1 occurs at least d times, else 0. */
+/* The weight test: 1 if each of -1, 0 and 1 occurs at least d times, else 0. */
 OPERATION uint32_t is_balanced(poly a) {
     const sign_counts n = poly_count_signs(a);
     const uint32_t zeros = RING_N - n.plus - n.minus;
@@ -93,8 +105,8 @@ OPERATION void draw_f(workspace *ws, poly f, uint8_t *out) {
 }
 
 /* Sets v = 1/f modulo 2 and e = 1 - fv, and returns whether e is even, as it is if f has an
- * inverse. The inversion works modulo Phi. But f(1) = 1, so whatever multiple of Phi is taken from
- * fv may be taken from v too. */
+ * inverse. poly_invert works modulo Phi, so fv is off by a multiple of Phi. Since f(1) = 1 makes
+ * f Phi = Phi, taking that multiple from v takes it from fv too. */
 OPERATION bool invert_mod_2(workspace *ws, poly v, poly e, poly f, poly room) {
     poly_invert(ws, v, f, MOD_2);
     poly_mul(ws, room, f, v, MOD_Q);
@@ -162,11 +174,11 @@ int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, const
     }
 
     workspace ws;
-    _Alignas(4) uint8_t padded[(PADDED_BYTES + 3) / 4 * 4];
     ops_begin(&ws);
-    const poly r = poly_new(&ws), h = poly_new(&ws), t = poly_new(&ws);
+    const poly r = poly_new(&ws), h = poly_new(&ws), t = poly_new(&ws), masked = poly_new(&ws);
 
     for (unsigned attempt = 0; attempt < SVES_ENCRYPT_ATTEMPTS; attempt++) {
+        /* r comes from the OID, the message, the salt and the start of h. */
         const uint8_t *salt = coins_take(&ws, SVES_SALT_BYTES);
         hash_begin(&ws, SVES_STREAM);
         hash_absorb_short(&ws, oid, OID_BYTES);
@@ -177,22 +189,16 @@ int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, const
         hash_absorb_short(&ws, pk + KEY_H, SVES_SALT_BYTES);
         hash_scatter(&ws, r, F_OR_R);
 
-        wipe_words(padded, sizeof padded);
-        memcpy(padded, salt, SVES_SALT_BYTES);
-        padded[PADDED_LENGTH] = (uint8_t)length;
-        if (length > 0) {
-            memcpy(padded + PADDED_MESSAGE, m, length);
-        }
+        /* t = r h */
         decode(h, pk + KEY_H);
         poly_mul(&ws, t, h, r, MOD_Q);
 
-        const poly mask = r, masked = h;
-        begin_mask(&ws, t);
-        embed(masked, padded);
-        hash_sample_sifted(&ws, mask, SVES_MASK_BYTES);
+        /* The masked message is the padded one plus Mask(t), modulo 3. The ciphertext adds t. */
+        const poly mask = r;
+        embed_message(masked, salt, m, length);
+        make_mask(&ws, mask, t);
         poly_scale_add(masked, 1, mask, masked, MOD_3);
         poly_scale_add(t, 1, masked, t, MOD_Q);
-        wipe_words(padded, sizeof padded);
         ops_only_public_bytes_follow(&ws);
         if (is_balanced(masked)) {
             poly_pack_be(c, t, LOG_Q, RING_N);
@@ -200,7 +206,7 @@ int crypto_encrypt(uint8_t *c, unsigned long long *clen, const uint8_t *m, const
             return finish(&ws, 0);
         }
     }
-    /* The mask does not vary with b, as under h = 0. */
+    /* So many salts fail only under a key whose mask does not vary with them, such as h = 0. */
     *clen = 0;
     return finish(&ws, CRYPTO_INVALID_PUBLIC_KEY);
 }
@@ -217,7 +223,7 @@ int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c, 
 
     workspace ws;
     padded_seed seed;
-    _Alignas(4) uint8_t padded[(PADDED_BYTES + 3) / 4 * 4];
+    _Alignas(4) uint8_t padded[PADDED_ROOM];
     ops_begin(&ws);
     const poly r = poly_new(&ws), t = poly_new(&ws), masked = poly_new(&ws);
     const poly message = poly_new(&ws), h = poly_new(&ws);
@@ -233,28 +239,31 @@ int crypto_encrypt_open(uint8_t *m, unsigned long long *mlen, const uint8_t *c, 
     poly_mul(&ws, masked, t, secret_key, MOD_Q);
     poly_scale_add(masked, 3, masked, t, MOD_Q);
     poly_scale(masked, 1, masked, MOD_3);
+
+    /* Check 1 is the weight test. */
+    uint32_t accepted = is_balanced(masked);
+
+    /* t is c less the masked message, and gives the mask. */
     poly_scale_add(t, -1, masked, t, MOD_Q);
-    begin_mask(&ws, t);
-    hash_sample_sifted(&ws, mask, SVES_MASK_BYTES);
-    uint32_t accepted = is_balanced(masked); /* check 1 */
+    make_mask(&ws, mask, t);
     poly_scale_add(message, -1, mask, masked, MOD_3);
-    seed_begin(&seed, sk);
     poly_pack_octals(padded, PADDED_BYTES, message);
 
-    seed_finish(&seed, padded, sk);
+    /* r comes from the message and the salt, as in encryption. */
+    lay_out_seed(&seed, padded, sk);
     hash_begin(&ws, SVES_STREAM_IN_BLOCKS);
     hash_absorb(&ws, (const uint8_t *)&seed, sizeof seed);
     hash_scatter(&ws, r, F_OR_R);
     wipe_words(&seed, sizeof seed);
 
-    /* Check 2: only a message with no pair 2, 2, a length in range and zeros behind it embeds as
-     * it came. require_equal would wait for the spare register, which holds the candidates. */
+    /* Check 2: the bytes embed to the same polynomial again only if it has no digit pair 2, 2, a
+     * length in range, and zeros behind the message. */
     const poly again = masked;
     embed(again, padded);
     poly_scale_add(message, -1, again, message, MOD_3);
     require_bounded(&ws, message, 0);
 
-    /* Check 3: r gives t. */
+    /* Check 3: r h = t. */
     decode(h, sk + KEY_H);
     poly_mul(&ws, again, h, r, MOD_Q);
     require_equal(&ws, again, t, MOD_Q);
