@@ -44,7 +44,7 @@ __attribute__((noinline)) void wipe_stack(size_t length) {
 #endif
 
 /* These two are leaves that save no register, so that the array is their whole frame. */
-__attribute__((noinline)) void wipe_frames(void) {
+__attribute__((noinline)) void wipe_top_frames(void) {
     word frame[WIPE_TOP_BYTES / 4];
     wipe_blocks(frame, WIPE_TOP_BYTES / 32);
 }

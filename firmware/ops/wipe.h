@@ -17,7 +17,7 @@ void wipe_stack(size_t length);
 void wipe_stack_top(void);
 
 /* Its two halves, for when secrets pass through registers between them. */
-void wipe_frames(void);
+void wipe_top_frames(void);
 void wipe_registers(void);
 
 /* The A53's cache writes back, so DDR keeps a secret that was once evicted or sent by DMA until

@@ -52,7 +52,7 @@ OPERATION int ops_end(workspace *ws) {
         wipe_stack_top();
         ws->frames_are_wiped = true;
     } else if (RECEIVES_ARE_DEFERRED && !LINK_MAY_SPILL_REGISTERS) {
-        wipe_frames();
+        wipe_top_frames();
         ws->frames_are_wiped = true;
     }
     transfers_await();
@@ -70,7 +70,7 @@ OPERATION int ops_end(workspace *ws) {
 OPERATION void ops_only_public_bytes_follow(workspace *ws) {
     /* Such a link's functions save none of their caller's registers, which may still be secret. */
     if (!LINK_MAY_SPILL_REGISTERS && !MOVER_RUNS_BEHIND && !RECEIVES_ARE_DEFERRED) {
-        wipe_frames();
+        wipe_top_frames();
         ws->frames_are_wiped = true;
     }
 }
