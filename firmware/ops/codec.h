@@ -22,6 +22,15 @@ OPERATION void poly_pack_trits(uint8_t *out, poly a, size_t count);
 
 OPERATION void secret_read(secret d, const uint8_t *in, size_t length);
 OPERATION void secret_write(uint8_t *out, secret s, size_t length);
+OPERATION void secret_write_twice(uint8_t *out, uint8_t *copy, secret s, size_t length);
+
+/* For input that goes into an output unchanged. The CPU copies it at once at every level, so `in`
+ * must not be the output of a transfer that has only started. */
+OPERATION void copy_unchanged(uint8_t *out, const uint8_t *in, size_t length) {
+    /* The compiler would unroll a copy of a known length byte by byte, which is far slower. */
+    __asm__("" : "+r"(length));
+    __builtin_memcpy(out, in, length);
+}
 
 #ifdef OFFLOAD_FULL
 #include "ops/codec/in_engine.h"

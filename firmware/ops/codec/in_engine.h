@@ -50,3 +50,7 @@ OPERATION void secret_read(secret d, const uint8_t *in, size_t length) {
 OPERATION void secret_write(uint8_t *out, secret s, size_t length) {
     poly_pack(out, s, 16, length / 2);
 }
+
+OPERATION void secret_write_twice(uint8_t *out, uint8_t *copy, secret s, size_t length) {
+    store_twice(out, copy, length, s, ENGINE_FORMAT_BITS, 16, length / 2);
+}

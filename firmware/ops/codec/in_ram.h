@@ -57,3 +57,8 @@ OPERATION void secret_read(secret d, const uint8_t *in, size_t length) {
 OPERATION void secret_write(uint8_t *out, secret s, size_t length) {
     __builtin_memcpy(out, s, length);
 }
+
+OPERATION void secret_write_twice(uint8_t *out, uint8_t *copy, secret s, size_t length) {
+    secret_write(out, s, length);
+    secret_write(copy, s, length);
+}

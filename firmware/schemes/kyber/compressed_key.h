@@ -14,8 +14,7 @@ OPERATION void generate_compressed_key(workspace *ws, variables x, uint8_t *ek, 
     squeeze_halves(ws, rho, sigma);
     ntt_send_roots(ws);
     generate_secret_vector(ws, dk, s, sigma);
-    secret_write(ek + EK_RHO, rho, SEED_BYTES);
-    secret_write(dk + DK_EK + EK_RHO, rho, SEED_BYTES);
+    secret_write_twice(ek + EK_RHO, dk + DK_EK + EK_RHO, rho, SEED_BYTES);
 
     for (unsigned i = 0; i < K; i++) {
         multiply_row(ws, x.sum, rho, MATRIX, i, s, row, false);

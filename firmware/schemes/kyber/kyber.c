@@ -28,13 +28,11 @@ OPERATION void write_shared_secret(workspace *ws, uint8_t *ss, variables x) {
     hash_squeeze(ws, ss, SEED_BYTES);
 }
 
-/* Draw d and begin G(d). Then draw z, which ends the secret key. */
-OPERATION void draw_seeds(workspace *ws, uint8_t *sk, secret z) {
-    const uint8_t *d = coins_take(ws, SEED_BYTES);
-    hash_begin(ws, HASH_G);
-    hash_absorb(ws, d, SEED_BYTES);
-    secret_read(z, coins_take(ws, SEED_BYTES), SEED_BYTES);
-    secret_write(sk + DK_Z, z, SEED_BYTES);
+/* Begin a hash of the next random bytes. */
+OPERATION void hash_coins(workspace *ws, unsigned function) {
+    const uint8_t *coins = coins_take(ws, SEED_BYTES);
+    hash_begin(ws, function);
+    hash_absorb(ws, coins, SEED_BYTES);
 }
 
 int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
@@ -42,18 +40,19 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     ops_begin(&ws);
     if (HAS_COMPRESSED_KEY) {
         const variables x = variables_new(&ws);
-        draw_seeds(&ws, sk, x.shared_key);
+        hash_coins(&ws, HASH_G);
         generate_compressed_key(&ws, x, pk, sk);
         hash_begin(&ws, HASH_H);
         hash_absorb(&ws, pk, CRYPTO_PUBLICKEYBYTES);
     } else {
         const keygen_variables x = keygen_variables_new(&ws);
-        draw_seeds(&ws, sk, x.z);
+        hash_coins(&ws, HASH_G);
         k_pke_keygen(&ws, x, pk, sk);
         hash_begin(&ws, HASH_H);
         absorb_generated_key(&ws, x.ek, pk);
     }
     hash_squeeze(&ws, sk + DK_HASH, SEED_BYTES);
+    copy_unchanged(sk + DK_Z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
     return ops_end(&ws);
 }
 
@@ -64,9 +63,7 @@ int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk) {
     const secret h = x.r;
 
     /* m = H(coins). */
-    const uint8_t *coins = coins_take(&ws, SEED_BYTES);
-    hash_begin(&ws, HASH_H);
-    hash_absorb(&ws, coins, SEED_BYTES);
+    hash_coins(&ws, HASH_H);
     hash_squeeze_message(&ws, x.m);
     ntt_send_roots(&ws);
 

@@ -37,8 +37,7 @@ OPERATION void k_pke_keygen(workspace *ws, keygen_variables x, uint8_t *ek, uint
     squeeze_halves(ws, x.ek.rho, x.sigma);
     ntt_send_roots(ws);
     generate_secret_vector(ws, dk, x.s, x.sigma);
-    secret_write(ek + EK_RHO, x.ek.rho, SEED_BYTES);
-    secret_write(dk + DK_EK + EK_RHO, x.ek.rho, SEED_BYTES);
+    secret_write_twice(ek + EK_RHO, dk + DK_EK + EK_RHO, x.ek.rho, SEED_BYTES);
 
     /* Lines 3 to 7, 12 to 15 and 17 to 19: t = A s + e, with entries encoded in [0, q). */
     for (unsigned i = 0; i < K; i++) {

@@ -14,9 +14,8 @@ OPERATION void keygen(workspace *ws, keygen_variables x, uint8_t *ek, uint8_t *d
     /* Line 3: dk ends with H(ek) || z. */
     hash_begin(ws, HASH_H);
     absorb_generated_key(ws, x.ek, ek);
-    secret_read(x.z, coins + SEED_BYTES, SEED_BYTES);
-    secret_write(dk + DK_Z, x.z, SEED_BYTES);
     hash_squeeze(ws, dk + DK_HASH, SEED_BYTES);
+    copy_unchanged(dk + DK_Z, coins + SEED_BYTES, SEED_BYTES);
 }
 
 /* The modulus check of section 7.2, and Algorithm 17, ML-KEM.Encaps_internal. The coins are m. */

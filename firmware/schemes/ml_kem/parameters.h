@@ -26,8 +26,8 @@
 #define U_BYTES FIELD_BYTES(RING_N, DU)
 #define C_V (K * U_BYTES)
 
-/* Key generation has the most spectra and decapsulation the most secrets. For k = 4, each of the
- * two fills the engine's registers. */
+/* Key generation has the most spectra and decapsulation the most secrets. For k = 4, the latter
+ * fills the engine's registers. */
 #define OPS_POLYS 1
 #define OPS_SPECTRA (3 * K)
 #define OPS_SECRETS 5

@@ -22,7 +22,7 @@ OPERATION encryption_key encryption_key_new(workspace *ws) {
 typedef struct {
     encryption_key ek;
     spectrum s, row; /* vectors: the secret, and one row of the matrix */
-    secret sigma, z;
+    secret sigma;
 } keygen_variables;
 
 OPERATION keygen_variables keygen_variables_new(workspace *ws) {
@@ -31,7 +31,6 @@ OPERATION keygen_variables keygen_variables_new(workspace *ws) {
     x.s = spectra_new(ws, K);
     x.row = spectra_new(ws, K);
     x.sigma = secret_new(ws);
-    x.z = secret_new(ws);
     return x;
 }
 

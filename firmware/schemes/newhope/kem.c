@@ -41,27 +41,25 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
     const variables x = variables_new(&ws);
-    const secret sigma = secret_new(&ws), z = secret_new(&ws);
+    const secret sigma = secret_new(&ws);
 
     const uint8_t *coins = coins_take(&ws, SEED_BYTES);
     hash_begin_for(&ws, FOR_SEEDS);
     hash_absorb(&ws, coins, SEED_BYTES);
     hash_squeeze_into(&ws, x.rho, SEED_BYTES);
     hash_squeeze_into(&ws, sigma, SEED_BYTES);
-    secret_read(z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
     ntt_send_roots(&ws);
 
     compute_share(&ws, x, sigma);
     spectrum_pack(&ws, sk, x.s);
-    secret_write(sk + SK_Z, z, SEED_BYTES);
-    secret_write(pk + PK_RHO, x.rho, SEED_BYTES);
-    secret_write(sk + SK_PK + PK_RHO, x.rho, SEED_BYTES);
+    secret_write_twice(pk + PK_RHO, sk + SK_PK + PK_RHO, x.rho, SEED_BYTES);
     spectrum_pack_twice(&ws, pk, sk + SK_PK, x.u);
 
     hash_begin(&ws, ENGINE_HASH_SHAKE256);
     hash_absorb_spectrum(&ws, x.u, pk);
     hash_absorb_secret(&ws, x.rho, SEED_BYTES);
     hash_squeeze(&ws, sk + SK_HASH, SEED_BYTES);
+    copy_unchanged(sk + SK_Z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
     return ops_end(&ws);
 }
 

@@ -28,15 +28,14 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     workspace ws;
     ops_begin(&ws);
     const vectors x = vectors_new(&ws);
-    const secret rho = secret_new(&ws), z = secret_new(&ws);
+    const secret rho = secret_new(&ws);
 
     hash_coins(&ws, ENGINE_HASH_SHAKE128);
     hash_squeeze_into(&ws, rho, SEED_BYTES);
     hash_coins(&ws, ENGINE_HASH_SHAKE128);
-    secret_read(z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
-    secret_write(sk + SK_Z, z, SEED_BYTES);
     generate_keys(&ws, x, pk, sk, rho);
     hash_squeeze(&ws, sk + SK_HASH, SEED_BYTES);
+    copy_unchanged(sk + SK_Z, coins_take(&ws, SEED_BYTES), SEED_BYTES);
     return ops_end(&ws);
 }
 

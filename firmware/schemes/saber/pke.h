@@ -102,8 +102,7 @@ OPERATION void generate_keys(workspace *ws, vectors x, uint8_t *pk, uint8_t *sk,
     for (unsigned i = 0; i < L; i++) {
         poly_pack(sk + i * Q_BYTES, poly_at(x.s, i), Q_BITS, RING_N);
     }
-    secret_write(pk + PK_RHO, rho, SEED_BYTES);
-    secret_write(sk + SK_PK + PK_RHO, rho, SEED_BYTES);
+    secret_write_twice(pk + PK_RHO, sk + SK_PK + PK_RHO, rho, SEED_BYTES);
     hash_begin(ws, ENGINE_HASH_SHA3_256);
     for (unsigned j = 0; j < L; j++) {
         const poly b = poly_at(x.b, j);
