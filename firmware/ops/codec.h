@@ -27,9 +27,18 @@ OPERATION void secret_write_twice(uint8_t *out, uint8_t *copy, secret s, size_t 
 /* For input that goes into an output unchanged. The CPU copies it at once at every level, so `in`
  * must not be the output of a transfer that has only started. */
 OPERATION void copy_unchanged(uint8_t *out, const uint8_t *in, size_t length) {
-    /* The compiler would unroll a copy of a known length byte by byte, which is far slower. */
-    __asm__("" : "+r"(length));
-    __builtin_memcpy(out, in, length);
+    /* With cold caches, memcpy takes several times as long as this loop over a seed's words. */
+    typedef uint32_t __attribute__((may_alias)) word;
+    if (((uintptr_t)out | (uintptr_t)in | length) % 4 == 0) {
+#pragma GCC unroll 1
+        for (size_t at = 0; at != length; at += 4) {
+            *(word *)(out + at) = *(const word *)(in + at);
+        }
+    } else {
+        /* The compiler would unroll a copy of a known length byte by byte. */
+        __asm__("" : "+r"(length));
+        __builtin_memcpy(out, in, length);
+    }
 }
 
 #ifdef OFFLOAD_FULL
