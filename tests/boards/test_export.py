@@ -17,6 +17,7 @@ from on_soc import CHECKOUT, kemsoc
 HELPERS = CHECKOUT / "tests" / "helpers"
 ONE_OF_EACH_FAMILY = ("ml-kem-512", "newhope512cca", "ntruhrss701", "sntrup761", "ntru-kem-443")
 ONE_OF_EACH_FAMILY += ("lightsaber", "r5nd-1cca-5d", "frodokem640shake", "ees401ep1", "rsa-512")
+ONE_OF_EACH_FAMILY += ("kyber512-r1",)
 PROGRAM = """
 #include "kemsoc.h"
 #include "ml-kem-512/api.h"

@@ -6,6 +6,7 @@
 /* Algorithm 16, ML-KEM.KeyGen_internal. The coins are d || z. */
 OPERATION void keygen(workspace *ws, keygen_variables x, uint8_t *ek, uint8_t *dk,
                       const uint8_t *coins) {
+    /* Lines 1 and 2: K-PKE.KeyGen, which starts from G(d || k). */
     hash_begin(ws, HASH_G);
     hash_absorb(ws, coins, SEED_BYTES);
     hash_absorb_number(ws, K, 1);
@@ -23,6 +24,7 @@ OPERATION int encaps(workspace *ws, variables x, uint8_t *c, uint8_t *shared_key
                      const uint8_t *coins) {
     const secret h = x.r;
 
+    /* Decode ek, check it and hash it in one pass. H(ek) lies in r until G replaces it. */
     hash_begin(ws, HASH_H);
     decode_key(ws, x.ek, ek, ABSORBED_AND_CHECKED);
     message_read(x.m, coins);
