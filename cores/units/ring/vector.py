@@ -1,6 +1,6 @@
 """Coefficient-wise operations, sums and checks."""
 
-from migen import Cat, Constant, If, Mux, Signal
+from migen import Array, Cat, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import (
     COEFFICIENT_BITS,
@@ -19,17 +19,22 @@ from kemsoc.cores.units.ring.reducer import Reduction
 from kemsoc.isa import table
 
 QUAD = 4
-HALF_BITS = ROW_BITS // 2
 OPERATIONS = table.names_on("vector")
+
+
+def lane_count(spec: EngineSpec) -> int:
+    """Without a multiplier or a matrix unit, schemes give this unit little but short secrets."""
+    if spec.compact:
+        return 2 if spec.has(table.Unit.MULTIPLIER, table.Unit.MATRIX) else 1
+    return ROW_COEFFICIENTS if spec.widened else QUAD
 
 
 class VectorUnit(FunctionalUnit):
     """Runs the coefficient-wise operations, sums and checks, and holds the scalar S and the flag F.
 
     Each operation is value * weight + addend on every lane, followed by optional prefix sums and by
-    the reduction. With four lanes a row takes two cycles, one to read each operand. A widened unit
-    has eight lanes and reads b through `second_read`, so a row takes one cycle, or two if a and b
-    start in the same bank. A command takes about 12 cycles more.
+    the reduction. On L lanes a command takes about n / L + 12 cycles. With eight lanes the unit
+    reads b through `second_read`, and runs at half that rate if a and b start in the same bank.
 
     Reads may stall, but `write` must be granted at once. The input `mismatch` comes from the
     comparator, and is ORed into F.
@@ -42,6 +47,7 @@ class VectorUnit(FunctionalUnit):
         self.mismatch = Signal()
 
         self._spec = spec
+        self._lanes = lanes = lane_count(spec)
         self._operation = {
             name: self.latch(name, command.is_(name))
             for name in OPERATIONS
@@ -58,14 +64,16 @@ class VectorUnit(FunctionalUnit):
         a = self.latch("a", Mux(command.is_("place"), command[table.D], command[table.A]))
         b = self.latch("b", command[table.B])
         needs_b = self.latch("needs_b", command.having(table.B))
-        fetch = self._fetch_rows if spec.widened else self._fetch_halves
+        fetch = self._fetch_rows if lanes == ROW_COEFFICIENTS else self._fetch_pieces
         valid, position, values, others = fetch(a, b, needs_b, first_row, last_row)
         terms = self._multiply(valid, position, values, others)
         valid, position = self.delay("valid", valid, 2), self.delay("position", position, 2)
         self._check(valid, terms)
         results, total = self._add_up(valid, terms)
         valid, position = self.delay("summed", valid, 2), self.delay("summed_at", position, 2)
-        row, row_ends = (position, valid) if spec.widened else (position[1:], valid & position[0])
+        piece_bits = len(position) - spec.row_bits
+        row = position[piece_bits:]
+        row_ends = valid & ~any_of([~position[bit] for bit in range(piece_bits)])
         self._store(command, valid, row, row_ends, results)
 
         done = self.delay("done", row_ends & (row == last_row))
@@ -110,42 +118,44 @@ class VectorUnit(FunctionalUnit):
         valid = self.delay("fetched", advance, READ_LATENCY + 1)
         return valid, self.delay("row", row, READ_LATENCY + 1), operands[0], operands[1]
 
-    def _fetch_halves(
+    def _fetch_pieces(
         self, a: Signal, b: Signal, needs_b: Signal, first_row: Value, last_row: Signal
     ) -> tuple[Signal, Signal, list[Value], list[Value]]:
-        """Return a stream of half rows: valid, position, and the coefficients of a and of b."""
-        read = self.read
-        fetching, on_b = Signal(), Signal()
+        """As `_fetch_rows`, with each row cut into pieces of one coefficient for each lane."""
+        read, pieces = self.read, ROW_COEFFICIENTS // self._lanes
+
+        # A row has a phase for each piece. The first reads a, and the second reads b.
+        fetching, phase = Signal(), Signal(max=pieces)
+        on_a, on_b = phase == 0, phase == 1
         advance = self.wire("advance", 1, fetching & (read.ready | ~read.valid))
         self.comb += [
-            read.valid.eq(fetching & (~on_b | needs_b)),
-            read.register.eq(Mux(on_b, b, a)),
+            read.valid.eq(fetching & (on_a | (on_b & needs_b))),
+            read.register.eq(Mux(phase[0], b, a)),
         ]
         self.sync += If(self.start, fetching.eq(1), read.row.eq(first_row)).Elif(
             advance,
-            on_b.eq(~on_b),
-            If(on_b, read.row.eq(read.row + 1), fetching.eq(read.row != last_row)),
+            phase.eq(phase + 1),
+            If(phase == pieces - 1, read.row.eq(read.row + 1), fetching.eq(read.row != last_row)),
         )
 
-        a_arrives = self.delay("a_arrives", advance & ~on_b, READ_LATENCY)
+        a_arrives = self.delay("a_arrives", advance & on_a, READ_LATENCY)
         b_arrives = self.delay("b_arrives", advance & on_b, READ_LATENCY)
         a_row = self.register("a_row", ROW_BITS, read.data, when=a_arrives)
-        values, others = Signal(ROW_BITS), Signal(ROW_BITS)
-        valid, position = Signal(), Signal(len(read.row) + 1)
         row = self.delay("row", read.row, READ_LATENCY)
-        self.sync += If(
-            b_arrives,
-            valid.eq(1),
-            position.eq(Cat(0, row)),
-            values.eq(a_row),
-            others.eq(read.data),
-        ).Else(
-            valid.eq(valid & ~position[0]),
-            position[0].eq(1),
-            values[:HALF_BITS].eq(values[HALF_BITS:]),
-            others[:HALF_BITS].eq(others[HALF_BITS:]),
-        )
-        return valid, position, split(values[:HALF_BITS]), split(others[:HALF_BITS])
+        row = self.register("held_row", len(row), row, when=b_arrives)
+        valid, piece = Signal(), Signal(max=pieces)
+        self.sync += [
+            valid.eq(b_arrives | (valid & (piece != pieces - 1))),
+            If(valid, piece.eq(piece + 1)),
+        ]
+
+        def piece_of(name: str, data: Value) -> list[Value]:
+            held = self.register(name, ROW_BITS, data, when=b_arrives)
+            bits = ROW_BITS // pieces
+            return split(self.wire(f"{name}_piece", bits, Array(split(held, bits))[piece]))
+
+        position = self.wire("position", len(piece) + len(row), Cat(piece, row))
+        return valid, position, piece_of("values", a_row), piece_of("others", read.data)
 
     def _multiply(
         self, valid: Signal, position: Signal, values: list[Value], others: list[Value]
@@ -157,14 +167,13 @@ class VectorUnit(FunctionalUnit):
         carried = Signal(COEFFICIENT_BITS)
         self.sync += If(self.start, carried.eq(scalar)).Elif(valid, carried.eq(values[-1]))
 
-        lane_bits = len(values).bit_length() - 1
+        lane_bits = self._lanes.bit_length() - 1
         terms = []
         for lane, (own, below, other) in enumerate(
             zip(values, [carried, *values], others, strict=False)
         ):
-            index = self.wire(
-                "lane_index", self._spec.index_bits, Cat(Constant(lane, lane_bits), position)
-            )
+            place = Cat(Constant(lane, lane_bits), position) if lane_bits else position
+            index = self.wire("lane_index", self._spec.index_bits, place)
             is_chosen = index == self._index
             # Coefficients from n upward are unspecified, and must not reach a sum or a check.
             is_left_out = (
@@ -177,7 +186,7 @@ class VectorUnit(FunctionalUnit):
                 Signal(COEFFICIENT_BITS, name=f"{name}{lane}")
                 for name in ("value", "weight", "addend")
             )
-            negates = self._is("flip") & scalar[-1] if lane % 2 == 0 else 0
+            negates = self._is("flip") & scalar[-1] & ~index[0]
             has_factor = self._is(
                 "scale", "scale_add", "scale_high", "offset", "prefix", "pick", "sum"
             )
@@ -219,17 +228,22 @@ class VectorUnit(FunctionalUnit):
         results, before = [], total
         for first in range(0, len(terms), QUAD):
             quad = terms[first : first + QUAD]
-            low_pair = self.wire("low_pair", COEFFICIENT_BITS, quad[0] + quad[1])
-            high_pair = self.wire("high_pair", COEFFICIENT_BITS, quad[2] + quad[3])
-            prefixes = [quad[0], low_pair, low_pair + quad[2], low_pair + high_pair]
             partial = [
                 self.register("partial", COEFFICIENT_BITS, Mux(running, prefix, term), when=valid)
-                for prefix, term in zip(prefixes, quad, strict=True)
+                for prefix, term in zip(self._prefixes(quad), quad, strict=True)
             ]
             results += [self.register("result", COEFFICIENT_BITS, p + before) for p in partial]
             before = self.wire("preceding", COEFFICIENT_BITS, before + Mux(running, partial[-1], 0))
         self.sync += If(self.start, total.eq(0)).Elif(self.delay("adds", valid), total.eq(before))
         return results, total
+
+    def _prefixes(self, terms: list[Signal]) -> list[Value]:
+        """The sum of the first term, of the first two and so on, by a tree of adders."""
+        half = len(terms) // 2
+        if not half:
+            return list(terms)
+        low, high = self._prefixes(terms[:half]), self._prefixes(terms[half:])
+        return low + [self.wire("prefix_sum", COEFFICIENT_BITS, low[-1] + each) for each in high]
 
     def _store(
         self, command: Command, valid: Signal, row: Value, row_ends: Value, results: list[Signal]
@@ -238,7 +252,7 @@ class VectorUnit(FunctionalUnit):
         reduce = Reduction(self, command)
         writes = self.latch("writes", command.having(table.D))
         self.comb += write.register.eq(self.latch("d", command[table.D]))
-        earlier = [write.data[HALF_BITS:]] if len(results) < ROW_COEFFICIENTS else []
+        earlier = split(write.data)[self._lanes :]
         self.sync += [
             write.valid.eq(row_ends & writes),
             write.row.eq(row),

@@ -2,30 +2,41 @@
 
 import pytest
 
-from engine_bench import FULL, MEDIUM
+from engine_bench import FULL, MEDIUM, SMALLEST, slow
 from engine_lockstep import Lockstep
-from kemsoc.isa.table import Modulus
+from kemsoc.cores.base import EngineSpec
+from kemsoc.isa.table import Modulus, Unit
 
 # Around every boundary of a row, a block and the capacity.
 SIZES = [*range(2, 20), 31, 32, 33, 39, 40, 41, 63, 64, 65, 255, 257, 509, 701, 768, 769, 821, 1024]
-SPECS = pytest.mark.parametrize("spec", [MEDIUM, FULL], ids=["medium", "widened"])
+ONE_LANE = EngineSpec(units=frozenset({Unit.ROUNDING}), compact=True)
+SPECS = pytest.mark.parametrize(
+    "spec",
+    [*slow(ONE_LANE), SMALLEST, MEDIUM, FULL],
+    ids=["1 lane", "2 lanes", "4 lanes", "8 lanes"],
+)
 
 
 @SPECS
 @pytest.mark.parametrize("modulus", [Modulus.Q, Modulus.THREE, Modulus.WORD])
 def test_coefficient_wise_operations(spec, modulus):
     both = Lockstep(modulus)
-    for n in SIZES:
+    for n in (size for size in SIZES if size <= spec.capacity):
         factor = both.random.randint(-32768, 32767)
         # Rubbish beyond n must not reach any result.
-        both.ring(n=1024, q=2)
-        both.fill(1, [-1] * 1024)
+        both.ring(n=spec.capacity, q=2)
+        both.fill(1, [-1] * spec.capacity)
         both.scale(d=2, a=1, factor=77, modulus=Modulus.WORD)
         both.ring(n=n, q=1 << both.random.randint(1, 16))
         both.fill_randomly(5)
         both.fill_randomly(6)
-        both.multiply(d=1, a=5, b=6, modulus=Modulus.WORD)
-        both.multiply(d=2, a=5, b=5, modulus=Modulus.WORD)
+        if spec.has(Unit.MULTIPLIER):
+            both.multiply(d=1, a=5, b=6, modulus=Modulus.WORD)
+            both.multiply(d=2, a=5, b=5, modulus=Modulus.WORD)
+        else:
+            both.constant(value=-77)
+            both.offset(d=1, a=5, factor=1, modulus=Modulus.WORD)
+            both.offset(d=2, a=6, factor=1, modulus=Modulus.WORD)
 
         both.scale(d=3, a=1, factor=factor, modulus=modulus)
         both.show(3)
@@ -52,9 +63,9 @@ def test_coefficient_wise_operations(spec, modulus):
 @SPECS
 def test_every_16_bit_value_reduces_modulo_3(spec):
     both = Lockstep()
-    both.ring(n=1024, q=2)
-    for first in range(-32768, 32768, 1024):
-        both.fill(0, range(first, first + 1024))
+    both.ring(n=spec.capacity, q=2)
+    for first in range(-32768, 32768, spec.capacity):
+        both.fill(0, range(first, first + spec.capacity))
         both.scale(d=0, a=0, factor=1, modulus=Modulus.THREE)
         both.show(0)
     both.check(spec)
