@@ -1,5 +1,7 @@
 """The command port: the way into and out of the engine for every instruction."""
 
+from collections.abc import Container
+
 from litex.soc.interconnect import stream
 from migen import Case, Cat, Constant, If, Mux, Signal
 
@@ -64,12 +66,15 @@ class CommandPort(Core):
 
         self._slot = slot = Command(spec, "slot")
         self._answered = answered = self.wire("answered", 1, response.valid & response.ready)
-        held, function_id, queued, in_call = self._hold_instruction()
+        held, function_id = self._hold_instruction()
+        queued_rows = (row for row in slot.instructions if row.flow is Flow.QUEUED)
+        queued = self._is_one_of("queued", [row.name for row in queued_rows])
+        is_wait = self._is_one_of("is_wait", table.WAITS)
 
         # Effects happen as the answer leaves, and only if the instruction is not refused.
         self._accepted = accepted = Signal()
         self._wiped = wiper.start
-        intrudes, takes_over = self._track_owner(held, in_call)
+        intrudes, takes_over = self._track_owner(held)
         self.comb += self._wiped.eq((answered & slot.is_("wipe") & ~intrudes) | takes_over)
         self.sequence = sequence = SequenceRules(slot, accepted, self._wiped)
         self.transfers = transfers = Transfers(wiper)
@@ -85,7 +90,7 @@ class CommandPort(Core):
             transfers.holds_up & ~self.queue.ready & self._has_waited(_SETTLING_CYCLES) & ~answered,
         )
         refusals = {
-            Cause.UNKNOWN_INSTRUCTION: slot.is_(*slot.selected) == 0,
+            Cause.UNKNOWN_INSTRUCTION: ~self._is_one_of("is_known", slot.selected),
             Cause.INTRUSION: intrudes,
             Cause.TRANSFER_OPEN: (queued & is_jammed)
             | (opens & transfers.is_full)
@@ -112,9 +117,9 @@ class CommandPort(Core):
             slot.is_("get") & transfers.getting & (self.is_moving | ~self.payload_out.valid),
             slot.is_("send", "receive") & ~(self._buffer_is_checked & self.orders.ready),
             slot.is_("sync") & ~transfers.is_open & ~settled,
-            slot.is_(*table.WAITS) & ~is_done_waiting & ~self._has_waited(table.PATIENCE),
+            is_wait & ~is_done_waiting & ~self._has_waited(table.PATIENCE),
             takes_over,
-            wiper.busy & ~slot.is_(*table.WAITS),
+            wiper.busy & ~is_wait,
         ]
         self.comb += response.valid.eq(held & (any_of(waiting) == 0))
 
@@ -127,43 +132,43 @@ class CommandPort(Core):
         status = self._status(function_id, cause, settled)
         self._answer(spec, status, is_done_waiting)
 
-    def _hold_instruction(self) -> tuple[Signal, Signal, Signal, Signal]:
+    def _hold_instruction(self) -> tuple[Signal, Signal]:
         """Keep one instruction until it is answered, and count the cycles that it has waited.
 
-        Return whether there is one, its function id, whether it is queued, and whether it is part
-        of a call.
+        Return whether there is one, and its function id.
         """
-        request, slot, answered = self.request, self._slot, self._answered
-        held = Signal()
-        function_id = Signal(FUNCTION_ID_BITS)
-        queued, in_call = Signal(), Signal()
-        vacant = self.wire("vacant", 1, ~held | answered)
-        queued_rows = [row for row in slot.instructions if row.flow is Flow.QUEUED]
+        request, slot = self.request, self._slot
+        held, function_id = Signal(name="held"), Signal(FUNCTION_ID_BITS, name="function_id")
+        vacant = self.wire("vacant", 1, ~held | self._answered)
+        self._arrives = self.wire("arrives", 1, vacant & request.valid)
         # VexRiscv issues an accepted command again if it stalls while ready is low.
         self.comb += request.ready.eq(~request.valid | vacant)
-        self.sync += If(
-            vacant,
-            held.eq(request.valid),
+        self.sync += [
+            If(vacant, held.eq(request.valid)),
             If(
-                request.valid,
+                self._arrives,
                 function_id.eq(request.function_id),
                 slot.decode(request.function_id),
-                queued.eq(any_of([names(request.function_id, row) for row in queued_rows])),
-                in_call.eq(is_in_call(request.function_id)),
                 slot.rs1.eq(request.rs1),
                 slot.rs2.eq(request.rs2),
             ),
-        )
+        ]
         self._waited = waited = Signal(table.PATIENCE.bit_length(), name="waited")
         self._vacant = vacant
         self.sync += If(vacant, waited.eq(0)).Elif(~waited[-1], waited.eq(waited + 1))
         self._buffer_is_checked = self._has_waited(2)
-        return held, function_id, queued, in_call
+        return held, function_id
+
+    def _is_one_of(self, label: str, chosen: Container[str]) -> Signal:
+        """As `slot.is_`, but decoded as the instruction arrives, since the CPU waits on it."""
+        rows = [row for row in self._slot.instructions if row.name in chosen]
+        is_chosen = any_of([names(self.request.function_id, row) for row in rows])
+        return self.register(label, 1, is_chosen, when=self._arrives)
 
     def _has_waited(self, cycles: int) -> Signal:
         return self.register("has_waited", 1, ~self._vacant & (self._waited >= cycles - 1))
 
-    def _track_owner(self, held: Value, in_call: Value) -> tuple[Value, Value]:
+    def _track_owner(self, held: Value) -> tuple[Value, Value]:
         """Return whether this instruction intrudes on a call, and whether a wipe must precede it.
 
         A call starts from a wiped engine, because a flag F left by other code would change its
@@ -171,8 +176,8 @@ class CommandPort(Core):
         """
         slot = self._slot
         owned, used = Signal(name="owned"), Signal(name="used")
-        guarded = (name for name in slot.selected if name not in table.OPEN_TO_ALL)
-        is_guarded = self.wire("is_guarded", 1, slot.is_(*guarded))
+        is_guarded = self._is_one_of("is_guarded", slot.selected.keys() - table.OPEN_TO_ALL)
+        in_call = self.register("in_call", 1, is_in_call(self.request.function_id), self._arrives)
         only_reads = self._accepted & slot.is_("identify", "status", *table.WAITS)
         self.sync += If(self._wiped, owned.eq(0), used.eq(0)).Elif(
             self._answered, If(in_call & is_guarded, owned.eq(1)), If(~only_reads, used.eq(1))
