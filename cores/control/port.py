@@ -69,7 +69,7 @@ class CommandPort(Core):
         held, function_id = self._hold_instruction()
         queued_rows = (row for row in slot.instructions if row.flow is Flow.QUEUED)
         queued = self._is_one_of("queued", [row.name for row in queued_rows])
-        is_wait = self._is_one_of("is_wait", table.WAITS)
+        self.is_wait = is_wait = self._is_one_of("is_wait", table.WAITS)
 
         # Effects happen as the answer leaves, and only if the instruction is not refused.
         self._accepted = accepted = Signal()
