@@ -46,7 +46,7 @@ class Job(Bundle):
     is_         which instruction it is; the others only scale a
     writes      it has a register d
     is_plain    it is a forward transform with the weight 1 and no b
-    weight      the factor of a, which is a power of two to compress or decompress
+    weight      the factor of a: a power of two to compress or decompress, and by default 1
     """
 
     def __init__(self, spec: EngineSpec, name: str) -> None:
@@ -62,11 +62,13 @@ class Job(Bundle):
         self.width = Signal(max=RESIDUE_BITS, name=f"{name}_width")
         self.size = Signal(spec.index_bits - _SHORTEST_BITS, name=f"{name}_size")
 
-    def take(self, command: Command) -> list[Value]:
+    def take(self, core: Core, command: Command) -> list[Value]:
         adds = command.having(table.ADDS) & command[table.ADDS]
         width, weight = command[table.WIDTH][: len(self.width)], command[table.WEIGHT]
-        power = Cat(width == bit for bit in range(RESIDUE_BITS))
-        co_power = Cat(width == RESIDUE_BITS - bit for bit in range(RESIDUE_BITS))
+        exponent = Mux(command.is_("decompress"), RESIDUE_BITS - width, 0)
+        exponent = Mux(command.is_("compress"), width, exponent)
+        exponent = core.wire("exponent", len(width), exponent)
+        power = Cat(exponent == bit for bit in range(RESIDUE_BITS))
         return [
             *(flag.eq(command.is_(name)) for name, flag in self.is_.items()),
             self.checks.eq(command.is_("check_reduced")),
@@ -77,12 +79,7 @@ class Job(Bundle):
             self.d.eq(command[table.D]),
             self.a.eq(command[table.A]),
             self.b.eq(command[table.B]),
-            self.weight.eq(
-                Mux(command.having(table.WEIGHT), weight, 0)
-                | Mux(command.is_("compress"), power, 0)
-                | Mux(command.is_("decompress"), co_power, 0)
-                | command.is_("roots", "reduce")
-            ),
+            self.weight.eq(Mux(command.having(table.WEIGHT), weight, power)),
             self.width.eq(width),
             self.size.eq(command.last_index[_SHORTEST_BITS:]),
         ]

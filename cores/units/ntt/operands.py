@@ -7,7 +7,7 @@ from migen import Cat, If, Mux, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, Value, any_of, split
 from kemsoc.cores.control.wiper import Wiper
-from kemsoc.cores.units.ntt import reducers
+from kemsoc.cores.units.ntt import reducers, schedule
 from kemsoc.cores.units.ntt.beats import Follower
 from kemsoc.cores.units.ntt.butterfly import Butterflies
 from kemsoc.cores.units.ntt.fetcher import Fetcher
@@ -78,14 +78,18 @@ class Operands(Follower):
         """The leading and the trailing word modulo p, at the stage FETCHED."""
         sources, beat, count = self._sources, self._beat, self._spec.butterflies
         # An unsigned coefficient is read as 2^15 less, which the butterflies add back.
-        flips = self.at(ARRIVED, "flips", beat.job.is_unsigned)
-        flipped = [Cat(each[:-1], each[-1] ^ flips) for each in split(sources.fetcher.trail)]
-        words = [*split(sources.fetcher.lead), *flipped]
+        flips = self.at(ARRIVED, "flips", beat.valid & beat.job.is_unsigned)
+        fetcher, reads_words = sources.fetcher, schedule.reads_words(self._spec)
+        words = [Cat(each[:-1], each[-1] ^ flips) for each in split(fetcher.trail)]
+        words += [] if reads_words else split(fetcher.lead)
         raw = [self.register("raw", COEFFICIENT_BITS, each) for each in words]
         self.reducers = reducers.Reducers(raw, sources.modulus, sources.sets_roots, wiper)
-        lead, trail = self.reducers.residues[:count], self.reducers.residues[count:]
+        trail, lead = self.reducers.residues[:count], self.reducers.residues[count:]
+        if reads_words:
+            leads = self.delay("leads", fetcher.takes, FETCHED)
+            lead = [self.register("lead", RESIDUE_BITS, each, leads) for each in trail]
 
-        raw = [self.delay("raw", each, reducers.LATENCY) for each in raw[count:]]
+        raw = [self.delay("raw", each, reducers.LATENCY) for each in raw[:count]]
         checks = self.at(FETCHED, "checks", beat.valid & beat.job.checks)
         pairs = list(zip(raw, trail, strict=True))
         differs = self.register("differs", count, Cat(checks & (a != b) for a, b in pairs))

@@ -11,16 +11,16 @@ from kemsoc.isa import table
 
 
 class Request(Bundle):
-    """A row of a register that may be needed."""
+    """A word of a register that may be needed, and with it the rest of its row."""
 
     def __init__(self, spec: EngineSpec, name: str) -> None:
         self.is_needed = Signal(name=f"{name}_is_needed")
         self.register = Signal(spec.register_bits, name=f"{name}_register")
-        self.row = Signal(spec.row_bits, name=f"{name}_row")
+        self.word = Signal(spec.index_bits - spec.butterfly_bits, name=f"{name}_word")
 
 
 class Group(Bundle):
-    """The beats that share their rows of the registers: as many as a row has words.
+    """The beats that share their rows of the registers: as many as a row has words, or one.
 
     beat           the first of them; `is_last` speaks of the whole group
     lead, trail    the two rows, in the order in which they are read
@@ -56,7 +56,6 @@ class Passes(Core):
         self.group = Group(spec, "lead")
 
         self._spec, self._word_is_row = spec, schedule.word_is_row(spec.butterflies)
-        self._row_words = ROW_COEFFICIENTS // spec.butterflies
         self._job = job = Job(spec, "job")
         self._now = now = {name: Signal(name=f"in_{name}") for name in PASSES}
         self._next = upcoming = Group(spec, "next")
@@ -131,20 +130,16 @@ class Passes(Core):
         """Say whether this group ends its pass, and return its number of beats."""
         now, upcoming, beat = self._now, self._next, self._next.beat
         last_word = self._last_index[self._spec.butterfly_bits :]
-        step: Value = 1
-        if self._word_is_row:
-            # The write port takes one word a cycle, so a layer that is stored has each beat twice.
-            is_halved = now["layer"] & ~beat.is_final
-        else:
-            is_halved = now["layer"]
-            inverts = self._job.is_["ntt_inverse"]
-            self.comb += upcoming.is_short.eq(inverts & self._is_first)
-            step = Mux(upcoming.is_short, self._row_words // 2, self._row_words)
-        spanned = Mux(upcoming.is_short, (self._row_words - 1) // 2, self._row_words - 1)
+        # If the write port takes only one word a cycle, a layer that is stored has each beat twice.
+        is_halved = now["layer"] & ~(beat.is_final & self._word_is_row)
+        beats = schedule.group_beats(self._spec)
+        if beats > 1:
+            self.comb += upcoming.is_short.eq(self._job.is_["ntt_inverse"] & self._is_first)
+        spanned = Mux(upcoming.is_short, (beats - 1) // 2, beats - 1)
         reached = self.wire("reached", len(last_word), self._count | spanned)
         is_last = reached == Mux(is_halved, last_word[1:], last_word)
         self.comb += beat.is_last.eq(is_last | now["prepare"])
-        return step
+        return Mux(upcoming.is_short, beats // 2, beats)
 
     def _choose_word(self) -> None:
         upcoming, beat, count = self._next, self._next.beat, self._count
@@ -173,8 +168,7 @@ class Passes(Core):
         """The leading row holds what is added, or the lower operands of a first layer."""
         now, job, upcoming = self._now, self._job, self._next
         lead, trail, word = upcoming.lead, upcoming.trail, upcoming.beat.word
-        place_bits = self._row_words.bit_length() - 1
-        last_row = self._last_index[len(self._last_index) - len(lead.row) :]
+        last_word = self._last_index[self._spec.butterfly_bits :]
         loads = self.wire("loads", 1, now["layer"] & self._is_first)
         is_direct = now["product"] & self._is_first
         is_added = job.adds & upcoming.beat.is_final
@@ -189,13 +183,13 @@ class Passes(Core):
             trail.register.eq(Mux(now["twist"], job.b, job.a)),
         ]
         self.comb += [
-            lead.row.eq(word[place_bits:]),
-            trail.row.eq(word[place_bits:]),
+            lead.word.eq(word),
+            trail.word.eq(word),
             If(
                 loads & job.is_["ntt_inverse"],
-                lead.row.eq(Cat(0, word)[place_bits:]),
-                trail.row.eq(Cat(1, word)[place_bits:]),
-            ).Elif(loads, trail.row.eq(word[place_bits:] | (last_row ^ last_row[1:]))),
+                lead.word.eq(Cat(0, word)),
+                trail.word.eq(Cat(1, word)),
+            ).Elif(loads, trail.word.eq(word | (last_word ^ last_word[1:]))),
         ]
 
     def _choose_pause(self) -> None:

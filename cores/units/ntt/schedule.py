@@ -7,7 +7,7 @@ once over a polynomial, and a *beat* is one cycle of a pass.
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from kemsoc.cores.base import ROW_COEFFICIENTS
+from kemsoc.cores.base import ROW_COEFFICIENTS, EngineSpec
 from kemsoc.cores.storage.registers import READ_LATENCY
 from kemsoc.cores.units.ntt import butterfly, reducers
 
@@ -50,6 +50,19 @@ class Handover(Enum):
 def word_is_row(butterflies: int) -> bool:
     """Only then can a pass take its words in any order, and does it need two read ports."""
     return butterflies == ROW_COEFFICIENTS
+
+
+def reads_words(spec: EngineSpec) -> bool:
+    """Whether each read of a register gives one word, and the rest of its row is dropped.
+
+    That needs no row buffers and half the reducers, but a beat with two reads takes two cycles.
+    """
+    return spec.compact and not word_is_row(spec.butterflies)
+
+
+def group_beats(spec: EngineSpec) -> int:
+    """The beats that share their reads of the registers."""
+    return 1 if reads_words(spec) else ROW_COEFFICIENTS // spec.butterflies
 
 
 def pause(handover: Handover, butterflies: int, words: int) -> int:

@@ -1,6 +1,6 @@
 """Number-theoretic transforms, and the other arithmetic modulo their prime."""
 
-from migen import CEInserter, If, Mux, Signal
+from migen import CEInserter, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import EngineSpec, PipelinedUnit, Value, any_of
 from kemsoc.cores.control.command import Command
@@ -75,7 +75,9 @@ class NttUnit(PipelinedUnit):
             self.accepts.eq(~is_waiting),
         ]
         self.sync += [
-            If(self.start, is_waiting.eq(1), waiting.take(command)).Elif(begins, is_waiting.eq(0)),
+            If(self.start, is_waiting.eq(1), waiting.take(self, command)).Elif(
+                begins, is_waiting.eq(0)
+            ),
             under_way.eq(under_way + begins - self.results.ends),
             self.finishes.eq(self.results.ends),
             self.busy.eq(self.start | is_waiting | (under_way != 0)),
@@ -85,8 +87,10 @@ class NttUnit(PipelinedUnit):
         """Whether a command must wait for all results of the one before it.
 
         Reads and writes each keep their order, so the only hazard is a read of what `previous` has
-        yet to write. A transform reads b much later than that.
+        yet to write. A transform reads b much later than that. A compact unit always waits.
         """
+        if self._spec.compact:
+            return Constant(1, 1)
         transforms = command.is_("ntt", "ntt_inverse")
         is_read = [command[field] == previous.d for field in (table.B, table.D)]
         depends = (command[table.A] == previous.d) | (any_of(is_read) & ~transforms)

@@ -267,7 +267,7 @@ def cycles(spec, n, pairs, name, **fields):
 @pytest.mark.parametrize(
     ("spec", "pairs", "points"),
     [
-        (SMALLEST, (448, 514, 256, 128), None),
+        (SMALLEST, (528, 593, 401, 272), None),
         (NTT[4], (224, 257, 128, 64), (1280, 1409, 512, 256)),
         pytest.param(NTT[2], (448, 514, 256, 128), (2560, 2818, 1024, 512), marks=pytest.mark.slow),
         pytest.param(NTT[8], (129, 134, 65, 33), (705, 706, 257, 129), marks=pytest.mark.slow),
