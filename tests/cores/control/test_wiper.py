@@ -59,7 +59,8 @@ def _state_after(spec, seed, ending):
     program.write(6, [seed])
     program.check_bound(a=6, bound=0)
     program.dot(a=3, b=5)
-    program.hash_init(function=Hash.SHAKE256)
+    number = {"number": data.getrandbits(32), "number_length": 4}
+    program.hash_prefix(function=Hash.SHAKE256, a=7, seed_length=64, **number)
     program.store(a=3, format=Format.TRITS, width=8, port=Port.HASH, count=700, length=140)
     program.squeeze(length=99)
     program.receive(99)
