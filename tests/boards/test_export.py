@@ -9,8 +9,12 @@ import pyslang
 import pytest
 
 from exported import export, run
+from kemsoc.boards.exporting import export as exporting
+from kemsoc.firmware.catalogue import find_schemes
+from kemsoc.firmware.toolchain import build, generated, native_library
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.sim import verilator
+from kemsoc.soc.design import design
 from kemsoc.support import cache, tools
 from on_soc import CHECKOUT, kemsoc
 
@@ -50,6 +54,30 @@ def test_the_library_builds_alone_and_asks_only_for_randomness_and_memory_functi
     run(gcc, *flags, "-r", "user.c", "libkemsoc.a", "-o", "user.o", cwd=folder)
     wanted = set(run(tools.riscv_tool("nm"), "-uj", "user.o", cwd=folder).split())
     assert {"randombytes"} <= wanted <= {"randombytes", "memcpy", "memmove", "memset"}
+
+
+def test_the_example_checks_a_scheme_of_each_kind_and_can_fail(tmp_path):
+    """It runs on this computer here, with the schemes' native builds in place of the engine."""
+    schemes = find_schemes(["ml-kem-512", "rsa-512", "ees401ep1"])
+    stand_ins = {
+        "irq.h": "#define irq_setmask(x)\n#define irq_setie(x)\n",
+        "libbase/uart.h": "#define uart_init()\n",
+        "kemsoc.h": '#include "random/drbg.h"\n#include "schemes/kem.h"\n'
+        '#define kemsoc_init() 0\n#define kemsoc_shortage() ""\n',
+    }
+    example = exporting._example(design(), schemes)
+    build.write_files(tmp_path, generated.files(schemes) | example | stand_ins)
+    libraries = [native_library.of_scheme(scheme)._name for scheme in schemes]
+    flags = (*build.STRICT, "-I.", f"-I{build.SOURCES}")
+    run("gcc", *flags, "main.c", *libraries, "-o", "example", cwd=tmp_path)
+    program = tmp_path / "example"
+    expected = [f"{scheme.name}: correct" for scheme in schemes]
+    assert run(program, cwd=tmp_path).splitlines() == [*expected, "done"]
+
+    for scheme in schemes:
+        *_, answer = exporting._known_answer(design(), scheme).values()
+        program.write_bytes(program.read_bytes().replace(answer, answer[::-1]))
+    assert run(program, cwd=tmp_path).count("WRONG ANSWER") == len(schemes)
 
 
 def test_a_folder_with_files_is_not_overwritten_unasked(tmp_path):
