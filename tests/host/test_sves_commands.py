@@ -148,7 +148,7 @@ def test_on_a_board(folder):
     assert len(json.loads(on_board("bench SET --json").stdout)) == 3
 
     on_board("keygen SET --pk pk --sk sk --force")
-    on_board("encrypt SET --pk pk --in msg --out ct")
+    on_board("encrypt SET --pk pk --in msg --out ct --force")
     on_board("decrypt SET --sk sk --in ct --out opened")
     sk, ct, message, opened = ((folder / n).read_bytes() for n in ("sk", "ct", "msg", "opened"))
     assert model.decrypt(p, sk, ct) == (message, set()) and opened == message
