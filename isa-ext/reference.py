@@ -69,7 +69,7 @@ The CPU takes no interrupt while it waits for an answer. A program that cares lo
   the first cause until `wipe`. Once a transfer's buffer is refused, so is every `send` and
   `receive` until then.
 - No duration depends on the data, except that of `sample_uniform`, which is for public seeds.
-  Fields are public: they may affect timing.
+  Fields may affect timing, apart from the `number` that a hash absorbs.
 
 ## Calls of the library
 

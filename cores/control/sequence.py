@@ -55,8 +55,8 @@ class SequenceRules(Core):
         """An instruction that starts a hash may also absorb or squeeze, whatever came before."""
         command = self._command
         starts, absorbs, squeezes, ends = (
-            self.wire(action.name.lower(), 1, effects.does_to_hash(command, action))
-            for action in (Hashing.STARTS, Hashing.ABSORBS, Hashing.SQUEEZES, Hashing.ENDS)
+            self.wire(name.lower(), 1, effects.does_to_hash(command, Hashing[name]))
+            for name in ("STARTS", "ABSORBS", "SQUEEZES", "ENDS")
         )
         feeds = effects.feeds_on_hash(command)
         started = self._flag("hash_started", starts, ends | feeds)
