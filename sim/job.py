@@ -42,10 +42,14 @@ class Outcome(Result):
     run: Run
 
 
-def job_firmware(design: Design, scheme: Scheme, libraries: Sequence[Path] = ()) -> Image:
+def job_firmware(
+    design: Design, scheme: Scheme, libraries: Sequence[Path] = (), code_gap: int = 0
+) -> Image:
     sources = build.app_sources("job", kinds=[scheme.kind])
     ram_bytes = machines.ram_bytes(design)
-    return build.build(build.Recipe(design, [scheme], sources, ram_bytes, libraries=libraries))
+    return build.build(
+        build.Recipe(design, [scheme], sources, ram_bytes, libraries=libraries, code_gap=code_gap)
+    )
 
 
 def run_job(

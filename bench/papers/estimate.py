@@ -19,7 +19,7 @@ _SETTING = "at wide and mul"
 
 
 def products(record: Record) -> int:
-    """At the level mul, all but the software is for the products."""
+    """The cycles of the offloaded products. At the level mul, those are all but the software's."""
     return int(record["cycles"] - record["software_cycles"])
 
 
@@ -77,14 +77,14 @@ def trials(results: Results) -> list[Trial]:
 
 
 def published_gain(paper: quoted.Codesign) -> Gain:
-    """Table 8's gain, split where Table 7's set-up has gone and the clocks are as they were."""
+    """Table 8's gain in two factors: dropping Table 7's set-up, and then raising the clock."""
     actual, estimated = (paper.total_us[0] / speedup for speedup in paper.total_speedup)
     between = actual - paper.setup_cycles / quoted.DMA_MHZ
     return Gain(actual / between, between / estimated)
 
 
 def modelled_gain(record: Record, parameters: timing.Parameters) -> Gain:
-    """The method on a run of our Zynq design. A DMA's latency goes with its set-up."""
+    """The paper's method, applied to our Zynq design. The DMA's latency counts as set-up."""
     counts = timing.Counts.from_record(record)
     terms = timing.terms(counts, parameters)
     between = terms["software"] + terms["stream"] + terms["compute"]
@@ -135,9 +135,10 @@ def causes(results: Results) -> Table:
     return Table(
         "What the estimate leaves out",
         f"Measured cycles {_SETTING}. The miss is SI less the estimate, and the next three columns "
-        "add up to it. The software is the same code, but lies elsewhere in the direct-mapped "
-        "caches, which the DMA's driver also flushes: that is noise, and the products are the "
-        "cleaner test. The last column is what SI saves on the products against MMIO, at medium.",
+        "add up to it. The software is the same code on both couplings. Its cycles differ because "
+        "it lies elsewhere in the direct-mapped caches, and because the DMA's driver flushes them. "
+        "So the products are the cleaner test. The last column is what SI saves on the products "
+        "against MMIO, at medium.",
         (
             *("Scheme", "Operation", "Miss", "Slower transfer", "Set-up that stays", "Software"),
             "Saved against MMIO",
@@ -159,7 +160,8 @@ def at_every_level(results: Results) -> Table:
 
     return Table(
         "The same method at every level",
-        "Over all measured schemes and operations. A gain is the DMA's cycles over SI's.",
+        "Over all measured KEMs and operations. A gain is the DMA's cycles divided by SI's, so SI "
+        "is the faster above 1.",
         ("Configuration", "Level", "Cases", "SI wins", "Predicted gain", "Measured gain", "Error"),
         2,
         some(row, ((config, level) for config in ("medium", "wide") for level in OFFLOADS)),
@@ -183,10 +185,11 @@ def instruction_and_clock(results: Results) -> Table:
 
     return Table(
         "The instruction and the clock",
-        f"Gains of SI over DMA {_SETTING}. Dropping the set-up is the instruction's share, and "
-        "running transfer and products at 1.2 GHz the clock's. The paper's shares are derived from "
-        "its Tables 6 to 8. The Zynq columns are instruction x clock, modelled. The VexRiscv SoC "
-        "has one clock, so its gains are the instruction's alone.",
+        f"How many times as fast as the DMA special instructions are, {_SETTING}. Dropping the "
+        "set-up is the instruction's share, and running transfer and products at 1.2 GHz the "
+        "clock's. The paper's shares are derived from its Tables 6 to 8. The Zynq columns are "
+        "instruction x clock, modelled. The VexRiscv SoC has one clock, so its gains are the "
+        "instruction's alone.",
         (
             *("Scheme", "Operation", "Paper: gain", "Paper: instruction", "Paper: clock"),
             *("Zynq, vendor driver", "Zynq, tuned driver"),

@@ -44,9 +44,10 @@ def profiles(results: Results) -> Table:
 
     return Table(
         "Farahmand et al., Table 3: profiles",
-        "The products and the three dearest other functions. The paper's are quoted, as shares of "
-        "the time on an A53. Ours are measured on the VexRiscv, with schoolbook products and then "
-        "with the DMA at wide and mul, and leave out each function's callees.",
+        "The products, and the three other functions that take the most time. The paper's figures "
+        "are quoted, as shares of the time on an A53. Ours are measured on the VexRiscv: first in "
+        "software with schoolbook products, and then with the DMA at wide and mul. A function's "
+        "cycles leave out those of its callees.",
         (
             *("Scheme", "Operation", "Paper's function", "Software", "Codesign"),
             *("Our software", "Cycles", "Share", "Our codesign", "Cycles", "Share"),
@@ -72,8 +73,8 @@ def circuits(results: Results) -> Table:
     return Table(
         "Farahmand et al., Table 4: the multiplier",
         "The paper's RTL figures are quoted, from Vivado; its DMA, FIFOs and timer add "
-        f"{shell.luts:,} LUTs. Our cycles are measured: those for which SI waits at wide and mul, "
-        "the final wipe included. Our area is Yosys's estimate of the whole engine for the same "
+        f"{shell.luts:,} LUTs. Our cycles are measured, and are those in which SI waits for the "
+        "engine at wide and mul. Our area is Yosys's estimate of the whole engine for the same "
         "device family, and comes with no slices and no clock. Our lanes multiply any two 16-bit "
         "operands, where the paper's take a ternary one.",
         (
@@ -121,9 +122,9 @@ def timings(results: Results) -> Table:
     return Table(
         "Farahmand et al., Table 6: timing",
         "Microseconds at wide and mul, over software with schoolbook products. The paper's are "
-        "quoted. Our A53's are modelled, with the model's range; its products in software are "
-        "what the codesign no longer does. The VexRiscv's are measured cycles at an assumed "
-        f"{quoted.DMA_MHZ} MHz.",
+        "quoted. Our A53's are modelled, with the model's range. We take its time for products in "
+        "software to be the software time that the codesign saves. The VexRiscv's are measured "
+        f"cycles at an assumed {quoted.DMA_MHZ} MHz.",
         (
             *("Scheme", "Operation", "Whose", "Software", "Codesign", "Speed-up"),
             *("Products: software", "Products: hardware", "Products: speed-up", "Share sped up"),
@@ -182,8 +183,8 @@ def speedups(results: Results) -> Table:
     return Table(
         "Farahmand et al., Table 8: speed-ups, actual and estimated",
         "Over software with schoolbook products. The VexRiscv's DMA and SI are measured at wide "
-        "and mul. The paper's DMA and estimate are quoted; its SI is modelled by us, as its own "
-        "software plus our measured cycles of the products at 1.2 GHz.",
+        "and mul. The paper's DMA and estimate are quoted. We model SI on its platform, as the "
+        "time of its own software plus our measured cycles of the products at 1.2 GHz.",
         (
             *("Scheme", "Operation", "Whose", "Products: DMA", "Products: estimate"),
             *("Products: SI", "Total: DMA", "Total: estimate", "Total: SI"),

@@ -81,7 +81,8 @@ def speedups(results: Results) -> Table:
         "Nguyen et al., Table 6: speed-ups",
         "Microseconds at medium and mul. The paper's bare-metal figures are quoted. Our A53's are "
         "modelled, with the model's range; the VexRiscv's are measured cycles at an assumed "
-        f"{quoted.DMA_MHZ} MHz. Our share is of the software that the codesign no longer runs.",
+        f"{quoted.DMA_MHZ} MHz. Our share of the NTT is the share of the software's time "
+        "that the codesign hands to the engine.",
         ("Scheme", "Operation", "Whose", "Software", "Share of the NTT", "Codesign", "Speed-up"),
         3,
         joined(rows, quoted.NGUYEN),

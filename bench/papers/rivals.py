@@ -2,13 +2,10 @@
 
 from kemsoc.bench.papers import quoted
 from kemsoc.bench.report.results import Results, joined, maybe, some
-from kemsoc.bench.report.table import NONE, Row, Table, figure, verdict
+from kemsoc.bench.report.table import NONE, Row, Table, figure
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import CONFIGURATIONS
-
-# At most so many times the cycles of Adams Bridge.
-_AIM = 2
 
 
 def against_lee(results: Results) -> list[tuple[str, list[int], list[int]]]:
@@ -38,19 +35,23 @@ def lee(results: Results) -> Table:
 
 def adams_bridge(results: Results) -> Table:
     rival = quoted.ADAMS_BRIDGE
-    theirs = (round(1000 * thousands) for thousands in rival.thousands)
-    pairs = zip(OPERATIONS, our_cycles(results, rival.scheme, "wide"), theirs, strict=True)
+    theirs = [round(1000 * thousands) for thousands in rival.thousands]
+
+    def rows(coupling: str) -> list[Row]:
+        pairs = zip(our_cycles(results, rival.scheme, "wide", coupling), theirs, strict=True)
+        return [
+            (coupling.upper(), operation, ours, other, figure(ours / other))
+            for operation, (ours, other) in zip(OPERATIONS, pairs, strict=True)
+        ]
+
     return Table(
         "ML-KEM-1024 beside Adams Bridge",
-        "Our cycles are measured on SI at wide with everything offloaded, and include the CPU's "
-        f"moving of keys and ciphertexts. Theirs are quoted to the hundred ({rival.source}), and "
-        f"are of {rival.kind} ({rival.size}). The aim is at most {_AIM} times as many.",
-        ("Operation", "Ours", rival.name, "Ours / theirs", "Within the aim"),
-        1,
-        [
-            (operation, ours, other, figure(ours / other), verdict(ours <= _AIM * other))
-            for operation, ours, other in pairs
-        ],
+        "Our cycles are measured at wide with everything offloaded, and include moving the keys "
+        f"and ciphertexts. Theirs are quoted to the hundred ({rival.source}), and are those of "
+        f"{rival.kind} ({rival.size}).",
+        ("Coupling", "Operation", "Ours", rival.name, "Ours / theirs"),
+        2,
+        joined(rows, zip(("si", "si-mem"))),
     )
 
 
@@ -74,7 +75,7 @@ def others(results: Results) -> Table:
         "Other designs",
         "Thousands of cycles; all but ours are quoted. Clocks, CPUs and what is counted differ: "
         "ours run from call to return, and leave out making the random bytes. Our size is "
-        "Yosys's estimate of the engine alone, and there is none of the NTT at wide.",
+        "Yosys's estimate of the engine alone. We have no estimate for the NTT at wide.",
         ("Scheme", "Design", "Kind", "Size", "Source", *OPERATIONS),
         5,
         joined(rows, zip(schemes)),
@@ -92,15 +93,16 @@ def peer(results: Results) -> Table:
 
     return Table(
         "The outside baseline",
-        "Measured cycles of portable C on the same core, at the better of -O2 and -O3.",
-        ("Scheme", "Build", *OPERATIONS, "Over our software's"),
+        "Measured cycles of other projects' portable C on the same core, at the better of -O2 and "
+        "-O3.",
+        ("Scheme", "Build", *OPERATIONS, "Times our software's cycles"),
         2,
         some(row, zip(results.kems)),
     )
 
 
-def our_cycles(results: Results, scheme: str, config: str) -> list[int]:
-    return [results.call(scheme, name, "si", "full", config)["cycles"] for name in OPERATIONS]
+def our_cycles(results: Results, scheme: str, config: str, coupling: str = "si") -> list[int]:
+    return [results.call(scheme, name, coupling, "full", config)["cycles"] for name in OPERATIONS]
 
 
 def _width(scheme: str, config: str) -> str:

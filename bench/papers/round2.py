@@ -68,8 +68,8 @@ def speedups(results: Results) -> Table:
     return Table(
         "The Round 2 study: speed-ups",
         "Measured cycles at medium and hash. Offloaded is the share of our software's cycles that "
-        "are no longer software on SI. The accelerator's speed-up is those cycles over SI's "
-        "transfer, set-up and waiting, so what the engine does beside the CPU costs nothing. The "
+        "the engine takes over on SI. The accelerator's speed-up divides those cycles by SI's "
+        "transfer, set-up and waiting, so work that overlaps with the CPU's costs nothing. The "
         "study's figures are quoted, and are all that its text gives. Except for lightsaber's, "
         "they are the ends of its ranges, and of parameter sets that it does not name.",
         (

@@ -5,13 +5,14 @@ import re
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.papers import quoted_sharif as thesis
 from kemsoc.bench.records.plan import RIVALS
+from kemsoc.bench.report.cells import coupling_cells, coupling_headings
 from kemsoc.bench.report.results import Results, joined, maybe, some
 from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure, percent
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
 from kemsoc.firmware.schemes.sves import family as sves
 
 _PRODUCT, _OTHER = "the product", "wiping and control"
-# The functions of ours that do each of the thesis's steps.
+# For each of the thesis's steps, a pattern for the names of our functions that do it.
 _OUR_FUNCTIONS = dict(
     zip(
         thesis.STEPS,
@@ -26,22 +27,31 @@ _OUR_FUNCTIONS = dict(
 
 
 def levels(results: Results) -> Table:
+    others = [name for name in results.couplings if name != "si"]
+
     def row(scheme: str, operation: str) -> Row:
         software = results.software(scheme, operation)["cycles"]
         partial = (results.call(scheme, operation, "si", n)["cycles"] for n in ("mul", "hash"))
-        mmio, dma, si = results.rivals(scheme, operation, "full")
+        cycles = results.rival_cycles(scheme, operation, "full")
         wide = maybe(results.call, scheme, operation, "si", "full", "wide")
-        last = figure(software / si), wide["cycles"] if wide else NONE
-        return (scheme, operation, software, *partial, si, mmio, dma, *last)
+        last = figure(software / cycles["si"]), wide["cycles"] if wide else NONE
+        return (
+            scheme,
+            operation,
+            software,
+            *partial,
+            *coupling_cells(["si", *others], cycles),
+            *last,
+        )
 
     cases = ((name, step) for name in sves.PARAMETERS for step in ENCRYPTION.reported)
     return Table(
         "NTRUEncrypt SVES in the thesis's four partitionings",
-        "Measured cycles for a message of 32 bytes, at medium but for the last column. The "
-        "speed-up is of SI at full over software.",
+        "Measured cycles for a message of 32 bytes. The last column is at wide, and the others at "
+        "medium. The speed-up is that of SI at full over software.",
         (
             *("Scheme", "Operation", "Software", "SI, mul", "SI, hash", "SI, full"),
-            *("MMIO, full", "DMA, full", "Speed-up", "SI, full, wide"),
+            *(*coupling_headings(others, ", full"), "Speed-up", "SI, full, wide"),
         ),
         2,
         some(row, cases),
@@ -70,12 +80,12 @@ def circuit(results: Results) -> Table:
 
     return Table(
         "Sharif, Table 18: all in hardware",
-        "Cycles. The thesis's are quoted, for the longest message, of a circuit with no CPU that "
-        "already holds the key and multiplies by its list of indices. Ours are "
-        "measured at full, for 32 bytes: a whole API call, which also loads the key, multiplies "
-        "densely, samples a fixed number of candidates and wipes. Our steps overlap, so only the "
-        "transfers are told apart. The thesis's total for decrypting with ees1087ep1 is 6 more "
-        "than the sum of its steps.",
+        "The thesis's cycles are quoted, for the longest message. Its circuit has no CPU, already "
+        "holds the key, and multiplies by a list of indices. Our cycles are measured at full, for "
+        "32 bytes. They cover a whole API call, which also loads the key, multiplies densely, "
+        "samples a fixed number of candidates and wipes. Our steps overlap, so only the transfers "
+        "are listed separately. The thesis's total for decrypting with ees1087ep1 is 6 more than "
+        "the sum of its steps.",
         ("Operation", "Whose", "Step", *thesis.CIRCUIT_SETS),
         3,
         joined(rows, zip(thesis.CIRCUIT)),
@@ -118,18 +128,17 @@ def software_profile(results: Results) -> Table:
 
 
 def codesign_profile(results: Results) -> Table:
-    def totals(level: str) -> list[int]:
-        return results.rivals(thesis.PROFILED, "encrypt", level)
+    def totals(level: str) -> list[Cell]:
+        return coupling_cells(shown, results.rival_cycles(thesis.PROFILED, "encrypt", level))
 
+    runs = results.rivals(thesis.PROFILED, "encrypt", "mul")
+    shown, ours = list(runs), [_by_step(record) for record in runs.values()]
     software = results.software(thesis.PROFILED, "encrypt")["cycles"]
-    ours = [
-        _by_step(results.call(thesis.PROFILED, "encrypt", coupling, "mul")) for coupling in RIVALS
-    ]
     theirs = _quoted(thesis.CODESIGN_PRODUCT)
     rows: list[Row] = [(s, theirs.get(s, NONE), *(steps[s] for steps in ours)) for s in ours[0]]
     speedups = (
         thesis.SOFTWARE_TOTAL / thesis.CODESIGN_TOTAL,
-        *(software / total for total in totals("mul")),
+        *(software / record["cycles"] for record in runs.values()),
     )
     beyond: list[Row] = [(f"total at {level}", NONE, *totals(level)) for level in ("hash", "full")]
     return Table(
@@ -137,7 +146,7 @@ def codesign_profile(results: Results) -> Table:
         f"Cycles of {thesis.PROFILED}, as in Table 24. The thesis's are quoted, with DMA. Ours are "
         "measured at medium and mul, and the product includes moving its operands. The last two "
         "rows are the partitionings that the thesis proposes beyond that one.",
-        ("Step", "Thesis", *(coupling.upper() for coupling in RIVALS)),
+        ("Step", "Thesis", *coupling_headings(shown)),
         1,
         [
             *rows,

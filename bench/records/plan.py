@@ -15,10 +15,10 @@ from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.table import Unit
 from kemsoc.soc.design import BASELINES, CAPACITIES, DRIVERS, Design, design
 
-# The three ways in which one VexRiscv reaches one engine.
-RIVALS = ("mmio", "dma", "si")
+# The four ways in which one VexRiscv reaches one engine.
+RIVALS = ("mmio", "dma", "si", "si-mem")
 # Wide simulators are slow to build, and MMIO is only the control.
-WIDE_RIVALS = ("dma", "si")
+WIDE_RIVALS = ("dma", "si", "si-mem")
 # For these, on SI at `full`, the report compares the cycles with their lower bound (the floor).
 FLOOR_SCHEMES = ("ml-kem-1024", "ntruhrss701", "sntrup761", "saber")
 FLOOR_CONFIGS = ("medium", "wide")
@@ -79,7 +79,8 @@ _FURTHER: list[tuple[Collection[str], list[Design]]] = [
         (*quoted.FARAHMAND_CIRCUITS, "ntruhps2048677", "ntruhrss701", "sntrup761", "saber"),
         _grid(WIDE_RIVALS, "full", config="wide"),
     ),
-    (("ml-kem-1024", *_family("sves")), _grid(["si"], "full", config="wide")),
+    (["ml-kem-1024"], _grid(["si", "si-mem"], "full", config="wide")),
+    (_family("sves"), _grid(["si"], "full", config="wide")),
     # The experiment of Farahmand et al., on both CPUs.
     (
         quoted.FARAHMAND_CIRCUITS,

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from kemsoc.bench import transfers
 from kemsoc.bench.measuring.measure import Record
-from kemsoc.bench.records import areas, cached_runs, plan, provenance, source_digests, store
+from kemsoc.bench.records import (
+    areas,
+    cached_runs,
+    coupling_study,
+    plan,
+    provenance,
+    source_digests,
+    store,
+)
 from kemsoc.boards.areas.parts import Part
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import cache
@@ -32,6 +40,7 @@ class Failure(NamedTuple):
 def steps(schemes: Sequence[Scheme]) -> list[Step]:
     return [
         *map(run_step, plan.runs(schemes)),
+        *map(_study_step, coupling_study.runs(schemes)),
         *map(_transfers_step, plan.RIVALS),
         *map(_area_step, areas.plan(schemes)),
     ]
@@ -40,6 +49,14 @@ def steps(schemes: Sequence[Scheme]) -> list[Step]:
 def run_step(run: plan.Run) -> Step:
     digest = partial(source_digests.of_run, run)
     return Step("cycles", run.label, run.fields, digest, partial(cached_runs.perform, run))
+
+
+def _study_step(run: plan.Run) -> Step:
+    label, digest = (
+        f"{run.label}, in several placements",
+        partial(coupling_study.source_digest, run),
+    )
+    return Step("couplings", label, run.fields, digest, partial(coupling_study.perform, run))
 
 
 def _transfers_step(coupling: str) -> Step:
@@ -84,8 +101,9 @@ def planned(stored: store.Stored, schemes: Sequence[Scheme]) -> store.Stored:
     """Drop the records of other schemes, and the areas of parts that these schemes do not need."""
     names = {scheme.name for scheme in schemes}
     parts = set(map(areas.label, areas.plan(schemes)))
+    of_schemes = ("cycles", "couplings", "peer")
     return {
         **stored,
-        **{kind: [r for r in stored[kind] if r["scheme"] in names] for kind in ("cycles", "peer")},
+        **{kind: [r for r in stored[kind] if r["scheme"] in names] for kind in of_schemes},
         "areas": [record for record in stored["areas"] if record["part"] in parts],
     }

@@ -20,6 +20,7 @@ Stored = Mapping[str, list[Record]]
 # The fields that tell one record from another.
 KEYS = {
     "cycles": ("scheme", "config", "offload", "coupling", "baseline", "driver", "operation"),
+    "couplings": ("scheme", "offload", "coupling", "operation"),
     "peer": ("scheme", "operation"),
     "routes": ("board", "schemes", "config", "lanes", "coupling", "offload", "butterflies"),
     "areas": ("part",),

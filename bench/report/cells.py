@@ -1,6 +1,6 @@
 """Cells that several tables share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.papers import quoted
@@ -31,3 +31,11 @@ def time_range(record: Record) -> str:
 def under(names: Row, lines: Iterable[Row]) -> list[Row]:
     """The lines of one group, of which only the first shows its names."""
     return [(*([""] * len(names) if place else names), *line) for place, line in enumerate(lines)]
+
+
+def coupling_headings(couplings: Sequence[str], suffix: str = "") -> list[str]:
+    return [name.upper() + suffix for name in couplings]
+
+
+def coupling_cells(couplings: Sequence[str], figures: Mapping[str, Cell]) -> list[Cell]:
+    return [figures.get(name, NONE) for name in couplings]

@@ -1,6 +1,7 @@
 """What the report holds, and in which order."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from kemsoc.bench.papers import (
@@ -19,6 +20,7 @@ from kemsoc.bench.report import (
     floors,
     frodo,
     hardware,
+    instruction_and_mover,
     origin,
     processors,
     single_transfers,
@@ -38,6 +40,10 @@ KINDS = (
 
 TABLES: dict[str, Callable[[Results], Table]] = {
     "headline": couplings.headline,
+    "instruction-and-mover": instruction_and_mover.summary,
+    "study-full": partial(instruction_and_mover.by_case, instruction_and_mover.EVERYTHING),
+    "study-mul": partial(instruction_and_mover.by_case, instruction_and_mover.CALLS_AT_MUL),
+    "study-products": partial(instruction_and_mover.by_case, instruction_and_mover.PRODUCTS),
     "estimate": estimate.against_measurement,
     "estimate-causes": estimate.causes,
     "instruction-and-clock": estimate.instruction_and_clock,
@@ -92,15 +98,24 @@ class Section(NamedTuple):
 
 SECTIONS = (
     Section(
+        "The instruction and the mover",
+        "The four couplings differ in two choices. Commands are bus stores on MMIO and DMA, and "
+        "instructions on SI and SI-MEM. The CPU carries the payload on MMIO and SI, and a bus "
+        "master, the mover, carries it on DMA and SI-MEM. Each choice's saving is the mean over "
+        "both settings of the other choice. The estimate is that of Farahmand et al. for special "
+        "instructions: our DMA run less its set-up.",
+        ("instruction-and-mover", "study-full", "study-mul", "study-products"),
+    ),
+    Section(
         "The estimate against the measurement",
         "Farahmand et al. estimate special instructions from a DMA run: they keep its cycles of "
         "transfer and computation, drop its set-up, and run what they keep at the CPU's clock. We "
-        "do the same to our DMA runs, and then measure the instructions on the same core and "
-        "engine.",
+        "do the same to our DMA runs, and set the result beside SI on the same core and engine. "
+        "Each run here has one placement of the code.",
         ("estimate", "estimate-causes", "instruction-and-clock", "estimate-by-level"),
     ),
     Section(
-        "SI against MMIO and DMA",
+        "The couplings compared",
         "Every coupling has the same CPU, memory, compiler flags and engine. A speed-up is over "
         "the faster of our software and the outside baseline.",
         (

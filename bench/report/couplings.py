@@ -1,8 +1,10 @@
-"""The cycles of SI against those of MMIO and DMA."""
+"""The cycles of the couplings, side by side."""
 
 from collections.abc import Iterable
 
+from kemsoc.bench.measuring import winner
 from kemsoc.bench.records.plan import RIVALS, WIDE_RIVALS
+from kemsoc.bench.report.cells import coupling_cells, coupling_headings
 from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure
 from kemsoc.firmware.catalogue import OPERATIONS
@@ -12,27 +14,26 @@ from kemsoc.soc.design import CONFIGURATIONS
 ACTIVITY_NAMES = dict(zip(ACTIVITIES, ("Transfer", "Set-up", "Waiting", "Software"), strict=True))
 
 
-def _comparison(results: Results, title: str, cases: Iterable[tuple[str, str, str]]) -> Table:
+def _comparison(
+    results: Results, title: str, cases: Iterable[tuple[str, str, str]], config: str = "medium"
+) -> Table:
+    shown = [name for name in results.couplings if config != "wide" or name in WIDE_RIVALS]
+
     def row(scheme: str, operation: str, level: str) -> Row:
-        mmio, dma, si = results.rivals(scheme, operation, level)
-        ratios = figure(results.baseline(scheme, operation) / si), f"{dma / si:.3f}"
-        software = results.software(scheme, operation)["cycles"]
-        return (scheme, operation, level, software, mmio, dma, si, *ratios)
+        cycles = results.rival_cycles(scheme, operation, level, config)
+        return (
+            *(scheme, operation, level, results.software(scheme, operation)["cycles"]),
+            *coupling_cells(shown, cycles),
+            figure(results.baseline(scheme, operation) / cycles["si"]),
+            winner.winner(cycles),
+        )
 
     return Table(
         title,
-        f"Measured cycles with {CONFIGURATIONS['medium'].lanes} lanes. DMA / SI above 1 favours "
-        "SI.",
+        f"Measured cycles with {CONFIGURATIONS[config].lanes} lanes. {winner.EXPLANATION}",
         (
-            "Scheme",
-            "Operation",
-            "Level",
-            "Software",
-            "MMIO",
-            "DMA",
-            "SI",
-            "SI's speed-up",
-            "DMA / SI",
+            *("Scheme", "Operation", "Level", "Software", *coupling_headings(shown)),
+            *("SI's speed-up over software", "Winner"),
         ),
         3,
         some(row, cases),
@@ -52,18 +53,7 @@ def at_medium(results: Results) -> Table:
 
 
 def at_wide(results: Results) -> Table:
-    def row(scheme: str, operation: str, level: str) -> Row:
-        dma, si = (results.call(scheme, operation, c, level, "wide")["cycles"] for c in WIDE_RIVALS)
-        speedup = figure(results.baseline(scheme, operation) / si)
-        return (scheme, operation, level, dma, si, speedup, f"{dma / si:.3f}")
-
-    return Table(
-        "DMA and SI at wide",
-        f"Measured cycles with {CONFIGURATIONS['wide'].lanes} lanes. DMA / SI above 1 favours SI.",
-        ("Scheme", "Operation", "Level", "DMA", "SI", "SI's speed-up", "DMA / SI"),
-        3,
-        some(row, results.cases(results.schemes)),
-    )
+    return _comparison(results, "The couplings at wide", results.cases(results.schemes), "wide")
 
 
 def of_every_scheme(results: Results) -> Table:
@@ -80,7 +70,8 @@ def of_every_scheme(results: Results) -> Table:
 
     return Table(
         "Every KEM on SI",
-        "Measured cycles with everything offloaded, at medium and at wide.",
+        "Measured cycles with everything offloaded, at medium and at wide. The speed-ups are those "
+        "of medium over software.",
         ("Scheme", *OPERATIONS, "Speed-ups", *(f"Wide: {name}" for name in OPERATIONS)),
         1,
         some(row, zip(results.kems)),
@@ -101,7 +92,8 @@ def split(results: Results) -> Table:
     )
     return Table(
         "Where the cycles go",
-        "Measured. Waiting is for the engine. The records have the same split for every scheme.",
+        "Measured cycles of the CPU, by what it is doing. Waiting means waiting for the engine. "
+        "The records have this split for every scheme.",
         (
             "Scheme",
             "Operation",

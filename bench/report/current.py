@@ -6,6 +6,7 @@ from kemsoc.bench.measuring import winner
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.records import plan, provenance, store
 from kemsoc.bench.report import pages
+from kemsoc.bench.report.cells import coupling_headings
 from kemsoc.bench.report.findings import the_standard
 from kemsoc.bench.report.results import HEADLINE_SCHEMES, Results
 from kemsoc.bench.report.table import Row, Table, as_markdown, figure
@@ -42,7 +43,7 @@ def block(fresh: list[Record], compiler: str) -> str:
 
 def _table(results: Results) -> Table:
     def row(scheme: str, operation: str, level: str) -> Row:
-        cycles = dict(zip(plan.RIVALS, results.rivals(scheme, operation, level), strict=True))
+        cycles = results.rival_cycles(scheme, operation, level)
         software = results.software(scheme, operation)["cycles"]
         speedup = f"{figure(results.baseline(scheme, operation) / cycles['si'])}x"
         return (scheme, operation, software, *cycles.values(), speedup, winner.winner(cycles))
@@ -50,10 +51,11 @@ def _table(results: Results) -> Table:
     return Table(
         "Cycles with everything offloaded",
         f"Measured in Verilator, with {CONFIGURATIONS['medium'].lanes} multiplier lanes. The "
-        "couplings' cycles are of the present code, and software's of the snapshot below. "
+        "couplings' cycles are those of the present code, and software's come from the snapshot "
+        "below. "
         f"{winner.EXPLANATION}",
         (
-            *("Scheme", "Operation", "Software", *map(str.upper, plan.RIVALS)),
+            *("Scheme", "Operation", "Software", *coupling_headings(results.couplings)),
             *("SI's speed-up over software", "Winner"),
         ),
         2,

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from kemsoc.bench import transfers
 from kemsoc.bench.papers import estimate, quoted, rivals
+from kemsoc.bench.records import coupling_study
+from kemsoc.bench.report import instruction_and_mover as study
 from kemsoc.bench.report import processors, single_transfers
-from kemsoc.bench.report.results import Missing, Results, each, some
+from kemsoc.bench.report.results import Missing, Results, each, maybe, some
 from kemsoc.bench.report.table import span
 from kemsoc.sim.zynq import timing
 
@@ -36,22 +38,35 @@ def _of(count: int, total: int) -> str:
     return f"all {total}" if count == total else f"{count or 'none'} of {total}"
 
 
-def the_estimate(results: Results) -> Finding:
-    items = estimate.trials(results)
-    wins = sum(item.measured_gain > 1 for item in items)
-    verdict = {0: "; measured, they lose", len(items): ", and they do"}.get(
-        wins, f"; measured, they do in {_of(wins, len(items))} cases"
-    )
-    predicted = [1 / item.predicted_gain - 1 for item in items]
-    measured = [1 / item.measured_gain - 1 for item in items]
-    errors = [item.product_error for item in items]
+def _saves(shares: Sequence[float]) -> str:
+    """For example "saves 2.0 to 3.1%"."""
+    shares = [round(share, 3) for share in shares]
+    if min(shares) >= 0 or max(shares) <= 0:
+        return f"{'saves' if min(shares) >= 0 else 'costs'} {_percents(map(abs, shares))}"
+    return f"saves up to {_percents([max(shares)])} or costs up to {_percents([-min(shares)])}"
+
+
+def the_answer(results: Results) -> Finding:
+    """Three sentences: what each choice saves at `full`, the same at `mul`, and the estimate."""
+    full, calls, products = (study.cases(results, view) for view in study.VIEWS)
+    names = list(dict.fromkeys(case.scheme for case in (*full, *calls)))
+    is_whole = len(names) == len(coupling_study.SCHEME_NAMES)
+    subjects = "ML-KEM-768 and the four KEMs of Farahmand et al." if is_whole else ", ".join(names)
+
+    def estimate_is(coupling: str) -> str:
+        return _signed([case.error(coupling) for case in products], "above", "below", 0)
+
     return Finding(
-        f"A published estimate says that special instructions (SI) beat DMA{verdict}.",
-        "Farahmand et al. estimate SI as a DMA run without the DMA's set-up. For their four KEMs "
-        "on our SoC, with only the polynomial products offloaded, that predicts "
-        f"{_signed(predicted, 'more', 'fewer')} cycles than the DMA takes. We measure "
-        f"{_signed(measured, 'more', 'fewer')}. For the cycles of the products alone, the "
-        f"estimate is {_signed(errors, 'too high', 'too low', 0)}.",
+        f"For {subjects} with everything offloaded, the mover "
+        f"{_saves([case.mover for case in full])} of the cycles that MMIO takes, and the "
+        f"instruction {_saves([case.instruction for case in full])}.",
+        "With only the polynomial products offloaded, as Farahmand et al. have it, the mover "
+        f"{_saves([case.mover for case in calls])} and the instruction "
+        f"{_saves([case.instruction for case in calls])}, while the placement of the code alone "
+        f"moves a count by up to {_percents([max(case.spread for case in calls)])}. For those "
+        "products, their estimate of special instructions (a DMA run less its set-up) lies "
+        f"{estimate_is('si-mem')} the cycles that we measure on SI-MEM, and {estimate_is('si')} "
+        "those on SI.",
     )
 
 
@@ -68,8 +83,8 @@ def the_cause(results: Results) -> Finding:
     slower = "more slowly than" if min(words("si")) > max(words("dma")) else "about as fast as"
     return Finding(
         f"The CPU moves operands {slower} the DMA streams them.",
-        f"The estimate assumes the same rate, but SI takes {span(words('si'), '.1f')} cycles a "
-        f"word and the DMA {span(words('dma'), '.1f')}. With warm caches and its set-up counted, "
+        f"The estimate assumes the same rate for both. SI takes {span(words('si'), '.1f')} cycles "
+        f"a word and the DMA {span(words('dma'), '.1f')}. With warm caches and its set-up counted, "
         f"the DMA is faster {overtakes('send', 'warm')} when sending and "
         f"{overtakes('receive', 'warm')} when receiving; with cold ones, "
         f"{overtakes('send', 'cold')} and {overtakes('receive', 'cold')}.",
@@ -87,7 +102,8 @@ def the_paper(results: Results) -> Finding:
     ratios = [estimate.corrected_speedup(item) for item in items]
     holds = all(ours > paper.total_speedup[0] for ours, paper in zip(ratios, papers, strict=True))
     return Finding(
-        f"On the paper's own platform its conclusion {'should stand' if holds else 'is in doubt'}.",
+        "On the paper's own platform, its conclusion that instructions beat DMA "
+        f"{'should stand' if holds else 'is in doubt'}.",
         f"Its DMA takes {span((paper.setup_cycles for paper in papers), ',')} cycles to set up, "
         f"where ours takes {span((item.dma['setup_cycles'] for item in items), ',')}. It predicts "
         f"a gain of {span(gain.instruction for gain in gains)} times from dropping the set-up, and "
@@ -123,16 +139,16 @@ def the_level(results: Results) -> Finding:
             / results.call(scheme, operation, "si", level)["cycles"]
         )
 
-    def against(config: str, rival: str) -> list[float]:
+    def against(config: str, rival: str, ours: str = "si") -> list[float]:
         def excess(scheme: str, operation: str, level: str) -> float:
-            si, other = (results.call(scheme, operation, c, level, config) for c in ("si", rival))
-            return float(si["cycles"] / other["cycles"] - 1)
+            mine, other = (results.call(scheme, operation, c, level, config) for c in (ours, rival))
+            return float(mine["cycles"] / other["cycles"] - 1)
 
         return each(excess, results.cases())
 
     mul, full = (some(speedup, results.cases(levels=[level])) for level in ("mul", "full"))
     to_mmio, to_dma = against("medium", "mmio"), against("medium", "dma")
-    wide = against("wide", "dma")
+    wide, with_mover = against("wide", "dma"), against("medium", "dma", "si-mem")
     if not (to_mmio and to_dma):
         raise Missing
     level_wins = median(full) / median(mul) > 1 + max(map(abs, to_mmio + to_dma))
@@ -144,7 +160,13 @@ def the_level(results: Results) -> Finding:
         f"{_of(sum(x < 0 for x in to_mmio), len(to_mmio))} cases and the DMA in "
         f"{_of(sum(x < 0 for x in to_dma), len(to_dma))}. It takes "
         f"{_signed(to_dma, 'more', 'fewer')} cycles than the DMA"
-        + (f", and with 768 lanes {_signed(wide, 'more', 'fewer')}." if wide else "."),
+        + (f", and with 768 lanes {_signed(wide, 'more', 'fewer')}." if wide else ".")
+        + (
+            f" SI-MEM beats the DMA in {_of(sum(x < 0 for x in with_mover), len(with_mover))} "
+            f"cases, and takes {_signed(with_mover, 'more', 'fewer')} cycles."
+            if with_mover
+            else ""
+        ),
     )
 
 
@@ -201,17 +223,23 @@ def the_standard(results: Results) -> Finding:
     rival = quoted.HORCRUX
     ours = rivals.our_cycles(results, rival.scheme, "medium")
     factors = [1000 * theirs / mine for theirs, mine in zip(rival.thousands, ours, strict=True)]
+    with_mover = maybe(rivals.our_cycles, results, rival.scheme, "medium", "si-mem")
+
+    def listed(counts: Sequence[int]) -> str:
+        return " / ".join(f"{count:,}" for count in counts)
+
     return Finding(
-        f"ML-KEM-768 takes {' / '.join(f'{cycles:,}' for cycles in ours)} cycles on SI.",
+        f"ML-KEM-768 takes {listed(ours)} cycles on SI"
+        + (f", and {listed(with_mover)} on SI-MEM." if with_mover else "."),
         f"Those are keygen, encaps and decaps. {rival.name}, another project's RISC-V extension, "
-        f"takes {span(factors)} times as many (quoted).",
+        f"takes {span(factors)} times as many as SI (quoted).",
     )
 
 
 _Make = Callable[[Results], Finding]
-_HEADLINE: tuple[_Make, ...] = (the_estimate, the_level)
+_HEADLINE: tuple[_Make, ...] = (the_answer, the_level)
 _ALL: tuple[_Make, ...] = (
-    *(the_estimate, the_cause, the_paper, the_driver, the_level),
+    *(the_answer, the_cause, the_paper, the_driver, the_level),
     *(the_area, the_processors, the_asic, the_standard),
 )
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.records.plan import RIVALS
-from kemsoc.bench.report.cells import AREA_HEADINGS, area_cells
-from kemsoc.bench.report.results import Results, some
+from kemsoc.bench.report.cells import AREA_HEADINGS, area_cells, coupling_headings
+from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table
 from kemsoc.boards.flows.ecp5_routers import DEFAULT_ROUTER
 from kemsoc.soc.design import OFFLOADS
@@ -14,9 +14,11 @@ _ESTIMATED = "Yosys's estimates for UltraScale+, not placed or routed"
 
 
 def _engine_areas(results: Results, title: str, schemes: Iterable[str]) -> Table:
+    hosts = {name: area for name in RIVALS if (area := maybe(results.host_area, name))}
+
     def row(scheme: str, level: str) -> Row:
         engine = results.engine_area(scheme, level)
-        totals = (round(engine["luts"] + results.host_area(name)["luts"]) for name in RIVALS)
+        totals = (round(engine["luts"] + host["luts"]) for host in hosts.values())
         return (scheme, level, *area_cells(engine), *totals)
 
     return Table(
@@ -24,7 +26,7 @@ def _engine_areas(results: Results, title: str, schemes: Iterable[str]) -> Table
         f"{_ESTIMATED}. The engine has 32 lanes and only the units of that scheme and level.",
         (
             *("Scheme", "Level", *(f"Engine: {name}" for name in AREA_HEADINGS)),
-            *(f"SoC LUTs: {name.upper()}" for name in RIVALS),
+            *(f"SoC LUTs: {name}" for name in coupling_headings(list(hosts))),
         ),
         2,
         some(row, ((scheme, level) for scheme in schemes for level in OFFLOADS)),

@@ -7,13 +7,20 @@ _STAMPS = ("commit", "compiler", "flags", "simulator", "synthesiser", "router")
 
 
 def snapshot(results: Results) -> str:
-    """A sentence for the head of a page, if the results are the committed ones."""
+    """For the head of a page: the commit that the results describe, if they are committed."""
     if results.snapshot is None:
         return ""
-    return (
+    text = (
         f"These results are {results.snapshot.phrase}, and later code may take other cycles and "
         "area."
     )
+    commits = {record.get("commit") or "unknown" for record in results.stored["couplings"]}
+    if commits - {results.snapshot.commit}:
+        text += (
+            " The comparison of the instruction with the mover was measured on its own, at commit "
+            f"{' and '.join(sorted(commits))}."
+        )
+    return text
 
 
 def provenance(results: Results) -> Table:
@@ -25,8 +32,8 @@ def provenance(results: Results) -> Table:
                 rows.append((kind, stamp, "; ".join(sorted(values))))
     return Table(
         "Commits, tools and flags",
-        "Each record names its own. A run is repeated only when its firmware or Verilog changes, "
-        "so the commit is the first at which it was made.",
+        "Each record names the commit and the tools that made it. A run is repeated only when its "
+        "firmware or Verilog changes, so a record may be older than the snapshot.",
         ("Records", "What", "Value"),
         3,
         rows,

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from kemsoc.bench import transfers
-from kemsoc.bench.papers import estimate, quoted
-from kemsoc.bench.records.plan import RIVALS, WIDE_RIVALS
-from kemsoc.bench.report import couplings, processors, single_transfers
-from kemsoc.bench.report.results import Results, maybe, some
+from kemsoc.bench.papers import quoted
+from kemsoc.bench.records.plan import RIVALS
+from kemsoc.bench.report import couplings, instruction_and_mover, processors, single_transfers
+from kemsoc.bench.report.results import Missing, Results, maybe, some
 from kemsoc.bench.report.table import figure as rounded
 from kemsoc.firmware.catalogue import OPERATIONS
 from kemsoc.soc.design import OFFLOADS
@@ -25,6 +25,7 @@ COLOURS = {
     "mmio": "#999999",
     "dma": "#E69F00",
     "si": "#0072B2",
+    "si-mem": "#009E73",
     "estimate": "#56B4E9",
     "transfer": "#D55E00",
     "setup": "#000000",
@@ -34,6 +35,7 @@ COLOURS = {
     "vendor": "#CC79A7",
     "paper": "#000000",
 }
+MARKERS = {"mmio": "s", "dma": "^", "si": "o", "si-mem": "v"}
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "kemsoc",
@@ -98,16 +100,16 @@ def _grouped_bars(
     axes.margins(x=0.14)
     axes.locator_params(axis="x", nbins=5)
     axes.xaxis.set_major_formatter(THOUSANDS)
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, columnspacing=1, handlelength=1)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, columnspacing=1, handlelength=1)
 
 
-def _estimate_bars(axes: Axes, items: Sequence[estimate.Trial]) -> None:
-    series = [
-        ("DMA", "dma", [estimate.products(item.dma) for item in items]),
-        ("SI, estimated", "estimate", [item.product_estimate for item in items]),
-        ("SI, measured", "si", [estimate.products(item.si) for item in items]),
-    ]
-    _grouped_bars(axes, ["\n".join(item.name) for item in items], series)
+def _estimate_bars(axes: Axes, cases: Sequence[instruction_and_mover.Case]) -> None:
+    def measured(coupling: str) -> tuple[str, str, list[int]]:
+        return coupling.upper(), coupling, [round(case.cycles(coupling)) for case in cases]
+
+    estimated = "estimate", "estimate", [round(case.estimate) for case in cases]
+    series = [measured("dma"), estimated, measured("si-mem"), measured("si")]
+    _grouped_bars(axes, [f"{case.scheme}\n{case.operation}" for case in cases], series)
     axes.set_title("The estimate against the measurement", pad=24)
     axes.set_xlabel("cycles of the products, with 768 lanes (less is better)")
 
@@ -115,22 +117,24 @@ def _estimate_bars(axes: Axes, items: Sequence[estimate.Trial]) -> None:
 def _level_bars(axes: Axes, results: Results) -> None:
     def speedups(scheme: str, operation: str, level: str) -> tuple[str, list[float]]:
         baseline = results.baseline(scheme, operation)
-        ratios = [baseline / cycles for cycles in results.rivals(scheme, operation, level)]
-        return f"{operation}\n{level}", ratios
+        runs = (results.call(scheme, operation, name, level) for name in results.couplings)
+        return f"{operation}\n{level}", [baseline / run["cycles"] for run in runs]
 
+    if not results.couplings:
+        raise Missing
     groups, values = zip(*some(speedups, results.cases(results.headline[:1])), strict=True)
-    columns = zip(RIVALS, zip(*values, strict=True), strict=True)
+    columns = zip(results.couplings, zip(*values, strict=True), strict=True)
     _grouped_bars(axes, groups, [(name.upper(), name, column) for name, column in columns])
     axes.set_title(f"{results.headline[0]} at each offload level", pad=24)
     axes.set_xlabel("speed-up over software, with 32 lanes (more is better)")
 
 
 def _headline(figure: Figure, results: Results) -> None:
-    items = maybe(estimate.trials, results)
-    figure.set_size_inches(WIDTH, 4.9)
-    panels = figure.subplots(1, 2 if items else 1, squeeze=False)[0]
-    if items:
-        _estimate_bars(panels[0], items)
+    cases = maybe(instruction_and_mover.cases, results, instruction_and_mover.PRODUCTS)
+    figure.set_size_inches(WIDTH, 6.2)
+    panels = figure.subplots(1, 2 if cases else 1, squeeze=False)[0]
+    if cases:
+        _estimate_bars(panels[0], cases)
     _level_bars(panels[-1], results)
 
 
@@ -154,11 +158,10 @@ def _stacks(figure: Figure, rows: Sequence[Sequence[tuple[str, Sequence[Any]]]])
 
 def _split(figure: Figure, results: Results) -> None:
     def row(scheme: str, level: str, config: str) -> list[tuple[str, list[Any]]]:
-        names = WIDE_RIVALS if config == "wide" else RIVALS
         return [
             (
                 f"{scheme} {operation}: {level}" + ", wide" * (config == "wide"),
-                [results.call(scheme, operation, name, level, config) for name in names],
+                list(results.rivals(scheme, operation, level, config).values()),
             )
             for operation in OPERATIONS
         ]
@@ -170,7 +173,7 @@ def _split(figure: Figure, results: Results) -> None:
 def _split_of_all(figure: Figure, results: Results) -> None:
     def row(scheme: str) -> list[tuple[str, list[Any]]]:
         return [
-            (f"{scheme}: {level}", [results.call(scheme, "decaps", name, level) for name in RIVALS])
+            (f"{scheme}: {level}", list(results.rivals(scheme, "decaps", level).values()))
             for level in OFFLOADS
         ]
 
@@ -184,9 +187,12 @@ def _area(figure: Figure, results: Results) -> None:
             results.call(scheme, op, coupling, level)["cycles"] for op in OPERATIONS[1:]
         )
 
+    def series(scheme: str, coupling: str) -> tuple[str, list[tuple[float, int]]]:
+        return coupling, [point(scheme, coupling, level) for level in OFFLOADS]
+
     def lines(scheme: str) -> tuple[str, tuple[float, int], dict[str, list[tuple[float, int]]]]:
         alone = sum(results.software(scheme, op)["cycles"] for op in OPERATIONS[1:])
-        points = {name: [point(scheme, name, level) for level in OFFLOADS] for name in RIVALS}
+        points = dict(some(series, [(scheme, name) for name in results.couplings]))
         return scheme, (results.host_area("sw")["luts"], alone), points
 
     found = some(lines, zip(results.headline))
@@ -194,13 +200,14 @@ def _area(figure: Figure, results: Results) -> None:
     panels = figure.subplots(1, len(found), squeeze=False)[0]
     for axes, (scheme, software, points) in zip(panels, found, strict=True):
         axes.plot(*software, "ko")
-        for name, marker in zip(RIVALS, "s^o", strict=True):
-            size = 9 if name == "mmio" else 6
-            series = zip(*points[name], strict=True)
-            axes.plot(*series, marker, color=COLOURS[name], label=name.upper(), markersize=size)
-        for label, place in (("software", software), *zip(OFFLOADS, points["dma"], strict=True)):
+        for name, places in points.items():
+            style = {"color": COLOURS[name], "markersize": 9 if name == "mmio" else 6}
+            axes.plot(*zip(*places, strict=True), MARKERS[name], label=name.upper(), **style)
+        # The labels stand beside the largest build.
+        largest = max(points.values(), key=lambda places: places[-1][0])
+        for label, place in (("software", software), *zip(OFFLOADS, largest, strict=True)):
             axes.annotate(label, place, xytext=(7, -3), textcoords="offset points")
-        axes.set(title=scheme, yscale="log", xlim=(0, 1.15 * points["dma"][-1][0]))
+        axes.set(title=scheme, yscale="log", xlim=(0, 1.15 * largest[-1][0]))
         axes.set(xlabel="LUTs of the SoC (Yosys's estimate)", ylabel="cycles of encaps and decaps")
         axes.margins(y=0.12)
         axes.xaxis.set_major_formatter(THOUSANDS)
@@ -213,7 +220,10 @@ def _transfers(figure: Figure, results: Results) -> None:
     panels = figure.subplots(2, 2, sharex=True, sharey=True).flat
     for axes, (direction, caches) in zip(panels, transfers.CASES, strict=True):
         for name in RIVALS:
-            points = [p for p in results.transfers(name, direction, caches).items() if p[0] <= 256]
+            cycles = maybe(results.transfers, name, direction, caches)
+            if not cycles:
+                continue
+            points = [point for point in cycles.items() if point[0] <= 256]
             axes.plot(*zip(*points, strict=True), color=COLOURS[name], label=name.upper())
         title = f"{direction}, {caches} caches"
         if length := single_transfers.crossover(results, direction, caches):
@@ -223,7 +233,7 @@ def _transfers(figure: Figure, results: Results) -> None:
         axes.label_outer()
         axes.grid()
     axes.set_ylim(bottom=0)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=4)
 
 
 def _processors(figure: Figure, results: Results) -> None:
@@ -262,7 +272,9 @@ def _plain_log(axis: Any) -> None:
 
 
 PLOTS = {
-    "headline": Plot("Measured cycles on the VexRiscv, and the estimate of SI.", _headline),
+    "headline": Plot(
+        "Measured cycles on the VexRiscv, and the estimate of Farahmand et al.", _headline
+    ),
     "split": Plot("Where the measured cycles go. Each panel has its own scale.", _split),
     "split-all": Plot("The measured cycles of every scheme's decaps, at medium.", _split_of_all),
     "area": Plot("Measured cycles against estimated area, with 32 lanes.", _area),

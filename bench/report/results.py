@@ -50,7 +50,8 @@ def joined(make: Callable[..., list[Item]], cases: Iterable[tuple[Any, ...]]) ->
 class Results:
     """The Zynq's times are those of `model`, whichever the records were made with.
 
-    `snapshot` is given if the records are the committed ones.
+    `snapshot` is given if the records are the committed ones. `couplings` are those of RIVALS that
+    have any run, and so a column in the tables.
     """
 
     def __init__(
@@ -67,6 +68,8 @@ class Results:
         measured = dict.fromkeys(record["scheme"] for record in self.stored["cycles"])
         self.schemes = [name for name in SCHEMES | measured if name in measured]
         self.kems = [name for name in self.schemes if _operations(name) == OPERATIONS]
+        present = {record["coupling"] for record in self.stored["cycles"]}
+        self.couplings = [name for name in RIVALS if name in present]
         self.headline = [name for name in HEADLINE_SCHEMES if name in measured] or self.kems[:1]
 
     def call(
@@ -80,9 +83,26 @@ class Results:
     ) -> Record:
         return _found(self._calls.get((scheme, operation, coupling, NO_OFFLOAD, baseline)))
 
-    def rivals(self, scheme: str, operation: str, level: str) -> list[int]:
-        """The cycles on MMIO, DMA and SI."""
-        return [self.call(scheme, operation, name, level)["cycles"] for name in RIVALS]
+    def rivals(
+        self, scheme: str, operation: str, level: str, config: str = "medium"
+    ) -> dict[str, Record]:
+        """The runs by coupling. They must include SI, and another to compare it with."""
+        calls = each(self.call, [(scheme, operation, name, level, config) for name in RIVALS])
+        found = {record["coupling"]: record for record in calls}
+        if "si" not in found or len(found) < 2:
+            raise Missing
+        return found
+
+    def rival_cycles(
+        self, scheme: str, operation: str, level: str, config: str = "medium"
+    ) -> dict[str, int]:
+        runs = self.rivals(scheme, operation, level, config)
+        return {name: record["cycles"] for name, record in runs.items()}
+
+    def placed(self, scheme: str, operation: str, coupling: str, level: str) -> Record:
+        """A record of the coupling study, whose counts are lists by placement of the code."""
+        fields = {"scheme": scheme, "operation": operation, "coupling": coupling, "offload": level}
+        return self._only("couplings", **fields)
 
     def peer(self, scheme: str, operation: str) -> Record:
         return self._only("peer", scheme=scheme, operation=operation)
@@ -114,10 +134,12 @@ class Results:
     def gaps(self) -> list[str]:
         """The runs and parts of these schemes that are planned, and have no record."""
         schemes = [SCHEMES[name] for name in self.schemes if name in SCHEMES]
-        runs = [
+        absent = [name for name in RIVALS if name not in self.couplings and schemes]
+        runs = [f"every run on {name}" for name in absent] + [
             run.label
             for run in plan.runs(schemes)
-            if _identity(
+            if run.design.coupling not in absent
+            and _identity(
                 vars(run.design)
                 | {"scheme": run.scheme.name, "operation": run.scheme.operations[0]}
             )

@@ -4,6 +4,7 @@ from kemsoc.bench import transfers
 from kemsoc.bench.records.plan import RIVALS
 from kemsoc.bench.report.results import Results, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure
+from kemsoc.soc.design import design
 
 
 def crossover(results: Results, direction: str, caches: str, rival: str = "si") -> int | None:
@@ -25,14 +26,16 @@ def by_length(results: Results) -> Table:
         cycles = results.transfers(coupling, direction, caches)
         slope = figure(cycles_per_word(results, coupling, direction, caches))
         overtaken = crossover(results, direction, caches, coupling) or "never"
-        cells = (*(cycles[n] for n in lengths), slope, NONE if coupling == "dma" else overtaken)
+        has_mover = design(coupling).has_mover
+        cells = (*(cycles[n] for n in lengths), slope, NONE if has_mover else overtaken)
         return (direction, caches, coupling, *cells)
 
     return Table(
         "Single transfers",
-        "Measured cycles of one call that moves payload to (send) or from (receive) the engine, "
-        "with the DMA's set-up and cache flush, but not the misses that the flush causes later. "
-        "Warm is a second call on the same buffer. Lengths go in steps of 8 bytes.",
+        "Measured cycles of one call that sends payload to the engine, or receives it. They "
+        "include the mover's set-up and the cache flush, but not the misses that the flush causes "
+        "later. Warm means a second call on the same buffer. Lengths are tried in steps of 8 "
+        "bytes.",
         (
             *("Direction", "Caches", "Coupling", *(f"{length:,} bytes" for length in lengths)),
             *("Each further word", "DMA is faster from (bytes)"),

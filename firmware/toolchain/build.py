@@ -50,7 +50,9 @@ _ENGLISH = {"LC_ALL": "C"}
 class Recipe:
     """One firmware image. `app` holds main; `files` are extra headers, by name.
 
-    `libraries` replace the schemes' own sources, for an outside baseline.
+    `libraries` replace the schemes' own sources, for an outside baseline. `code_gap` is a multiple
+    of 4 bytes that the VexRiscv's linker leaves before and after the kernels, which moves the code
+    to other lines of the cache.
     """
 
     design: Design
@@ -61,6 +63,7 @@ class Recipe:
     optimisation: Sequence[str] = OPTIMISATION
     files: Mapping[str, str] = field(default_factory=dict)
     libraries: Sequence[Path] = ()
+    code_gap: int = 0
 
 
 def app_sources(*names: str, kinds: Iterable[Kind] = ()) -> list[Path]:
@@ -164,6 +167,7 @@ def build(recipe: Recipe) -> Image:
         sources_digest(),
         compiler_version(target_of(recipe.design)),
         repr((_design_flags(recipe), recipe.app_flags, recipe.optimisation, recipe.ram_bytes)),
+        str(recipe.code_gap),
         repr(sorted(_generated_files(recipe).items())),
         *map(scheme_digest, recipe.schemes),
         *recipe.app,
@@ -264,7 +268,8 @@ def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = 
     command = [target.tool("gcc"), *target.flags, *recipe.optimisation, "-nostdlib"]
     command += [*target.link_flags, "-T", str(SOURCES / "platforms" / target.name / "link.ld")]
     command += [
-        f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}"
+        f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}",
+        f"-Wl,--defsym=code_gap={recipe.code_gap}",
     ]
 
     command += [] if is_users_app else [libc.SMALL_PRINTF]

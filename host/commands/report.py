@@ -22,7 +22,15 @@ from kemsoc.support import files
 from kemsoc.support.errors import RunError, UsageError
 
 _DEFAULT_FOLDER = Path("build/report")
-_KIND_NAMES = {"cycles": "Runs", "transfers": "Transfers", "areas": "Areas", "routes": "Routes"}
+_KIND_NAMES = {
+    "cycles": "Runs",
+    "transfers": "Transfers",
+    "couplings": "Runs of the instruction against the mover",
+    "areas": "Areas",
+    "routes": "Routes",
+}
+# Routes are only ever imported.
+_MEASURED_KINDS = [kind for kind in _KIND_NAMES if kind != "routes"]
 _TEXT_COLUMNS = 100
 
 
@@ -49,6 +57,11 @@ def register(commands: shared.Commands) -> None:
         "--stored", action="store_true", help="run nothing, and use the committed results"
     )
     parser.add_argument(
+        "--only",
+        choices=_MEASURED_KINDS,
+        help="measure just this kind of result; couplings is the instruction against the mover",
+    )
+    parser.add_argument(
         "--import",
         dest="imports",
         action="append",
@@ -65,6 +78,7 @@ def _report(options: argparse.Namespace) -> None:
     schemes = find_schemes(options.schemes or SCHEMES)
     of_a_report = {
         "--stored": options.stored,
+        "--only": options.only,
         "--import": options.imports,
         "--calibration": options.calibration,
     }
@@ -76,7 +90,7 @@ def _report(options: argparse.Namespace) -> None:
         _rewrite_readme(options.jobs)
     else:
         if options.stored:
-            _refuse_beside("--stored", {"--jobs": options.jobs})
+            _refuse_beside("--stored", {"--jobs": options.jobs, "--only": options.only})
         if options.stored and options.update:
             _refuse_beside("--update --stored", {"naming a scheme": options.schemes})
         _write_report(options, schemes)
@@ -144,6 +158,10 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     imported = [imported_results.read(path) for path in options.imports]
     if options.update:
         _require_checkout("--update")
+    todo = [] if options.stored else report_steps.steps(schemes)
+    todo = [step for step in todo if options.only in (None, step.kind)]
+    if options.only and not todo:
+        raise UsageError(f"--only {options.only} has nothing to measure for these schemes")
     plots.require_matplotlib()
     folder = writing.DOCS_FOLDER if options.update else options.output_dir or _DEFAULT_FOLDER
     writing.prepare(folder)
@@ -152,15 +170,16 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     # Any other report measures afresh, and takes only the routes and the outside baseline.
     uses_all = options.update or options.stored
     earlier = committed if uses_all else {kind: committed[kind] for kind in imported_results.KINDS}
-    todo = [] if options.stored else report_steps.steps(schemes)
     fresh, failures = report_steps.collect(todo, earlier, progress.observer(), options.jobs)
     shown = list(SCHEMES.values()) if options.update else schemes
     records: store.Stored = store.merged(earlier, fresh, *imported)
     # Redrawing the snapshot keeps all its records, even those that the plan no longer has.
-    if not (options.update and options.stored):
+    if not (options.update and (options.stored or options.only)):
         records = report_steps.planned(records, shown)
-    is_whole = bool(todo) and len(schemes) == len(SCHEMES) and not failures
-    origin = _snapshot_after(is_whole, bool(todo or imported)) if uses_all else None
+    is_whole = bool(todo) and len(schemes) == len(SCHEMES) and not (failures or options.only)
+    # The pages name the coupling study's commit beside the snapshot's, so it amends nothing.
+    amends = bool(imported) or any(step.kind != "couplings" for step in todo)
+    origin = _snapshot_after(is_whole, amends) if uses_all else None
     results = Results(records, model, origin)
 
     texts = writing.for_checkout(results) if options.update else writing.for_folder(results, folder)

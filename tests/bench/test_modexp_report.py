@@ -9,13 +9,13 @@ from kemsoc.firmware.schemes.modexp import family as rsa
 
 def test_one_level_and_one_engine_stand_for_all():
     labels = [run.design.label for run in plan.runs(rsa.SCHEMES[:1])]
-    assert labels == ["sw", "mmio/full", "dma/full", "si/full"]
+    assert labels == ["sw", "mmio/full", "dma/full", "si/full", "si-mem/full"]
     assert sum(part.kind == "engine" for part in areas.plan(rsa.SCHEMES)) == 1
 
 
 def test_the_table():
     table = sharif_rsa.exponentiations(Results(made_up.stored(rsa.SCHEMES)))
-    ours = (1_000_000, 7000, 3400, 6000, "167", "0.5667")
+    ours = (1_000_000, 7000, 3400, 6000, 3100, "167", "SI-MEM by 8.8%")
     assert len(table.rows) == 16
     assert table.rows[0] == ("rsa-512", "l2r", 4_628_086, 162_346, "28.5", *ours)
     assert table.rows[-1] == ("rsa-2048", "fixed", "n/a", "n/a", "n/a", *ours)

@@ -10,7 +10,7 @@ import pytest
 import made_up_results as made_up
 from kemsoc.bench import transfers
 from kemsoc.bench.papers import quoted
-from kemsoc.bench.records import areas, plan
+from kemsoc.bench.records import areas, plan, store
 from kemsoc.bench.report import contents, pages, table, writing
 from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
@@ -57,13 +57,47 @@ def test_instruction_and_clock_are_told_apart(results):
     assert found["Zynq, tuned driver"] == f"{whole / 56:.2f} x {56 / 51:.2f}"
 
 
-def test_the_verdict_follows_the_figures(results):
-    assert findings(results)[0].verdict.endswith("measured, they lose.")
-    assert "We measure 2.7% more" in findings(results)[0].evidence
-    faster = Results(made_up.stored(NTRU, made_up.SPLITS | {"si": (700, 100, 200, 95_000)}))
-    assert findings(faster)[0].verdict.endswith("and they do.")
-    assert "We measure 1.4% fewer" in findings(faster)[0].evidence
-    assert "100% too high" in findings(faster)[0].evidence
+def test_each_choice_saves_its_mean_over_the_other_choice(results):
+    # MMIO, DMA, SI and SI-MEM take 7000, 3400, 6000 and 3100 cycles. The instruction saves 1000 and
+    # 300 of them, and the mover 3600 and 2900. The estimate is 3400 - 400.
+    assert list(row(results, "study-full").values())[2:] == [
+        *(7000, 3400, 6000, 3100, 3000),
+        *("9.3%", "46.4%", "(-3.2%)", "-50.0%", "3.2%"),
+    ]
+    assert list(row(results, "study-products").values())[2:] == [
+        *(6000, 2400, 5000, 2100, 2000),
+        *("10.8%", "54.2%", "-4.8%", "-60.0%", "0.0%"),
+    ]
+
+
+def test_the_answer_follows_the_figures(with_lattices):
+    assert findings(with_lattices)[0] == (
+        "For ML-KEM-768 and the four KEMs of Farahmand et al. with everything offloaded, the mover "
+        "saves 46.4% of the cycles that MMIO takes, and the instruction saves 9.3%.",
+        "With only the polynomial products offloaded, as Farahmand et al. have it, the mover saves "
+        "3.2% and the instruction saves 0.6%, while the placement of the code alone moves a count "
+        "by up to 0.1%. For those products, their estimate of special instructions (a DMA run less "
+        "its set-up) lies 5% below the cycles that we measure on SI-MEM, and 60% below those on "
+        "SI.",
+    )
+    reversed_splits = made_up.SPLITS | {"si": (700, 100, 200, 95_000), "mmio": (0, 0, 900, 95_000)}
+    verdict, evidence = findings(Results(made_up.stored(NTRU, reversed_splits)))[0]
+    assert verdict.startswith("For ntru-kem-743, ntruhrss701-r1, ")
+    assert "the mover costs 68.4%" in verdict
+    assert "100% above those on SI" in evidence
+
+
+def test_tables_name_the_winner_with_or_without_si_mem(results):
+    assert row(results, "levels")["Winner"] == "SI-MEM by 0.3%"
+    older = Results({"cycles": [r for r in results.stored["cycles"] if r["coupling"] != "si-mem"]})
+    assert row(older, "levels")["Winner"] == "DMA by 2.6%"
+    assert "SI-MEM" not in row(older, "levels")
+
+    # Once one scheme has been measured again, the others show a gap in the new column.
+    again = made_up.stored([SCHEMES["saber"]])
+    amended = Results(store.merged(older.stored, again))
+    assert row(amended, "levels")["SI-MEM"] == "n/a"
+    assert row(amended, "levels")["Winner"] == "DMA by 2.6%"
 
 
 def test_the_crossover_is_where_the_dma_stays_ahead(results):
@@ -139,12 +173,13 @@ def test_every_table_and_plot_has_a_place(with_lattices, tmp_path):
     ]
 
 
-@pytest.mark.parametrize("gone", ["dma", "si", "mmio", "sw", "zynq", "zynq-sw"])
+@pytest.mark.parametrize("gone", ["dma", "si", "si-mem", "mmio", "sw", "zynq", "zynq-sw"])
 def test_a_report_is_made_of_whatever_runs_there_are(results, gone):
     cycles = [record for record in results.stored["cycles"] if record["coupling"] != gone]
     fewer = Results({"cycles": cycles})
     assert set(contents.tables(fewer)) - {"gaps"} < set(contents.tables(results))
-    assert any(f"ntru-kem-743 on {gone}" in gap for gap in fewer.gaps())
+    named = f"every run on {gone}" if gone in plan.RIVALS else f"ntru-kem-743 on {gone}"
+    assert any(named in gap for gap in fewer.gaps())
     assert results.gaps() == []
     assert len(findings(fewer)) < len(findings(results))
 
@@ -165,7 +200,8 @@ def test_text_stays_text_in_every_format():
 def test_a_new_scheme_joins_the_plan():
     newcomer = replace(SCHEMES["ntruhrss701"], name="newcomer")
     labels = {run.design.label for run in plan.runs([newcomer])}
-    levels = {f"{c}/{level}" for c in ("mmio", "dma", "si") for level in ("mul", "hash", "full")}
+    couplings = ("mmio", "dma", "si", "si-mem")
+    levels = {f"{c}/{level}" for c in couplings for level in ("mul", "hash", "full")}
     assert labels == {"sw", *levels}
     assert sum(part.kind == "engine" for part in areas.plan([newcomer])) == 3
 

@@ -11,9 +11,9 @@ import pytest
 
 import made_up_results as made_up
 from kemsoc.bench.measuring import measure
-from kemsoc.bench.records import cached_runs, plan, provenance, report_steps, store
+from kemsoc.bench.records import cached_runs, coupling_study, plan, provenance, report_steps, store
 from kemsoc.firmware import native
-from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import cli
 from kemsoc.sim import simulators
@@ -82,6 +82,18 @@ def test_a_finished_run_is_not_repeated(kept_runs, monkeypatch):
     assert {"commit", "compiler", "flags", "simulator", "digest"} <= records[0].keys()
 
 
+def test_the_study_runs_the_same_code_at_other_addresses(kept_runs, monkeypatch):
+    monkeypatch.setattr(coupling_study, "CODE_GAPS", coupling_study.CODE_GAPS[:2])
+    run = plan.Run(QUICK, equipped(design(), QUICK))
+    encaps, decaps = coupling_study.perform(run, {})
+    usual = measured(design(), QUICK.name)
+    for record in (encaps, decaps):
+        first, shifted = record["cycles"]
+        assert first == pytest.approx(usual[record["operation"]].cycles, rel=0.02)
+        assert shifted == pytest.approx(first, rel=0.1)
+    assert any(len(set(record["cycles"])) == 2 for record in (encaps, decaps))
+
+
 def test_a_run_is_known_by_its_firmware_and_verilog(tmp_path, monkeypatch):
     subject = measure.our_subject(design("si"), SCHEME)
     digest = cached_runs.digest_of(subject)
@@ -132,13 +144,13 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
 
     every_step = report_steps.steps
     monkeypatch.setattr(cached_runs, "perform", perform)
-    monkeypatch.setattr(report_steps, "steps", lambda schemes: every_step(schemes)[:10])
+    monkeypatch.setattr(report_steps, "steps", lambda schemes: every_step(schemes)[:13])
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     assert cli.main(["report", SCHEME.name, "--output-dir", str(tmp_path)]) == 1
     errors = capsys.readouterr().err
-    assert "1 of 10 runs failed" in errors
+    assert "1 of 13 runs failed" in errors
     assert f"{SCHEME.name} on dma/hash at medium: wrong ct" in errors
-    assert len(json.loads((tmp_path / "cycles.json").read_text())["records"]) == 27
+    assert len(json.loads((tmp_path / "cycles.json").read_text())["records"]) == 36
     assert f"| {SCHEME.name} on dma/hash at medium |" in (tmp_path / "report.md").read_text()
 
 
@@ -195,6 +207,7 @@ def test_bad_usage_is_refused_before_any_run(tmp_path):
         (["--update", "--calibration", tmp_path / "file"], "assumed parameters"),
         (["--calibration", tmp_path / "file"], "cpu_mhz"),
         (["--status", "--stored"], "--stored has no effect with --status"),
+        (["--only", "couplings", SCHEME.name], "nothing to measure for these schemes"),
         (["--readme", SCHEME.name], "naming a scheme has no effect with --readme"),
     ):
         assert complaint in kemsoc("report", *arguments, cwd=tmp_path, status=2).stderr

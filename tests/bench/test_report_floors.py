@@ -104,9 +104,13 @@ def test_adams_bridge_stands_beside_wide(stored):
         if record["config"] == "wide":
             record["cycles"] = 15_800
     assert contents.tables(Results(stored))["adams-bridge"].rows == [
-        ("keygen", 15_800, 6600, "2.39", "no"),
-        ("encaps", 15_800, 7900, "2.00", "yes"),
-        ("decaps", 15_800, 11_100, "1.42", "yes"),
+        (coupling, *cells)
+        for coupling in ("SI", "SI-MEM")
+        for cells in (
+            ("keygen", 15_800, 6600, "2.39"),
+            ("encaps", 15_800, 7900, "2.00"),
+            ("decaps", 15_800, 11_100, "1.42"),
+        )
     ]
 
 

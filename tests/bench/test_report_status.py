@@ -107,12 +107,20 @@ def test_the_status_names_what_is_stale_or_missing(results_folder, monkeypatch, 
     output = capsys.readouterr().out
     assert output.startswith(
         "The committed results are a snapshot of commit abc123.\n\n"
-        "Runs: 7 current, 2 stale, 1 missing\n"
-        "  stale: ntruhps2048509 on dma/full at medium, si/full at medium\n"
+        "Runs: 10 current, 2 stale, 1 missing\n"
+        "  stale: ntruhps2048509 on si/full at medium, si-mem/full at medium\n"
         "  missing: ntruhps2048509 on sw\n\n"
-        "Transfers: 3 current, 0 stale, 0 missing\n"
+        "Transfers: 4 current, 0 stale, 0 missing\n"
     )
     assert "Routes: 0 current, 1 stale, 0 missing\n  stale: ntruhps2048509" in output
+
+
+def test_the_status_knows_the_coupling_study(edit):
+    scheme = SCHEMES["ntruhrss701-r1"]
+    stored = current_records([scheme])
+    edit("bench/records/coupling_study.py")
+    stale = [v for v in staleness.verdicts(stored, [scheme]) if v.state is not State.CURRENT]
+    assert [(v.kind, v.state) for v in stale] == [("couplings", State.STALE)] * 8
 
 
 def test_an_imported_route_is_current_while_its_digest_is(tmp_path):
@@ -132,6 +140,8 @@ def test_an_imported_route_is_current_while_its_digest_is(tmp_path):
         ([], [report_steps.Failure("a run", "its cause")], Snapshot("abc123", "def456")),
         (["saber"], [], Snapshot("abc123", "def456")),
         (["--stored"], [], Snapshot("abc123")),
+        (["--only", "cycles"], [], Snapshot("abc123", "def456")),
+        (["--only", "couplings"], [], Snapshot("abc123")),
     ],
 )
 def test_only_a_whole_update_makes_a_new_snapshot(

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from kemsoc.bench import transfers
 from kemsoc.bench.papers import quoted
-from kemsoc.bench.records import areas, cached_runs, plan
+from kemsoc.bench.records import areas, cached_runs, coupling_study, plan
 from kemsoc.sim.analysis.profile import ACTIVITIES
 from kemsoc.sim.zynq import timing
 
@@ -15,6 +15,7 @@ SPLITS = {
     "mmio": (5000, 300, 700, 95_000),
     "dma": (1200, 400, 800, 95_000),
     "si": (4100, 200, 700, 95_000),
+    "si-mem": (1200, 100, 800, 95_000),
 }
 COUNTS = timing.Counts(60_000, 1200, 10, 20, 50, 5, 2, 1, 2048, 1024, 400, 800)
 LENGTHS = [*range(8, 513, 8), 1024, 2048]
@@ -40,6 +41,14 @@ def _call(run, operation, splits):
     return record | {"cycles": sum(split), "product_cycles": products, "functions": functions}
 
 
+def _placed(run, operation, splits):
+    """The placements move the software by 50 cycles either way."""
+    record = _call(run, operation, splits)
+    shifts = {"cycles": (-50, 0, 50), "software_cycles": (-50, 0, 50)}
+    counts = ("cycles", *(f"{name}_cycles" for name in ACTIVITIES))
+    return record | {name: [record[name] + x for x in shifts.get(name, [0] * 3)] for name in counts}
+
+
 def _part(part):
     luts = {"cpu": 2500, "engine": 5000, "lanes": 50 * part.design.lanes - 7}.get(part.kind, 600)
     luts += 900 * (part.design.coupling == "dma") + 1000 * len(part.design.units)
@@ -47,10 +56,15 @@ def _part(part):
 
 
 def stored(schemes, splits=SPLITS):
-    costs = {"mmio": (40, 1.25), "dma": (100, 0.25), "si": (40, 1)}
+    costs = {"mmio": (40, 1.25), "dma": (100, 0.25), "si": (40, 1), "si-mem": (60, 0.25)}
     return {
         "cycles": [
             _call(run, op, splits) for run in plan.runs(schemes) for op in run.scheme.operations
+        ],
+        "couplings": [
+            _placed(run, operation, splits)
+            for run in coupling_study.runs(schemes)
+            for operation in coupling_study.OPERATIONS
         ],
         "areas": [_part(part) for part in areas.plan(schemes)],
         "transfers": [

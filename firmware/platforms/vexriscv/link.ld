@@ -2,6 +2,8 @@
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 EXTERN(platform_measure)
+/* A benchmark sets this to measure how much the placement of the code matters. */
+PROVIDE(code_gap = 0);
 
 PHDRS {
     code PT_LOAD FLAGS(5);
@@ -14,8 +16,10 @@ SECTIONS {
         KEEP(*(.text.start))
         /* The same addresses in every build, so that all couplings meet the same cache misses. */
         . = ALIGN(256);
+        . += code_gap;
         *libpico.a:mem*(.text .text.*)
         *libkernels.a:*(.text .text.*)
+        . += code_gap;
         *(.text .text.*)
         . = ALIGN(4);
         code_end = .;
