@@ -1,5 +1,7 @@
 """What every test session sets up."""
 
+import sys
+
 import pytest
 from hypothesis import settings
 
@@ -13,6 +15,12 @@ def pytest_configure(config):
     is_default = config.getoption("markexpr") == "not slow"
     settings.register_profile("kemsoc", max_examples=30 if is_default else 100)
     settings.load_profile("kemsoc")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems():
+    """Hypothesis now reads every module, and this stand-in of LiteX's sleeps when it is read."""
+    sys.modules.pop("litex.soc.interconnect.stream_sim", None)
 
 
 @pytest.fixture(scope="session", autouse=True)
