@@ -21,6 +21,7 @@ QUICK = {
     "mmio/full": [HPS, HRSS],
     "dma/hash": ["kyber512-r1", "newhope512cca"],
     "dma/full": [HPS, HRSS, "ml-kem-512"],
+    "si-mem/full": [HPS, "ml-kem-512"],
 }
 
 

@@ -16,6 +16,7 @@ QUICK = {
     "si/full": ONE_OF_EACH_SOURCE,
     "mmio/full": ["ml-kem-768"],
     "dma/full": ["ml-kem-768"],
+    "si-mem/full": ["ml-kem-512"],
 }
 
 

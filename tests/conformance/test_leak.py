@@ -43,6 +43,7 @@ ONE_PATH = [
         "si/full": [HPS, "ntruhrss701", "ntruhrss701-r1", "sntrup653", "ntrulpr653", "lightsaber"],
         "mmio/full": [HPS],
         "dma/full": [HPS],
+        "si-mem/full": [HPS],
     },
     ONE_PATH,
 )

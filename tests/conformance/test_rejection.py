@@ -20,6 +20,7 @@ QUICK = {
     "si/full": REPRESENTATIVES,
     "dma/hash": ["kyber512-r1"],
     "dma/full": ["ml-kem-512"],
+    "si-mem/full": ["ml-kem-512"],
 }
 # No polynomial of the module-lattice schemes is shorter.
 POLYNOMIAL_BYTES = 320
