@@ -62,8 +62,9 @@ def _compile(workdir: Path, top: str, folder: Path, options: Sequence[str]) -> N
         *("--cc", "--exe", "--prefix", "Vtop", "--top-module", top, "-o", "program"),
         *("-O3", "--x-assign", "fast", "--x-initial", "fast", "--no-timing"),
         *("--output-split", "40000", "--output-split-cfuncs", "2000"),
-        # Turning logic into tables can take longer than all else, and gains no speed.
-        "-fno-table",
+        # On a large engine, each of these passes can take longer than all the others, and it
+        # gains next to no speed.
+        *("-fno-table", "-fno-reorder"),
         *("-CFLAGS", _C_FLAGS, "-Wno-fatal"),
         *(f"-Wno-{warning}" for warning in _TOLERATED),
         *options,

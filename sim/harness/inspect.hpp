@@ -1,4 +1,4 @@
-// Every signal and memory that Verilator made public, one per line in hexadecimal.
+// Every flip-flop and memory that sim/visible_state.py marks, one per line in hexadecimal.
 #pragma once
 
 #include <string>

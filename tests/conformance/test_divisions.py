@@ -6,7 +6,10 @@ import pytest
 
 from coverage_plan import ONE_OF_EACH_SOURCE
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.toolchain import build
 from kemsoc.sim.job import job_firmware
+from kemsoc.sim.simulators import RAM_BYTES
+from kemsoc.soc.design import design
 from kemsoc.support import tools
 from on_soc import DESIGNS, case, label
 
@@ -18,6 +21,25 @@ QUICK = {
     "dma/full": ["ml-kem-768"],
     "si-mem/full": ["ml-kem-512"],
 }
+PLANTED = """
+volatile unsigned a;
+volatile unsigned long long b;
+__attribute__((noinline)) void narrow(void) { a %= a; }
+__attribute__((noinline)) void wide(void) { b /= b; }
+int main(void) { return narrow(), wide(), 0; }
+"""
+
+
+def functions_of(image, folder):
+    """Each function's instructions, by its name."""
+    (folder / "firmware.elf").write_bytes(image.elf)
+    listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=folder)
+    return dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
+
+
+def dividing(bodies):
+    divides = r"\t(div|rem)u?\t|<__u(div|mod)di3>"
+    return {name for name, body in bodies.items() if re.search(divides, body)}
 
 
 @pytest.mark.parametrize(
@@ -30,13 +52,17 @@ QUICK = {
     ],
     ids=label,
 )
-def test_no_division_outside_printf(chosen, name, tmp_path):
+def test_no_division(chosen, name, tmp_path):
     scheme = SCHEMES[name]
-    (tmp_path / "firmware.elf").write_bytes(job_firmware(chosen, scheme).elf)
-    listing = tools.run([tools.riscv_tool("objdump"), "-d", "firmware.elf"], what="", cwd=tmp_path)
-    bodies = dict(re.findall(r"<([\w.]+)>:\n(.*?)(?:\n\n|\Z)", listing, re.DOTALL))
+    bodies = functions_of(job_firmware(chosen, scheme), tmp_path)
     assert any(name.startswith((scheme.identifier, scheme.family)) for name in bodies)
-    divides = r"\t(div|rem)u?\t|<__u(div|mod)di3>"
-    dividing = {name for name, body in bodies.items() if re.search(divides, body)}
-    # It makes printf's digits.
-    assert dividing == {"__ultoa_invert"}
+    assert dividing(bodies) == set()
+
+
+def test_a_planted_division_is_found(tmp_path):
+    (tmp_path / "divides.c").write_text(PLANTED)
+    recipe = build.Recipe(
+        design("sw"), [SCHEMES["ml-kem-512"]], [tmp_path / "divides.c"], RAM_BYTES
+    )
+    bodies = functions_of(build.build_afresh(recipe), tmp_path)
+    assert {"narrow", "wide"} <= dividing(bodies) and "main" not in dividing(bodies)

@@ -21,7 +21,7 @@ QUICK = {
     # Here a callee saves the verdict in the words that wipe_stack skips.
     "sw": ["kyber512-r2"],
 }
-# It has the bridge and the DMA as well. Each set of units is a long build of its own.
+# It has the bridge and the DMA as well. Each set of units is a simulator of its own.
 INSPECTED = design("dma")
 INSPECTED_QUICKLY = ["ntruhps2048509"]
 # Start-up erases the stack after a reset, which takes long in a large RAM.

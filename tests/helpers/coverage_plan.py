@@ -19,11 +19,12 @@ FULL_DESIGNS = [chosen for chosen in DESIGNS if chosen.offload == "full"]
 
 
 def shared(chosen, name):
-    """With the longest registers if a set of the family needs them, so that one simulator serves.
+    """SVES gets the longest registers, so that one simulator serves all its sets.
 
-    FrodoKEM's largest set is left to `--all`, and so has a simulator of its own.
+    The sets of FrodoKEM and Round5 that need them are left to `--all`, and have simulators of their
+    own.
     """
-    if chosen.has_engine and SCHEMES[name].family in ("sves", "round5"):
+    if chosen.has_engine and SCHEMES[name].family == "sves":
         return replace(chosen, capacity=CAPACITIES[-1])
     return chosen
 

@@ -5,6 +5,7 @@ import shutil
 import struct
 import sys
 from array import array
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from kemsoc.isa.table import Cause, Format, Port, Unit
 from kemsoc.sim import simulators, verilator, visible_state
 from kemsoc.support import cache, tools
 
-# Each spec costs 6 to 25 seconds to build, so the default suite shares these few.
+# Each spec costs 5 to 25 seconds to build, so the default suite shares these few.
 MEDIUM = EngineSpec()
 FULL = EngineSpec(units=frozenset(Unit), widened=True)
 # Every size at its lowest, and without the units whose Verilog is the same at every size.
@@ -68,8 +69,11 @@ _PUT, _GET = (table.BY_NAME[name].function_id for name in ("put", "get"))
 @functools.cache
 def _bench(spec):
     def build(folder):
+        # Migen walks the whole call stack for each signal. A thread's is far shorter than pytest's.
+        with ThreadPoolExecutor(1) as thread:
+            verilog = thread.submit(cfu_verilog, spec).result()
         with cache.plain_workdir() as workdir:
-            (workdir / "Cfu.v").write_text(visible_state.with_visible_state(cfu_verilog(spec)))
+            (workdir / "Cfu.v").write_text(visible_state.with_visible_state(verilog))
             for source in (*_DRIVER, _HARNESS / "inspect.hpp"):
                 shutil.copy(source, workdir)
             options = ["-CFLAGS", "-DHAS_MOVER"] if spec.has(Unit.MOVER) else []

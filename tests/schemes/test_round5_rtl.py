@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from coverage_plan import on_designs, on_sets, shared
+from coverage_plan import on_designs, on_sets
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job
@@ -17,7 +17,7 @@ from round5_ciphertexts import CORRECTING, damaged_ciphertexts, exchanges_with_e
 ONE_OF_EACH_KIND = ["r5nd-1cca-0d", "r5nd-1cca-5d"]
 
 
-FULL = shared(design(), ONE_OF_EACH_KIND[0])
+FULL = design()
 
 
 @pytest.mark.parametrize("count", [case(count, quick=count == 1) for count in range(1, 5)])
