@@ -28,10 +28,9 @@ COUNTS = {"sves": (0, 4)}
 # These run the code of rsa-1024, for more cycles than all other ceilings together.
 LONG_RUNS = ("rsa-1536", "rsa-2048")
 # Other tests have built the simulators that these need.
-QUICK_RIVALS = {
-    "mmio": ("ntruhps2048509", "ntruhrss701", "ml-kem-768"),
-    "dma": ("ntruhps2048509", "ntruhrss701", "ml-kem-512", "ml-kem-768", "newhope1024cca"),
-}
+QUICK_RIVALS = ("ntruhps2048509", "ntruhrss701")
+# The sets that are also compared at `wide`, by the start of their names.
+WIDE_RIVALS = ("ntruhps", "ntruhrss701", "ml-kem-1024", "saber", "sntrup761")
 
 
 def cycles(coupling, config, name, count=0):
@@ -53,17 +52,18 @@ def test_a_run_is_within_its_ceilings(coupling, config, name):
 @pytest.mark.parametrize(
     ("coupling", "config", "name"),
     [
-        case(coupling, config, name, quick=config == "medium" and name in QUICK_RIVALS[coupling])
+        case(coupling, config, name, quick=config == "medium" and name in QUICK_RIVALS)
         for coupling in RIVALS
         for name, scheme in SCHEMES.items()
-        for config in ["medium", *["wide"] * name.startswith(("ntruhps", "ntruhrss701"))]
+        for config in ["medium", *["wide"] * name.startswith(WIDE_RIVALS)]
         if config == "medium" or not name.endswith("-r1")
     ],
 )
-def test_the_other_couplings_are_fair_rivals(coupling, config, name):
-    ours = cycles("si", config, name)
+def test_the_bus_couplings_are_fair_rivals(coupling, config, name):
+    twin, factor = RIVALS[coupling]["of"], RIVALS[coupling]["factor"]
+    ours = cycles(twin, config, name)
     for operation, theirs in cycles(coupling, config, name).items():
-        assert theirs <= RIVALS[coupling] * ours[operation], operation
+        assert theirs <= factor * ours[operation], operation
 
 
 def test_the_report_plans_every_run_that_has_a_ceiling():
