@@ -25,10 +25,11 @@ CEILINGS = {
 }
 # These take a time that depends on the message, and count 4 has the longest.
 COUNTS = {"sves": (0, 4)}
-# These run the code of rsa-1024, for more cycles than all other ceilings together.
-LONG_RUNS = ("rsa-1536", "rsa-2048")
 # Other tests have built the simulators that these need.
-QUICK_RIVALS = ("ntruhps2048509", "ntruhrss701")
+QUICK_RIVALS = {
+    "mmio": ("ntruhps2048509", "ntruhrss701"),
+    "dma": ("ntruhps2048509", "ntruhrss701", "ml-kem-768", "newhope1024cca"),
+}
 # The sets that are also compared at `wide`, by the start of their names.
 WIDE_RIVALS = ("ntruhps", "ntruhrss701", "ml-kem-1024", "saber", "sntrup761")
 
@@ -40,7 +41,7 @@ def cycles(coupling, config, name, count=0):
 
 @pytest.mark.parametrize(
     ("coupling", "config", "name"),
-    [case(*key, quick=key[1] != "wide" and key[2] not in LONG_RUNS) for key in CEILINGS],
+    [case(*key, quick=key[1] != "wide") for key in CEILINGS],
 )
 def test_a_run_is_within_its_ceilings(coupling, config, name):
     for count in COUNTS.get(SCHEMES[name].family, [0]):
@@ -52,7 +53,7 @@ def test_a_run_is_within_its_ceilings(coupling, config, name):
 @pytest.mark.parametrize(
     ("coupling", "config", "name"),
     [
-        case(coupling, config, name, quick=config == "medium" and name in QUICK_RIVALS)
+        case(coupling, config, name, quick=config == "medium" and name in QUICK_RIVALS[coupling])
         for coupling in RIVALS
         for name, scheme in SCHEMES.items()
         for config in ["medium", *["wide"] * name.startswith(WIDE_RIVALS)]
