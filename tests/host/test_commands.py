@@ -87,7 +87,8 @@ def test_the_winners_lead_is_over_the_runner_up(cycles, text):
 
 
 def test_bench_splits_every_cycle():
-    records = json.loads(kemsoc("bench", NAME, "--json", "--runs", "6").stdout)
+    """Saber takes one path as NTRU does, and far fewer random bytes, which are slow to make."""
+    records = json.loads(kemsoc("bench", "lightsaber", "--json", "--runs", "6").stdout)
     assert [record["operation"] for record in records] == ["keygen", "encaps", "decaps"]
     for record in records:
         parts = {
@@ -98,7 +99,7 @@ def test_bench_splits_every_cycle():
         assert max(parts, key=parts.get) == "waiting"
         assert record["min_cycles"] == record["median_cycles"] == record["max_cycles"]
         assert (record["random_cycles"] > 0) == (record["operation"] != "decaps")
-    assert f"{records[1]['transfer_cycles']:,}" in kemsoc("bench", NAME).stdout
+    assert f"{records[1]['transfer_cycles']:,}" in kemsoc("bench", "lightsaber").stdout
 
 
 def test_a_wrong_answer_gives_no_cycles():

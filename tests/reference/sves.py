@@ -53,7 +53,8 @@ def fields(data, width):
 
 
 def unpack(data, width, count):
-    return list(itertools.islice(fields(data, width), count))
+    bits = "".join(f"{byte:08b}" for byte in data).ljust(width * count, "0")
+    return [int(bits[i : i + width], 2) for i in range(0, width * count, width)]
 
 
 def stream(p, seed):

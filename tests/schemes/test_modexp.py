@@ -16,6 +16,7 @@ from kemsoc.firmware.kinds.modexp.kind import (
 from kemsoc.firmware.kinds.modexp.workload import Operands, known_operands
 from kemsoc.firmware.toolchain import build
 from kemsoc.support import cache, tools
+from on_soc import case
 
 FUNCTIONS = ("modexp", "modexp_l2r_vartime", "modexp_r2l_vartime", "modexp_sliding_vartime")
 UNTOUCHED = b"\xa5"
@@ -66,10 +67,13 @@ def check(modulus, bases, exponents, length):
 
 
 @pytest.mark.parametrize("length", range(32, 513, 32))
-def test_seeded_operands_of_every_size(length):
+@pytest.mark.parametrize("is_whole", [case(False, quick=True), case(True, quick=False)])
+def test_seeded_operands_of_every_size(length, is_whole):
+    """By default, only the largest of the large sizes has an exponent of full length."""
+    exponent_length = length if is_whole or length == 512 else min(length, 96)
     generator = random.Random(length)
     modulus = generator.getrandbits(8 * length) | 1
-    check(modulus, [generator.randrange(modulus)], [generator.randbytes(length)], length)
+    check(modulus, [generator.randrange(modulus)], [generator.randbytes(exponent_length)], length)
 
 
 def test_exponents_of_every_length_and_every_small_value():
