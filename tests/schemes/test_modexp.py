@@ -118,7 +118,7 @@ def test_the_result_may_replace_an_input(function, shared):
 )
 def test_a_refused_modulus_cannot_be_used(modulus, refusal):
     _, prepared = prepare(b"\xff" * 64)
-    assert prepare(modulus, prepared)[0] == refusal.value
+    assert prepare(modulus, prepared)[0] == refusal.status
     for function in FUNCTIONS:
         outcome = call(function, Operands(modulus, bytes(64), b"\3"), prepared)
         assert outcome == (UNSUPPORTED_SIZE.status, UNTOUCHED * 64)
@@ -134,7 +134,7 @@ def test_operands_out_of_range_are_refused(function):
         (2, 65, EXPONENT_OUT_OF_RANGE),
     ):
         operands = Operands.of(modulus, base, 3, 64, exponent_length)
-        assert call(function, operands, prepared) == (refusal.value, UNTOUCHED * 64)
+        assert call(function, operands, prepared) == (refusal.status, UNTOUCHED * 64)
 
 
 @pytest.mark.parametrize("bits", [512, 1024, 1536, 2048])
