@@ -238,10 +238,8 @@ def compiled_kernels(files: Sequence[Path], target: Target = VEXRISCV) -> list[P
     def compile_into(folder: Path, source: Path) -> None:
         compile_sources(folder, [source], flags, "kernel", target=target)
 
-    tools_used = (compiler_version(target), libc.version())
-    settings = cache.digest(
-        repr((target.flags, CODE_FLAGS, flags)), *tools_used, libc.CONFIGURATION
-    )
+    versions = (compiler_version(target), libc.version())
+    settings = cache.digest(Path(__file__), repr(target.flags), *versions, libc.CONFIGURATION)
     return kernels.compile_each(files, settings, compile_into)
 
 

@@ -46,7 +46,7 @@ def _kernels() -> Path:
 
     def make(folder: Path) -> None:
         objects = []
-        settings = repr((_FLAGS, tools.version("gcc")))
+        settings = cache.digest(Path(__file__), repr(_FLAGS), tools.version("gcc"))
         for number, entry in enumerate(
             kernels.compile_each(kernels.sources(), settings, compile_into)
         ):
