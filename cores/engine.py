@@ -72,12 +72,13 @@ class Engine(Core):
         self.comb += [
             port.orders.connect(orders.sink),
             orders.source.connect(mover.orders),
-            port.is_moving.eq(mover.busy | ~orders.is_empty),
             If(orders.level > depth - table.ROOM, port.has_room.eq(0)),
             If(mover.source.valid, mover.source.connect(words_in.sink, omit={"ready"})),
             words_out.source.connect(mover.sink, omit={"ready"}),
             If(mover.sink.ready, words_out.source.ready.eq(1)),
         ]
+        # The CPU's stall logic depends on this, so it comes straight from a flip-flop.
+        self.sync += port.is_moving.eq(port.orders.valid | ~orders.is_empty | mover.busy)
 
 
 def cfu_verilog(spec: EngineSpec) -> str:
