@@ -113,12 +113,9 @@ def summary(results: Results) -> Table:
 def by_case(view: View, results: Results) -> Table:
     def row(case: Case) -> Row:
         *differences, spread = _shares(case)
-        return (
-            *(case.scheme, case.operation, *(round(case.cycles(name)) for name in RIVALS)),
-            round(case.estimate),
-            *(percent(x) if abs(x) > spread else f"({percent(x)})" for x in differences),
-            percent(spread),
-        )
+        cycles = [round(count) for count in (*map(case.cycles, RIVALS), case.estimate)]
+        shares = [percent(x) if abs(x) > spread else f"({percent(x)})" for x in differences]
+        return (case.scheme, case.operation, *cycles, *shares, percent(spread))
 
     return Table(
         f"Cycles of {view.name}",
