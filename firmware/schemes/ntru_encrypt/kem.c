@@ -14,11 +14,11 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == 1 + PACKED_BYTES &&
                    CRYPTO_BYTES == NTRU_MESSAGE_BYTES,
                "the catalogue's sizes differ");
 
-static const pick_shape F_SHAPE = {NTRU_N, NTRU_D, 0, NTRU_F_PLUS_DRAWS, NTRU_F_DRAWS};
-static const pick_shape G_SHAPE = {NTRU_N, NTRU_D, 2 * FEWEST_DRAWS(NTRU_D), NTRU_G_PLUS_DRAWS,
-                                   NTRU_G_DRAWS};
-static const pick_shape PADDING_SHAPE = {PADDING_COUNT, PADDING_ONES, 0, NTRU_PADDING_PLUS_DRAWS,
-                                         NTRU_PADDING_DRAWS};
+static const pick_shape F_SHAPE = PICK_SHAPE(NTRU_N, NTRU_D, 0, NTRU_F_PLUS_DRAWS, NTRU_F_DRAWS);
+static const pick_shape G_SHAPE =
+    PICK_SHAPE(NTRU_N, NTRU_D, 2 * FEWEST_DRAWS(NTRU_D), NTRU_G_PLUS_DRAWS, NTRU_G_DRAWS);
+static const pick_shape PADDING_SHAPE =
+    PICK_SHAPE(PADDING_COUNT, PADDING_ONES, 0, NTRU_PADDING_PLUS_DRAWS, NTRU_PADDING_DRAWS);
 
 /* F has five digits to a byte, and unlike in poly_pack_trits the first is the highest. */
 OUT_OF_LINE void pack_digits(uint8_t *out, const uint8_t *in) {

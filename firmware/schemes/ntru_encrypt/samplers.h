@@ -50,30 +50,42 @@ OPERATION void sampler_wipe(sampler *s) {
 /* The fewest draws that can give so many positions. */
 #define FEWEST_DRAWS(positions) (((positions) + FIELDS - 1) / FIELDS)
 
-/* Take `more` positions from slots `first` to `end` - 1, after those that earlier searches used. */
-OPERATION void pick_positions(workspace *ws, sampler *s, draw *slots, unsigned first, unsigned end,
+/* A search among the generator's slots. Those before `first` are sure to be used already. */
+typedef struct {
+    uint16_t first, end;
+} slot_range;
+
+typedef struct {
+    uint16_t length, ones;
+    slot_range for_ones, for_minus_ones;
+} pick_shape;
+
+/* A Pick that follows at least `earlier` draws. Counted from the generator's first, it must find
+ * its ones within `plus_draws`, and its minus ones within `draws`. */
+#define PICK_SHAPE(length, ones, earlier, plus_draws, draws)                                       \
+    {                                                                                              \
+        length, ones, {earlier, SLOTS_FOR(plus_draws)}, {                                          \
+            (earlier) + FEWEST_DRAWS(ones), SLOTS_FOR(draws)                                       \
+        }                                                                                          \
+    }
+
+/* Take `more` positions from these slots, after those that earlier searches have used. */
+OPERATION void pick_positions(workspace *ws, sampler *s, draw *slots, slot_range range,
                               unsigned more) {
-    for (unsigned i = first; i < s->slots_searched; i++) {
+    for (unsigned i = range.first; i < s->slots_searched; i++) {
         slots[i] = voided_if(~mask_below(s->search.last_draw, opaque(i)), slots[i]);
     }
-    s->ran_out |= search_take(ws, &s->search, slots, first, end, more, false);
-    s->slots_searched = end;
+    s->ran_out |= search_take(ws, &s->search, slots, range.first, range.end, more, false);
+    s->slots_searched = range.end;
 }
-
-/* Where Pick looks among the generator's slots. Those before `first` are sure to be used already.
- * The ones must be found within `plus_draws`, and the minus ones within `draws`. */
-typedef struct {
-    uint16_t length, ones, first, plus_draws, draws;
-} pick_shape;
 
 /* Pick(length, ones): `ones` of the digits become 1, as many become 2, and the others 0. */
 OUT_OF_LINE void pick(workspace *ws, sampler *s, uint8_t *digits, draw *slots,
                       const pick_shape *shape) {
     search_begin(&s->search, shape->length);
-    pick_positions(ws, s, slots, shape->first, SLOTS_FOR(shape->plus_draws), shape->ones);
+    pick_positions(ws, s, slots, shape->for_ones, shape->ones);
     s->ones = s->search.taken;
-    pick_positions(ws, s, slots, shape->first + FEWEST_DRAWS(shape->ones), SLOTS_FOR(shape->draws),
-                   shape->ones);
+    pick_positions(ws, s, slots, shape->for_minus_ones, shape->ones);
 
     uint8_t *const end = digits + shape->length;
     for (unsigned word = 0; digits != end; word++) {
