@@ -1,5 +1,8 @@
 /* Kyber.CCAKEM of Rounds 1 and 2. Its Kyber.CPAPKE is the K-PKE of ML-KEM with other parameters,
  * but for the public key of Round 1. */
+#include "api.h"
+#include "ring.h"
+
 #include "compressed_key.h"
 
 #define HAS_COMPRESSED_KEY (KYBER_ROUND == 1)

@@ -1,4 +1,6 @@
 /* ML-KEM, FIPS 203, sections 6 and 7. The lengths that section 7 checks are fixed by the types. */
+#include "api.h"
+#include "ring.h"
 #include "schemes/kem.h"
 
 #include "k_pke.h"

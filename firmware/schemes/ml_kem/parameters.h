@@ -1,11 +1,10 @@
 /* The parameters of FIPS 203, section 8, and the layout of keys and ciphertexts.
  *
- * family.py defines the PKE_ macros, and generates ring.h with n, q and the roots of the NTT.
+ * family.py defines the PKE_ macros. It also generates api.h with the sizes, and ring.h with n, q
+ * and the roots of the NTT. Those two belong to one parameter set, so its source includes them
+ * first.
  */
 #pragma once
-
-#include "api.h"
-#include "ring.h"
 
 #define K PKE_K
 #define ETA1 PKE_ETA1
