@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from kemsoc.isa.table import Cause
+from kemsoc.isa.table import PATIENCE, Cause
 from kemsoc.support.errors import RunError
 from on_soc import ENGINE_COUPLINGS, case, numbers, run_firmware
 
@@ -72,6 +72,13 @@ def test_the_movers_faults(coupling):
     assert lone == [Cause.NOTHING_TO_PUT, Cause.NOTHING_TO_GET]
     assert caches == [0, 1], "the data is stale without the link's flush, and fresh with it"
     assert stores == [0], "a send must read what was stored just before it"
+
+
+def test_the_harness_tells_a_long_block_from_short_waits():
+    blocking, polling = run_firmware("blocking.c").calls
+    assert blocking.cycles > 4000
+    assert blocking.longest_block.cycles > blocking.cycles - 100
+    assert PATIENCE - 4 <= polling.longest_block.cycles <= PATIENCE + 4
 
 
 def test_a_stray_buffer_is_named():

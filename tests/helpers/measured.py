@@ -13,6 +13,8 @@ from kemsoc.soc.memory_map import RAM_BASE
 from reference.drbg import Drbg, kat_seed
 
 CALLER_STACK_BYTES = 512
+# An interrupt may wait 1,000 cycles, of which the pipeline and the caches may take 50.
+LONGEST_BLOCK = 950
 
 
 # Its generator has a layer of its own between NIST's and the scheme.
@@ -22,7 +24,8 @@ _OWN_GENERATOR = "ntru_encrypt"
 def measured(chosen, name, count=0, offset=0):
     """The calls of one known answer by operation, with every buffer misaligned by `offset`.
 
-    It fails at a wrong answer, and at a stack that is deeper than a board allows for.
+    It fails at a wrong answer, at a stack that is deeper than a board allows for, and if the engine
+    holds off interrupts for too long.
     """
     scheme = SCHEMES[name]
     job = replace(_job(scheme, count), offset=offset)
@@ -36,6 +39,9 @@ def measured(chosen, name, count=0, offset=0):
     if not chosen.is_zynq:
         deepest = max(call.profile.stack_bytes for call in calls.values())
         assert deepest + CALLER_STACK_BYTES <= stack_bytes(scheme, chosen.offload)
+        for operation, call in calls.items():
+            cycles, address = call.profile.longest_block
+            assert cycles <= LONGEST_BLOCK, f"{operation} blocks near {address:#x}"
     return calls
 
 
