@@ -58,8 +58,11 @@ MOVER_INLINE void mover_receive(uint8_t *bytes, size_t length) {
 static inline void link_send(const uint8_t *bytes, size_t length) { mover_send(bytes, length); }
 
 /* A receive by the mover ends with a flush of the data cache. So the CPU is faster below 40 bytes,
- * and at 64, which are two whole blocks of its loop. tests/firmware/test_links.py measures both. */
-static inline bool cpu_receives_faster(size_t length) { return length < 40 || length == 64; }
+ * and for a few whole blocks of its loop. tests/firmware/test_links.py measures both. */
+static inline bool cpu_receives_faster(size_t length) {
+    return length < 40 ||
+           (length % 32 == 0 && length <= (LINK_USES_CUSTOM_INSTRUCTIONS ? 160 : 64));
+}
 
 static inline void link_receive(uint8_t *bytes, size_t length) {
     if (cpu_receives_faster(length)) {
