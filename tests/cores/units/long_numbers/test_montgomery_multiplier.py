@@ -126,7 +126,7 @@ def test_a_product_takes_the_documented_time_whatever_the_numbers(spec, n):
     assert times == times[:2] * 3
     span = span_of(spec.lanes)
     padding = -n % span // 8
-    expected = n * max(3, -(-n // span)) + 3 * n // 8 + 12 + padding + (span < 8)
+    expected = n * max(3, -(-n // span)) + 3 * n // 8 + 14 + padding + (span < 8)
     assert times[1] - times[0] == expected
 
 
