@@ -8,6 +8,13 @@ typedef uint32_t __attribute__((may_alias)) word;
  * custom instructions come in separate batches, and this barrier stops the compiler mixing them. */
 #define END_OF_BATCH() __asm__ volatile("" ::: "memory")
 
+/* Advance a pointer by a block at just this place, where the CPU would stall anyway. */
+#ifdef __riscv
+#define ADVANCE(pointer) __asm__ volatile("addi %0, %0, 32" : "+r"(pointer) : : "memory")
+#else
+#define ADVANCE(pointer) ((pointer) += 32)
+#endif
+
 /* The first put or get could otherwise block for as long as all earlier commands take. */
 __attribute__((always_inline)) static inline void await_turn(void) {
     while (LINK_BOUNDS_WAITS && !engine_wait_payload()) {
@@ -96,12 +103,7 @@ void copy_to_engine(const uint8_t *bytes, size_t length) {
             const uint32_t w0 = in[0], w1 = in[1], w2 = in[2], w3 = in[3];
             const uint32_t w4 = in[4], w5 = in[5], w6 = in[6], w7 = in[7];
             END_OF_BATCH();
-#ifdef __riscv
-            /* Advancing the pointer here uses one of the two stalled cycles. */
-            __asm__ volatile("addi %0, %0, 32" : "+r"(bytes));
-#else
-            bytes += 32;
-#endif
+            ADVANCE(bytes);
             engine_put(w0, w1);
             engine_put(w2, w3);
             engine_put(w4, w5);
@@ -117,14 +119,17 @@ void copy_from_engine(uint8_t *bytes, size_t length) {
     uint8_t *const end = bytes + length;
     await_turn();
     if (__builtin_expect((uintptr_t)bytes % 4 == 0, 1)) {
-        for (uint8_t *last = end - length % 32; bytes != last; bytes += 32) {
+        for (uint8_t *last = end - length % 32; bytes != last;) {
             const uint32_t w0 = engine_get(), w1 = engine_get(), w2 = engine_get();
             const uint32_t w3 = engine_get(), w4 = engine_get(), w5 = engine_get();
             const uint32_t w6 = engine_get(), w7 = engine_get();
             END_OF_BATCH();
             word *out = (word *)bytes;
-            out[0] = w0, out[1] = w1, out[2] = w2, out[3] = w3;
-            out[4] = w4, out[5] = w5, out[6] = w6, out[7] = w7;
+            out[0] = w0, out[1] = w1, out[2] = w2, out[3] = w3, out[4] = w4;
+            /* By now each store waits for the one before it. */
+            ADVANCE(bytes);
+            out = (word *)bytes - 8;
+            out[5] = w5, out[6] = w6, out[7] = w7;
         }
     }
     if (__builtin_expect(bytes != end, 0)) {
@@ -136,7 +141,7 @@ void copy_from_engine_twice(uint8_t *bytes, uint8_t *copy, size_t length) {
     uint8_t *const end = bytes + length;
     await_turn();
     if (((uintptr_t)bytes | (uintptr_t)copy) % 4 == 0) {
-        for (uint8_t *last = end - length % 32; bytes != last; bytes += 32, copy += 32) {
+        for (uint8_t *last = end - length % 32; bytes != last;) {
             uint32_t w[8];
 #pragma GCC unroll 8
             for (unsigned i = 0; i < 8; i++) {
@@ -145,8 +150,15 @@ void copy_from_engine_twice(uint8_t *bytes, uint8_t *copy, size_t length) {
             END_OF_BATCH();
 #pragma GCC unroll 8
             for (unsigned i = 0; i < 8; i++) {
-                ((word *)bytes)[i] = ((word *)copy)[i] = w[i];
+                ((word *)bytes)[i] = w[i];
             }
+            ADVANCE(bytes);
+#pragma GCC unroll 8
+            for (unsigned i = 0; i < 7; i++) {
+                ((word *)copy)[i] = w[i];
+            }
+            ADVANCE(copy);
+            ((word *)copy)[-1] = w[7];
         }
     }
     while (bytes != end) {

@@ -17,8 +17,5 @@ const uint8_t *random_take_supplied(size_t length) {
         supply->fell_short = true;
         return NULL;
     }
-    const uint8_t *bytes = supply->next;
-    supply->next += length;
-    supply->left -= length;
-    return bytes;
+    return random_supply_advance(length);
 }

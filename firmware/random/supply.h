@@ -10,3 +10,11 @@ extern struct random_supply_state {
     size_t left;
     bool fell_short;
 } random_supply_state;
+
+/* Take `length` bytes, which the caller knows to be there. */
+static inline const uint8_t *random_supply_advance(size_t length) {
+    const uint8_t *const bytes = random_supply_state.next;
+    random_supply_state.next += length;
+    random_supply_state.left -= length;
+    return bytes;
+}

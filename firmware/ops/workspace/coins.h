@@ -3,6 +3,7 @@
 
 #include "ops/wipe.h"
 #include "random/random.h"
+#include "random/supply.h"
 
 typedef struct {
     _Alignas(4) uint8_t bytes[(OPS_COINS + 3) / 4 * 4];
@@ -11,10 +12,11 @@ typedef struct {
 /* Bytes that were supplied beforehand are read where they lie, and need no copy and no wipe.
  * `used` counts the bytes of the buffer that do need one. */
 OPERATION const uint8_t *coins_draw(coin_buffer *buffer, size_t *used, size_t length) {
-    const uint8_t *supplied = random_take_supplied(length);
-    if (__builtin_expect(supplied != NULL, 1)) {
-        return supplied;
+    if (__builtin_expect(random_supply_state.left >= length, 1)) {
+        return random_supply_advance(length);
     }
+    /* This records that the supply has fallen short. */
+    random_take_supplied(length);
     if (length > *used) {
         *used = length;
     }
