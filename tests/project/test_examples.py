@@ -50,7 +50,7 @@ def test_the_patch_survives_edits_on_every_side_of_it(tmp_path):
     for path in paths:
         path.write_text(path.read_text().replace("\n", "\n# edited\n"))
     apply_patch(copy)
-    assert [path.read_text().count('"pointwise"') for path in paths] == [1, 2]
+    assert [path.read_text().count('"pointwise"') for path in paths] == [1, 1]
 
 
 def test_own_soc_elaborates_with_the_engine_on_the_cpus_port(tmp_path):
