@@ -396,6 +396,12 @@ def test_the_project_that_build_writes_passes_a_known_answer(tmp_path):
 
 
 @pytest.mark.slow
+def test_instructions_with_memory_operands_in_the_smallest_ram():
+    with boot(design("si-mem", config="small"), ML_KEM) as running, client(running.port) as board:
+        assert_known_answer(board, ML_KEM[-1])
+
+
+@pytest.mark.slow
 def test_schemes_that_retry_reject_or_keep_a_generator():
     prime, encrypt = SCHEMES["sntrup653"], SCHEMES["ntru-kem-443"]
     with boot(design("dma"), [prime, encrypt]) as running, client(running.port) as board:
