@@ -52,6 +52,7 @@ def the_answer(results: Results) -> Finding:
     names = list(dict.fromkeys(case.scheme for case in (*full, *calls)))
     is_whole = len(names) == len(coupling_study.SCHEME_NAMES)
     subjects = "ML-KEM-768 and the four KEMs of Farahmand et al." if is_whole else ", ".join(names)
+    beside_mover = max(abs(case.instruction_beside_mover) for case in full)
 
     def estimate_is(coupling: str) -> str:
         return _signed([case.error(coupling) for case in products], "above", "below", 0)
@@ -59,7 +60,8 @@ def the_answer(results: Results) -> Finding:
     return Finding(
         f"For {subjects} with everything offloaded, the mover "
         f"{_saves([case.mover for case in full])} of the cycles that MMIO takes, and the "
-        f"instruction {_saves([case.instruction for case in full])}.",
+        f"instruction {_saves([case.instruction for case in full])}; with the mover, instructions "
+        f"and bus stores differ by at most {_percents([beside_mover])}.",
         "With only the polynomial products offloaded, as Farahmand et al. have it, the mover "
         f"{_saves([case.mover for case in calls])} and the instruction "
         f"{_saves([case.instruction for case in calls])}, while the placement of the code alone "

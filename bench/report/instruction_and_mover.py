@@ -58,6 +58,11 @@ class Case(NamedTuple):
         return fmean(savings) / self.cycles("mmio")
 
     @property
+    def instruction_beside_mover(self) -> float:
+        """What SI-MEM saves, as a share of the DMA's cycles."""
+        return 1 - self.cycles("si-mem") / self.cycles("dma")
+
+    @property
     def estimate(self) -> float:
         """That of Farahmand et al. for special instructions: the DMA run less its set-up."""
         return self.cycles("dma") - fmean(self.dma_setup)
@@ -82,18 +87,19 @@ def cases(results: Results, view: View) -> list[Case]:
 
 
 _HEADINGS = (
-    *("The instruction saves", "The mover saves"),
+    *("The instruction saves", "The mover saves", "SI-MEM saves over DMA"),
     *("Estimate against SI-MEM", "Estimate against SI", "Spread"),
 )
 _NOTE = (
     f"Measured at {study.CONFIG}, as the mean of {len(study.CODE_GAPS)} placements of the code. "
-    "Savings are shares of MMIO's cycles. A negative estimate is too hopeful. The spread is the "
-    "most that the placement alone moves a count."
+    "The first two savings are shares of MMIO's cycles. The estimate is too hopeful where it is "
+    "below the measurement. The spread is the most that the placement alone moves a count."
 )
 
 
 def _shares(case: Case) -> tuple[float, ...]:
-    return case.instruction, case.mover, case.error("si-mem"), case.error("si"), case.spread
+    savings = case.instruction, case.mover, case.instruction_beside_mover
+    return *savings, case.error("si-mem"), case.error("si"), case.spread
 
 
 def summary(results: Results) -> Table:

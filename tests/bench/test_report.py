@@ -62,18 +62,19 @@ def test_each_choice_saves_its_mean_over_the_other_choice(results):
     # 300 of them, and the mover 3600 and 2900. The estimate is 3400 - 400.
     assert list(row(results, "study-full").values())[2:] == [
         *(7000, 3400, 6000, 3100, 3000),
-        *("9.3%", "46.4%", "(-3.2%)", "-50.0%", "3.2%"),
+        *("9.3%", "46.4%", "8.8%", "(-3.2%)", "-50.0%", "3.2%"),
     ]
     assert list(row(results, "study-products").values())[2:] == [
         *(6000, 2400, 5000, 2100, 2000),
-        *("10.8%", "54.2%", "-4.8%", "-60.0%", "0.0%"),
+        *("10.8%", "54.2%", "12.5%", "-4.8%", "-60.0%", "0.0%"),
     ]
 
 
 def test_the_answer_follows_the_figures(with_lattices):
     assert findings(with_lattices)[0] == (
         "For ML-KEM-768 and the four KEMs of Farahmand et al. with everything offloaded, the mover "
-        "saves 46.4% of the cycles that MMIO takes, and the instruction saves 9.3%.",
+        "saves 46.4% of the cycles that MMIO takes, and the instruction saves 9.3%; with the "
+        "mover, instructions and bus stores differ by at most 8.8%.",
         "With only the polynomial products offloaded, as Farahmand et al. have it, the mover saves "
         "3.2% and the instruction saves 0.6%, while the placement of the code alone moves a count "
         "by up to 0.1%. For those products, their estimate of special instructions (a DMA run less "
