@@ -40,6 +40,13 @@ int call_run(const void *a, const void *b, const void *c, const void *d, uintptr
     kemsoc_call.other_reach = UINTPTR_MAX;
     kemsoc_call.outputs[0] = (call_output){(void *)a, a_length};
     kemsoc_call.outputs[1] = (call_output){(void *)b, b_length};
+#if defined(CALL_HAS_ENGINE) && LINK_BOUNDS_WAITS && ENGINE_CAPACITY_NEEDED > 1024
+    /* The body's first instruction would wipe a used engine itself, but in one wait that is too
+     * long for an interrupt with registers of this size. */
+    engine_wipe();
+    while (!engine_wait_idle()) {
+    }
+#endif
 
     int status = body((void *)a, (void *)b, (void *)c, (void *)d, word);
 

@@ -12,6 +12,11 @@
 #include "ops/common/compiler.h"
 #include "ops/numbers/numbers_kernels.h"
 
+/* Some intrinsics have a parameter `number`, which would shadow the type if they came after it. */
+#ifdef ENGINE_UNITS_NEEDED
+#include "engine.h"
+#endif
+
 /* A handle: one of NUMBERS_PLAIN numbers, or NUMBERS_PLAIN + k for entry k of a table. */
 typedef unsigned number;
 #define NUMBERS_PLAIN 3

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kemsoc.cores.base import EngineSpec
 from kemsoc.firmware import family
-from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.catalogue import capacity_needed, units_needed
 from kemsoc.firmware.kinds.description import Kind
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import generated, kernels, libc
@@ -335,7 +335,9 @@ def _compile_all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
             own_flags = [*flags, *scheme_flags(scheme)]
             names += objects(f"{scheme.name}.", scheme_sources(scheme), own_flags, recipe.schemes)
     common = [*_link_sources(design), *sorted(platform.glob("*.S"))]
-    names += objects("link", common, link_flags(design), [])
+    # Rounded up to a build's capacity, so that schemes share these objects.
+    capacity = f"-DENGINE_CAPACITY_NEEDED={capacity_needed(recipe.schemes)}"
+    names += objects("link", common, [*link_flags(design), capacity], [])
     support = [platform / "platform.c", Path("kem_schemes.c")]
     return names + objects("support", support, flags, recipe.schemes)
 

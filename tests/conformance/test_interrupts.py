@@ -123,7 +123,8 @@ def test_an_interrupt_waits_at_most_1000_cycles(coupling):
 @every_coupling
 def test_a_handler_may_read_the_status_and_the_properties(coupling):
     """On the bus, some interrupts fall between the call's store of rs1 and its instruction."""
-    memory = plan(Action.LOOK, first=1, period=251)
+    # Until the first call starts, the firmware has the custom instructions turned off.
+    memory = plan(Action.LOOK, first=6, period=251)
     assert is_right(interrupted(design(coupling), [ENCAPS, DECAPS, NEXT], memory))
 
 

@@ -41,7 +41,9 @@ def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
         assert outcome.outputs["ss"] == outcome.outputs["decapsulated"]
         commands = outcome.run.commands
         assert any(table.lookup(item.function_id).flow is Flow.QUEUED for item in commands)
-        streams.add(tuple(item[2:] for item in commands))
+        # How often the library polls depends on how fast the CPU gets there.
+        polls = [table.BY_NAME[name] for name in table.WAITS]
+        streams.add(tuple(c[2:] for c in commands if table.lookup(c.function_id) not in polls))
     assert len(streams) == 1
 
 

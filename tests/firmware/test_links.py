@@ -81,6 +81,11 @@ def test_the_harness_tells_a_long_block_from_short_waits():
     assert PATIENCE - 4 <= polling.longest_block.cycles <= PATIENCE + 4
 
 
+def test_a_call_wipes_the_largest_engine_in_short_waits_too():
+    [call] = run_firmware("used_engine.c", scheme="ees1087ep1").calls
+    assert call.longest_block.cycles <= PATIENCE + 4
+
+
 def test_a_stray_buffer_is_named():
     with pytest.raises(RunError, match=r"refused send address=0x00001000 .* must lie in main RAM"):
         run_firmware("mover_faults.c", coupling="si-mem", defines=["LEAVE_A_REFUSAL"])

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import preloaded_kemsoc
-from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.toolchain import build
 from kemsoc.sim import runner
 from kemsoc.sim.simulators import RAM_BYTES
@@ -30,12 +30,12 @@ def label(value):
     return getattr(value, "label", None) or getattr(value, "name", None)
 
 
-def run_firmware(*names, coupling="si", defines=(), **options):
+def run_firmware(*names, coupling="si", defines=(), scheme="ntruhrss701", **options):
     """Build files of tests/programs, with warnings as errors, and run them to a good end."""
-    chosen = design(coupling)
+    chosen = equipped(design(coupling), SCHEMES[scheme])
     flags = [*build.STRICT, *(f"-D{define}" for define in defines)]
     sources = [FIRMWARE / name for name in names]
-    image = build.build(build.Recipe(chosen, [SCHEMES["ntruhrss701"]], sources, RAM_BYTES, flags))
+    image = build.build(build.Recipe(chosen, [SCHEMES[scheme]], sources, RAM_BYTES, flags))
     return runner.simulate(chosen, image, runner.Options(**options)).checked()
 
 

@@ -85,7 +85,7 @@ FAULTS = {
     "bit 31 of CSR 0xBC0 is clear in culprit": (
         '__asm__ volatile("csrw 0xBC0, x0; nop; nop; nop; nop"); engine_status();'
     ),
-    "the engine refused get: get, but no command will produce payload": "engine_get();",
+    "the engine refused get: get or receive, but the oldest open transfer is not": "engine_get();",
     "the engine refused multiply: no ring": "engine_multiply(0, 1, 2, 0);",
     "refused scale d=p16 a=p1 factor=2 modulus=q: d is 16, and must be from 0 to 15": (
         "engine_ring(64, 2048); engine_scale(16, 1, 2, 0);"

@@ -102,7 +102,7 @@ def test_the_cycle_limit_holds_after_detaching():
 
 def test_sources_of_the_platform_are_found_and_kill_ends_the_run():
     text, status, _, errors = session("tbreak platform_start", "continue", "list", "kill")
-    assert "start_engine();" in text
+    assert "check_engine();" in text
     assert (status, errors) == (0, "GDB stopped the firmware.\n")
 
 

@@ -9,6 +9,7 @@ import pytest
 from engine_bench import FULL, Program, cause_of
 from kemsoc import api
 from kemsoc.isa import table
+from kemsoc.isa.encoding import Flow
 from kemsoc.isa.table import Cause, Unit
 from kemsoc.sim.analysis.history import History
 from kemsoc.soc.design import design
@@ -43,7 +44,7 @@ def near_the_limits(row, n, generator):
 
 def test_a_rule_is_named_just_when_the_engine_refuses_an_operand():
     generator, program, trials = random.Random(1), Program(), []
-    for row in (row for row in table.INSTRUCTIONS if row.fields and row.name != "put"):
+    for row in (row for row in table.INSTRUCTIONS if row.fields and row.flow is not Flow.PAYLOAD):
         for name, n, q in RINGS * 6:
             sent = encoded(name, n=n, q=q), near_the_limits(row, n, generator)
             for instruction in sent:

@@ -148,7 +148,7 @@ def test_a_reset_in_mid_transfer_leaves_the_dma_sound(delay):
         ((), {"fault": "write_error"}, "receive of 2048 .* refused it \\(SLVERR"),
         ((), {"fault": "read_stall"}, "send of 2048 .* stalled"),
         ((), {"fault": "write_stall"}, "receive of 2048 .* stalled"),
-        ((), {"engine_stops": 1000}, "send of 2048 .* stalled"),
+        ((), {"engine_stops": 800}, "send of 2048 .* stalled"),
         ((), {"engine_stops": 1600}, "receive of 2048 .* stalled"),
         ((0x5000_0000, 0), {}, "send of 2048 bytes at 0x50000000 .*DECERR"),
         ((0, 0x5000_0000), {}, "receive of 2048 bytes at 0x50000000 .*DECERR"),
