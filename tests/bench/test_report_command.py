@@ -12,6 +12,7 @@ import pytest
 import made_up_results as made_up
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.records import cached_runs, coupling_study, plan, provenance, report_steps, store
+from kemsoc.bench.report import plots
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.toolchain.image import Image
@@ -145,6 +146,7 @@ def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys)
     every_step = report_steps.steps
     monkeypatch.setattr(cached_runs, "perform", perform)
     monkeypatch.setattr(report_steps, "steps", lambda schemes: every_step(schemes)[:13])
+    monkeypatch.setattr(plots, "PLOTS", {})  # they are slow, and the next test draws them
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     assert cli.main(["report", SCHEME.name, "--output-dir", str(tmp_path)]) == 1
     errors = capsys.readouterr().err

@@ -7,16 +7,16 @@ from kemsoc.soc.design import design
 from measured import measured
 
 HPS, HRSS = "ntruhps2048509", "ntruhrss701"
-# Each family meets software and a lower level, and each coupling meets two families.
+# Each coupling meets two families. A whole exchange in software is slow, so the families that `sw`
+# omits here are misaligned at a lower level, by test_rejection.py or by their own tests.
 QUICK = {
-    "sw": [
-        *(HPS, "ntrulpr653", "ntru-kem-443", "ml-kem-512", "newhope512cca"),
-        *("lightsaber", "r5nd-1cca-5d", "ees401ep1", "rsa-512"),
-    ],
-    "si/mul": ["ml-kem-512", "lightsaber"],
+    "sw": [HPS, "ml-kem-512", "lightsaber", "rsa-512"],
+    "si/mul": ["lightsaber"],
     "si/hash": ["ntrulpr653", "ml-kem-512", "kyber512-r2", "lightsaber", "r5nd-1cca-5d"],
-    # FrodoKEM's own tests misalign a tiny set.
-    "si/full": [name for name in REPRESENTATIVES if name != "frodokem640shake"],
+    # The tests of FrodoKEM and of the NTRUEncrypt KEM misalign their own calls.
+    "si/full": [
+        name for name in REPRESENTATIVES if name not in ("frodokem640shake", "ntru-kem-443")
+    ],
     "mmio/mul": [HPS],
     "mmio/full": [HPS, HRSS],
     "dma/hash": ["kyber512-r1", "newhope512cca"],

@@ -13,10 +13,10 @@ from kemsoc.sim.job import Job, run_job
 from measured import decapsulate, footprint
 
 QUICK = {
-    "sw": ["ntru-kem-443", "ml-kem-512", "lightsaber", "r5nd-1cca-5d", "ees401ep1"],
+    "sw": ["ml-kem-512", "lightsaber", "ees401ep1"],
     "si/mul": ["ntru-kem-443"],
     # Below `full`, every level reaches its verdict by the code that `sw` has just tested.
-    "si/hash": ["ml-kem-512", "newhope512cca", "ees401ep1"],
+    "si/hash": ["ml-kem-512", "newhope512cca", "r5nd-1cca-5d", "ees401ep1"],
     "si/full": REPRESENTATIVES,
     "dma/hash": ["kyber512-r1"],
     "dma/full": ["ml-kem-512"],
@@ -40,16 +40,21 @@ def places(chosen, scheme):
     return [0, size // 2, -1]
 
 
+def offset(chosen):
+    """Below `full`, buffers are misaligned too, which spares test_alignment.py slow runs."""
+    return int(chosen.offload != "full")
+
+
 @on_designs(QUICK, KEMS)
 def test_a_kem(chosen, name):
     scheme = KEMS[name]
     record = known_answers.verified_answer(scheme)
     sk = record["sk"]
-    result, accepting = decapsulate(chosen, name, sk, record["ct"])
+    result, accepting = decapsulate(chosen, name, sk, record["ct"], offset(chosen))
     assert result == (0, record["ss"])
     for place in places(chosen, scheme):
         ct = flipped(record["ct"], place, place % 8)
-        (status, ss), rejecting = decapsulate(chosen, name, sk, ct)
+        (status, ss), rejecting = decapsulate(chosen, name, sk, ct, offset(chosen))
         assert (status, ss) == native.decapsulate_with_status(scheme, sk, ct), place
         assert status == -scheme.explicit_rejection and ss != record["ss"], place
         assert rejecting == accepting, place
@@ -60,7 +65,9 @@ def test_an_encryption_scheme(chosen, name):
     scheme = SCHEMES[name]
     record = known_answers.verified_answer(scheme)
     accepted, rejected = (
-        run_job(chosen, scheme, Job(["decrypt"], {"sk": record["sk"], "ct": ct}))
+        run_job(
+            chosen, scheme, Job(["decrypt"], {"sk": record["sk"], "ct": ct}, offset=offset(chosen))
+        )
         for ct in (record["ct"], flipped(record["ct"], 100))
     )
     assert (accepted.rejected, accepted.outputs["decrypted"]) == (False, record["msg"])

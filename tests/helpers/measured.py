@@ -55,9 +55,9 @@ def _job(scheme, count):
     return scheme.kind.workload.known_job(scheme, count)
 
 
-def decapsulate(chosen, name, sk, ct):
+def decapsulate(chosen, name, sk, ct, offset=0):
     """The status and the shared secret, as the native build gives them, and the footprint."""
-    outcome = run_job(chosen, SCHEMES[name], Job(["decaps"], {"sk": sk, "ct": ct}))
+    outcome = run_job(chosen, SCHEMES[name], Job(["decaps"], {"sk": sk, "ct": ct}, offset=offset))
     return (-outcome.rejected, outcome.outputs["decapsulated"]), footprint(outcome.calls)
 
 

@@ -4,7 +4,7 @@ import csv
 import inspect
 import json
 import re
-import subprocess
+import runpy
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -149,9 +149,11 @@ def test_a_bad_argument_is_named(function, first, keywords, message):
         getattr(api, function)(first, **keywords)
 
 
-def test_the_example_of_measuring():
-    command = [sys.executable, CHECKOUT / "examples" / "measure.py"]
-    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+def test_the_example_of_measuring(monkeypatch, capsys):
+    """It runs in this process, to share the simulations of other tests."""
+    monkeypatch.setattr(sys, "argv", ["measure.py"])
+    runpy.run_path(str(CHECKOUT / "examples" / "measure.py"), run_name="__main__")
+    lines = capsys.readouterr().out.splitlines()
     assert [line.split()[1] for line in lines] == ["none:", "mul:", "hash:", "full:"]
 
 

@@ -16,7 +16,7 @@ from kemsoc.isa.table import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
 from measured import stack
-from on_soc import DESIGNS, label
+from on_soc import DESIGNS, case, label
 from reference import frodo as model
 
 TINY = {
@@ -95,9 +95,18 @@ def run_pair(chosen, operation):
         yield outcome
 
 
-@pytest.mark.parametrize("operation", OPERATIONS)
+# Decapsulation encapsulates again, which software takes long to do.
+QUICK_PATHS = {"si/full": OPERATIONS, "sw": ("keygen", "decaps")}
+
+
 @pytest.mark.parametrize(
-    "chosen", [d if d.label in ("sw", "si/full") else slow(d) for d in DESIGNS], ids=label
+    ("chosen", "operation"),
+    [
+        case(chosen, operation, quick=operation in QUICK_PATHS.get(chosen.label, ()))
+        for chosen in DESIGNS
+        for operation in OPERATIONS
+    ],
+    ids=label,
 )
 def test_same_path_and_same_stack(chosen, operation):
     first, second = run_pair(chosen, operation)

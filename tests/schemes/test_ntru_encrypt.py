@@ -17,6 +17,7 @@ from kemsoc.sim.runner import Options, simulate
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from measured import decapsulate, stack
+from on_soc import case
 from reference import ntru_encrypt as model
 from reference.drbg import Drbg, kat_seed
 
@@ -114,20 +115,31 @@ def test_a_change_to_any_ciphertext_byte_is_rejected(name):
         assert on_host(name, sk, changed(ct, place, bits)) == verdict(name, None)
 
 
+@pytest.mark.parametrize(
+    ("place", "bits"),
+    [
+        case(place, bits, quick=place == -1)
+        for place, bits in ((1, 0x80), (2, 0x20), (300, 4), (-2, 1), (-1, 0x80), (-1, 1))
+    ],
+)
 @smaller_by_default
-def test_a_sample_of_changes_is_rejected_on_the_soc(name):
+def test_a_sample_of_changes_is_rejected_on_the_soc(name, place, bits):
+    """test_rejection.py changes the id and the middle."""
     record = known_answers.verified_answer(SCHEMES[name])
-    for place, bits in ((0, 1), (1, 0x80), (2, 0x20), (300, 4), (-2, 1), (-1, 0x80), (-1, 1)):
-        assert on_soc(name, record["sk"], changed(record["ct"], place, bits)) == verdict(name, None)
+    assert on_soc(name, record["sk"], changed(record["ct"], place, bits)) == verdict(name, None)
 
 
-@on_both
+@pytest.mark.parametrize(
+    ("opened", "bits"),
+    [(on_host, range(8)), (on_soc, (0, 7)), case(on_soc, range(1, 7), quick=False)],
+    ids=["on_host", "on_soc-ends", "on_soc-middle"],
+)
 @smaller_by_default
-def test_only_the_right_length_field_is_accepted(name, opened):
+def test_only_the_right_length_field_is_accepted(name, opened, bits):
     p, record = model.PARAMETERS[name], known_answers.verified_answer(SCHEMES[name])
     m = random.Random(name).choices((-1, 0, 1), k=p.n)
     right = [p.message_bytes >> bit & 1 for bit in range(8)]
-    wrong = [[digit ^ (place == bit) for place, digit in enumerate(right)] for bit in range(8)]
+    wrong = [[digit ^ (place == bit) for place, digit in enumerate(right)] for bit in bits]
     for field in (right, *wrong, [-digit for digit in right]):
         m[p.length_field] = field
         ct, ss = model.encaps_with(name, record["pk"], m)
@@ -154,8 +166,14 @@ def test_any_bytes_at_any_alignment(name):
         assert (outcome.outputs["ct"], outcome.outputs["ss"]) == (ct, ss)
         result = -outcome.rejected, outcome.outputs["decapsulated"]
         assert result == on_host(name, sk, ct) == verdict(name, model.decaps(name, sk, ct))
-        keys = run_job(FULL, scheme, Job(["keygen"], {"keygen_coins": coins}, offset=offset))
-        assert tuple(keys.outputs.values()) == model.keypair(name, model.Generator(coins))
+
+
+@pytest.mark.parametrize("offset", [case(offset, quick=offset == 1) for offset in (1, 2, 3)])
+@smaller_by_default
+def test_keys_at_any_alignment(name, offset):
+    coins = random.Random(offset).randbytes(32)
+    keys = run_job(FULL, SCHEMES[name], Job(["keygen"], {"keygen_coins": coins}, offset=offset))
+    assert tuple(keys.outputs.values()) == model.keypair(name, model.Generator(coins))
 
 
 @smaller_by_default

@@ -45,7 +45,7 @@ def test_errors_are_corrected_and_do_not_show(name):
     assert footprints == footprints[:1] * 6
 
 
-def run_pair(chosen, name, operation):
+def run_pair(chosen, name, operation, offset=0):
     """The two runs share only the seed of a."""
     p = SETS[name]
     for seed in (0, 1):
@@ -54,7 +54,7 @@ def run_pair(chosen, name, operation):
         pk, sk = p.keypair(key_coins)
         ct = draw(SCHEMES[name].sizes["ct"]) if seed else p.encaps(pk, m)[0]
         inputs = {"pk": pk, "sk": sk, "ct": ct, "keygen_coins": key_coins, "encaps_coins": m}
-        job = Job([operation], inputs)
+        job = Job([operation], inputs, offset=offset)
         yield run_job(chosen, SCHEMES[name], job)
 
 
@@ -63,7 +63,8 @@ def run_pair(chosen, name, operation):
     {"sw": ["r5nd-1cca-5d"], "si/hash": ["r5nd-1cca-5d"], "si/full": ONE_OF_EACH_KIND}, SETS
 )
 def test_same_path(chosen, name, operation):
-    first, second = run_pair(chosen, name, operation)
+    first, second = run_pair(chosen, name, operation, offset=1)
+    assert [first.outputs, second.outputs] == [o.outputs for o in run_pair(FULL, name, operation)]
     assert first.outputs != second.outputs
     assert first.calls[operation].profile.fingerprint == second.calls[operation].profile.fingerprint
 

@@ -140,6 +140,7 @@ def test_decryption_takes_one_path_whatever_the_key_the_length_or_the_fault(chos
 @pytest.mark.parametrize("operation", ["keygen", "encrypt"])
 @on_designs({"sw": [SMALLEST], "si/full": [SMALLEST]}, model.SETS)
 def test_same_path_and_same_stack(chosen, name, operation):
-    first, second = (run(chosen, name, operation, each) for each in other_secrets(name, operation))
-    assert first.outputs != second.outputs
+    secrets = list(other_secrets(name, operation))
+    first, second = (run(chosen, name, operation, inputs, offset=1) for inputs in secrets)
+    assert run(SI, name, operation, secrets[0]).outputs == first.outputs != second.outputs
     assert_indistinguishable([first, second], operation)

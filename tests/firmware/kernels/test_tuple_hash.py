@@ -15,9 +15,6 @@ from on_soc import FIRMWARE, case, label
 from shared_vectors import vector_path
 
 KINDS = {"cSHAKE": "CSHAKE", "TupleHash": "TUPLE", "TupleHashXOF": "TUPLE_XOF"}
-DESIGNS = pytest.mark.parametrize(
-    "chosen", [design(), design("dma", "hash"), design("sw")], ids=label
-)
 
 
 class Case(NamedTuple):
@@ -44,7 +41,9 @@ def check(chosen, cases):
     assert simulate(chosen, image).checked().console.split() == [item.out.hex() for item in cases]
 
 
-@DESIGNS
+@pytest.mark.parametrize(
+    "chosen", [design(), design("dma", "hash"), case(design("sw"), quick=False)], ids=label
+)
 def test_nists_examples(chosen):
     path = vector_path("sp800-185") or pytest.skip("no known-answer files")
     cases = []
