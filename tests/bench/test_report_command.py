@@ -137,11 +137,13 @@ def test_a_committed_record_stands_in_for_its_run(kept_runs, monkeypatch):
 
 
 def test_a_failed_run_is_named_and_loses_no_other(tmp_path, monkeypatch, capsys):
+    records = made_up.stored([SCHEME])["cycles"]
+
     def perform(run, _known):
         if run.design.label == "dma/hash":
             raise RunError("wrong ct")
         wanted = {"coupling": run.design.coupling, "offload": run.design.offload}
-        return [r for r in made_up.stored([SCHEME])["cycles"] if wanted.items() <= r.items()]
+        return [r for r in records if wanted.items() <= r.items()]
 
     every_step = report_steps.steps
     monkeypatch.setattr(cached_runs, "perform", perform)
