@@ -121,7 +121,7 @@ def test_no_stream_hangs_the_engine_and_back_pressure_changes_no_result(seed):
 
 
 def accepted_commands(spec, steps):
-    """A command was accepted if it makes an idle engine busy."""
+    """The causes that the status word showed, and the commands that made an idle engine busy."""
     program, probes = Program(), []
     for step in steps:
         if isinstance(step, Issue):
@@ -133,7 +133,7 @@ def accepted_commands(spec, steps):
     program.run(spec, expect=None)
     causes = {cause_of(after()) for *_, after in probes}
     assert causes >= {Cause.NONE, Cause.BAD_OPERAND, Cause.HASH_ORDER}
-    return {
+    return causes, {
         table.BY_ID[number].name
         for number, before, after in probes
         if not before() & table.STATUS_OPEN.mask and after() & table.STATUS_BUSY.mask
@@ -142,10 +142,14 @@ def accepted_commands(spec, steps):
 
 def test_the_streams_get_every_command_accepted():
     missing = {row.name for row in instructions(FULL) if row.flow is Flow.QUEUED}
+    unseen = {Cause.UNKNOWN_INSTRUCTION}
     for seed in SEEDS:
-        if missing:
-            missing -= accepted_commands(FULL, stream(FULL, seed, EPISODES))
+        if missing or unseen:
+            causes, accepted = accepted_commands(FULL, stream(FULL, seed, EPISODES))
+            missing -= accepted
+            unseen -= causes
     assert missing == set()
+    assert unseen == set()
 
 
 @pytest.mark.parametrize("seed", seeds(quick=1))
