@@ -77,23 +77,9 @@ def test_a_sum_sees_the_commands_before_it_and_none_of_their_settings(spec, seed
     both.check(spec, stall_seed=seed)
 
 
-def test_accumulating_costs_a_cycle_a_row_and_the_sign_nothing():
+def product_cycles(spec, n):
+    """The cycles of one `multiply`, and then of a `convolve` with each of FLAGS."""
     program = Program()
-    program.ring(n=256, q=8192)
-    times = [program.now()]
-    program.multiply(d=0, a=1, b=2)
-    times.append(program.now())
-    for flags in FLAGS:
-        program.convolve(d=0, a=1, b=2, **flags)
-        times.append(program.now())
-    program.run(FULL)
-    plain, *others = (end() - start() for start, end in itertools.pairwise(times))
-    assert others == [plain + 256 // 8 * flags["adds"] for flags in FLAGS]
-
-
-@pytest.mark.slow
-def test_a_widened_build_halves_the_steps_of_one_length_and_accumulates_for_free():
-    n, program = halved_length(WIDENED), Program()
     program.ring(n=n, q=8192)
     times = [program.now()]
     program.multiply(d=0, a=1, b=2)
@@ -101,8 +87,19 @@ def test_a_widened_build_halves_the_steps_of_one_length_and_accumulates_for_free
     for flags in FLAGS:
         program.convolve(d=0, a=1, b=2, **flags)
         times.append(program.now())
-    program.run(WIDENED)
-    plain, *others = (end() - start() for start, end in itertools.pairwise(times))
+    program.run(spec)
+    return [end() - start() for start, end in itertools.pairwise(times)]
+
+
+def test_accumulating_costs_a_cycle_a_row_and_the_sign_nothing():
+    plain, *others = product_cycles(FULL, 256)
+    assert others == [plain + 256 // 8 * flags["adds"] for flags in FLAGS]
+
+
+@pytest.mark.slow
+def test_a_widened_build_halves_the_steps_of_one_length_and_accumulates_for_free():
+    n = halved_length(WIDENED)
+    plain, *others = product_cycles(WIDENED, n)
     assert others == [plain - n // 2 + 1] * len(FLAGS)
 
 
