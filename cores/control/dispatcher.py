@@ -88,7 +88,7 @@ class Dispatcher(Core):
         assert len(pipelined) <= 1, "a slot has a turn for only one pipelined unit"
         self._pipelined = pipelined[0] if pipelined else None
         self._slots = [Slot(spec, len(units), number) for number in range(spec.window)]
-        # A bit for each slot: it holds a command, and that command has yet to start.
+        # A slot is live while it holds a command, and waiting until that command starts.
         self._live = Signal(spec.window, name="live")
         self._waiting = Signal(spec.window, name="waiting")
 
@@ -97,7 +97,7 @@ class Dispatcher(Core):
         self._reader = memory.get_port(async_read=True)
         self.specials += self._writer, self._reader
 
-        # Later statements win, so a slot's admission comes after its ageing.
+        # `_retire` and `_admit` both assign a slot's signals, and the later assignment wins.
         self._retire()
         self._issue(head)
         is_examining = self._admit(spec, declarations, wiper)

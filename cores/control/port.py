@@ -83,7 +83,7 @@ class CommandPort(Core):
         receives = self.wire("receives", 1, slot.is_("get", "receive"))
         opens = self._move_payload()
 
-        # It is enough to look at the transfers once a full queue has made a command wait.
+        # `holds_up` lags, so a command at a full queue waits a few cycles before it is refused.
         is_jammed = self.register(
             "is_jammed",
             1,

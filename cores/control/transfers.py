@@ -1,4 +1,4 @@
-"""The record of the transfers that are open, which is to say whose payload has yet to cross."""
+"""The record of the open transfers. A transfer is open until its payload has crossed."""
 
 from migen import Cat, If, Mux, Signal
 

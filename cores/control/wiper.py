@@ -78,7 +78,7 @@ class Wiper(Core):
     def reaches(self, when: Value, row: Value, register: Value = None) -> None:
         """Say that a command which starts while `when` is high may write up to this row.
 
-        If two callers speak of one command, the first one's row counts.
+        If `when` is high in several calls at once, the row of the earliest call counts.
         """
         self._reaches.append((when, row))
         if register is not None:

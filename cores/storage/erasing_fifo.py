@@ -13,8 +13,8 @@ from kemsoc.cores.control.wiper import Wiper
 class ErasingFifo(Core):
     """A FIFO that zeroes the words that have left, in cycles when none arrives.
 
-    A wipe drops the other words and waits until they are zeroed too. It so costs a cycle for each
-    word that was left, rather than for each word of the memory. After a reset, that is all of them.
+    A wipe drops the other words and waits until they are zeroed too. That takes a cycle for each
+    word that was still queued. After a reset, it takes a cycle for each word of the memory.
 
     `level` counts the words in the memory, which holds `depth`, a power of two. One more waits at
     `source`, two cycles after it has entered.
