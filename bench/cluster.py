@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from kemsoc import bench, boards, cores, firmware, isa, sim, soc, support
 from kemsoc.firmware import family
-from kemsoc.firmware.toolchain import build, cpus
+from kemsoc.firmware.toolchain import cpus, source_tree
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError, UsageError
 from kemsoc.support.parallel import Observer, Result, Task
@@ -106,7 +106,7 @@ def installation() -> dict[str, str]:
         part
         for item in family.users()
         for scheme in item.schemes
-        for part in (build.scheme_digest(scheme), scheme.folder / family.DESCRIPTION)
+        for part in (source_tree.scheme_digest(scheme), scheme.folder / family.DESCRIPTION)
     ]
     found = {
         "copy of kemsoc's sources": cache.digest(*sources),

@@ -8,6 +8,7 @@ from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.records import cached_runs, plan, provenance
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES, equipped
 from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner, simulators
 from kemsoc.soc.design import design
 from kemsoc.support import cache
@@ -26,7 +27,7 @@ def run_on(coupling: str) -> plan.Run:
 def perform(coupling: str, known: cached_runs.Known) -> list[Record]:
     scheme, wanted = run_on(coupling)
     chosen = equipped(wanted, scheme)
-    image = build.build(build.Recipe(chosen, [scheme], [PROGRAM], simulators.RAM_BYTES))
+    image = build.build(Recipe(chosen, [scheme], [PROGRAM], simulators.RAM_BYTES))
     digest = cache.digest(image.memory, provenance.sources_digest(simulators.sources(chosen)))
 
     def work() -> list[Record]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from kemsoc.boards import digests
-from kemsoc.firmware.toolchain import build as firmware
+from kemsoc.firmware.toolchain import source_tree
 from kemsoc.support import cache, files
 
 Report = dict[str, Any]
@@ -94,7 +94,7 @@ class OutputFolder:
 
 def kemsoc_digest() -> str:
     """Of the code that writes a project and its firmware."""
-    return cache.digest(digests.of_generators(), firmware.sources_digest())
+    return cache.digest(digests.of_generators(), source_tree.sources_digest())
 
 
 def _reach(report: Report) -> int:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 
 from kemsoc.bench.measuring import batches
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host.terminal import progress
 from kemsoc.sim import simulators
@@ -32,7 +32,7 @@ def debug(
         batches.build_simulators([design], progress.observer(), simulators.Variant.DEBUGGABLE)
         elf = folder / "firmware.elf"
         elf.write_bytes(image.elf)
-        command = ["gdb-multiarch", str(elf), "-d", str(build.SOURCES.parent)]
+        command = ["gdb-multiarch", str(elf), "-d", str(SOURCES.parent)]
         command += ["-ex", f"target remote {server.HOST}:{listener.getsockname()[1]}"]
         with port.opened(design, image) as debug_port:
             target = Target(Cpu(debug_port), design, image, _print_console)

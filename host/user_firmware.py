@@ -7,7 +7,8 @@ from pathlib import Path
 from kemsoc.boards.programs import memory
 from kemsoc.firmware.catalogue import equipped, units_needed, with_units
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build, library
+from kemsoc.firmware.toolchain import library
+from kemsoc.firmware.toolchain.compiler import Warn
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.firmware.toolchain.program import Program
 from kemsoc.host import options as shared
@@ -73,9 +74,7 @@ def flags(optimisation: str, defines: Sequence[str], folders: Sequence[Path]) ->
     return [f"-O{optimisation}", *macros, *includes, "-Wmissing-include-dirs"]
 
 
-def build_image(
-    design: Design, schemes: Sequence[Scheme], program: Program, warn: build.Warn
-) -> Image:
+def build_image(design: Design, schemes: Sequence[Scheme], program: Program, warn: Warn) -> Image:
     if not program.sources:
         raise UsageError("name the firmware to run, as in `kemsoc run examples/multiply.c`")
     image = program.image(design, schemes, machines.ram_bytes(design), _NOMINAL_HZ, warn)

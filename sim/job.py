@@ -7,8 +7,9 @@ from pathlib import Path
 from kemsoc.firmware.kinds.description import REJECTED
 from kemsoc.firmware.kinds.jobs import Job, Result
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, source_tree
 from kemsoc.firmware.toolchain.image import Image
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import machines
 from kemsoc.sim.analysis.profile import Profile
 from kemsoc.sim.mailbox import Mailbox
@@ -47,10 +48,10 @@ class Outcome(Result):
 def job_firmware(
     design: Design, scheme: Scheme, libraries: Sequence[Path] = (), code_gap: int = 0
 ) -> Image:
-    sources = build.app_sources("job", kinds=[scheme.kind])
+    sources = source_tree.app_sources("job", kinds=[scheme.kind])
     ram_bytes = machines.ram_bytes(design)
     return build.build(
-        build.Recipe(design, [scheme], sources, ram_bytes, libraries=libraries, code_gap=code_gap)
+        Recipe(design, [scheme], sources, ram_bytes, libraries=libraries, code_gap=code_gap)
     )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, source_tree
 from kemsoc.firmware.toolchain.image import Image
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import machines
 from kemsoc.sim.runner import Run
 from kemsoc.soc.design import Design
@@ -13,8 +14,8 @@ from kemsoc.support.errors import RunError
 
 def firmware(design: Design, scheme: Scheme) -> Image:
     """The firmware of a job, with the hooks that record and replay."""
-    sources = build.app_sources("job", "declassified", kinds=[scheme.kind])
-    return build.build(build.Recipe(design, [scheme], sources, machines.ram_bytes(design)))
+    sources = source_tree.app_sources("job", "declassified", kinds=[scheme.kind])
+    return build.build(Recipe(design, [scheme], sources, machines.ram_bytes(design)))
 
 
 def recorded(run: Run, owner: str) -> bytes:

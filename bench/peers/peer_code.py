@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build, cpus
+from kemsoc.firmware.toolchain import compiler, cpus, source_tree
 from kemsoc.support import cache, crates
 from kemsoc.support.crates import Crate
 
@@ -116,11 +116,11 @@ def library(scheme: Scheme, optimisation: str) -> Path:
     def make(folder: Path) -> None:
         sources, own_flags = peer.recipe(crates.unpacked(peer.crate) / peer.folder, scheme)
         flags = [optimisation, f"-I{_GLUE}"]
-        objects = build.compile_sources(folder, [_GLUE / "random.c"], flags, "glue")
+        objects = compiler.compile_sources(folder, [_GLUE / "random.c"], flags, "glue")
         flags += ["-Drandombytes=PQCLEAN_randombytes", *own_flags]
-        objects += build.compile_sources(folder, sources, flags, peer.name)
+        objects += compiler.compile_sources(folder, sources, flags, peer.name)
         cpus.archive(folder, "libpeer.a", objects)
 
-    inputs = Path(__file__), _GLUE, build.sources_digest(), cpus.compiler_version()
+    inputs = Path(__file__), _GLUE, source_tree.sources_digest(), cpus.compiler_version()
     key = cache.digest(*inputs, scheme.name, optimisation)
     return cache.cached("peer", key, make) / "libpeer.a"

@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from kemsoc.boards import digests
-from kemsoc.firmware.toolchain import build, cpus
+from kemsoc.firmware.toolchain import compiler, cpus
 from kemsoc.support import cache, checkout, tools
 from kemsoc.support.checkout import commit
 
@@ -18,7 +18,7 @@ def of_simulation(target: cpus.Target = cpus.VEXRISCV) -> dict[str, str | None]:
     return {
         "commit": commit(),
         "compiler": cpus.compiler_version(target),
-        "flags": " ".join((*target.flags, *build.OPTIMISATION, *build.CODE_FLAGS)),
+        "flags": " ".join((*target.flags, *compiler.OPTIMISATION, *compiler.CODE_FLAGS)),
         "simulator": tools.version("verilator") + emulator,
     }
 

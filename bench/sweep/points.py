@@ -17,7 +17,7 @@ from kemsoc.firmware.catalogue import find_scheme, unit_sizes
 from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
 from kemsoc.firmware.kinds.modexp.kind import MODEXP
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import source_tree
 from kemsoc.sim.gateware import gateware_digest
 from kemsoc.soc.design import CONFIGURATIONS, OFFLOADS, Design
 from kemsoc.support import cache, tools
@@ -61,14 +61,18 @@ def label(point: Point) -> str:
 def digest_of(point: Point) -> str:
     """A digest of all that the point's row depends on."""
     scheme = find_scheme(point.scheme)
-    sources = _sources_digest(), build.scheme_digest(scheme), scheme.folder / family.DESCRIPTION
+    sources = (
+        _sources_digest(),
+        source_tree.scheme_digest(scheme),
+        scheme.folder / family.DESCRIPTION,
+    )
     return cache.digest(*sources, label(point), repr(point.target))
 
 
 @functools.cache
 def _sources_digest() -> str:
     measuring = Path(boards.__path__[0]), Path(__file__), Path(hardware.__file__)
-    return cache.digest(gateware_digest(), build.sources_digest(), *measuring)
+    return cache.digest(gateware_digest(), source_tree.sources_digest(), *measuring)
 
 
 def measure(point: Point) -> Record:

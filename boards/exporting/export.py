@@ -13,7 +13,8 @@ from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.catalogue import butterflies_of, by_kind, tailored
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build, generated, library
+from kemsoc.firmware.toolchain import generated, library, macros, source_tree
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.soc import couplings, memory_map
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
@@ -164,9 +165,9 @@ def _library(
     patterns = [*_LIBRARY, f"links/{link.header}", *_LINK_FILES[design.coupling]]
     patterns += [name for kind in by_kind(schemes) for name in kind.headers]
     texts = {
-        path.relative_to(build.SOURCES).as_posix(): path.read_text()
+        path.relative_to(SOURCES).as_posix(): path.read_text()
         for pattern in patterns
-        for path in sorted(build.SOURCES.glob(pattern))
+        for path in sorted(SOURCES.glob(pattern))
     }
     texts |= {name: text for name, text in made.items() if name in _GENERATED or "/" in name}
     shared = [name for name in texts if name.startswith("library/") and name.endswith(".c")]
@@ -193,23 +194,23 @@ def _library(
             **({"KEMSOC_HOOKS": 1} if has_hooks else {}),
         }
     )
-    for scheme in build.compiled_schemes(schemes):
+    for scheme in source_tree.compiled_schemes(schemes):
         texts |= _scheme_files(scheme)
     return texts
 
 
 def _scheme_files(scheme: Scheme) -> dict[str, str]:
     """The source of the scheme's family, with the scheme's parameters defined at the top."""
-    head = _CONFIGURED + _definitions(build.scheme_defines(scheme)) + "\n"
-    compiled = {path.name for path in build.scheme_sources(scheme)}
+    head = _CONFIGURED + _definitions(macros.scheme_defines(scheme)) + "\n"
+    compiled = {path.name for path in source_tree.scheme_sources(scheme)}
     texts = {
         name: head * (name in compiled) + text
         for name, text in family.c_texts(scheme.folder).items()
         if name in compiled or not name.endswith(".c")
     }
-    for path in build.public_functions(scheme):
+    for path in source_tree.public_functions(scheme):
         texts[f"kemsoc_{path.name}"] = head + path.read_text()
-    borrowed = (path.relative_to(build.SOURCES) for path in family.borrowed_headers(scheme.folder))
+    borrowed = (path.relative_to(SOURCES) for path in family.borrowed_headers(scheme.folder))
     return {f"{scheme.name}/{name}": text for name, text in texts.items()} | {
         path.as_posix(): _source(path.as_posix()) for path in borrowed
     }
@@ -260,4 +261,4 @@ def _template(name: str) -> str:
 
 
 def _source(name: str) -> str:
-    return (build.SOURCES / name).read_text()
+    return (SOURCES / name).read_text()

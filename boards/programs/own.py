@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kemsoc.boards.programs import memory
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.compiler import Warn
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.firmware.toolchain.program import Program
 from kemsoc.soc.design import Design
@@ -20,7 +20,7 @@ def own_firmware(
     schemes: Sequence[Scheme],
     clock_hz: int,
     ram_bytes: int,
-    warn: build.Warn,
+    warn: Warn,
 ) -> Image:
     """Raises unless it leaves room for the stack of the schemes that it calls."""
     image = program.image(design, schemes, ram_bytes, clock_hz, warn)

@@ -10,8 +10,9 @@ from kemsoc.boards.programs.memory import TooLittleRamError, deepest_stack
 from kemsoc.firmware.catalogue import butterflies_of, by_kind, lanes_of
 from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, compiler, source_tree
 from kemsoc.firmware.toolchain.image import Image
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.soc import memory_map
 from kemsoc.soc.design import CONFIGURATIONS, Design
 from kemsoc.support.errors import UsageError
@@ -27,7 +28,7 @@ def self_test_firmware(design: Design, schemes: Sequence[Scheme], ram_bytes: int
     """The self-test alone, which then stops."""
     ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
     sources, files = _sources(schemes, "self_test"), _self_test_headers(design, schemes)
-    image = build.build(build.Recipe(design, schemes, sources, ram_bytes, files=files))
+    image = build.build(Recipe(design, schemes, sources, ram_bytes, files=files))
     # The Zynq's linker script sets the stack aside.
     if not design.is_zynq:
         _check_fit(design, image.static_bytes + deepest_stack(design, schemes), ram_bytes)
@@ -55,15 +56,15 @@ def board_firmware(
     }
     sources = _sources(schemes, "board", "frames")
     # Size matters more than speed here, because no cycle count includes this code.
-    flags = (*build.STRICT, "-Os")
-    image = build.build(build.Recipe(design, schemes, sources, ram_bytes, flags, files=files))
+    flags = (*compiler.STRICT, "-Os")
+    image = build.build(Recipe(design, schemes, sources, ram_bytes, flags, files=files))
     stack = deepest_stack(design, schemes) + _SERVER_STACK_BYTES
     _check_fit(design, image.static_bytes + stack, ram_bytes)
     return image
 
 
 def _sources(schemes: Sequence[Scheme], *names: str) -> list[Path]:
-    return build.app_sources(*names, "first_answers", "served", kinds=by_kind(schemes))
+    return source_tree.app_sources(*names, "first_answers", "served", kinds=by_kind(schemes))
 
 
 def _check_fit(design: Design, needed: int, ram_bytes: int) -> None:

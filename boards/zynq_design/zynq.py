@@ -7,8 +7,10 @@ from kemsoc.boards import digests
 from kemsoc.boards.board import ZynqBoard
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, generated
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.firmware.toolchain.image import Image
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim.zynq.programs import sources
 from kemsoc.soc.design import Design, design
 from kemsoc.soc.memory_map import RAM_BASE
@@ -38,8 +40,8 @@ def check_options(engine_hz: int, baudrate: int, ram_bytes: int) -> None:
 
 def calibration_firmware(schemes: Sequence[Scheme]) -> Image:
     """The calibration program. It uses only the units that these schemes need at level `mul`."""
-    source = build.SOURCES / "apps" / "calibrate.c"
-    return build.build(build.Recipe(design("zynq", "mul"), schemes, [source], memory_map.RAM_BYTES))
+    source = SOURCES / "apps" / "calibrate.c"
+    return build.build(Recipe(design("zynq", "mul"), schemes, [source], memory_map.RAM_BYTES))
 
 
 def programs(chosen: Design, schemes: Sequence[Scheme]) -> dict[str, Image]:
@@ -56,7 +58,7 @@ def write_project(board: ZynqBoard, chosen: Design, engine_hz: int, folder: Path
         texts = {path.name: path.read_text() for path in sources(chosen).glob("*.v")}
         period_ns = 1e9 / max(memory_map.BUS_HZ, engine_hz)
         texts[f"{MODULE}.xdc"] = render(_HERE / "crossings.xdc.j2", period_ns=period_ns)
-        build.write_files(folder, texts)
+        generated.write_files(folder, texts)
 
     def script(template: str, digest: str) -> str:
         return render(
@@ -75,4 +77,4 @@ def write_project(board: ZynqBoard, chosen: Design, engine_hz: int, folder: Path
         f"{board.name}.tcl": script("project.tcl.j2", digest),
         "load.tcl": script("load.tcl.j2", digest),
     }
-    build.write_files(folder, scripts)
+    generated.write_files(folder, scripts)

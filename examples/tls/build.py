@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from kemsoc.firmware.toolchain import build, cpus, libc
+from kemsoc.firmware.toolchain import compiler, cpus, libc
 from kemsoc.host.terminal import progress
 from kemsoc.support import cache, crates
 from kemsoc.support.parallel import Task, run_tasks
@@ -39,7 +39,7 @@ def firmware() -> Firmware:
 @functools.cache
 def archive() -> Path:
     """wolfSSL as a library, with its headers beside it."""
-    versions = (*_WOLFSSL, cpus.compiler_version(), libc.version(), *build.CODE_FLAGS, *_FLAGS)
+    versions = (*_WOLFSSL, cpus.compiler_version(), libc.version(), *compiler.CODE_FLAGS, *_FLAGS)
     key = cache.digest(repr(_PARTS), _FOLDER / "user_settings.h", *versions)
     return cache.cached("wolfssl", key, _compile_wolfssl) / "libwolfssl.a"
 
@@ -54,6 +54,6 @@ def _compile_wolfssl(folder: Path) -> None:
     for part, names in _PARTS.items():
         for name in names.split():
             arguments = (folder, [root / part / f"{name}.c"], flags, f"{name}.")
-            tasks.append(Task(name, functools.partial(build.compile_sources, *arguments)))
+            tasks.append(Task(name, functools.partial(compiler.compile_sources, *arguments)))
     objects = run_tasks("Compiling wolfSSL", tasks, progress.observer())
     cpus.archive(folder, "libwolfssl.a", [name for (name,) in objects])

@@ -1,6 +1,6 @@
 """The headers and tables that a firmware build generates."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kemsoc.firmware.kinds.kem.kind import KEM, functions
@@ -39,6 +39,12 @@ def files(schemes: Sequence[Scheme]) -> dict[str, str]:
             for name, text in scheme.headers.items()
         },
     }
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
 
 
 def _as_header(text: str) -> str:

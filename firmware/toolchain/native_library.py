@@ -8,16 +8,17 @@ from pathlib import Path
 
 from kemsoc.firmware import family
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build, generated, kernels
+from kemsoc.firmware.toolchain import compiler, generated, kernels, macros, source_tree
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.support import cache, tools
 
 _LIBRARY = "kemsoc.so"
-_FLAGS = ("-std=gnu11", "-O2", "-fPIC", *build.STRICT)
+_FLAGS = ("-std=gnu11", "-O2", "-fPIC", *compiler.STRICT)
 
 
 def of_scheme(scheme: Scheme) -> ctypes.CDLL:
     """Each scheme has its own, so that a broken one leaves the others alone."""
-    return _loaded(scheme, build.scheme_digest(scheme))
+    return _loaded(scheme, source_tree.scheme_digest(scheme))
 
 
 def of_kernels() -> ctypes.CDLL:
@@ -27,10 +28,14 @@ def of_kernels() -> ctypes.CDLL:
 @functools.cache
 def _loaded(scheme: Scheme, digest: str) -> ctypes.CDLL:
     def make(folder: Path) -> None:
-        build.write_files(folder, files)
-        inputs = [*build.scheme_sources(scheme), "kem_schemes.c", *sorted(compiled.glob("*.o"))]
-        options = [*build.scheme_flags(scheme), *map(str, inputs), *_link_options()]
-        with build.blaming_the_user(lambda: family.is_users(scheme)):
+        generated.write_files(folder, files)
+        inputs = [
+            *source_tree.scheme_sources(scheme),
+            "kem_schemes.c",
+            *sorted(compiled.glob("*.o")),
+        ]
+        options = [*macros.scheme_flags(scheme), *map(str, inputs), *_link_options()]
+        with compiler.blaming_the_user(lambda: family.is_users(scheme)):
             _gcc(folder, scheme.name, *options)
 
     files, compiled = generated.files([scheme]), _kernels()
@@ -54,7 +59,7 @@ def _kernels() -> Path:
             shutil.copy(entry / "kernel.o", folder / objects[-1])
         _gcc(folder, "the reference", *objects, *_link_options())
 
-    key = cache.digest(build.sources_digest(), tools.version("gcc"))
+    key = cache.digest(source_tree.sources_digest(), tools.version("gcc"))
     return cache.cached("native", key, make)
 
 
@@ -66,5 +71,5 @@ def _link_options() -> list[str]:
 
 
 def _gcc(folder: Path, what: str, *options: str) -> None:
-    command = [tools.require("gcc"), *_FLAGS, "-I.", f"-I{build.SOURCES}", *options]
+    command = [tools.require("gcc"), *_FLAGS, "-I.", f"-I{SOURCES}", *options]
     tools.run(command, what=f"compiling {what}", cwd=folder)

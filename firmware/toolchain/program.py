@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kemsoc.firmware.scheme import Scheme
-from kemsoc.firmware.toolchain import build, library
+from kemsoc.firmware.toolchain import build, compiler, library
+from kemsoc.firmware.toolchain.compiler import Warn
 from kemsoc.firmware.toolchain.image import Image
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.soc.design import Design
 from kemsoc.support import cache, files
 from kemsoc.support.errors import UsageError
@@ -29,17 +31,17 @@ class Program:
         schemes: Sequence[Scheme],
         ram_bytes: int,
         clock_hz: int,
-        warn: build.Warn = None,
+        warn: Warn = None,
     ) -> Image:
         cache.check_cache()
         with cache.plain_workdir() as folder:
             readable = [_readable(s, folder / str(place)) for place, s in enumerate(self.sources)]
             beside = [f"-iquote{source.absolute().parent}" for source in self.sources]
             # -fhosted lets main end without a return statement.
-            flags = ["-fhosted", *build.WARNINGS, *dict.fromkeys(beside)]
+            flags = ["-fhosted", *compiler.WARNINGS, *dict.fromkeys(beside)]
             flags += [f"-DPLATFORM_CLOCK_HZ={clock_hz}u"] * (not design.is_zynq) + [*self.flags]
             hashes = library.offloaded_hashes(design) if self.hashes is None else self.hashes
-            recipe = build.Recipe(design, schemes, readable, ram_bytes, flags, hashes=hashes)
+            recipe = Recipe(design, schemes, readable, ram_bytes, flags, hashes=hashes)
             return build.build_afresh(recipe, warn)
 
     def hashes_on_engine(self, design: Design, image: Image) -> frozenset[str]:

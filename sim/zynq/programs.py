@@ -12,7 +12,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from kemsoc.firmware.toolchain.build import write_files
+from kemsoc.firmware.toolchain.generated import write_files
 from kemsoc.sim import verilator
 from kemsoc.sim.engine import library as engines
 from kemsoc.sim.gateware import gateware_digest

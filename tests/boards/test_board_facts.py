@@ -8,7 +8,8 @@ import pytest
 
 from kemsoc.boards import pll
 from kemsoc.boards.catalogue import BOARDS
-from kemsoc.firmware.toolchain import build, native_library
+from kemsoc.firmware.toolchain import native_library
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.support import tools
 from kemsoc.support.errors import ToolError
 
@@ -58,7 +59,7 @@ def test_the_ulx3s_holds_gpio0_of_its_esp32_high_on_every_revision():
 
 def test_the_a53_works_around_erratum_855873_before_it_leaves_el3(tmp_path):
     """QEMU and Unicorn ignore writes to CPUACTLR_EL1, so this reads the instructions."""
-    source = build.SOURCES / "platforms" / "a53" / "start.S"
+    source = SOURCES / "platforms" / "a53" / "start.S"
     compiler, objdump = map(tools.aarch64_tool, ("gcc", "objdump"))
     tools.run([compiler, "-c", str(source), "-o", "start.o"], what="assembling", cwd=tmp_path)
     listing = tools.run([objdump, "-dj", ".text.start", "start.o"], what="objdump", cwd=tmp_path)

@@ -11,7 +11,8 @@ import pytest
 from exported import export, run
 from kemsoc.boards.exporting import export as exporting
 from kemsoc.firmware.catalogue import find_schemes
-from kemsoc.firmware.toolchain import build, generated, native_library
+from kemsoc.firmware.toolchain import compiler, generated, native_library
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.sim import verilator
 from kemsoc.soc.design import design
@@ -68,9 +69,9 @@ def test_the_example_checks_a_scheme_of_each_kind_and_can_fail(tmp_path, kem):
         '#define kemsoc_init() 0\n#define kemsoc_shortage() ""\n',
     }
     example = exporting._example(design(), schemes)
-    build.write_files(tmp_path, generated.files(schemes) | example | stand_ins)
+    generated.write_files(tmp_path, generated.files(schemes) | example | stand_ins)
     libraries = [native_library.of_scheme(scheme)._name for scheme in schemes]
-    flags = (*build.STRICT, "-I.", f"-I{build.SOURCES}")
+    flags = (*compiler.STRICT, "-I.", f"-I{SOURCES}")
     run("gcc", *flags, "main.c", *libraries, "-o", "example", cwd=tmp_path)
     program = tmp_path / "example"
     expected = [f"{scheme.name}: correct" for scheme in schemes]

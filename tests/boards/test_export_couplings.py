@@ -14,7 +14,7 @@ from migen import Instance
 
 from exported import run
 from kemsoc import api
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import compiler
 from kemsoc.support import tools
 from on_soc import kemsoc
 
@@ -100,7 +100,13 @@ def test_a_soc_that_does_not_suit_is_refused(verilog_of, export, options, messag
 def compile_ported(verilog, folder, flags, *sources):
     lib = verilog.with_name("lib")
     command = [tools.riscv_tool("gcc"), "-march=rv32i", "-mabi=ilp32", "-ffreestanding", "-O1"]
-    command += [*build.STRICT, f"-I{lib}", *flags.split(), "-c", *(lib / name for name in sources)]
+    command += [
+        *compiler.STRICT,
+        f"-I{lib}",
+        *flags.split(),
+        "-c",
+        *(lib / name for name in sources),
+    ]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 

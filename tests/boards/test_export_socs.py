@@ -8,7 +8,7 @@ import pytest
 
 from exported import run
 from kemsoc import api
-from kemsoc.firmware.toolchain.build import SOURCES
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.sim import verilator
 from kemsoc.support import cache, tools
 from on_soc import CHECKOUT

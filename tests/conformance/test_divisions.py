@@ -7,6 +7,7 @@ import pytest
 from coverage_plan import ONE_OF_EACH_SOURCE
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim.job import job_firmware
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
@@ -61,8 +62,6 @@ def test_no_division(chosen, name, tmp_path):
 
 def test_a_planted_division_is_found(tmp_path):
     (tmp_path / "divides.c").write_text(PLANTED)
-    recipe = build.Recipe(
-        design("sw"), [SCHEMES["ml-kem-512"]], [tmp_path / "divides.c"], RAM_BYTES
-    )
+    recipe = Recipe(design("sw"), [SCHEMES["ml-kem-512"]], [tmp_path / "divides.c"], RAM_BYTES)
     bodies = functions_of(build.build_afresh(recipe), tmp_path)
     assert {"narrow", "wide"} <= dividing(bodies) and "main" not in dividing(bodies)

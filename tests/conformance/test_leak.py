@@ -11,7 +11,8 @@ from kemsoc.bench.measuring import leaks
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, compiler, source_tree
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
@@ -67,8 +68,8 @@ def test_every_record_takes_one_path(name):
 
 def test_a_planted_leak_changes_the_footprint():
     scheme, chosen = KEMS[HPS], design()
-    sources = [FIRMWARE / "own_coins.c", build.app_sources("job")[0]]
-    image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES, ["-DLEAK"]))
+    sources = [FIRMWARE / "own_coins.c", source_tree.app_sources("job")[0]]
+    image = build.build(Recipe(chosen, [scheme], sources, RAM_BYTES, ["-DLEAK"]))
     pk = known_answers.verified_answer(scheme)["pk"]
     first, second = (
         run_job(chosen, scheme, Job(["encaps"], {"pk": pk, "encaps_coins": coins}), image)
@@ -87,8 +88,8 @@ def test_a_planted_leak_changes_the_footprint():
 )
 def test_a_planted_leak_is_named(kind, what):
     scheme, chosen = KEMS[HPS], design()
-    sources, flags = [PLANTED, build.app_sources("job")[0]], [*build.STRICT, f"-D{kind}"]
-    image = build.build(build.Recipe(chosen, [scheme], sources, RAM_BYTES, flags))
+    sources, flags = [PLANTED, source_tree.app_sources("job")[0]], [*compiler.STRICT, f"-D{kind}"]
+    image = build.build(Recipe(chosen, [scheme], sources, RAM_BYTES, flags))
     found = leaks.of_operation(Subject(chosen, scheme, image), "decaps", 1)
     [leaking] = [finding for finding in found if finding.verdict == "leak"]
     assert (leaking.varied, leaking.difference.what) == ("another secret key", what)

@@ -10,6 +10,7 @@ from engine_bench import FULL, Program, cause_of
 from kemsoc.cores.control.command import instructions
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES
 from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.isa import disassembler, fields, limits, table
 from kemsoc.isa.choices import Cause, Unit
 from kemsoc.isa.encoding import Flow
@@ -74,9 +75,7 @@ def firmware(chosen):
     header += f"#define MOST_STEPS {_MOST_STEPS}\n#define MOST_BYTES {_MOST_BYTES}\n"
     sources, ram_bytes = [FIRMWARE / "stream.c"], machines.ram_bytes(chosen)
     schemes = [SCHEMES[DEFAULT_SCHEME]]
-    return build.build(
-        build.Recipe(chosen, schemes, sources, ram_bytes, files={"stream.h": header})
-    )
+    return build.build(Recipe(chosen, schemes, sources, ram_bytes, files={"stream.h": header}))
 
 
 def on_a_coupling(chosen, steps):

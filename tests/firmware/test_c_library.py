@@ -5,7 +5,9 @@ import math
 import pytest
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.toolchain import build, cpus, generated, libc
+from kemsoc.firmware.toolchain import build, compiler, cpus, generated, libc, macros
+from kemsoc.firmware.toolchain.compiler import SOURCES
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import machines
 from kemsoc.soc.design import design
 from kemsoc.support import tools
@@ -22,7 +24,7 @@ HEADERS = (
 
 def users_program(source, coupling="sw", *flags):
     chosen = design(coupling)
-    recipe = build.Recipe(
+    recipe = Recipe(
         chosen, [SCHEMES["ntruhrss701"]], [source], machines.ram_bytes(chosen), ["-fhosted", *flags]
     )
     return machines.simulate(chosen, build.build_afresh(recipe))
@@ -65,15 +67,15 @@ def test_an_old_definition_of_randombytes_does_not_compile(tmp_path):
 @pytest.mark.parametrize("coupling", ENGINE_COUPLINGS)
 @pytest.mark.parametrize("name", ["ml-kem-512", "ees401ep1"])
 def test_the_public_headers_compile_as_cplusplus_with_c_linkage(tmp_path, coupling, name):
-    build.write_files(tmp_path, generated.files([SCHEMES[name]]))
+    generated.write_files(tmp_path, generated.files([SCHEMES[name]]))
     keypair = "crypto_kem_keypair" if name == "ml-kem-512" else "crypto_encrypt_keypair"
     used = (keypair, "randombytes", "randombytes_init", "modexp", "platform_cycles", "link_send")
     includes = "".join(f'#include "{header}"\n' for header in HEADERS)
     addresses = ", ".join(f"(void *){function}" for function in used)
     (tmp_path / "user.cpp").write_text(f"{includes}void *used[] = {{{addresses}}};\n")
 
-    command = [tools.riscv_tool("gcc"), *cpus.TARGET_FLAGS, *build.STRICT, "-Wshadow", "-c"]
-    command += [*build.link_flags(design(coupling)), "-I.", f"-I{name}", f"-I{build.SOURCES}"]
+    command = [tools.riscv_tool("gcc"), *cpus.TARGET_FLAGS, *compiler.STRICT, "-Wshadow", "-c"]
+    command += [*macros.link_flags(design(coupling)), "-I.", f"-I{name}", f"-I{SOURCES}"]
     command += libc.include_flags(cpus.VEXRISCV)
     tools.run([*command, "user.cpp"], what="compiling C++", cwd=tmp_path)
     wanted = tools.run([tools.riscv_tool("nm"), "-uj", "user.o"], what="nm", cwd=tmp_path).split()

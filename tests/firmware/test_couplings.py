@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kemsoc.firmware.toolchain.build import SOURCES
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.soc.couplings import BY_NAME
 
 

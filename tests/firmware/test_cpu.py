@@ -6,7 +6,8 @@ import pytest
 
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, source_tree
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.isa import disassembler, limits, table
 from kemsoc.isa.encoding import Flow
 from kemsoc.sim.job import Job, run_job
@@ -33,8 +34,8 @@ def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
     inputs = {"pk": record["pk"], "sk": record["sk"], "encaps_coins": bytes(range(127)) * 19}
     streams = set()
     for flags in (["-O0"], ["-Os"], ["-O2"], ["-O3"], ["-O2", "-flto"]):
-        recipe = build.Recipe(
-            chosen, [scheme], build.app_sources("job"), RAM_BYTES, optimisation=flags
+        recipe = Recipe(
+            chosen, [scheme], source_tree.app_sources("job"), RAM_BYTES, optimisation=flags
         )
         job = Job(["encaps", "decaps"], inputs)
         outcome = run_job(chosen, scheme, job, build.build(recipe), Options(log_commands=True))

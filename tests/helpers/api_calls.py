@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from coverage_plan import shared
 from kemsoc.firmware.catalogue import equipped
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, compiler
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.memory_map import RAM_BASE
@@ -49,8 +50,8 @@ def firmware(chosen, scheme, functions, *extra_sources, ram_bytes=RAM_BYTES, bes
     sources = [FIRMWARE / name for name in ("calls.c", *extra_sources)]
     defines = [f"-DFUNCTIONS={','.join(functions)}", f"-DBUFFER_BYTES={_BUFFER_BYTES}"]
     header = {"calls.h": (FIRMWARE / "calls.h").read_text()}
-    schemes, flags = [scheme, *beside], [*build.STRICT, *defines]
-    return build.build(build.Recipe(chosen, schemes, sources, ram_bytes, flags, files=header))
+    schemes, flags = [scheme, *beside], [*compiler.STRICT, *defines]
+    return build.build(Recipe(chosen, schemes, sources, ram_bytes, flags, files=header))
 
 
 def perform(chosen, scheme, image, script, **options):

@@ -9,7 +9,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.toolchain import build, generated, library, native_library
+from kemsoc.firmware.toolchain import build, compiler, generated, library, native_library
+from kemsoc.firmware.toolchain.compiler import SOURCES
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.host import user_firmware
 from kemsoc.sim import machines, runner
 from kemsoc.support import cache, tools
@@ -111,11 +113,9 @@ class Script:
     def on_soc(self, chosen, hashes=None, looks_for_residue=False):
         """The outcomes. `self.run` then has the rest."""
         hashes = library.offloaded_hashes(chosen) if hashes is None else hashes
-        flags = [*build.STRICT, "-DMOST_STEPS=8192", "-DMOST_BYTES=0x30000"]
+        flags = [*compiler.STRICT, "-DMOST_STEPS=8192", "-DMOST_BYTES=0x30000"]
         ram_bytes = machines.ram_bytes(chosen)
-        image = build.build(
-            build.Recipe(chosen, [SCHEME], _SOURCES, ram_bytes, flags, hashes=hashes)
-        )
+        image = build.build(Recipe(chosen, [SCHEME], _SOURCES, ram_bytes, flags, hashes=hashes))
         memory = self._memory() | {"looks_for_residue": bytes([looks_for_residue])}
         simulator = user_firmware.simulated_design(chosen, [SCHEME], False, hashes)
         self.run = machines.simulate(simulator, image, runner.Options(memory)).checked()
@@ -132,9 +132,11 @@ def _native():
     sources.append(library.FOLDER / "hash_call.c")
     flags = [f"-D{name}={value}" for name, value in library.defines(()).items()]
     flags += ["-DON_HOST", f"-DMOST_STEPS={_HOST_BYTES // _STEP.size + 1}"]
-    flags += [f"-DMOST_BYTES={_HOST_BYTES}", "-O2", *build.STRICT, "-I.", f"-I{build.SOURCES}"]
+    flags += [f"-DMOST_BYTES={_HOST_BYTES}", "-O2", *compiler.STRICT, "-I.", f"-I{SOURCES}"]
     with cache.plain_workdir() as folder:
-        build.write_files(folder, generated.files([SCHEME]) | {"apps/mailbox.h": "#define MAILBOX"})
+        generated.write_files(
+            folder, generated.files([SCHEME]) | {"apps/mailbox.h": "#define MAILBOX"}
+        )
         inputs = [*map(str, sources), native_library.of_kernels()._name]
         command = ["gcc", *flags, "-shared", "-fPIC", "-Wl,-Bsymbolic", *inputs, "-o", "steps.so"]
         tools.run(command, what="compiling the library", cwd=folder)

@@ -10,7 +10,8 @@ import pytest
 
 import preloaded_kemsoc
 from kemsoc.firmware.catalogue import SCHEMES, equipped
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, compiler
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, design
@@ -33,9 +34,9 @@ def label(value):
 def run_firmware(*names, coupling="si", defines=(), scheme="ntruhrss701", **options):
     """Build files of tests/programs, with warnings as errors, and run them to a good end."""
     chosen = equipped(design(coupling), SCHEMES[scheme])
-    flags = [*build.STRICT, *(f"-D{define}" for define in defines)]
+    flags = [*compiler.STRICT, *(f"-D{define}" for define in defines)]
     sources = [FIRMWARE / name for name in names]
-    image = build.build(build.Recipe(chosen, [SCHEMES[scheme]], sources, RAM_BYTES, flags))
+    image = build.build(Recipe(chosen, [SCHEMES[scheme]], sources, RAM_BYTES, flags))
     return runner.simulate(chosen, image, runner.Options(**options)).checked()
 
 

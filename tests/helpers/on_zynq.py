@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import machines
 from kemsoc.sim.zynq import timing
 from on_soc import FIRMWARE
@@ -17,4 +18,4 @@ CALIBRATION = "".join(
 
 
 def build_firmware(name, chosen):
-    return build.build(build.Recipe(chosen, [HRSS], [FIRMWARE / name], machines.ram_bytes(chosen)))
+    return build.build(Recipe(chosen, [HRSS], [FIRMWARE / name], machines.ram_bytes(chosen)))

@@ -84,10 +84,10 @@ def _next_fork(connection):
 def _warm_up():
     """Do once what every command would, and what depends on nothing but the checkout."""
     from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES
-    from kemsoc.firmware.toolchain import build, generated
+    from kemsoc.firmware.toolchain import generated, source_tree
     from kemsoc.sim.gateware import gateware_digest
 
-    build.sources_digest()
+    source_tree.sources_digest()
     gateware_digest()
     generated.files([SCHEMES[DEFAULT_SCHEME]])
 

@@ -15,7 +15,7 @@ import pytest
 from kemsoc import api
 from kemsoc.bench.measuring import leaks
 from kemsoc.bench.records import store
-from kemsoc.firmware.toolchain import build, cpus
+from kemsoc.firmware.toolchain import compiler, cpus
 from kemsoc.host.cli import main
 from kemsoc.sim.analysis.side_channel import Difference
 from kemsoc.support import tools
@@ -124,7 +124,7 @@ def test_run_gives_output_cycles_and_warnings(tmp_path):
 
 def test_run_links_an_archive_and_profiles_each_measured_call(tmp_path):
     (part := tmp_path / "part.c").write_text('#include <stdio.h>\nvoid part(void) { puts("in"); }')
-    cpus.archive(tmp_path, "own.a", build.compile_sources(tmp_path, [part], [], "part"))
+    cpus.archive(tmp_path, "own.a", compiler.compile_sources(tmp_path, [part], [], "part"))
     (source := tmp_path / "main.c").write_text(
         '#include "platforms/platform.h"\nvoid part(void);\n'
         "int main(void) { uint32_t cycles; platform_measure(0, 0, 0, part, &cycles); }"

@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from kemsoc.boards.programs import self_test
 from kemsoc.firmware.catalogue import SCHEMES
-from kemsoc.firmware.toolchain import build, generated, native_library
+from kemsoc.firmware.toolchain import compiler, generated, native_library
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.host.serial import frames, serial_line
 from kemsoc.host.serial.board_client import BoardClient
 from kemsoc.host.serial.frames import Status
@@ -69,13 +70,13 @@ def board(tmp_path_factory):
         **self_test._self_test_headers(design(), [SCHEME]),
         "platforms/board_pins.h": _PINS,
     }
-    build.write_files(folder, generated.files([SCHEME]) | headers)
-    command = [tools.require("gcc"), "-std=gnu11", *build.STRICT, "-I.", f"-I{build.SOURCES}"]
+    generated.write_files(folder, generated.files([SCHEME]) | headers)
+    command = [tools.require("gcc"), "-std=gnu11", *compiler.STRICT, "-I.", f"-I{SOURCES}"]
     command += ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     command += ["-ffunction-sections", "-Wl,--gc-sections", "-o", "board"]
     sources = [
         FIRMWARE / "board_on_host.c",
-        *(build.SOURCES / "apps" / name for name in ("frames.c", "served.c", "operation.c")),
+        *(SOURCES / "apps" / name for name in ("frames.c", "served.c", "operation.c")),
     ]
     tools.run(
         [*command, *map(str, sources), native_library.of_scheme(SCHEME)._name],

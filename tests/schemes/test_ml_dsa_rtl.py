@@ -15,7 +15,7 @@ from kemsoc.bench.measuring import declassified, leaks
 from kemsoc.firmware import family, known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.kinds.signature.kind import INVALID_SK
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import generated
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
 from kemsoc.support import cache
@@ -161,7 +161,9 @@ def with_planted_leaks():
         assert texts["sampling.h"].count(line) == 1
         texts["sampling.h"] = texts["sampling.h"].replace(line, line + addition)
     texts[known_answers.FILE] = (SMALLEST.folder / known_answers.FILE).read_text("utf-8")
-    copy = cache.cached("family", cache.digest(repr(texts)), lambda f: build.write_files(f, texts))
+    copy = cache.cached(
+        "family", cache.digest(repr(texts)), lambda f: generated.write_files(f, texts)
+    )
     return replace(SMALLEST, folder=copy)
 
 

@@ -14,7 +14,8 @@ from kemsoc.firmware.kinds.modexp.kind import (
     UNSUPPORTED_SIZE,
 )
 from kemsoc.firmware.kinds.modexp.workload import Operands, known_operands
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import compiler, source_tree
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.support import cache, tools
 from on_soc import case
 
@@ -32,12 +33,12 @@ _SOURCES += ("call/run.c", "call/state.c", "call/overlap.c")
 @functools.cache
 def library():
     def make(folder):
-        flags = ["-std=gnu11", "-O2", "-fPIC", "-shared", *build.STRICT, f"-I{build.SOURCES}"]
+        flags = ["-std=gnu11", "-O2", "-fPIC", "-shared", *compiler.STRICT, f"-I{SOURCES}"]
         flags += ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
-        sources = [str(build.SOURCES / name) for name in _SOURCES]
+        sources = [str(SOURCES / name) for name in _SOURCES]
         tools.run([tools.require("gcc"), *flags, *sources, "-o", "m.so"], what="gcc", cwd=folder)
 
-    key = cache.digest(build.sources_digest(), tools.version("gcc"))
+    key = cache.digest(source_tree.sources_digest(), tools.version("gcc"))
     return ctypes.CDLL(str(cache.cached("test-modexp", key, make) / "m.so"))
 
 

@@ -12,6 +12,7 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped
 from kemsoc.firmware.schemes.ntru_encrypt.family import LIMITS
 from kemsoc.firmware.toolchain import build, native_library
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options, simulate
 from kemsoc.sim.simulators import RAM_BYTES
@@ -187,7 +188,7 @@ def test_encapsulation_alone_seeds_itself_on_the_soc(name):
 def test_without_the_hook_the_calls_are_right_and_leave_nothing(chosen, name, tmp_path):
     scheme, source = SCHEMES[name], tmp_path / "plain_calls.c"
     source.write_text(PLAIN_CALLS)
-    image = build.build_afresh(build.Recipe(chosen, [scheme], [source], RAM_BYTES))
+    image = build.build_afresh(Recipe(chosen, [scheme], [source], RAM_BYTES))
 
     def run(coins, encapsulates):
         memory = {"coins": coins, "encapsulates": bytes([encapsulates])}

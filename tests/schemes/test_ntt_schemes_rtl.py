@@ -7,7 +7,8 @@ import pytest
 from coverage_plan import on_designs
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import build, source_tree
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.isa.choices import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.simulators import RAM_BYTES
@@ -81,8 +82,8 @@ def test_invalid_keys_are_refused_with_no_output(chosen, name):
 
 def test_the_derandomised_functions():
     scheme = SCHEMES["ml-kem-768"]
-    sources = [FIRMWARE / "derandomised.c", build.app_sources("job")[0]]
-    image = build.build(build.Recipe(FULL, [scheme], sources, RAM_BYTES))
+    sources = [FIRMWARE / "derandomised.c", source_tree.app_sources("job")[0]]
+    image = build.build(Recipe(FULL, [scheme], sources, RAM_BYTES))
     job = Job(["keygen", "encaps"], coins(scheme, 0), offset=1)
     known_answers.check(scheme, 0, run_job(FULL, scheme, job, image).outputs, "the SoC")
 

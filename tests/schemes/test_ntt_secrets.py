@@ -13,7 +13,8 @@ import pytest
 
 from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
-from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain import generated
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import cache
 from on_soc import DESIGNS, case, label
@@ -33,13 +34,15 @@ def with_a_pinned_matrix(scheme):
     """The scheme in a copy of its folder, with an empty seed for the matrix."""
     texts = family.c_texts(scheme.folder)
     for path in family.borrowed_headers(scheme.folder):
-        texts[path.relative_to(build.SOURCES).as_posix()] = path.read_text("utf-8")
+        texts[path.relative_to(SOURCES).as_posix()] = path.read_text("utf-8")
     seeded = r"hash_begin_seeded\(ws, (\w+), rho, SEED_BYTES, (.+), (\d)\);"
     pinned = r"(void)rho; hash_begin(ws, \1); hash_absorb_number(ws, \2, \3);"
     (name,) = (name for name, text in texts.items() if re.search(seeded, text))
     texts[name], count = re.subn(seeded, pinned, texts[name])
     assert count == 1
-    copy = cache.cached("family", cache.digest(repr(texts)), lambda f: build.write_files(f, texts))
+    copy = cache.cached(
+        "family", cache.digest(repr(texts)), lambda f: generated.write_files(f, texts)
+    )
     return replace(scheme, folder=copy)
 
 

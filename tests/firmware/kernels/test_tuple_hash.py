@@ -8,6 +8,7 @@ from Crypto.Hash import TupleHash128, TupleHash256, cSHAKE128, cSHAKE256
 
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build
+from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim.runner import simulate
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
@@ -37,7 +38,7 @@ class Case(NamedTuple):
 def check(chosen, cases):
     files = {"cases.h": f"static const hash_case cases[] = {{{', '.join(map(Case.in_c, cases))}}};"}
     schemes, sources = [SCHEMES["ntruhrss701"]], [FIRMWARE / "tuple_hashes.c"]
-    image = build.build(build.Recipe(chosen, schemes, sources, RAM_BYTES, files=files))
+    image = build.build(Recipe(chosen, schemes, sources, RAM_BYTES, files=files))
     assert simulate(chosen, image).checked().console.split() == [item.out.hex() for item in cases]
 
 
