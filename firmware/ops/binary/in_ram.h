@@ -37,7 +37,7 @@ OPERATION sparse hash_sample_by_shuffle(workspace *ws, poly d, size_t weight) {
 }
 
 #ifdef ENGINE_MULTIPLIES
-#include "ops/binary/ram_staged.h"
+#include "ops/binary/engine_staged.h"
 #else
 OPERATION void factor_read(workspace *ws, const uint8_t *in) {
     __builtin_memcpy(arrays_of(ws)->factor, in, BYTES_OF(BINARY_N));

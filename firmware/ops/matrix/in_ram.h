@@ -4,7 +4,7 @@
 #include "ops/matrix/matrix_kernels.h"
 
 #ifdef ENGINE_MULTIPLIES
-#include "ops/matrix/ram_staged.h"
+#include "ops/matrix/engine_staged.h"
 #else
 /* The panel lies column by column, so that a product walks through it once. */
 OPERATION void matrices_begin(workspace *ws) { (void)ws; }
