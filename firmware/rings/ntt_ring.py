@@ -1,7 +1,6 @@
 """The header that describes a ring x^n + 1 and its transform to firmware/ops/ntt.h."""
 
-from collections.abc import Iterable
-
+from kemsoc.firmware.rings.tables import bit_reversed_powers, c_array, ring_macros
 from kemsoc.isa.limits import LARGEST_P, SHORTEST_TRANSFORM, SMALLEST_P
 
 
@@ -14,7 +13,7 @@ def ring_header(n: int, q: int, root: int) -> str:
     if q - 1 not in (pow(root, n, q), pow(root, n // 2, q)):
         raise ValueError(f"the root {root} has neither order {2 * n} nor {n} modulo {q}")
     layers = n.bit_length() - (1 if pow(root, n, q) == q - 1 else 2)
-    roots = [pow(root, int(f"{i:0{layers}b}"[::-1], 2), q) for i in range(1 << layers)]
+    roots = bit_reversed_powers(root, layers, q)
     bits = q.bit_length()
     packed = sum(value << bits * i for i, value in enumerate(roots))
     values = {
@@ -24,11 +23,7 @@ def ring_header(n: int, q: int, root: int) -> str:
         "BITS": bits,
         "LAYERS": layers,
         # The engine loads the roots packed. Software uses SOFT_FRACTION of ops/ntt/ntt_kernels.h.
-        "PACKED_ROOTS": _array(packed.to_bytes(bits * len(roots) // 8, "little")),
-        "TWIDDLE_FRACTIONS": _array(-(-(value << 32) // q) for value in roots),
+        "PACKED_ROOTS": c_array(map(hex, packed.to_bytes(bits * len(roots) // 8, "little"))),
+        "TWIDDLE_FRACTIONS": c_array(hex(-(-(value << 32) // q)) for value in roots),
     }
-    return "\n".join(f"#define RING_{name} {value}" for name, value in values.items())
-
-
-def _array(values: Iterable[int]) -> str:
-    return "{" + ", ".join(map(hex, values)) + "}"
+    return ring_macros(values)
