@@ -1,5 +1,5 @@
-/* Payload by a link's bus master at any length. Programs normally call link_send and link_receive,
- * which choose between that master and the CPU.
+/* Payload that a link's bus master moves, whatever its length. Programs normally call link_send and
+ * link_receive, which choose between that master and the CPU.
  *
  * dma_send and dma_receive return false, having moved nothing, if the buffer is refused. The mover
  * refuses one that leaves main RAM or does not suit the open transfer. The Zynq's driver refuses a

@@ -26,7 +26,7 @@
 #include "links/copy.h"
 
 /* Whether to poll before an instruction that could block for long, and so hold off interrupts. The
- * Zynq's firmware has none, and each poll would cost it a round trip over AXI. */
+ * Zynq's firmware has no interrupts, and each poll would cost it a round trip over AXI. */
 #ifdef PLATFORM_A53
 #define LINK_BOUNDS_WAITS 0
 #else

@@ -10,7 +10,7 @@
 
 #define MOVER_INLINE __attribute__((always_inline)) static inline
 
-/* engine.h includes this file before it defines them. */
+/* engine.h includes this file before it defines these two. */
 static inline void engine_send(uint32_t address, uint32_t size);
 static inline void engine_receive(uint32_t address, uint32_t size);
 
@@ -32,8 +32,9 @@ MOVER_INLINE uint32_t mover_address(const uint8_t *bytes) {
     return (uintptr_t)bytes;
 }
 
-/* These two return at once. A command of no bytes opens no transfer. An export's kemsoc_port.h
- * describes KEMSOC_CACHE_CLEAN, which only a cache that writes back has. */
+/* These two return at once. A command of no bytes opens no transfer. An export defines
+ * KEMSOC_CACHE_CLEAN in kemsoc_port.h if its cache writes back, and the CPU then receives the bytes
+ * itself. */
 MOVER_INLINE void mover_start_send(const uint8_t *bytes, size_t length) {
     if (length != 0) {
 #ifdef KEMSOC_CACHE_CLEAN

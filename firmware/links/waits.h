@@ -29,14 +29,13 @@ LINK_INLINE void link_yield(void) {}
         link_yield();                                                                              \
     }
 
-LINK_INLINE void link_await_idle(void){LINK_AWAIT(engine_wait_idle())}
+LINK_INLINE void link_await_idle(void) { LINK_AWAIT(engine_wait_idle()); }
 
-LINK_INLINE void link_await_moved(void){LINK_AWAIT(engine_wait_moved())}
+LINK_INLINE void link_await_moved(void) { LINK_AWAIT(engine_wait_moved()); }
 
-/* These two only keep the next instructions from blocking, so a CPU without interrupts skips them.
- */
-LINK_INLINE void link_await_room(void){LINK_AWAIT(!LINK_BOUNDS_WAITS || engine_wait_room())}
+/* These two only keep later instructions from blocking, so a CPU without interrupts skips them. */
+LINK_INLINE void link_await_room(void) { LINK_AWAIT(!LINK_BOUNDS_WAITS || engine_wait_room()); }
 
 LINK_INLINE void link_await_payload(void) {
-    LINK_AWAIT(!LINK_BOUNDS_WAITS || engine_wait_payload())
+    LINK_AWAIT(!LINK_BOUNDS_WAITS || engine_wait_payload());
 }

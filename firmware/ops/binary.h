@@ -37,13 +37,13 @@ OPERATION void hash_sample_by_rejection(workspace *ws, poly d, size_t weight, si
 /* Squeeze 4 bytes a position, and draw them as positions_by_shuffle does. */
 OPERATION sparse hash_sample_by_shuffle(workspace *ws, poly d, size_t weight);
 
-/* Both take BYTES_OF(BINARY_N) bytes, and ignore the spare bits. */
+/* Set the factor from BYTES_OF(BINARY_N) bytes of `in` or of the hash. Spare bits are ignored. */
 OPERATION void factor_read(workspace *ws, const uint8_t *in);
 OPERATION void hash_squeeze_factor(workspace *ws);
 
-/* After this, the sum's higher bits are unspecified. */
+/* Set the sum's first `length` bytes. Its higher bits become unspecified. */
 OPERATION void sum_read(workspace *ws, const uint8_t *in, size_t length);
-/* The sum's first `bits` bits, and zeros to the end of the byte. */
+/* Output the sum's first `bits` bits, and zeros to the end of the byte. */
 OPERATION void sum_emit(workspace *ws, destination to, size_t offset, size_t bits);
 OPERATION void sum_write_twice(workspace *ws, uint8_t *out, uint8_t *copy, size_t bits);
 
@@ -61,8 +61,8 @@ OPERATION void reed_solomon_encode(workspace *ws, poly d, secret message, size_t
                                    size_t errors);
 OPERATION void reed_solomon_decode(workspace *ws, secret message, poly a, size_t symbols,
                                    size_t errors);
-/* Between bytes and the sum's first 128 * `copies` bits for each, as reed_muller_encode and
- * reed_muller_decode define them. */
+/* Encode bytes into the sum, or decode them from it, as the instructions reed_muller_encode and
+ * reed_muller_decode do. Each byte takes 128 * `copies` bits. */
 OPERATION void sum_set_reed_muller(workspace *ws, poly a, size_t symbols, size_t copies);
 OPERATION void sum_decode_reed_muller(workspace *ws, poly d, size_t symbols, size_t copies);
 

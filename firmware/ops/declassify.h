@@ -14,7 +14,7 @@
 
 #define LEAK_IS_EXAMINED __builtin_expect(declassify_is_examined, 0)
 
-/* Bytes that no transfer is still writing. */
+/* No transfer may still be writing these bytes. */
 OPERATION void declassify_bytes(void *bytes, size_t length) {
     if (LEAK_IS_EXAMINED) {
         declassify_exchange(bytes, length);
@@ -41,9 +41,10 @@ OPERATION void declassify_secret(secret s, size_t length) {
     }
 }
 
-/* A sampler in the engine skips candidates that the CPU never sees, and so cannot exchange. `leak`
- * does not compare the cycles between these two, and the engine is idle at both ends. Put nothing
- * there but the sampler. At the other levels, its software declassifies what it skips instead. */
+/* A sampler in the engine skips candidates that the CPU never sees, so they cannot be exchanged.
+ * Instead, `leak` does not compare the cycles between declassify_engine_time_begin and _end, and
+ * the engine is idle at both. Put nothing there but the sampler. Below `full`, the software sampler
+ * declassifies which candidates it skips. */
 OPERATION void declassify_engine_time(bool begins) {
 #ifdef OFFLOAD_FULL
     if (LEAK_IS_EXAMINED) {

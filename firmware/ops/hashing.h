@@ -28,7 +28,7 @@ OPERATION void hash_absorb(workspace *ws, const uint8_t *in, size_t length);
 OPERATION void hash_absorb_short(workspace *ws, const uint8_t *in, size_t length);
 /* Absorb a public number as 1 to 4 little-endian bytes. */
 OPERATION void hash_absorb_number(workspace *ws, uint32_t number, size_t length);
-/* The same, after the seed. */
+/* Absorb the seed, and then such a number. */
 OPERATION void hash_absorb_seed(workspace *ws, const public_seed *seed, uint32_t number,
                                 size_t length);
 /* Absorb what poly_pack or poly_pack_trits would write. */

@@ -9,7 +9,7 @@
  *   OPS_CHALLENGE_WEIGHT  how many coefficients of a challenge are not 0
  * A call may make one spectrum more for each polynomial and factor that it does without.
  *
- * Coefficients are residues, and how far they are reduced is the back end's affair. The norm of a
+ * Coefficients are residues, and how far they are reduced depends on the level. The norm of a
  * polynomial is the largest magnitude of a coefficient, taken in (-q/2, q/2). Widths, offsets,
  * bounds and steps are constants. A `room` is a handle that the operation may overwrite.
  */
@@ -105,7 +105,8 @@ OPERATION void long_pack(workspace *ws, uint8_t *out, long_poly a, unsigned widt
  * of long_ntt_inverse_add, and is unspecified afterwards. */
 OPERATION void long_pack_split(workspace *ws, uint8_t *high, uint8_t *low, long_poly t,
                                unsigned bits, long_poly room);
-/* Absorb what that has written at `high`, from there or from its `room`, whichever is nearer. */
+/* Absorb the high parts of long_pack_split. The engine reads them from `room`, and software from
+ * `high`. */
 OPERATION void hash_absorb_split(workspace *ws, const uint8_t *high, unsigned bits, long_poly room);
 
 /* Products with a challenge. */
@@ -149,25 +150,27 @@ OPERATION void hash_absorb_hinted(workspace *ws, long_poly r, const hint_bits *h
  * require_low_below, and the hint matters only if the norm of e is below gamma. e is unspecified
  * afterwards. */
 OPERATION void long_make_hint(workspace *ws, long_poly r, long_poly e, uint32_t gamma);
-/* The output of a transfer. */
+/* Write a hint that long_make_hint has made. `out` is the output of a transfer. */
 OPERATION void hint_write(workspace *ws, hint_bits *out, long_poly hint);
 
 /* A check of verdict.h: no field at `in` exceeds 2 eta, which is 2^(width - 1). */
 OPERATION void require_short_fields(workspace *ws, const uint8_t *in, unsigned width, unsigned eta,
                                     long_poly room);
 
-/* Checks whose verdict can start afresh. In software they share it with those of verdict.h, so a
- * scheme learns the verdict of one kind before it checks the other, or else requires both. */
+/* Checks whose verdict can start afresh. Below `full`, they share one verdict with the checks of
+ * verdict.h. So a scheme must learn the verdict of one kind before it checks the other, unless it
+ * requires both to pass. */
 
-/* a was unpacked or is a product with a challenge, or is the sum of two such. */
+/* The norm of a is below `bound`. a was unpacked or is a product with a challenge, or is the sum of
+ * two such. */
 OPERATION void require_norm_below(workspace *ws, long_poly a, uint32_t bound);
 /* The low parts of r have a norm below `bound`, which is less than gamma by under 2^15. */
 OPERATION void require_low_below(workspace *ws, long_poly r, uint32_t gamma, uint32_t bound);
 
 /* Make public whether all checks have passed since this was last asked, and start afresh. */
 OPERATION bool checks_passed(workspace *ws);
-/* The same after long_make_hint. The `count` hints from `first` on, which are all that were made
- * since, must also have at most `most` ones in all. */
+/* The same after long_make_hint. The `count` hints from `first` on must also have at most `most`
+ * ones together. They must be all the hints that were made since the last verdict. */
 OPERATION bool checks_and_hints_passed(workspace *ws, long_poly first, size_t count, unsigned most);
 /* Make public that a check has failed, if that costs no wait. It lets a scheme skip work before
  * checks_passed. It is declassified, and at the level `full` it is always false. */

@@ -1,5 +1,4 @@
-/* Plain matrices modulo 2^16, for a scheme that defines RING_MATRIX as their side, n. Part of
- * ops.h.
+/* Plain matrices modulo 2^16, whose side n a scheme defines as RING_MATRIX. Part of ops.h.
  *
  * n is a multiple of 8, and RING_N is n rounded up to a multiple of 64. A call has two matrices:
  * the "panel", 8 x n, and the "tall" matrix, n x 8, whose entries lie row by row in parts of
@@ -11,7 +10,8 @@
 #define PANEL_ROWS 8
 #define TALL_ENTRIES (PANEL_ROWS * RING_MATRIX)
 #define TALL_PARTS ((TALL_ENTRIES + RING_N - 1) / RING_N)
-_Static_assert(RING_MATRIX % 8 == 0 && RING_N == (RING_MATRIX + 63) / 64 * 64, "see above");
+_Static_assert(RING_MATRIX % 8 == 0 && RING_N == (RING_MATRIX + 63) / 64 * 64,
+               "RING_MATRIX must be a multiple of 8, and RING_N the next multiple of 64");
 
 OPERATION size_t part_entries(size_t part) {
     return part == TALL_PARTS - 1 ? TALL_ENTRIES - part * RING_N : RING_N;

@@ -1,10 +1,11 @@
-/* What only the ring x^n + 1 has, modulo a power of two. Part of ops.h.
+/* The operations of the ring x^n + 1 modulo a power of two. Part of ops.h.
  *
- * The scheme's generated "ring.h" describes the ring. Products are formed on *twins*: each
- * polynomial has one, in the form and the place in which its back end multiplies. So a factor
- * crosses or is transformed once however many products it is in, and so is a sum of products. A
- * polynomial may be its own twin, so a product leaves d's coefficients unspecified, and writing
- * those does the same to its twin.
+ * The scheme's generated "ring.h" describes the ring. Each polynomial has a "twin", on which
+ * products are formed: an engine register at `mul` and `hash`, and a transform in software. So a
+ * factor is sent or transformed only once, however many products it is in, and so is a sum of
+ * products.
+ *
+ * At `full`, a polynomial is its own twin. So writing either one leaves the other unspecified.
  */
 #pragma once
 
@@ -27,7 +28,8 @@ OPERATION void hash_sample_centred(workspace *ws, poly d, unsigned eta);
 
 /* poly_pack of all n coefficients, into two buffers. */
 OPERATION void poly_pack_twice(uint8_t *out, uint8_t *copy, poly a, unsigned width);
-/* Absorb the n fields of a, which also lie at `packed`, from whichever is nearer. */
+/* Absorb the n fields of a, which must also lie at `packed`. The engine reads a, and software reads
+ * `packed`. */
 OPERATION void hash_absorb_fields(workspace *ws, poly a, unsigned width, const uint8_t *packed);
 
 #ifdef OFFLOAD_FULL

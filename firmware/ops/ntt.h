@@ -1,11 +1,10 @@
-/* What only the ring x^n + 1 has, modulo a prime q with a number-theoretic transform. Part of
- * ops.h.
+/* The operations of the ring x^n + 1 modulo a prime q that has an NTT. Part of ops.h.
  *
  * The scheme's generated "ring.h" describes the ring and its transform. A `spectrum` is a
  * polynomial in the transform domain. Wherever the engine multiplies, spectra stay in its
  * registers, so each crosses once however many products it is in.
  *
- * Coefficients here are residues, and how far they are reduced is the back end's affair. So these
+ * Coefficients here are residues, and how far they are reduced depends on the level. So these
  * operations take only each other's results.
  */
 #pragma once
@@ -37,7 +36,8 @@ OPERATION void ntt_inverse_add(workspace *ws, poly d, spectrum a);
 OPERATION void ntt_inverse_subtract(workspace *ws, poly d, spectrum a);
 /* d = a * b, plus d if `accumulate`. b was not sampled, and d may be a. */
 OPERATION void spectrum_mul(spectrum d, spectrum a, spectrum b, bool accumulate);
-/* Before a product: for a sampled a, or an unpacked b, whose entries are below `bound`. */
+/* Call this before a product, on a factor that was sampled or unpacked and whose entries are below
+ * `bound`. */
 OPERATION void spectrum_reduce(spectrum a, uint32_t bound);
 
 /* d[i] = a[the mirror image of i]. d differs from a. */
@@ -55,7 +55,7 @@ OPERATION void hash_sample_noise_spectrum(workspace *ws, spectrum d, unsigned et
 OPERATION void hash_sample_spectrum(workspace *ws, spectrum d, size_t first, size_t count,
                                     unsigned width, uint32_t bound);
 
-/* SPECTRUM_BYTES of fields. One of q or more counts as its residue. */
+/* Decode SPECTRUM_BYTES bytes. A field of q or more counts as its residue. */
 OPERATION void spectrum_unpack(workspace *ws, spectrum d, const uint8_t *in);
 /* The same, and the running hash absorbs the bytes. */
 OPERATION void spectrum_unpack_absorbing(workspace *ws, spectrum d, const uint8_t *in);
@@ -64,7 +64,7 @@ OPERATION void require_reduced(workspace *ws, spectrum a);
 
 OPERATION void spectrum_pack(workspace *ws, uint8_t *out, spectrum a);
 OPERATION void spectrum_pack_twice(workspace *ws, uint8_t *out, uint8_t *copy, spectrum a);
-/* Absorb what spectrum_pack has written from a, at `packed`, from whichever is nearer. */
+/* Absorb what spectrum_pack has written at `packed`. The engine reads a instead. */
 OPERATION void hash_absorb_spectrum(workspace *ws, spectrum a, const uint8_t *packed);
 OPERATION void require_spectrum(workspace *ws, const uint8_t *expected, spectrum a);
 

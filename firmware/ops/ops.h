@@ -24,6 +24,8 @@
  * Nothing here takes a time or touches an address that depends on data. Each topic has a header
  * that declares its operations, and a folder of the same name. There, in_engine.h implements them
  * for the level `full`, and in_ram.h for the other levels, with the software kernels beside it.
+ * Some topics also have engine_staged.h, which takes operands to the engine and back at `mul` and
+ * `hash`, and engine_unit.h, which has the commands that those levels share with `full`.
  */
 #pragma once
 
@@ -33,7 +35,7 @@
 
 #include "engine_constants.h"
 
-/* Wrappers must vanish: with cold caches, code size is time. */
+/* Operations are always inlined. The caches start cold, so every line of code costs time. */
 #define OPERATION __attribute__((always_inline)) static inline
 
 #define USES_KECCAK 1
@@ -129,7 +131,7 @@ OPERATION void ops_await_transfers(void);
 /* Wait in short steps until the engine's queue has room for 16 commands. An operation calls this
  * before a long command, so that the CPU never blocks behind one and holds off interrupts. */
 OPERATION void ops_make_room(void);
-/* With over 128 OPS_COINS, make all handles right after ops_begin. The compiler then knows them,
+/* If OPS_COINS exceeds 128, make all handles right after ops_begin. The compiler then knows them,
  * and need not build each command's operands at run time. */
 OPERATION poly poly_new(workspace *ws);
 OPERATION secret secret_new(workspace *ws);

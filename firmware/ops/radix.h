@@ -11,7 +11,7 @@ typedef struct {
 } radix_pass;
 
 /* A whole encoding of `length` bytes. NTRU Prime has a single pass in Round 1, and in Round 3 a
- * tree, whose passes each join pairs. The catalogue works them out, in firmware/rings/radix.py. */
+ * tree, whose passes each join pairs. firmware/rings/radix.py works them out. */
 typedef struct {
     uint16_t length, pass_count;
     radix_pass passes[12];
@@ -19,8 +19,7 @@ typedef struct {
 
 /* The digits are below the radix, whatever the bytes. */
 OPERATION void poly_decode(poly d, const uint8_t *in, const radix_code *code);
-/* Write the encoding of the digits a, or require that it is `expected`. Both leave a unspecified.
- */
+/* Write the encoding of the digits a, or require it to be `expected`. Both may overwrite a. */
 OPERATION void poly_encode(workspace *ws, uint8_t *out, poly a, const radix_code *code);
 OPERATION void require_encoded(workspace *ws, const uint8_t *expected, poly a,
                                const radix_code *code);

@@ -31,12 +31,12 @@ OPERATION void secret_output_or_zeros(workspace *ws, uint8_t *out, secret accept
 
 /* A new secret whose first byte is 1, or 0 if any check has failed. */
 OPERATION secret secret_verdict(workspace *ws);
-/* That byte in the open. It takes one of OPS_SECRETS too. */
+/* The same byte, returned to the CPU. This also takes one of OPS_SECRETS. */
 OPERATION uint32_t reveal_verdict(workspace *ws);
 
-/* For checks of public input: learn in mid-call whether all that came before verdict_prepare have
- * passed. Work between the two calls has no checks and leaves `room` alone, and keeps the engine
- * busy while the CPU waits. */
+/* These two tell in mid-call whether all checks before verdict_prepare have passed, so use them
+ * only for public input. Work between them keeps the engine busy while the CPU waits. It must make
+ * no checks, and must leave `room` alone. */
 OPERATION void verdict_prepare(workspace *ws, poly room);
 OPERATION bool verdict_await(workspace *ws, poly room);
 

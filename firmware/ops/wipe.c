@@ -22,8 +22,8 @@ __attribute__((noinline)) void wipe_stack(size_t length) {
     wipe_blocks(__builtin_alloca(length), length / 32);
 }
 
-/* An exported library may meet a compiler that lacks the attribute, so RISC-V has this in assembly.
- * The reference on the host promises no erasing. */
+/* An exported library may meet a compiler that lacks the attribute zero_call_used_regs, so RISC-V
+ * zeroes its registers in assembly. The reference on the host promises no erasing. */
 #if defined(__riscv)
 #define ZEROES_REGISTERS
 #define ZERO_REGISTERS()                                                                           \

@@ -8,7 +8,7 @@ void wipe_words(void *words, size_t length);
 
 /* Zero the dead stack just below the caller's frame; `length` is a multiple of 32. */
 void wipe_stack(size_t length);
-/* The stack that it takes beyond `length`. */
+/* The stack that wipe_stack takes beyond `length`. */
 #define WIPE_STACK_FRAME_BYTES 64
 
 /* Zero the first WIPE_TOP_BYTES below the caller's frame, and every register that a callee may
@@ -16,12 +16,13 @@ void wipe_stack(size_t length);
 #define WIPE_TOP_BYTES 160
 void wipe_stack_top(void);
 
-/* Its two halves, for when secrets pass through registers between them. */
+/* The two halves of wipe_stack_top, for when secrets pass through registers between them. */
 void wipe_top_frames(void);
 void wipe_registers(void);
 
-/* The A53's cache writes back, so DDR keeps a secret that was once evicted or sent by DMA until
- * the erased lines follow it. So may that of an export's CPU. The VexRiscv's writes through. */
+/* Write erased bytes back from the cache. On the A53, and perhaps on an export's CPU, RAM otherwise
+ * keeps a secret that was once evicted or sent by DMA. The VexRiscv's cache writes through, and
+ * needs nothing. */
 #if defined(PLATFORM_A53) || defined(KEMSOC_IS_PORTED)
 void wipe_write_back(const void *bytes, size_t length);
 #else

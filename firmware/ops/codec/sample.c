@@ -19,7 +19,7 @@ void soft_sample_mod3(int16_t *d, size_t n, const uint8_t *in, size_t count) {
     zero_from(d, count, n);
 }
 
-/* Of up to 16 bits. */
+/* The number of ones in x, which has up to 16 bits. */
 INLINE uint32_t ones(uint32_t x) {
     x -= x >> 1 & 0x5555;
     x = (x & 0x3333) + (x >> 2 & 0x3333);

@@ -17,8 +17,7 @@ INLINE void order(uint32_t *low, uint32_t *high) {
     *high -= step;
 }
 
-/* One layer over `size` keys: each is compared with the one whose index differs by xor `partner`.
- */
+/* One layer over `size` keys, in which key i is compared with key i xor `partner`. */
 INLINE void layer(uint32_t *x, unsigned size, unsigned partner) {
     UNROLL for (unsigned i = 0; i < size; i++) {
         if (i < (i ^ partner))
@@ -78,8 +77,7 @@ NOINLINE void open_merge(any_u32 *keys, size_t count, size_t stride, unsigned si
         pass(keys, count, stride, 8, true);
 }
 
-/* Constant strides turn every address into an offset. Up to 4,096 keys, these are all that occur.
- */
+/* Constant strides turn every address into an offset. No others occur for up to 4,096 keys. */
 NOINLINE void finish_merge(any_u32 *keys, size_t count, size_t stride) {
     if (stride > 64)
         pass(keys, count, 64, 8, false);

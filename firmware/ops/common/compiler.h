@@ -27,19 +27,19 @@ INLINE uint32_t opaque(uint32_t x) {
     return x;
 }
 
-/* Has x computed by this point, and moves no instruction across it. GCC otherwise hoists every
- * load and product of an unrolled block to the top and spills them. */
+/* Makes the compiler compute x by this point, and move no instruction across it. GCC otherwise
+ * hoists every load and product of an unrolled block to the top and spills them. */
 INLINE uint32_t pinned(uint32_t x) {
     __asm__ volatile("" : : "r"(x));
     return x;
 }
 
-/* Has a whole array computed by this point, in whatever order suits the pipeline. */
+/* Makes the compiler compute a whole array by this point, in whatever order suits the pipeline. */
 INLINE void settle(const uint32_t *x, int count) {
     UNROLL for (int i = 0; i < count; i++) pinned(x[i]);
 }
 
-/* Keeps loads and stores on their side of this point, and has memory read afresh after it. */
+/* No load or store moves across this point, and memory is read afresh after it. */
 INLINE void fence(void) { __asm__ volatile("" : : : "memory"); }
 
 /* All ones if the low bit of x is set, else 0. */

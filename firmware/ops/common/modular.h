@@ -14,16 +14,16 @@ INLINE uint32_t fraction_above(soft_prime q, uint32_t c) {
     return c * q.unit + high_half(c, q.unit_low) + 1;
 }
 
-/* In [0, q), from a fraction that is too large by less than a step. */
+/* The residue in [0, q), from a fraction that is too large by less than a step. */
 INLINE uint32_t residue(soft_prime q, uint32_t fraction) { return high_half(fraction, q.q); }
 
-/* Centred, from a fraction that is off by less than a quarter of a step either way. With any more
- * bias than that, (q - 1) / 2 could wrap around. */
+/* The centred residue, from a fraction that is off by less than a quarter of a step either way.
+ * With any more bias than that, (q - 1) / 2 could wrap around. */
 INLINE int32_t centred_residue(soft_prime q, uint32_t fraction) {
     return (int32_t)((int64_t)(int32_t)(fraction + q.unit / 4) * (int32_t)q.q >> 32);
 }
 
-/* Any x, centred. */
+/* The centred residue of any x. */
 INLINE int32_t centred_wide(soft_prime q, int32_t x) {
     uint32_t rest = (uint32_t)((int64_t)x * q.unit_low >> 32);
     return centred_residue(q, (uint32_t)x * q.unit + rest);

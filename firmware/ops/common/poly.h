@@ -1,7 +1,7 @@
 /* Polynomial kernels in portable C: the software baseline.
  *
  * A polynomial is an array of SOFT_PADDED(n) int16_t, 4-byte aligned, with 2 <= n <= SOFT_MAX_N.
- * All but soft_mul and soft_sample_fixed also take n up to SOFT_LONG_MAX_N, of multiply_long.h.
+ * All but soft_mul and soft_sample_fixed also take n up to multiply_long.h's SOFT_LONG_MAX_N.
  * The padding may hold anything on input and is undefined on output. `modulus` is 3 or a power of
  * two up to 2^16. Inputs are any int16_t unless stated. Arithmetic results are centred: in
  * [-q/2, q/2) for a power of two q, and -1, 0 or 1 ("ternary") for 3. The result d may be one of

@@ -14,5 +14,5 @@ OPERATION void ring_whole(void) {
     }
 }
 
-/* A command's time goes with n, so short work has a ring of its own size until ring_whole. */
+/* A command's time grows with n, so short work gets a ring of its own size until ring_whole. */
 OPERATION void ring_part(size_t count) { engine_ring(count, POWER_OF_TWO_Q); }

@@ -3,8 +3,8 @@
  * Here the link decides when the CPU moves which bytes. Under OPS_RUNS_AHEAD, a mover is only told
  * the buffer, and the other links put off their receives. Otherwise the bytes cross at once.
  *
- * A transfer no longer holds the CPU back until its command runs. So at the level `full`, each ends
- * as ops_make_room does.
+ * A transfer may end before its command has run, so the command queue may fill up. At the level
+ * `full`, each transfer therefore ends by waiting for room, as ops_make_room does.
  */
 #pragma once
 
@@ -44,8 +44,7 @@ OPERATION void transfer_out(uint8_t *out, size_t length) {
 }
 
 #if !LINK_HAS_DMA
-/* Where the CPU carries the bytes, a second store of each word is cheaper than a second transfer.
- */
+/* Where the CPU carries the bytes, storing each word twice is cheaper than a second transfer. */
 OPERATION void transfer_out_twice(uint8_t *out, uint8_t *copy, size_t length) {
 #if RECEIVES_ARE_DEFERRED
     deferred_note(out, length, copy);
@@ -70,8 +69,9 @@ OPERATION void transfers_await(void) {
 #endif
 }
 
-/* A payload of up to four bytes that the CPU itself needs. Further commands may lie between its own
- * and this, but no transfer. It waits for no later command, and needs no flush of the cache. */
+/* Fetch a payload of up to four bytes that the CPU itself needs. Other commands may come between
+ * the payload's command and this call, but no transfer may. This waits for no later command, and
+ * needs no flush of the cache. */
 OPERATION uint32_t transfer_word_out(void) {
     await_payload();
     return engine_get();

@@ -3,7 +3,8 @@
 
 #include "ops/hashing/engine_unit.h"
 
-/* Call ops_make_room before a command that codes this much, if a small engine may take long. */
+/* Make room before a command that encodes or decodes `count` coefficients as `length` bytes of the
+ * hash, if that may take a small engine over 700 cycles. */
 OPERATION void make_room_to_hash(size_t count, size_t length) {
     const size_t cycles_a_byte = OPS_HASHES & USES_MGF1 ? 5 : 1;
     if (count / 2 + cycles_a_byte * length > 700) {

@@ -21,7 +21,7 @@ void soft_mgf1_init(soft_mgf1 *s, const soft_compression *hash, bool in_blocks) 
     UNROLL for (int i = 0; i < 8; i++) s->seed[i] = 0;
 }
 
-/* The seed follows the chain for as long as blocks count. */
+/* The seed copies the state after each block, until the secret count of blocks has run out. */
 static void take_block(soft_mgf1 *s) {
     s->hash->compress(s->state, s->schedule);
     const uint32_t counts = mask_of(s->blocks_left != 0);

@@ -27,7 +27,8 @@ typedef struct {
     uint32_t schedule[80];
 } soft_mgf1;
 
-/* With `in_blocks`, the message is a secret count of the padded blocks that follow it. */
+/* With `in_blocks`, the message is a secret 4-byte count and then blocks that are padded already.
+ * Only that many blocks enter the digest, but all take the same time. */
 void soft_mgf1_init(soft_mgf1 *s, const soft_compression *hash, bool in_blocks);
 void soft_mgf1_absorb(soft_mgf1 *s, const uint8_t *in, size_t length);
 void soft_mgf1_squeeze(soft_mgf1 *s, uint8_t *out, size_t length);

@@ -15,7 +15,8 @@ OPERATION void send_words(long_spectrum d, const any_i32 *words) {
     transfer_in((const uint8_t *)words, WORDS_BYTES);
 }
 
-/* Residues, or unless it is 0, `offset` less each centred coefficient. */
+/* With an offset of 0, the words are residues. Otherwise each is `offset` less the centred
+ * coefficient. */
 OPERATION void receive_words(long_poly words, long_spectrum a, uint32_t offset) {
     engine_store_long(a, 32, offset != 0, offset ? power_of(offset) : 0, WORDS_BYTES);
     transfer_out((uint8_t *)words, WORDS_BYTES);

@@ -7,7 +7,7 @@
 
 #include "ops/long_prime/engine_unit.h"
 
-/* The most that a command may squeeze. No sample needs it, but for odds below 2^-30000. */
+/* The most that a command may squeeze. The odds that a sampler needs more are below 2^-30000. */
 #define LONGEST_SQUEEZE 65535
 /* The `step` and the `levels` of the roundings. */
 #define DECOMPOSE(gamma) 2 * (gamma), (RING_Q - 1) / (2 * (gamma))

@@ -48,7 +48,7 @@ OPERATION long_poly long_poly_at(long_poly first, size_t index) {
 #include "ops/long_prime/ram_spectra.h"
 #endif
 
-/* Asking only for the candidates that are missing never costs a block of the hash too many. */
+/* This squeezes only the candidates that are missing, so the hash makes no needless block. */
 OPERATION void hash_sample_multiply(workspace *ws, long_spectrum d, long_spectrum b,
                                     bool accumulate, kept_sample *kept, long_spectrum room) {
     const long_poly entries = kept ? kept->entries : long_stage(ws);

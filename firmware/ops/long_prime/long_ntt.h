@@ -33,7 +33,7 @@ typedef struct {
     soft_long_scale scales[2];
 } soft_long_ntt;
 
-/* For magnitudes below q, and it gives magnitudes below 10 q. d may be a. */
+/* The transform of a. It takes magnitudes below q, and gives magnitudes below 10 q. d may be a. */
 void soft_long_forward(any_i32 *d, const any_i32 *a, const soft_long_ntt *ntt);
 
 /* d = a b / 2^32, plus d if `accumulate`. For a in [0, q) and a transform b, a product's magnitude

@@ -4,7 +4,7 @@
 #include "ops/ntt/engine_unit.h"
 
 #define ROW_ENTRIES 8
-/* The most that a command may squeeze. No sample needs it, but for odds below 2^-30000. */
+/* The most that a command may squeeze. The odds that a sampler needs more are below 2^-30000. */
 #define LONGEST_SQUEEZE 65535
 
 OPERATION spectrum spectra_new(workspace *ws, size_t count) {
@@ -123,8 +123,7 @@ OPERATION void require_compressed(workspace *ws, const uint8_t *expected, poly a
     require_packed(ws, expected, a, width, RING_N);
 }
 
-/* A message is a polynomial of bits. In a longer ring they are repeated, from the spare register.
- */
+/* A message is a polynomial of bits. A longer ring repeats them, by way of the spare register. */
 #define MESSAGE_REPEATS (RING_N > MESSAGE_BITS)
 #define LOG_MESSAGE_BITS 8
 

@@ -3,8 +3,7 @@
 
 #include "ops/ntt/ntt_kernels.h"
 
-/* The scratch space holds a spectrum on its way to or from the engine.
- * Bytes come behind it. */
+/* The scratch space holds a spectrum on its way to or from the engine, and bytes behind it. */
 #define STAGE_BYTES (2 * POLY_ENTRIES)
 
 OPERATION int16_t *stage(workspace *ws) { return scratch(ws, STAGE_BYTES); }
@@ -56,7 +55,7 @@ OPERATION void hash_sample_noise_spectrum(workspace *ws, spectrum d, unsigned et
     ntt_forward(d, noise);
 }
 
-/* Asking only for the candidates that are missing never costs a block of the hash too many. */
+/* This squeezes only the candidates that are missing, so the hash makes no needless block. */
 OPERATION void hash_sample_spectrum(workspace *ws, spectrum d, size_t first, size_t count,
                                     unsigned width, uint32_t bound) {
     const size_t group = SOFT_CANDIDATE_GROUP(width), bits = width == 12 ? 12 : 16;

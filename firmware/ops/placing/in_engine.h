@@ -1,4 +1,4 @@
-/* placing.h at the level `full`. Part of it. */
+/* placing.h at the level `full`. Part of placing.h. */
 #pragma once
 
 /* There may be more candidates than RING_N, so the load has a ring of their length. */

@@ -1,4 +1,4 @@
-/* placing.h on arrays in the workspace. Part of it. */
+/* placing.h on arrays in the workspace. Part of placing.h. */
 #pragma once
 
 #define PLACING_SCRATCH(how) SOFT_PLACE_SCRATCH((how).positions, (how).candidates)

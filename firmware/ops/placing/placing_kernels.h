@@ -7,9 +7,10 @@
 
 #include "ops/common/compiler.h"
 
-/* `candidates` fields of `width` bits, up to 16, are read. One below share * positions names a
- * position: itself modulo `positions`, or its quotient by `share`. Repeats are skipped. The first
- * `plus` positions get 1 and the next `minus` get -1, or as many get 1, -1, 1 and so on. */
+/* `candidates` fields of `width` bits, up to 16, are read. A field below share * positions names a
+ * position: its remainder by `positions` if `modulo` is set, and otherwise its quotient by `share`.
+ * Repeats are skipped. The first `plus` positions get 1 and the next `minus` get -1. With
+ * `alternates`, those positions get 1 and -1 in turn instead. */
 typedef struct {
     uint16_t positions, candidates, share, plus, minus;
     uint8_t width;

@@ -1,4 +1,4 @@
-/* staging.h at the level `full`. Part of it. */
+/* staging.h at the level `full`. Part of staging.h. */
 #pragma once
 
 #include "ops/common/fields.h"

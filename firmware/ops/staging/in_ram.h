@@ -1,4 +1,4 @@
-/* staging.h on arrays in the workspace. Part of it. */
+/* staging.h on arrays in the workspace. Part of staging.h. */
 #pragma once
 
 /* The polynomial is its own room. */

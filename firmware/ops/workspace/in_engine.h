@@ -13,9 +13,10 @@
 #define SPARE_REGISTER 0
 _Static_assert(1 + OPS_HANDLES <= ENGINE_REGISTERS_NEEDED, "too many polynomials");
 
-/* While no function is given an address inside the workspace, the compiler knows every handle, and
- * each command's operands are constants. So a few coins lie outside it, which is safe because only
- * one call has the engine. Many would cost every scheme of a build its own RAM. */
+/* As long as no function is given an address inside the workspace, the compiler knows every handle,
+ * and each command's operands are constants. So a small coin buffer is static, which is safe
+ * because only one call has the engine. A large one stays in the workspace, because each scheme of
+ * a build would need RAM for its own. */
 #define COINS_ARE_STATIC (OPS_COINS <= 128)
 
 struct workspace {
@@ -45,8 +46,9 @@ OPERATION void ops_begin(workspace *ws) {
     ring_whole();
 }
 
-/* The link's functions are all that run below a scheme here, and their frames are small. A CPU that
- * has run ahead erases them while the engine works: what ends the transfers has no frame. */
+/* Only the link's functions run below a scheme here, and their frames are small. A CPU that has run
+ * ahead erases those frames while the engine still works. That is safe because the code that ends
+ * the transfers has no frame. */
 OPERATION int ops_end(workspace *ws) {
     if (MOVER_RUNS_BEHIND) {
         wipe_stack_top();

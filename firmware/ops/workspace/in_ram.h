@@ -34,28 +34,29 @@ _Static_assert(RING_MATRIX || RING_N <= (RING_PRIME || RING_NTT ? SOFT_MAX_N : S
 #define STACK_WIPE_BYTES 1024
 
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
-/* NTRU Prime's sampler may find its words there too. */
+/* NTRU Prime's sampler also keeps its random words in the scratch space. */
 #define SAMPLE_SCRATCH (SOFT_SAMPLE_SCRATCH(RING_N) + (RING_PRIME ? 4 * RING_N : 0))
 #define INVERT_SCRATCH                                                                             \
     (RING_PRIME ? SOFT_PRIME_INVERT_SCRATCH(RING_N) : SOFT_INVERT_SCRATCH(RING_N))
 #if RING_NTT
-/* A polynomial with the room that a sampler may overrun, and its bytes. */
+/* An array has room for a sampler to overrun. The scratch space holds one array and its bytes. */
 #define POLY_ENTRIES (RING_N + 8)
 #define SCRATCH_BYTES (2 * POLY_ENTRIES + 2 * RING_N)
 #elif RING_LONG_PRIME
-/* A polynomial of words with the room that a challenge takes behind it, and a table of rotations.
- */
+/* An array holds 32-bit coefficients or a whole challenge. The scratch space holds one array and a
+ * table of rotations. */
 #define POLY_ENTRIES (2 * RING_N + 80)
 #define SCRATCH_BYTES (2 * POLY_ENTRIES + 9 * RING_N)
 #elif RING_NEGACYCLIC && defined(ENGINE_MULTIPLIES)
 #define POLY_ENTRIES RING_N
 #define SCRATCH_BYTES (2 * RING_N)
 #elif RING_NEGACYCLIC
-/* A polynomial with its transform of 32-bit entries, and room for a schoolbook product. */
+/* An array also holds its transform, of 32-bit entries. The scratch space holds a schoolbook
+ * product. */
 #define POLY_ENTRIES (3 * RING_N)
 #define SCRATCH_BYTES (8 * RING_N)
 #elif RING_MATRIX
-/* Two rows. */
+/* The scratch space holds two rows. */
 #define POLY_ENTRIES RING_N
 #define SCRATCH_BYTES (4 * RING_MATRIX)
 #else
@@ -68,7 +69,7 @@ _Static_assert(RING_MATRIX || RING_N <= (RING_PRIME || RING_NTT ? SOFT_MAX_N : S
 #define ARRAYS (OPS_POLYS + OPS_SPECTRA)
 #endif
 
-/* Only the scheme's own functions take room, which is wiped in every call. */
+/* Only the hashes in OPS_HASHES take room, because every call wipes all of it. */
 typedef union {
 #if OPS_HASHES & USES_KECCAK
     soft_sponge sponge;

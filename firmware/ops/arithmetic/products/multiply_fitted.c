@@ -5,8 +5,8 @@
 #include "ops/arithmetic/products/toom_outer.h"
 #include "ops/common/fields.h"
 
-/* The first quarter of the outputs is the sum of four products of the middle level, where all of
- * them would take seven. */
+/* The first quarter of the outputs, and the last output. That quarter takes four products of the
+ * middle level, whereas the whole product takes seven. */
 NOINLINE void head(int16_t *d, const int16_t *a, const int16_t *b, size_t n, uint32_t modulus,
                    void *scratch, size_t leaf_size,
                    void (*middle_level)(any_u8 *, any_u8 *, size_t)) {

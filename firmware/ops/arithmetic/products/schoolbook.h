@@ -1,7 +1,7 @@
 /* The quadratic products of reference software, for `--baseline schoolbook`.
  *
- * Unless stated, each has the contract of the function in poly.h or prime.h whose name lacks
- * "schoolbook", and needs no more scratch space.
+ * Unless stated, each has the contract of the function in poly.h or prime_kernels.h whose name
+ * lacks "schoolbook", and needs no more scratch space.
  */
 #pragma once
 

@@ -37,7 +37,8 @@ INLINE void put(any_u8 *array, size_t i, entry_width w, uint32_t x) {
         ((any_u16 *)array)[i] = (uint16_t)x;
 }
 
-/* Holds a store in its place: left to gather at the end of a loop, each would wait for the bus. */
+/* This keeps a store in its place. Stores that gathered at the end of a loop would each wait for
+ * the bus. */
 INLINE void put_now(any_u8 *array, size_t i, entry_width w, uint32_t x) {
     put(array, i, w, x);
     fence();
@@ -127,7 +128,7 @@ INLINE void pieces(uint32_t piece[4], const uint32_t x[POINTS]) {
     piece[3] = odd1 + 8 * odd2 + x[5] + x[6];
 }
 
-/* The result is shifted right by `drop`. */
+/* Joins the seven products into the result, which is shifted right by `drop`. */
 INLINE void join(any_u8 *result, entry_width out, const any_u8 *rows, entry_width in, size_t m,
                  unsigned drop) {
     rows += 2 * m * in;
