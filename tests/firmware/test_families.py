@@ -202,6 +202,20 @@ def test_a_unit_that_is_left_out_is_an_error_on_a_simulator_that_has_it(folder):
         api.run(CHECKOUT / "examples" / "exchange.c", scheme=NAME)
 
 
+@pytest.mark.parametrize(
+    ("ring", "message"),
+    [
+        ("512, 12289, 10968**2", "no transform for this n and root"),
+        ("256, 12289, 10968**2", "q is too large"),
+        ("512, 15361, 7**15", "q is too large"),
+    ],
+)
+def test_software_refuses_a_ring_that_its_transforms_would_get_wrong(folder, ring, message):
+    edit(folder / "family.py", "ntt_ring_header(n, Q, root)", f"ntt_ring_header({ring})")
+    with pytest.raises(api.UsageError, match=message):
+        native.answer(find_scheme(NAME), bytes(48))
+
+
 def test_a_refusal_within_a_call_names_the_field(folder):
     edit(folder / "kem.c", "#define ETA 8", "#define ETA 9")
     with pytest.raises(api.RunError, match=r"keygen .* width is 18, and must be from 1 to 16"):

@@ -19,6 +19,7 @@ typedef struct {
 } soft_ntt;
 
 /* Transforms, named by their layers: n is 256 for 7 and 8, and 2^L otherwise. 8 needs q < 2^13.
+ * 7 needs 5q < 2^15, so that its entries suit soft_ntt_pair_product.
  * The forward ones leave entries in bit-reversed order, below 5q. The inverses take entries below
  * 2q, and give coefficients below q. */
 void soft_ntt_forward7(int16_t *d, const int16_t *a, const soft_ntt *ntt);

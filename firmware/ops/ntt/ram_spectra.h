@@ -1,6 +1,14 @@
 /* Spectra in software, as more of the workspace's arrays. Part of ops.h. */
 #pragma once
 
+/* For any other ring, the kernels of ntt_kernels.h would give wrong results. */
+_Static_assert(RING_N == (RING_LAYERS == 7 ? 256 : 1 << RING_LAYERS) && RING_LAYERS >= 7,
+               "software has no transform for this n and root");
+_Static_assert(RING_Q < (RING_LAYERS == 7   ? 6554
+                         : RING_LAYERS == 8 ? 8192
+                                            : 13107),
+               "q is too large for the software transform");
+
 #define WITH_LAYERS(name, layers) name##layers
 #define TRANSFORM(name, layers) WITH_LAYERS(soft_ntt_##name, layers)
 
