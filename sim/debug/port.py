@@ -72,3 +72,7 @@ def opened(design: Design, image: Image) -> Iterator[DebugPort]:
             yield port
         finally:
             process.kill()
+            # Closing flushes any request that a dead simulator left unread, and that would fail.
+            assert process.stdin
+            with contextlib.suppress(BrokenPipeError):
+                process.stdin.close()

@@ -17,6 +17,7 @@ from kemsoc.sim.debug import port
 from kemsoc.sim.debug.cpu import Cpu
 from kemsoc.sim.debug.target import Target
 from kemsoc.soc.design import design
+from kemsoc.support.errors import RunError
 from on_soc import CHECKOUT, FIRMWARE, command, kemsoc
 
 SOURCE = FIRMWARE / "debugged.c"
@@ -169,3 +170,15 @@ def test_stepping_through_engine_instructions_keeps_the_answer(coupling):
     text, status, _, errors = session(*steps, source=example, coupling=coupling)
     assert "exited normally" in text
     assert status == 0, errors
+
+
+def test_a_simulator_that_dies_is_named(monkeypatch):
+    monkeypatch.setattr(port.simulators, "simulator", lambda *_: shutil.which("true"))
+    # More than a pipe holds, so the simulator has gone before the first request.
+    monkeypatch.setattr(port.runner, "initial_ram", lambda *_: b"\1" * 2**20)
+    monkeypatch.setattr(port.runner, "harness_settings", lambda *_: {})
+    with (
+        pytest.raises(RunError, match="the simulator ended unexpectedly"),
+        port.opened(design("sw"), None) as debug_port,
+    ):
+        debug_port.read(0)
