@@ -63,7 +63,7 @@ def run_job(
     options: Options | None = None,
     conditions: Conditions | None = None,
 ) -> Outcome:
-    """Raises at any status that the job's inputs do not explain."""
+    """Run the job, and raise if a call returns a status that the job's inputs do not explain."""
     kind, image = scheme.kind, image or job_firmware(design, scheme)
     mailbox = Mailbox(scheme, job, image, f"{scheme.name} on {design.label}")
     options = options or Options()
@@ -83,8 +83,10 @@ def run_job(
             refusal = refusal or found
         elif entry.status != 0:
             raise run.failed_call(f"{scheme.name} {name} on {design.label}", entry.status)
+        # Each retry was a measured call too, and only the last counts.
         place += 1 + entry.retries
-        profile, recording = run.calls[place], run.recordings[place] if run.recordings else None
+        profile = run.calls[place]
+        recording = run.recordings[place] if run.recordings else None
         calls[name] = Call(entry.cycles, entry.random_cycles, profile, entry.retries, recording)
     return Outcome(
         outputs=mailbox.outputs(run),

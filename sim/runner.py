@@ -158,7 +158,9 @@ def simulate(design: Design, image: Image, options: Options | None = None) -> Ru
 
 def console_text(output: bytes) -> str:
     text = output.decode(errors="replace").replace("\r\n", "\n")
-    return text + "\n[the simulator keeps only 1 MiB of output]\n" * (len(output) >= _CONSOLE_LIMIT)
+    if len(output) >= _CONSOLE_LIMIT:
+        text += "\n[the simulator keeps only 1 MiB of output]\n"
+    return text
 
 
 def harness_settings(design: Design, image: Image, options: Options) -> dict[str, object]:

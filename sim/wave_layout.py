@@ -40,12 +40,13 @@ _NANOSECONDS_A_CYCLE = 10
 
 
 def layout(design: Design, trace: Path, cycles: range) -> bytes:
-    """For a file beside the trace, which holds these cycles."""
+    """The save file for a trace of these cycles. It belongs in the trace's folder."""
     # A zoom of -z shows about 4 times 2^z nanoseconds in this window, so the trace fills it.
     zoom = -math.log2(len(cycles) * _NANOSECONDS_A_CYCLE / 4)
-    lines = [
-        # The format has no escapes. GTKWave can also be given the trace as an argument.
-        *[f'[dumpfile] "{trace.name}"'] * (trace.name.isprintable() and '"' not in trace.name),
+    # The format has no escapes, so some names are left out. GTKWave takes one as an argument too.
+    can_be_named = trace.name.isprintable() and '"' not in trace.name
+    lines = [f'[dumpfile] "{trace.name}"'] if can_be_named else []
+    lines += [
         f"[timestart] {cycles.start * _NANOSECONDS_A_CYCLE}",
         "[size] 1400 900",
         f"*{zoom:.6f}" + " -1" * 27,

@@ -18,7 +18,7 @@ from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.soc import couplings, memory_map
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import Design
-from kemsoc.support import files
+from kemsoc.support import checkout, files
 from kemsoc.support.errors import UsageError
 from kemsoc.support.templates import render
 
@@ -26,15 +26,8 @@ _TEMPLATES = Path(__file__).with_name("templates")
 # The known-answer generator is left out, so a program that forgets `randombytes` fails to link.
 _LIBRARY = (
     *("ops/**/*.[ch]", "links/link.h", "links/copy.[ch]", "links/deferred.[ch]"),
-    *("links/waits.h", "random/seeded.[ch]"),
-    *(
-        "random/random.h",
-        "random/supply.[ch]",
-        "call/*.[ch]",
-        "schemes/kem.h",
-        "schemes/agreement.h",
-    ),
-    "library/*.[ch]",
+    *("links/waits.h", "random/seeded.[ch]", "random/random.h", "random/supply.[ch]"),
+    *("call/*.[ch]", "schemes/kem.h", "schemes/agreement.h", "library/*.[ch]"),
 )
 # What each coupling adds to that, beside its own link.h.
 _LINK_FILES = {
@@ -65,9 +58,10 @@ def write(
     has_hooks: bool = False,
     bus: Bus = WISHBONE,
 ) -> Path:
-    """Return the path of the Verilog.
+    """Write the export into `folder`, and return the path of its Verilog.
 
-    `hashes` run on the engine. With None, those do whose units the schemes bring.
+    `hashes` are the library's hashes that run on the engine. The default is every hash whose unit
+    the schemes need anyway.
     """
     design = tailored(design, schemes)
     if hashes is None:
@@ -123,7 +117,7 @@ def _gateware(design: Design, bus: Bus) -> dict[str, str]:
 
 
 def _interface(design: Design, bus: Bus) -> dict[str, object]:
-    """What the templates say of the way to the engine."""
+    """The templates' values that describe how the engine is connected."""
     return {
         "design": design,
         "bus": bus,
@@ -250,7 +244,7 @@ def _known_answer(design: Design, scheme: Scheme) -> dict[str, bytes]:
 
 
 def _licence() -> str:
-    in_checkout = Path(__file__).parents[2] / "LICENSE"
+    in_checkout = checkout.ROOT / "LICENSE"
     if in_checkout.exists():
         return in_checkout.read_text()
     return metadata.distribution("kemsoc").read_text("licenses/LICENSE") or "BSD-2-Clause\n"

@@ -13,11 +13,11 @@ from kemsoc.soc.design import Design
 IDLE_LIMIT = 1_000_000
 
 _A0, _A1, _A2 = 10, 11, 12
-_ILLEGAL_INSTRUCTION = 2
+_ILLEGAL_INSTRUCTION, _BREAKPOINT = 2, 3
 _TRAP_CAUSES = {
     0: "a jump to a misaligned address",
     _ILLEGAL_INSTRUCTION: "an illegal instruction",
-    3: "a breakpoint or abort",
+    _BREAKPOINT: "a breakpoint or abort",
     4: "a misaligned load",
     6: "a misaligned store",
     11: "an environment call",
@@ -29,7 +29,8 @@ def explain(report: Mapping[str, Any], image: Image, history: History) -> str | 
     """Why the run failed, or None if it ended well."""
     registers, ending = report["registers"], report["ending"]
     if ending == "exit":
-        return at_exit(registers[_A0] - (registers[_A0] >> 31 << 32), registers[_A1], history)
+        status = int.from_bytes(registers[_A0].to_bytes(4), signed=True)
+        return at_exit(status, registers[_A1], history)
     if ending == "trap":
         return _explain_trap(report, image, history.design)
 
@@ -52,7 +53,7 @@ def at_exit(status: int, engine_status: int, history: History) -> str | None:
 
 
 def at_breakpoint(image: Image, pc: int) -> str:
-    return f"trap: {_TRAP_CAUSES[3]} in {image.describe(pc)}"
+    return f"trap: {_TRAP_CAUSES[_BREAKPOINT]} in {image.describe(pc)}"
 
 
 def _explain_trap(report: Mapping[str, Any], image: Image, design: Design) -> str:
@@ -64,7 +65,7 @@ def _explain_trap(report: Mapping[str, Any], image: Image, design: Design) -> st
         "an interrupt with no handler" if cause >> 31 else _TRAP_CAUSES.get(cause, f"cause {cause}")
     )
     if cause == _ILLEGAL_INSTRUCTION and value == _EBREAK:
-        what = _TRAP_CAUSES[3]
+        what = _TRAP_CAUSES[_BREAKPOINT]
     elif cause == _ILLEGAL_INSTRUCTION and value & 0x7F == CUSTOM_0:
         what = "a custom instruction " + (
             "while bit 31 of CSR 0xBC0 is clear"

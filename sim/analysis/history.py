@@ -1,4 +1,4 @@
-"""The instructions that a run sent to the engine, replayed to name what was wrong with them."""
+"""The instructions that a run sent to the engine, replayed to explain why one was refused."""
 
 import struct
 from collections.abc import Iterable, Iterator
@@ -38,7 +38,8 @@ class History:
 
         The status word cannot tell, because a call of the library wipes it before returning.
         """
-        return next(reversed([text for _, text in self._refusals()]), None)
+        texts = [text for _, text in self._refusals()]
+        return texts[-1] if texts else None
 
     def of_calls(self) -> "History":
         """Only the library's instructions. The user's own may use any unit of the engine."""

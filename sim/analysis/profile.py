@@ -11,10 +11,18 @@ from kemsoc.firmware.toolchain.image import Image
 ACTIVITIES = ("transfer", "setup", "waiting", "software")
 
 _TRANSFER_FUNCTIONS = {
-    *("copy_to_engine", "copy_from_engine", "copy_from_engine_twice", "put_rest", "get_rest"),
+    "copy_to_engine",
+    "copy_from_engine",
+    "copy_from_engine_twice",
+    "put_rest",
+    "get_rest",
 }
 _DMA_SETUP_FUNCTIONS = {
-    *("link_send", "link_receive", "dma_send", "dma_receive", "mover_await_receives"),
+    "link_send",
+    "link_receive",
+    "dma_send",
+    "dma_receive",
+    "mover_await_receives",
 }
 # The code that issues a command is always inlined, so only its source file identifies it. The
 # links' other code is identified in the same way.

@@ -1,7 +1,7 @@
 """Find the first cycle in which two runs differ in timing or addresses.
 
-An observation is what side channels show of a run's measured calls. To keep it small, it is cut
-into stretches of cycles, and holds a hash for each stretch but the cycles of only one.
+An observation is what side channels show of a run's measured calls. To stay small, it holds only a
+hash for each stretch of cycles. A second run then records the first stretch that differs in full.
 """
 
 from collections.abc import Callable, Sequence
@@ -88,7 +88,7 @@ def _cause(
         if one.data_address != other.data_address:
             return _WHAT["data_address"], one.pc
         previous_pc = one.pc
-    return [*differing, "the time that an instruction takes"][0], next_pc
+    return differing[0] if differing else "the time that an instruction takes", next_pc
 
 
 def _first_unequal(first: Sequence[object], second: Sequence[object]) -> int | None:

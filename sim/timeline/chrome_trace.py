@@ -25,7 +25,7 @@ def _events(recordings: Mapping[str, Recording]) -> Iterator[_Event]:
     numbers = itertools.count(1)
     for title, recording in recordings.items():
         process = next(numbers)
-        suffix = f", cut at cycle {recording.cycles:,}" * recording.is_cut
+        suffix = f", cut at cycle {recording.cycles:,}" if recording.is_cut else ""
         yield from _naming("process", {"pid": process}, title + suffix, process)
         for track, spans in tracks.tracks_of(recording).items():
             place = {"pid": process, "tid": next(numbers)}

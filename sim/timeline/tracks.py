@@ -1,7 +1,7 @@
 """A recording as plain data: for each track, spans that follow each other without overlap.
 
-A unit has two tracks. That of its name has a span for each command. That of its waits has the
-cycles in which it did not work, by their reason: before a command, and stalled within one.
+A unit has two tracks. `UNIT` has a span for each command. `UNIT waits` has the cycles in which the
+unit did not work, before a command or stalled within one, and each span is named for its reason.
 """
 
 from collections import Counter
@@ -98,7 +98,9 @@ def _mover_tracks(recording: Recording) -> Tracks:
         parts = recording.waves["moving"].stretches(start, end)
         stalls = [Span(part.start, part.end, "engine") for part in parts if not part.value]
         free = spans[-1].end if spans else 0
-        waits += [Span(free, order.cycle, CPU)] * (order.cycle > free) + stalls
+        if order.cycle > free:
+            waits.append(Span(free, order.cycle, CPU))
+        waits += stalls
         details = {"instruction": order.text, "queued": order.cycle}
         spans.append(Span(start, end, order.row.name, details | _work(start, end, stalls)))
     return {MOVER: spans, MOVER + WAITS: waits}
