@@ -16,7 +16,7 @@ class Board:
 
     That module's `pll`, if it has one, is one of LiteX's, with `sys` as its first output.
     `led` names the platform's pin for the heartbeat, of either polarity, or is None.
-    `loader_name` is the board's among openFPGALoader's. `flash_is_protected` is for a board that
+    `loader_name` is openFPGALoader's name for the board. `flash_is_protected` is for a board that
     is sold with its flash write-protected.
     """
 
@@ -34,7 +34,7 @@ class Board:
 
 @dataclass(frozen=True)
 class ZynqBoard:
-    """A board for the Zynq couplings. `board_files` is its name among Vivado's.
+    """A board for the Zynq couplings. `board_files` is Vivado's name for it.
 
     `clock_hz` is the engine's. `has_memory_module` is for a processor whose DDR is in a socket.
     """

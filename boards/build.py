@@ -26,7 +26,7 @@ from kemsoc.support.errors import RunError
 
 @dataclass(frozen=True)
 class Request:
-    """`implement` goes on from the project to a bitstream, and `estimate` only to its area.
+    """One build. It writes a project; `implement` adds a bitstream, and `estimate` only its area.
 
     `ram_bytes` replaces the configuration's, unless it is 0. A `program` replaces our firmware.
     """
@@ -52,7 +52,7 @@ class Request:
 def build_board(request: Request, announce: Callable[[str], None]) -> Report:
     """Fill `output`, and return this build's report.
 
-    The work is done elsewhere, so a build that fails leaves an earlier one whole.
+    The work is done in a temporary folder, so a build that fails leaves an earlier one whole.
     """
     board, output = request.board, request.folder
     design = hardware_for(request.design, request.schemes)
@@ -130,7 +130,7 @@ def options_of(request: Request) -> Report:
 
 
 def _programs(request: Request, design: Design, warn: Callable[[str], None]) -> dict[str, Image]:
-    """By file name."""
+    """The firmware images of the build, by file name."""
     schemes, clock_hz = request.schemes, request.clock_hz
     if request.program:
         ram_bytes = zynq_map.RAM_BYTES if design.is_zynq else request.ram_bytes

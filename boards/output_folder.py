@@ -1,8 +1,8 @@
 """A build's output folder, which keeps the results of earlier builds and knows if they are stale.
 
-project.json describes the latest project. report.json describes the most that any build got to: a
-bitstream, or else an area. It lists the digests of the `sources` that it was made from, so it is
-stale exactly when the files in gateware/ are others.
+project.json describes the latest project. report.json describes the build that got furthest: to a
+bitstream, or else to an area. It lists the digests of that build's `sources`, so it is stale
+exactly when the files in gateware/ differ from them.
 """
 
 import hashlib
@@ -78,7 +78,7 @@ class OutputFolder:
             return report
         if self.report_of_bitstream():
             return report
-        # It came from elsewhere, at best from Vivado run by hand on the project that is there now.
+        # No build recorded this bitstream. At best, someone ran Vivado on the present project.
         if report.get("stale"):
             report = _read(self.project)
         return report | {
@@ -93,7 +93,7 @@ class OutputFolder:
 
 
 def kemsoc_digest() -> str:
-    """Of the code that writes a project and its firmware."""
+    """A digest of the code that writes a project and its firmware."""
     return cache.digest(digests.of_generators(), source_tree.sources_digest())
 
 

@@ -1,6 +1,6 @@
 """The clock that a board's PLL really makes.
 
-LiteX takes the first setting within 1% of the wish, which turns 200 MHz into 199.22 on the ZCU102
+LiteX takes the first setting within 1% of the request, which turns 200 MHz into 199.22 on the ZCU102
 although 200 is possible. The UART, the firmware and the report all need the true figure.
 """
 
@@ -10,7 +10,7 @@ from kemsoc.support.errors import UsageError
 
 # Enough for a frequency that was rounded to whole hertz.
 _EXACT = 1e-6
-# From wide to narrow, because a search that finds nothing is the slow one.
+# The widest margin comes first, so that at most one search fails. A failing search is slow.
 _MARGINS = (1e-2, 1e-3, 1e-4, _EXACT)
 
 

@@ -25,7 +25,10 @@ _FAIL_ON_MISSED_TIMING = (
 
 
 def hardware_for(design: Design, schemes: Sequence[Scheme], hashes: Collection[str] = ()) -> Design:
-    """With only the units of the schemes and hashes. The size of any other leaves no trace."""
+    """The design with only the units that the schemes and hashes need.
+
+    The lanes or butterflies of an absent unit are reset, so that equal hardware compares equal.
+    """
     usual = CONFIGURATIONS[design.config]
     lanes = lanes_of(design, schemes) or usual.lanes
     butterflies = butterflies_of(design, schemes) or usual.butterflies

@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 
 class Mailbox:
-    """One job's. `owner` names the firmware in errors."""
+    """Lays out one job's buffers, and reads them back. `owner` names the firmware in errors."""
 
     def __init__(self, scheme: Scheme, job: Job, image: Image, owner: str) -> None:
         kind = self._kind = scheme.kind
@@ -68,7 +68,7 @@ class Mailbox:
         return {name: Entry(*row) for name, row in rows if name in self.operations}
 
     def outputs(self, run: Run) -> dict[str, bytes]:
-        """Raises if an input or a guard byte has changed."""
+        """The job's outputs by name. Raises if an input or a guard byte has changed."""
         kind, found, expected = self._kind, run.read("job_bytes"), bytearray(self._bytes)
         drawn = [f"{name}_coins" for name in self.operations if self._coins is Coins.OF_RECORD]
         spans = dict(zip(kind.buffers, _PAIR.iter_unpack(run.read("job_buffers")), strict=True))

@@ -18,8 +18,9 @@ from kemsoc.support.errors import UsageError
 
 VARIABLE = "KEMSOC_CACHE_LIMIT"
 DEFAULT = "4G"
-# The file that marks a folder as an entry, and what marks a folder's name as not yet one.
+# This file marks a folder as an entry.
 MANIFEST = ".manifest.json"
+# A folder with this in its name is being built or removed.
 STAGING = ".staging-"
 
 _CLAIMS_FILE = "claims.lock"
@@ -100,7 +101,7 @@ def _remove_unless_claimed(root: Path, entry: Path) -> bool:
 
 
 def _claims_descriptor(root: Path) -> int:
-    """It stays open, since closing any descriptor of a file drops all of the process's locks."""
+    """The claims file stays open: closing any descriptor of it would drop the process's locks."""
     path = root / _CLAIMS_FILE
     with contextlib.suppress(FileNotFoundError, KeyError):
         return _descriptors[_identity(path.stat())]

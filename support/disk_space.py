@@ -17,7 +17,7 @@ def is_full(folder: Path) -> bool:
 def shortage(folder: Path | None, complaint: str) -> str | None:
     """The cause and its remedy, if work in `folder` failed for lack of room.
 
-    `complaint` is what the work said. Compilers use the temporary folder wherever they work.
+    `complaint` is the failure's text. The temporary folder is checked too, since compilers use it.
     """
     temporary = Path(os.environ.get("TMPDIR") or "/tmp")
     fullest = min(filter(None, (temporary, folder)), key=_free_bytes)

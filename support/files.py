@@ -49,7 +49,7 @@ def write_all(outputs: Sequence[Output], *, force: bool = True) -> None:
     _refuse_repeats([output.path for output in outputs])
     streams = [output for output in outputs if is_stream(output.path)]
     files = [output for output in outputs if output not in streams]
-    # Rivals take the names that they share in one order, so that one of them gets them all.
+    # All writers take their files in one order, so one of two rivals gets all that they share.
     files.sort(key=lambda output: _target(output.path))
 
     with contextlib.ExitStack() as scratch, contextlib.ExitStack() as undo:

@@ -42,7 +42,7 @@ def _environment(folder: Path, is_html: bool) -> "jinja2.Environment":
     from markupsafe import Markup
 
     def escaped(value: object) -> Markup:
-        # Jinja2 spells quotation marks otherwise than `html.escape`, which writes a page's tables.
+        # A page's tables are escaped by `html.escape`, and Jinja2 would spell quotes differently.
         return value if isinstance(value, Markup) else Markup(html.escape(str(value)))
 
     environment = jinja2.Environment(

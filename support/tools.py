@@ -148,7 +148,7 @@ def _execute(
     timeout: float | None = None,
     until: Callable[[], bool] | None = None,
 ) -> subprocess.CompletedProcess[bytes] | None:
-    """None if `until` ended the program."""
+    """Run the program to its end. Return None if `until` ended it early."""
     refuse_if_stopped(what)
     program = command[0] if os.sep in str(command[0]) else require(command[0])
     try:
@@ -215,7 +215,7 @@ def stop_children() -> None:
 
 @contextlib.contextmanager
 def children_stopped() -> Iterator[None]:
-    """`stop_children` for as long as it takes other threads to notice."""
+    """Call `stop_children`, and allow new programs again when the block ends."""
     global _stopped
     stop_children()
     try:

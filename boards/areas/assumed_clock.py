@@ -1,4 +1,4 @@
-"""The rule by which a Xilinx clock is assumed, since no design has been routed."""
+"""The rule by which a Xilinx clock is assumed, since no design has been through Vivado."""
 
 from enum import StrEnum
 
@@ -25,6 +25,6 @@ def verdict(path_ns: float, clock_mhz: float) -> Verdict:
 
 
 def highest_mhz(path_ns: float) -> int:
-    """The highest multiple of STEP_MHZ that is possible, or below that the highest whole number."""
+    """The highest possible clock, rounded down to a multiple of STEP_MHZ unless that gives 0."""
     limit = int(1000 * LOGIC_SHARE / path_ns)
     return limit - limit % STEP_MHZ or limit

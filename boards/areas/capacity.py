@@ -23,7 +23,8 @@ class Capacity(NamedTuple):
     block_rams: int
 
 
-# By the start of the part's name. An ECP5's are nextpnr's; the others are from AMD's data sheets.
+# The ECP5's figures are nextpnr's, and the others are from AMD's data sheets. A key of _PARTS is
+# the start of a part's name.
 _ECP5_SIZES = {
     "25F": Capacity(24_288, 24_288, 28, 56),
     "45F": Capacity(43_848, 43_848, 72, 108),
@@ -77,7 +78,7 @@ def check_before_synthesis(design: Design, ram_bytes: int, part: str) -> None:
     parts, Vivado can move the engine's products and memories into LUTs.
     """
     is_ecp5 = part.startswith("LFE5")
-    # Without the parity bits, which a memory of whole bytes cannot use.
+    # A block's parity bits do not count, because a memory of whole bytes cannot use them.
     needs = {"block_rams": -(-ram_bytes // (2048 if is_ecp5 else 4096))}
     if is_ecp5 and design.has_engine:
         needs["block_rams"] += -(-_engine_bits(design) // _ECP5_BLOCK_BITS)

@@ -13,7 +13,8 @@ from kemsoc.support.errors import RunError
 FAMILY = "xc7"
 
 # `sta` follows a clock from an input port, and cannot pass a PLL. So the clocking is cut out, and
-# the nets that it drove become inputs. Yosys would elaborate a LUT anew for each of its contents.
+# the nets that it drove become inputs. The LUTs lose their contents, because Yosys would elaborate
+# a module for each different one.
 _TIMING = """\
 read_json netlist.json
 read_verilog -lib -specify +/xilinx/cells_sim.v

@@ -22,7 +22,7 @@ def own_firmware(
     ram_bytes: int,
     warn: Warn,
 ) -> Image:
-    """Raises unless it leaves room for the stack of the schemes that it calls."""
+    """Compile the program. Raise if it leaves too little stack for the schemes that it calls."""
     image = program.image(design, schemes, ram_bytes, clock_hz, warn)
     called = [s for s in schemes if memory.is_called(s, image)]
     stack = _OWN_STACK_BYTES + (memory.deepest_stack(design, called) if called else 0)

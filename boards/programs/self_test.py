@@ -1,4 +1,4 @@
-"""The firmware that goes into a bitstream."""
+"""kemsoc's own firmware for a board: the self-test, with or without the serial protocol."""
 
 import json
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ def board_firmware(
     if clock_hz < _CYCLES_PER_BIT * baudrate:
         raise UsageError(
             f"at {clock_hz / 1e6:g} MHz the firmware cannot keep up with {baudrate:,} baud: "
-            f"choose an --uart-baudrate of at most {clock_hz // _CYCLES_PER_BIT:,}"
+            f"choose a --uart-baudrate of at most {clock_hz // _CYCLES_PER_BIT:,}"
         )
     ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
     files = {

@@ -153,7 +153,7 @@ def _inputs(scheme: Scheme, job: Job) -> Iterable[str]:
 
 
 def _labels(scheme: Scheme, job: Job, remark: str) -> Iterable[str]:
-    """They make a line such as "cycles: keygen 5525, encaps 6546"."""
+    """The text before each count in a line such as "cycles: keygen 5525, encaps 6546"."""
     separator = f"{remark}:"
     for name in (name for name in scheme.kind.operations if name in job.operations):
         if name in scheme.operations:

@@ -34,6 +34,7 @@ BAUDRATE = 115200
 
 _HERE = Path(__file__).parent
 _RAM_FILE = f"{BOARD.name}_main_ram.init"
+# The code that shapes the project, apart from the gateware.
 _WRITERS = (
     "board.py",
     "pll.py",
@@ -70,7 +71,7 @@ class Running:
 def simulated_board(
     design: Design, schemes: Sequence[Scheme], announce: Callable[[str], None], ram_bytes: int = 0
 ) -> Iterator[Running]:
-    """Build and boot it. `announce` hears the steps, and the lines of the self-test."""
+    """Build and boot the board. `announce` hears the steps, and the lines of the self-test."""
     _check_possible(design)
     design = hardware_for(design, schemes)
     image = board_firmware(design, schemes, CLOCK_HZ, BAUDRATE, ram_bytes, simulated=True)
@@ -87,7 +88,7 @@ def board_with_program(
     announce: Callable[[str], None],
     ram_bytes: int = 0,
 ) -> Iterator[Running]:
-    """Build it with a user's firmware, and start it. Bytes for it wait until main has begun."""
+    """Build and start the board with a user's firmware. Its input waits until main has begun."""
     _check_possible(design)
     ram_bytes = ram_bytes or CONFIGURATIONS[design.config].ram_bytes
     image = own_firmware(program, design, schemes, CLOCK_HZ, ram_bytes, announce)
@@ -191,7 +192,7 @@ def _configure(terminal: int, baudrate: int) -> None:
 def _follow_self_test(
     terminal: int, process: subprocess.Popen[bytes], announce: Callable[[str], None]
 ) -> bool:
-    """Whether it passed."""
+    """Announce each line of the self-test, and return whether it passed."""
     assert process.stdout
     unfinished, last_line = b"", ""
     # The simulator's standard output stays silent, so it becomes readable only by closing.

@@ -31,7 +31,7 @@ class Cpu:
         self.halt()
 
     def halt(self) -> None:
-        """Also needed once the CPU has halted by itself."""
+        """Halt the CPU and read its registers. Call this even if it has halted by itself."""
         self._port.write(_CONTROL, _SET_HALT)
         self._settle()
         at_breakpoint = self._port.read(_CONTROL) & _HIT_BREAKPOINT
@@ -72,7 +72,7 @@ class Cpu:
             self._load_register(_ADDRESS, address + offset)
             self._load_register(_DATA, byte)
             self._execute(_DATA << 20 | _ADDRESS << 15 | _STORE)
-        # The bytes may be code.
+        # The bytes may be code, so the instruction cache is flushed.
         self._execute(_FENCE_I)
 
     def _load_register(self, number: int, value: int) -> None:

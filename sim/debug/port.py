@@ -14,7 +14,7 @@ _NEVER = (1 << 64) - 1
 
 
 class Progress(NamedTuple):
-    """`ending` is "running", "halted", or one of sim/analysis/endings.py."""
+    """`ending` is "running", "halted", or an ending that sim/analysis/endings.py explains."""
 
     ending: str
     cycles: int
@@ -58,7 +58,7 @@ class DebugPort:
 
 @contextlib.contextmanager
 def opened(design: Design, image: Image) -> Iterator[DebugPort]:
-    """Start a SoC, halted at its first instruction. Only the user interrupts a hang."""
+    """Start a SoC, halted at its first instruction. It has no limit on its cycles or idle time."""
     ram = runner.initial_ram(image, runner.Options(), simulators.RAM_BYTES)
     settings = runner.harness_settings(design, image, runner.Options(cycle_limit=_NEVER))
     settings["idle_limit"] = _NEVER

@@ -49,12 +49,12 @@ class Target:
         self._replaced: dict[int, bytes] = {}
         # The CPU has fetched nothing yet, so it shows no address.
         cpu.registers[PC] = RAM_BASE
-        # Before the handler overwrites any register.
+        # A trap halts the CPU here, before the handler overwrites any register.
         cpu.halt_at(image.address("trap_entry"))
 
     @staticmethod
     def reaches(address: int, length: int) -> bool:
-        """Only RAM: reading a device's register may change it."""
+        """Whether GDB may touch these bytes. It gets only RAM, since a read may change a device."""
         return RAM_BASE <= address <= address + length <= RAM_BASE + RAM_BYTES
 
     def set_breakpoint(self, address: int) -> None:
@@ -74,7 +74,7 @@ class Target:
             if progress.ending != "running" or interrupted():
                 break
         self.cpu.halt()
-        # The UART's queue, and whatever ran until the halt took hold.
+        # This collects what the UART sent while the halt took hold.
         self._console(self.cpu.run(0).console)
         self.stop = self._diagnose(progress)
 

@@ -64,7 +64,7 @@ class Command:
 
 
 class Queue:
-    """The instructions of one of the engine's queues, by the signal that steps as each enters."""
+    """The instructions of one of the engine's queues. `signal` changes as each one enters."""
 
     def __init__(self, recording: Recording, signal: str) -> None:
         waves = recording.waves
@@ -135,7 +135,7 @@ def _admissions(recording: Recording) -> Iterator[tuple[int, int]]:
 def _waits(
     recording: Recording, queued: int, admitted: int, started: int, obstacles: list[Wait]
 ) -> list[Wait]:
-    """Of several obstacles, the one that went last gets the blame."""
+    """Why a command started when it did. Of several obstacles, the last to clear is blamed."""
     slots = recording.waves[signals.LIVE_SLOTS].stretches(queued, admitted)
     met_full_window = any(each.value.bit_count() == recording.window for each in slots)
     waits = [Wait(queued, "CPU")]

@@ -16,7 +16,7 @@ class Stretch(NamedTuple):
 
 @dataclass
 class Wave:
-    """The signal takes `values[i]` in `cycles[i]`. Both begin at cycle 0, and it lasts to `end`."""
+    """The signal changes to `values[i]` in `cycles[i]`. It is known from cycle 0 up to `end`."""
 
     cycles: list[int] = field(default_factory=list)
     values: list[int] = field(default_factory=list)
@@ -26,7 +26,7 @@ class Wave:
         return self.values[max(0, bisect.bisect_right(self.cycles, cycle) - 1)]
 
     def stretches(self, start: int = 0, end: int | None = None) -> Iterator[Stretch]:
-        """Those that lie between the two cycles, cut to fit."""
+        """The stretches between the two cycles, with the first and the last cut to fit."""
         end = self.end if end is None else end
         for place in range(max(0, bisect.bisect_right(self.cycles, start) - 1), len(self.cycles)):
             first = max(start, self.cycles[place])

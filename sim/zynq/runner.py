@@ -158,7 +158,7 @@ def _surroundings(conditions: Conditions) -> dict[str, object]:
 def _explain(
     report: Mapping[str, Any], image: Image, options: Options, history: History
 ) -> str | None:
-    """Why the run failed, or None. The place that it names starts the last basic block."""
+    """Why the run failed, or None. The place is known only to the start of its basic block."""
     ending, detail = report["ending"], report["detail"]
     if ending == "exit":
         return endings.at_exit(report["status"], report["engine_status"], history)

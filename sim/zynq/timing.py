@@ -42,8 +42,8 @@ class Counts:
 class Parameters:
     """The clocks and delays of the model.
 
-    Part of the CPU's set-up could run while the logic works. `overlap` is the share of that part,
-    from 0 to 1, that does.
+    Some of the CPU's set-up can hide behind the logic's work. With an `overlap` of 0 none of it
+    does, and with 1 all that can does.
     """
 
     cpu_mhz: float

@@ -3,7 +3,7 @@
 
 __attribute__((weak)) uint32_t __bswapsi2(uint32_t word) {
     uint32_t halves = word << 16 | word >> 16;
-    /* Or the compiler may know the idiom, and call this very function. */
+    /* Without this barrier, the compiler may recognise the idiom and call this very function. */
     __asm__("" : "+r"(halves));
     return (halves & 0x00FF00FF) << 8 | (halves >> 8 & 0x00FF00FF);
 }

@@ -1,5 +1,5 @@
-/* The library's start-up, and all its schemes under their prefixes. SCHEME/api.h gives one of them
- * NIST's plain names. */
+/* The library's start-up, and all its schemes under their prefixes. For NIST's plain names, include
+ * SCHEME/api.h. */
 #pragma once
 
 #include "random/random.h"

@@ -20,7 +20,7 @@ bool cpu_test_and_set(uint32_t *flag, uint32_t *interrupts) {
 #if defined(__riscv_atomic) && !defined(KEMSOC_INTERRUPTS_OFF)
     const uint32_t before = __atomic_exchange_n(flag, 1, __ATOMIC_ACQUIRE);
 #else
-    /* A handler that comes between these two has ended its own call by the second. */
+    /* A handler that runs between these two accesses has finished its own call before the store. */
     const uint32_t before = *(volatile uint32_t *)flag;
     *(volatile uint32_t *)flag = 1;
 #endif

@@ -1,4 +1,4 @@
-/* The library's whole need of a C library, declared so that it compiles without one. */
+/* All that the library needs of a C library, declared here so that it compiles without one. */
 #pragma once
 
 #include <stddef.h>
