@@ -1,7 +1,7 @@
 """The clock that a board's PLL really makes.
 
-LiteX takes the first setting within 1% of the request, which turns 200 MHz into 199.22 on the ZCU102
-although 200 is possible. The UART, the firmware and the report all need the true figure.
+LiteX takes the first setting within 1% of the request, which turns 200 MHz into 199.22 on the
+ZCU102 although 200 is possible. The UART, the firmware and the report all need the true figure.
 """
 
 from kemsoc.boards.board import Board
