@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from kemsoc.firmware import family, native
+from kemsoc.firmware.kinds.description import Coins
 from kemsoc.firmware.kinds.jobs import Job
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.support import files
@@ -86,10 +87,12 @@ def digests(scheme: Scheme) -> dict[str, dict[str, str]]:
     records = known.get(scheme.name) if isinstance(known, dict) else None
     if not (isinstance(records, dict) and "0" in records):
         raise UsageError(f"{path} has no count 0 of {scheme.name}; {advice}")
+    outputs = scheme.kind.outputs(scheme.operations, Coins.OF_RECORD)
+    fields = [*scheme.sizes, *map(scheme.kind.field_of, outputs)]
     for count, record in records.items():
         if not re.fullmatch("0|[1-9][0-9]*", count):
             raise UsageError(f"{path}, {scheme.name}: {count!r} is not a count")
-        for field in scheme.sizes:
+        for field in fields:
             digest = record.get(field) if isinstance(record, dict) else None
             if not (isinstance(digest, str) and re.fullmatch("[0-9a-fA-F]{64}", digest)):
                 raise UsageError(

@@ -4,11 +4,12 @@ import hashlib
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from kemsoc import api
-from kemsoc.firmware import family, native
+from kemsoc.firmware import family, known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, equipped, find_scheme
 from kemsoc.host.formats.vector_files import Record, format_records
 from kemsoc.isa.choices import Unit
@@ -109,6 +110,15 @@ def test_a_copy_of_a_built_in_family_uses_its_own_headers_and_edits_are_noticed(
     edit(copy / "pke.h", "#define ETA 8", "#define ETA 4")
     with pytest.raises(api.RunError, match=r"wrong answer .* count 0, field pk"):
         api.bench("my-newhope512cca")
+
+
+@pytest.mark.parametrize(("name", "field"), [("x25519", "peer"), ("ees401ep1", "b")])
+def test_known_answers_need_a_digest_of_all_that_a_record_draws(tmp_path, name, field):
+    records = known_answers.digests(SCHEMES[name])
+    del records["0"][field]
+    (tmp_path / known_answers.FILE).write_text(json.dumps({name: records}))
+    with pytest.raises(api.UsageError, match=f"count 0: {field} needs a SHA-256 digest"):
+        known_answers.digests(replace(SCHEMES[name], folder=tmp_path))
 
 
 def test_an_edit_of_a_header_outside_the_folder_is_noticed(folder):
