@@ -1,29 +1,16 @@
 #include "platforms/uart.h"
 
 #include "memory_map.h"
-
-#define UART_REGISTER(offset) (*(volatile uint32_t *)(UART_BASE + (offset)))
-#define UART_DATA UART_REGISTER(0)
-#define UART_IS_EMPTY UART_REGISTER(8)
-#define UART_PENDING_EVENTS UART_REGISTER(16)
-#define UART_ENABLED_EVENTS UART_REGISTER(20)
-#define RECEIVE_EVENT 2
+#include "platforms/vexriscv/uart_registers.h"
 
 #define EXTERNAL_INTERRUPTS 0x800
 #define INTERRUPTS_ENABLED 8
 
-/* The handler alone advances `written`, and the reader `read`. */
+/* Only the handler advances `written`, and only the reader advances `read`. */
 static volatile struct {
     volatile uint8_t *bytes;
     size_t size, written, read, dropped;
 } input;
-
-static inline uint8_t take_from_uart(void) {
-    const uint8_t byte = UART_DATA;
-    /* Clearing the event is what advances LiteX's FIFO. */
-    UART_PENDING_EVENTS = RECEIVE_EVENT;
-    return byte;
-}
 
 static inline size_t after(size_t place) { return place + 1 == input.size ? 0 : place + 1; }
 
@@ -36,7 +23,7 @@ __attribute__((interrupt, aligned(4))) static void on_trap(void) {
     }
     while (!UART_IS_EMPTY) {
         const size_t place = input.written;
-        input.bytes[place] = take_from_uart();
+        input.bytes[place] = uart_take_byte();
         if (after(place) == input.read) {
             input.dropped++;
         } else {
@@ -48,7 +35,7 @@ __attribute__((interrupt, aligned(4))) static void on_trap(void) {
 void uart_buffer_input(uint8_t *ring, size_t size) {
     __asm__ volatile("csrc mstatus, %0" : : "r"(INTERRUPTS_ENABLED));
     input.bytes = ring, input.size = size, input.written = input.read = 0;
-    UART_ENABLED_EVENTS = RECEIVE_EVENT;
+    UART_ENABLED_EVENTS = UART_RECEIVE_EVENT;
     __asm__ volatile("csrw mtvec, %0" : : "r"(on_trap));
     __asm__ volatile("csrs 0xBC0, %0" : : "r"(1 << UART_INTERRUPT));
     __asm__ volatile("csrs mie, %0" : : "r"(EXTERNAL_INTERRUPTS));
@@ -57,7 +44,7 @@ void uart_buffer_input(uint8_t *ring, size_t size) {
 
 int uart_read_byte(void) {
     if (input.size == 0) {
-        return UART_IS_EMPTY ? -1 : take_from_uart();
+        return UART_IS_EMPTY ? -1 : uart_take_byte();
     }
     const size_t place = input.read;
     if (place == input.written) {

@@ -4,15 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "memory_map.h"
 #include "platforms/engine_start.h"
 #include "platforms/print.h"
+#include "platforms/vexriscv/uart_registers.h"
 #ifdef LINK_HEADER
 #include "links/link.h"
 #endif
-
-#define UART_DATA (*(volatile uint32_t *)UART_BASE)
-#define UART_FULL (*(volatile uint32_t *)(UART_BASE + 4))
 
 /* LiteX's interrupt mask, whose top bit also enables the custom instructions. */
 #if LINK_USES_CUSTOM_INSTRUCTIONS
@@ -44,7 +41,7 @@ void platform_set_interrupt_mask(uint32_t lines) {
 }
 
 void platform_write_character(char character) {
-    while (UART_FULL) {
+    while (UART_IS_FULL) {
     }
     UART_DATA = (uint8_t)character;
 }
