@@ -128,7 +128,7 @@ static int finish(const hybrid *method, uint8_t *secret, const uint8_t *received
     _Static_assert(NAME##_CLIENT_SHARE_BYTES == KEM##_CRYPTO_PUBLICKEYBYTES + PART_BYTES &&        \
                        NAME##_SERVER_SHARE_BYTES == KEM##_CRYPTO_CIPHERTEXTBYTES + PART_BYTES &&   \
                        KEM##_CRYPTO_SECRETKEYBYTES <= sizeof((kemsoc_hybrid_state *)0)->kem_sk,    \
-                   "the catalogue's sizes differ");                                                \
+                   "hybrids.h and the KEM's sizes disagree");                                      \
     static const hybrid name = {NAME##_CLIENT_SHARE_BYTES,                                         \
                                 NAME##_SERVER_SHARE_BYTES,                                         \
                                 NAME##_SECRET_BYTES,                                               \

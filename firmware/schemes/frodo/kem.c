@@ -29,7 +29,7 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == RHO_BYTES + PACKED(TALL_ENTRIES) &&
                    CRYPTO_SECRETKEYBYTES == SK_HASH + KEY_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_C + PACKED(SQUARE) &&
                    8 * KEY_BYTES == SQUARE * FRODO_B,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* The first byte of the hash that gives the noise. */
 enum { FOR_KEYS = 0x5F, FOR_ENCRYPTION = 0x96 };

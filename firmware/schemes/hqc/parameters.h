@@ -34,7 +34,7 @@
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PK_S + BYTES_OF(HQC_N) &&
                    CRYPTO_SECRETKEYBYTES == SK_SEED + SEED_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_SALT + SALT_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 _Static_assert(HQC_W_R <= BINARY_LIST && HQC_N1 <= BINARY_LIST && MESSAGE_BYTES <= OPS_COINS,
                "the lists or the coins have too little room");
 

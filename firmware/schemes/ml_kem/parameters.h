@@ -46,4 +46,4 @@
 
 _Static_assert(DK_BYTES == DK_Z + SEED_BYTES && C_BYTES == C_V + FIELD_BYTES(RING_N, DV) &&
                    CRYPTO_BYTES == SEED_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");

@@ -12,7 +12,7 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == PK_RHO + SEED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_Z + SEED_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CONFIRMATION + SEED_BYTES &&
                    CRYPTO_BYTES == SEED_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* The first byte of a hash's input. */
 enum { FOR_SEEDS = 0x01, FOR_MESSAGE = 0x04, FOR_KEY = 0x08 };

@@ -1,4 +1,4 @@
-/* What both rounds of NTRU share. The catalogue defines NTRU_N, NTRU_LOG_Q, and NTRU_HRSS as 1 or
+/* What both rounds of NTRU share. family.py defines NTRU_N, NTRU_LOG_Q, and NTRU_HRSS as 1 or
  * 0. Each round defines OPS_COINS.
  *
  * R is the ring Z_q[x]/(x^n - 1). S_q and S_3 are the rings modulo Phi = 1 + x + ... + x^(n-1) and

@@ -13,7 +13,7 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == PACKED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_PUBLIC_KEY + PACKED_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CONFIRMATION + TERNARY_BYTES &&
                    CRYPTO_BYTES == KEY_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 enum { FOR_ENCRYPTION, FOR_F, FOR_G };
 

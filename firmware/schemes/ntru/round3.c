@@ -16,7 +16,7 @@
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PACKED_BYTES && CRYPTO_CIPHERTEXTBYTES == PACKED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_REJECTION_KEY + KEY_BYTES &&
                    CRYPTO_BYTES == KEY_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* The second half of the coins gives g in key generation, and m in encapsulation. */
 OPERATION void sample_second(workspace *ws, poly d, const uint8_t *coins) {

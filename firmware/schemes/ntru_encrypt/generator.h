@@ -63,7 +63,7 @@ static void generator_erase(void) {
     wipe_write_back(&generator, sizeof generator);
 }
 
-OUT_OF_LINE void generator_seed(void) {
+NOINLINE void generator_seed(void) {
     generator_erase();
     const uint8_t *const supplied = random_take_supplied(SALSA20_KEY_BYTES);
     if (supplied) {
@@ -73,7 +73,7 @@ OUT_OF_LINE void generator_seed(void) {
         supplied || randombytes((uint8_t *)generator.state.key, SALSA20_KEY_BYTES) == 0;
 }
 
-OUT_OF_LINE void make_slots(unsigned count) {
+NOINLINE void make_slots(unsigned count) {
     const uint32_t position = generator.state.position;
     while (generator.slots_made < count) {
         const uint32_t first = position / BLOCK_SLOTS * BLOCK_SLOTS + generator.slots_made;
@@ -96,7 +96,7 @@ OUT_OF_LINE void make_slots(unsigned count) {
 }
 
 /* The coming `count` slots. The hook may have made them already. */
-OUT_OF_LINE draw *generator_slots(unsigned count) {
+NOINLINE draw *generator_slots(unsigned count) {
     if (generator.slots_made < count) {
         make_slots(count);
         wipe_stack(GENERATOR_STACK_BYTES);
@@ -112,7 +112,7 @@ OPERATION draw *generator_begin_keygen(void) {
     return generator_slots(KEYGEN_SLOTS);
 }
 
-OUT_OF_LINE void generator_end_keygen(const uint32_t *last_used) {
+NOINLINE void generator_end_keygen(const uint32_t *last_used) {
     if (generator.state.is_carried_over) {
         generator.state.position = *last_used + 1;
         generator.state.has_drawn = true;
@@ -122,7 +122,7 @@ OUT_OF_LINE void generator_end_keygen(const uint32_t *last_used) {
     }
 }
 
-OUT_OF_LINE void make_message(void) {
+NOINLINE void make_message(void) {
     if (!generator.state.is_seeded) {
         generator_seed();
     }

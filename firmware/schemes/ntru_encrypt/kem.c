@@ -1,8 +1,12 @@
-/* The NTRUEncrypt KEM of Round 1, in the ring Z_2048[x]/(x^N - 1). H is SHA-512. */
+/* The NTRUEncrypt KEM of Round 1, in the ring Z_2048[x]/(x^N - 1). H is SHA-512.
+ *
+ * In this folder, every function that holds secrets in CPU registers is NOINLINE. What it spills
+ * then lies below the API function's frame, where wipe_stack reaches it.
+ */
 #include <string.h>
 
 #include "api.h"
-#include "params.h"
+#include "parameters.h"
 #include "schemes/kem.h"
 
 #include "ops/ops.h"
@@ -12,7 +16,7 @@ _Static_assert(CRYPTO_PUBLICKEYBYTES == 1 + PACKED_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == 1 + PACKED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_PUBLIC_KEY + CRYPTO_PUBLICKEYBYTES &&
                    CRYPTO_BYTES == NTRU_MESSAGE_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 static const pick_shape F_SHAPE = PICK_SHAPE(NTRU_N, NTRU_D, 0, NTRU_F_PLUS_DRAWS, NTRU_F_DRAWS);
 static const pick_shape G_SHAPE =
@@ -21,7 +25,7 @@ static const pick_shape PADDING_SHAPE =
     PICK_SHAPE(PADDING_COUNT, PADDING_ONES, 0, NTRU_PADDING_PLUS_DRAWS, NTRU_PADDING_DRAWS);
 
 /* F has five digits to a byte, and unlike in poly_pack_trits the first is the highest. */
-OUT_OF_LINE void pack_digits(uint8_t *out, const uint8_t *in) {
+NOINLINE void pack_digits(uint8_t *out, const uint8_t *in) {
     for (const uint8_t *end = out + TRIT_BYTES(NTRU_N); out != end; in += 5) {
         *out++ = (((in[0] * 3 + in[1]) * 3 + in[2]) * 3 + in[3]) * 3 + in[4];
     }
@@ -29,7 +33,7 @@ OUT_OF_LINE void pack_digits(uint8_t *out, const uint8_t *in) {
 
 /* The reverse, but each digit is right only modulo 3. A product with ceil(2^16 / 3) divides a byte
  * by 3 without a division. */
-OUT_OF_LINE void unpack_digits(uint8_t *out, const uint8_t *in) {
+NOINLINE void unpack_digits(uint8_t *out, const uint8_t *in) {
     for (const uint8_t *end = in + TRIT_BYTES(NTRU_N); in != end; out += 5) {
         uint32_t rest = *in++;
 #pragma GCC unroll 5

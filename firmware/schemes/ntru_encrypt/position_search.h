@@ -68,8 +68,8 @@ OPERATION void search_begin(position_search *s, unsigned length) {
 
 /* Take the positions of all `count` draws if that leaves fewer than `target`. Returns a mask that
  * says whether it did. */
-OUT_OF_LINE uint32_t take_if_too_few(workspace *ws, position_search *s, const draw *draws,
-                                     unsigned count, uint32_t target) {
+NOINLINE uint32_t take_if_too_few(workspace *ws, position_search *s, const draw *draws,
+                                  unsigned count, uint32_t target) {
     const unsigned words = POSITION_WORDS(s->length);
     memcpy(s->trial.bitmap, s->taken.bitmap, 4 * words);
     for (const draw *const end = draws + count; draws != end;) {
@@ -95,7 +95,7 @@ OUT_OF_LINE uint32_t take_if_too_few(workspace *ws, position_search *s, const dr
 }
 
 /* Take one position, if the mask `is_wanted` is set. */
-OUT_OF_LINE void take_position(position_search *s, uint32_t position, uint32_t is_wanted) {
+NOINLINE void take_position(position_search *s, uint32_t position, uint32_t is_wanted) {
     const uint32_t bit = 1u << position % 32 & is_wanted & mask_below(position, s->length);
     uint32_t added = 0;
     for (unsigned i = 0; i < POSITION_WORDS(s->length); i++) {
@@ -109,9 +109,8 @@ OUT_OF_LINE void take_position(position_search *s, uint32_t position, uint32_t i
 /* Take `more` new positions from draws `first` to `end` - 1. With `uses_whole_draws` the last draw
  * gives all its fields, and so up to five positions too many. Returns a mask that is set if the
  * draws ran out. */
-OUT_OF_LINE uint32_t search_take(workspace *ws, position_search *s, const draw *draws,
-                                 unsigned first, unsigned end, unsigned more,
-                                 bool uses_whole_draws) {
+NOINLINE uint32_t search_take(workspace *ws, position_search *s, const draw *draws, unsigned first,
+                              unsigned end, unsigned more, bool uses_whole_draws) {
     const uint32_t target = s->taken.count + more;
     const draw *remaining = draws + first;
     s->last_draw = first;

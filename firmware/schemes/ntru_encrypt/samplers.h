@@ -80,8 +80,8 @@ OPERATION void pick_positions(workspace *ws, sampler *s, draw *slots, slot_range
 }
 
 /* Pick(length, ones): `ones` of the digits become 1, as many become 2, and the others 0. */
-OUT_OF_LINE void pick(workspace *ws, sampler *s, uint8_t *digits, draw *slots,
-                      const pick_shape *shape) {
+NOINLINE void pick(workspace *ws, sampler *s, uint8_t *digits, draw *slots,
+                   const pick_shape *shape) {
     search_begin(&s->search, shape->length);
     pick_positions(ws, s, slots, shape->for_ones, shape->ones);
     s->ones = s->search.taken;
@@ -104,7 +104,7 @@ OPERATION void clear_digits(sampler *s) {
 }
 
 /* The running hash has absorbed a seed. The chain becomes H(seed), H(H(seed)) and so on. */
-OUT_OF_LINE void make_chain(workspace *ws, sampler *s, unsigned links) {
+NOINLINE void make_chain(workspace *ws, sampler *s, unsigned links) {
     uint8_t *link = (uint8_t *)s->chain;
     hash_squeeze(ws, link, DIGEST_BYTES);
     for (; links > 1; links--, link += DIGEST_BYTES) {
@@ -116,7 +116,7 @@ OUT_OF_LINE void make_chain(workspace *ws, sampler *s, unsigned links) {
 }
 
 /* The second search may meet draws that the first has used. Their positions are taken already. */
-OUT_OF_LINE void blind_positions(workspace *ws, sampler *s) {
+NOINLINE void blind_positions(workspace *ws, sampler *s) {
     search_begin(&s->search, NTRU_N);
     s->ran_out |= search_take(ws, &s->search, s->chain, 0, NTRU_BLIND_PLUS_DRAWS, NTRU_D + 1, true);
     s->ones = s->search.taken;
@@ -173,7 +173,7 @@ INLINE void merge_digits(sampler *s, unsigned words_read, uint32_t index, uint32
 }
 
 /* Gather the first NTRU_N two-bit groups of the chain that are not 3. */
-OUT_OF_LINE void gather_mask_digits(sampler *s) {
+NOINLINE void gather_mask_digits(sampler *s) {
     const any_u32 *const words = (const any_u32 *)s->chain;
     wipe_words(s->mask_digits, sizeof s->mask_digits);
     /* The bits gathered so far, and those of them that do not fill a word yet. */

@@ -3,7 +3,7 @@
  * R_q is the field Z_q[x]/(x^p - x - 1), and R_3 is the same ring modulo 3. A "small" polynomial is
  * ternary, and a "short" one is small with exactly w coefficients that are not 0.
  *
- * The catalogue defines PRIME_P, PRIME_Q and PRIME_W. For each mixed-radix encoding it defines
+ * family.py defines PRIME_P, PRIME_Q and PRIME_W. For each mixed-radix encoding it defines
  * NAME_CODE, an initialiser of a radix_code, and the length NAME_BYTES.
  */
 #pragma once

@@ -1,4 +1,4 @@
-/* The core of NTRU LPRime, which both rounds share. The catalogue defines TAU0 to TAU3.
+/* The core of NTRU LPRime, which both rounds share. family.py defines TAU0 to TAU3.
  *
  * A public key is a seed for G, then A = Round(a * G). The input r is a polynomial of INPUT_BITS
  * zeros and ones, from which a short b is derived. It is sent as Round(b * G) and the top four
@@ -23,7 +23,7 @@
 #define SK_PUBLIC_KEY SMALL_BYTES
 #define SK_CORE_BYTES (SK_PUBLIC_KEY + CRYPTO_PUBLICKEYBYTES)
 
-_Static_assert(CRYPTO_PUBLICKEYBYTES == PK_A + ROUNDED_BYTES, "the catalogue's sizes differ");
+_Static_assert(CRYPTO_PUBLICKEYBYTES == PK_A + ROUNDED_BYTES, "family.py and this layout disagree");
 
 /* Start the keystream of a seed. */
 OPERATION void expand(workspace *ws, const uint8_t *seed) {

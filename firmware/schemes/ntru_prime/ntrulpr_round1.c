@@ -5,7 +5,7 @@
 
 _Static_assert(CRYPTO_SECRETKEYBYTES == SK_CORE_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CORE + ROUNDED_BYTES + TOP_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* Half of SHA-512(r) seeds b. The hash of the other half is left running: it gives the
  * confirmation and then the session key. */

@@ -9,7 +9,7 @@
 
 _Static_assert(CRYPTO_SECRETKEYBYTES == SK_KEY_HASH + HASH_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CONFIRMATION + HASH_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* b is derived from the hash of r. */
 OPERATION void encrypt_input(workspace *ws, encryption e, const uint8_t *pk) {

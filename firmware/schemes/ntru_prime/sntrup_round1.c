@@ -7,7 +7,7 @@
 
 _Static_assert(CRYPTO_PUBLICKEYBYTES == FULL_BYTES && CRYPTO_SECRETKEYBYTES == SK_CORE_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_ROUNDED + ROUNDED_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 OPERATION void hash_input(workspace *ws, poly r, poly room) {
     hash_begin(ws, ENGINE_HASH_SHA512);

@@ -11,7 +11,7 @@
 _Static_assert(CRYPTO_PUBLICKEYBYTES == FULL_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_KEY_HASH + HASH_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CONFIRMATION + HASH_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* The later hashes take r in the form of this one. `room` is overwritten. */
 OPERATION void hash_input(workspace *ws, secret input, poly r, poly room) {

@@ -12,7 +12,7 @@
 _Static_assert(CRYPTO_PUBLICKEYBYTES == PK_B + ROUNDED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_PK + CRYPTO_PUBLICKEYBYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_CONFIRMATION + KAPPA,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* The key K, from the message in `code` and the public key. The hash's next outputs are the
  * confirmation and then the coins r. */

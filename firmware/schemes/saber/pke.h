@@ -1,4 +1,4 @@
-/* Saber.PKE. The catalogue defines SABER_L, SABER_ETA and SABER_T_BITS.
+/* Saber.PKE. family.py defines SABER_L, SABER_ETA and SABER_T_BITS.
  *
  * Coefficients are kept modulo 2^16, and packing drops the bits above their modulus q, p or T.
  * The matrix is never stored. Its entries take turns in two places, so that the engine can expand
@@ -40,7 +40,7 @@
 _Static_assert(RING_Q == 1 << Q_BITS && CRYPTO_PUBLICKEYBYTES == PK_RHO + SEED_BYTES &&
                    CRYPTO_SECRETKEYBYTES == SK_Z + SEED_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == CT_C + T_BYTES && CRYPTO_BYTES == SEED_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 
 /* s and b are vectors, which in encryption come to hold s' and b'. `entries` is a pair. */
 typedef struct {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "api.h"
-#include "params.h"
+#include "parameters.h"
 
 #include "ops/ops.h"
 #include "ops/placing.h"
@@ -12,7 +12,7 @@
 #define F_BYTES (SVES_LISTS_F ? FIELD_BYTES(2 * SVES_D, LOG_Q) : TRIT_BYTES(RING_N))
 _Static_assert(CRYPTO_PUBLICKEYBYTES == KEY_F && CRYPTO_SECRETKEYBYTES == KEY_F + F_BYTES &&
                    CRYPTO_CIPHERTEXTBYTES == PACKED_BYTES,
-               "the catalogue's sizes differ");
+               "family.py and this layout disagree");
 _Static_assert(8 * PADDED_BYTES <= RING_N / 2 * 3, "the longest message must fit the ring");
 
 /* How the standard's index generator places the ones and minus ones of a ternary polynomial. */

@@ -26,7 +26,3 @@
 #define OPS_COINS 32
 #define OPS_HASHES USES_SHA512
 #define OPS_RUNS_AHEAD 1
-
-/* A function that holds secrets in CPU registers must not be inlined. What it spills then lies
- * below the API function's frame, where wipe_stack reaches it. */
-#define OUT_OF_LINE __attribute__((noinline)) static
