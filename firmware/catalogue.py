@@ -34,7 +34,7 @@ def by_kind(schemes: Iterable[Scheme]) -> dict[Kind, list[Scheme]]:
     return groups
 
 
-# The built-in ones, which the committed results cover.
+# The built-in schemes, which the committed results cover.
 SCHEMES = _by_name((), family.built_in())
 # A kind needs no entry anywhere: it exists once a scheme names it.
 KINDS = tuple(by_kind(SCHEMES.values()))
@@ -63,12 +63,12 @@ _SIMULATED_UNITS = (
 
 
 def all_schemes() -> dict[str, Scheme]:
-    """The built-in ones, and then the user's."""
+    """The built-in schemes, and then the user's."""
     return _by_name(SCHEMES.values(), family.users())
 
 
 def find_scheme(name: str, *kinds: Kind) -> Scheme:
-    """It must be of one of `kinds`, if any are given."""
+    """The scheme of this name, which must be of one of `kinds` if any are given."""
     known = all_schemes()
     scheme = known[choose("scheme", name, known)]
     if kinds and scheme.kind not in kinds:
@@ -92,12 +92,12 @@ def units_needed(schemes: Iterable[Scheme], offload: str) -> frozenset[Unit]:
 
 
 def lanes_of(design: Design, schemes: Iterable[Scheme]) -> int:
-    """0 if these schemes use no lanes, as software and the schemes of the NTT do not."""
+    """The design's lanes, or 0 if these schemes use no unit that has lanes."""
     return design.lanes if units_needed(schemes, design.offload) & LANE_UNITS else 0
 
 
 def butterflies_of(design: Design, schemes: Iterable[Scheme]) -> int:
-    """0 if these schemes use no NTT unit."""
+    """The design's butterflies, or 0 if these schemes use no NTT unit."""
     return design.butterflies if Unit.NTT in units_needed(schemes, design.offload) else 0
 
 
@@ -117,7 +117,7 @@ def capacity_needed(schemes: Iterable[Scheme]) -> int:
 
 
 def with_units(design: Design, units: frozenset[Unit], schemes: Collection[Scheme]) -> Design:
-    """With these units, and with registers as long as they and the schemes need."""
+    """The design with these units, and with registers as long as they and the schemes need."""
     fits_half = all(scheme.n <= HALF_CAPACITY for scheme in schemes) and not units & LANE_UNITS
     is_halved = fits_half and Unit.LONG_PRIME in units
     capacity = HALF_CAPACITY if is_halved else capacity_needed(schemes)
@@ -125,7 +125,7 @@ def with_units(design: Design, units: frozenset[Unit], schemes: Collection[Schem
 
 
 def tailored(design: Design, schemes: Collection[Scheme]) -> Design:
-    """With the units and registers that these schemes need, and no more."""
+    """The design with the units and registers that these schemes need, and no more."""
     return with_units(design, units_needed(schemes, design.offload), schemes)
 
 

@@ -139,7 +139,7 @@ static frame_status perform(lasting_state *state, const frame_header *request, f
     return perform_for_scheme(&state->generator, out);
 }
 
-/* Not inlined, so that its frame is among those wiped. */
+/* This is not inlined, so that `forget` wipes its frame too. */
 __attribute__((noinline)) static void serve(lasting_state *state) {
     frame_header request;
     frame_payload in = {0}, out = {0};
@@ -170,7 +170,7 @@ int main(void) {
     uses_known_answers = true;
     state.healthy = check_first_answers();
     forget();
-    /* Last: a host may answer this line at once, and wiping would let the UART overflow. */
+    /* This follows the wipe: a host may answer at once, and the UART would overflow meanwhile. */
     print_verdict(state.healthy);
     for (;;) {
         serve(&state);

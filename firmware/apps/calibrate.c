@@ -68,7 +68,7 @@ __attribute__((noinline)) static work measure(void (*task)(void)) {
     return (work){end - cycles, READ_SYSTEM_REGISTER(pmevcntr0_el0) - instructions};
 }
 
-/* Without the task's instructions, which the model counts on their own. */
+/* The time that a task takes beyond its instructions, which the model counts separately. */
 static double extra_ns(void (*task)(void)) {
     const work done = measure(task);
     return (done.cycles - done.instructions * cycles_per_instruction) * 1000 / cpu_mhz;

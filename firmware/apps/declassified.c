@@ -9,7 +9,7 @@ const bool declassify_is_examined = true;
 
 /* All ones to replace each value by the one in `declassified_bytes`, or 0 to record it there. */
 MAILBOX uint8_t declassified_replay;
-/* It goes on counting once the bytes are full. */
+/* This goes on counting when `declassified_bytes` is full. */
 MAILBOX uint32_t declassified_length;
 MAILBOX uint8_t declassified_bytes[16384];
 

@@ -22,7 +22,7 @@ typedef enum {
     /* The tables of apps/served.h have the further ones, for operations that fail. */
 } frame_status;
 
-/* As on the line, since the CPU is little-endian too. */
+/* This is laid out as on the serial line, since both are little-endian. */
 typedef struct {
     uint8_t magic[2], version, code;
     uint16_t scheme, tag;
@@ -54,7 +54,7 @@ frame_status frame_receive_payload(const frame_payload *payload);
 /* Discard bytes until the line has been quiet for the time-out. */
 void frame_resynchronise(void);
 
-/* All of a reply but its fill. */
+/* Send a reply, except for the zeros that frame_send_fill adds. */
 void frame_send(const frame_header *request, frame_status status, const frame_payload *payload);
 
 /* This pushes the payload out of the UART's FIFO, and tells the host that it may send again. */

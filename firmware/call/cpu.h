@@ -1,4 +1,4 @@
-/* What a call needs of the CPU: a test-and-set, the stack pointer and the switch of the CFU. */
+/* What a call needs of the CPU: a test-and-set, the stack pointer and enabling the CFU. */
 #pragma once
 
 #include <stdbool.h>
@@ -26,7 +26,7 @@ static inline bool cpu_test_and_set(uint32_t *flag, uint32_t *interrupts) {
     return before;
 }
 
-/* The switch shares a CSR with LiteX's interrupt mask, so irq_setmask turns it off. */
+/* The CFU's enable bit shares a CSR with LiteX's interrupt mask, so irq_setmask clears it. */
 static inline void cpu_enable_cfu(void) {
     __asm__ volatile(".insn i 0x73, 2, x0, %0, " CPU_INTERRUPT_MASK : : "r"(CPU_CFU_ENABLED));
 }

@@ -29,7 +29,7 @@ typedef struct {
 } call_shape;
 
 /* Run a body as the one call under way, or return KEMSOC_BUSY. If the engine or randombytes fails,
- * this zeroes that many bytes of a and of b. */
+ * this zeroes `a_length` bytes of a and `b_length` bytes of b. */
 int call_run(const void *a, const void *b, const void *c, const void *d, uintptr_t word,
              call_body *body, size_t a_length, size_t b_length);
 

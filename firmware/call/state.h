@@ -35,13 +35,14 @@ typedef struct {
 
 extern call_state kemsoc_call;
 
-/* What the known-answer generator takes, with room to spare. */
+/* The stack that the known-answer generator takes, with room to spare. */
 #define CALL_RANDOMBYTES_STACK_BYTES 1024
 /* The stack pointer from which the call has asked randombytes, until that returns; otherwise 0. */
 extern uintptr_t call_drawing_frame;
 
-/* Whether the caller runs inside that randombytes. Another task does not, since it has another
- * stack. A handler on this stack may, but the call then stands still until the handler returns. */
+/* Whether the caller runs inside the randombytes that a call has asked. This is false in another
+ * task, which has another stack. It may be true in an interrupt handler on this stack, which is
+ * safe because the call stands still until the handler returns. */
 __attribute__((always_inline)) static inline bool call_is_drawing(void) {
     return call_drawing_frame != 0 &&
            call_drawing_frame - cpu_stack_pointer() < CALL_RANDOMBYTES_STACK_BYTES;

@@ -104,10 +104,12 @@ class Kind:
     """What a group of schemes is for, such as key encapsulation.
 
     module       the `__name__` of the kind.py that makes this description
+    phrase       its name in messages, with an article
     place        a board lists its schemes in this order of their kinds
     sizes        the keys of each scheme's `sizes`
     own_buffers  in the order in which they travel in a frame
     commands     those that a board offers for a scheme
+    refusals     the statuses with which its functions turn down bad input
     api_header   the text of a scheme's api.h, if it has one
     headers      the further public headers that an export needs, under firmware/
     has_records  its schemes have known-answer files, whose records start from a seed
@@ -144,7 +146,7 @@ class Kind:
 
     @property
     def workload(self) -> Workload:
-        """It is imported late, because it needs the catalogue, which needs this description."""
+        """workload.py is imported late, because its own imports need this description."""
         package = self.module.rpartition(".")[0]
         return importlib.import_module(f"{package}.workload").WORKLOAD
 

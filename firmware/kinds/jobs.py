@@ -88,7 +88,7 @@ class Workload(NamedTuple):
     """The jobs that measure and check a kind. Its workload.py sets WORKLOAD to one of these.
 
     known_job  the job that `bench` runs for a count, from 0
-    answers    the outputs of such a job, computed on this computer, but for the recovered ones
+    answers    the outputs of such a job, computed on this computer, without the recovered ones
     trials     calls of an operation that an observer must not be able to tell from the first, with
                the given number of further values for each secret. `leak` adds other random bytes
     boot_job   the self-test's job for a build with or without an engine, and a remark on its

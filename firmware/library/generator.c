@@ -98,7 +98,8 @@ __attribute__((always_inline)) static inline bool generate(bool is_in_a_call, ui
     return true;
 }
 
-/* Only the link's functions are called with secrets about, and on some links they save none. */
+/* Only the link's functions run while the registers hold secrets. On some links they save no
+ * register on the stack, so erasing the registers is enough. */
 __attribute__((always_inline)) static inline void erase_traces(void) {
     wipe_write_back(KEY, sizeof KEY);
 #if defined(LINK_HEADER) && !LINK_MAY_SPILL_REGISTERS

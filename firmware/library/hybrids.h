@@ -3,10 +3,9 @@
  *
  * A build needs the scheme x25519, and ml-kem-768 or sntrup761.
  *
- *   client                                      server
- *   _start(client_share, &state)          -->
- *                                         <--   _respond(server_share, secret, client_share,
- * length) _finish(secret, server_share, length, &state)
+ *   1. The client calls _start(client_share, &state), and sends its share.
+ *   2. The server calls _respond(server_share, secret, client_share, length), and sends its share.
+ *   3. The client calls _finish(secret, server_share, length, &state).
  *
  * A share is the KEM's public key or ciphertext, and then an X25519 public key. `length` is that of
  * the share that was received. Each side draws its X25519 key first, and then the KEM's coins.

@@ -46,7 +46,7 @@ TEMPLATE unsigned function_of(chain_bytes size) {
     return size == SHA512 ? ENGINE_HASH_SHA512 : ENGINE_HASH_SHA256;
 }
 
-/* Either context. */
+/* The parts of a context of either size. */
 typedef struct {
     kemsoc_sha2_progress *progress;
     uint32_t *chain;

@@ -108,7 +108,7 @@ static void squeeze_blocks(sponge *s, uint8_t *out, size_t length) {
 
 static void absorb(const hash_job *job) {
     sponge *const s = job->context;
-    /* This is a remainder. The library has no division, so that a test can look for any. */
+    /* Find the remainder by subtraction, because a test forbids every division in the library. */
     size_t rest = job->in_length;
     for (size_t room = s->rate - s->position; rest >= room; room = s->rate) {
         rest -= room;

@@ -26,7 +26,7 @@ static void count(uint8_t *counter, uint8_t *copy) {
     }
 }
 
-/* Drops the rest of the last block. */
+/* Write the next bytes of the stream, and drop what is left of their last block. */
 static void take(stream *s, uint8_t *out, size_t length) {
     while (length) {
         if (s->taken % 2 == 0) {
@@ -59,6 +59,7 @@ void drbg_generate(drbg *state, uint8_t *out, size_t length) {
 void drbg_init(drbg *state, const uint8_t seed[DRBG_SEED_BYTES]) {
     *state = (drbg){{0}, {0}};
     drbg_generate(state, NULL, 0);
-    for (size_t i = 0; i < DRBG_SEED_BYTES; i++)
+    for (size_t i = 0; i < DRBG_SEED_BYTES; i++) {
         ((uint8_t *)state)[i] ^= seed[i];
+    }
 }

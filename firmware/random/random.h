@@ -1,4 +1,4 @@
-/* Random bytes for key generation and encapsulation. */
+/* Where the schemes get their random bytes. */
 #pragma once
 
 #include <stdbool.h>

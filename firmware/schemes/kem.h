@@ -1,4 +1,4 @@
-/* The schemes in a firmware image, for code that serves whichever there are. */
+/* The KEMs in a firmware image, for code that serves whichever there are. */
 #pragma once
 
 #include <stddef.h>

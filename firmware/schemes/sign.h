@@ -62,13 +62,13 @@ typedef struct {
 } sign_scheme;
 
 #ifdef KEMSOC_IN_CALL
-/* A scheme defines four functions, and kinds/signature/api.c makes all public ones of them:
+/* A scheme defines four functions, and kinds/signature/api.c builds all public ones on them:
  *
  *   int crypto_sign_keypair(uint8_t *pk, uint8_t *sk);
  *   int crypto_sign_keypair_internal(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
  *   int crypto_sign_signature_internal(uint8_t *sig, const uint8_t *sk, const sign_input *input);
- *   int crypto_sign_verify_internal(const uint8_t *sig, const uint8_t *pk, const sign_input
- * *input);
+ *   int crypto_sign_verify_internal(const uint8_t *sig, const uint8_t *pk,
+ *                                   const sign_input *input);
  *
  * Each returns SIGN_ENGINE_REFUSED if ops_end fails. Signing reads all of its input before it
  * writes to `sig`, where that input may lie. It leaves `sig` alone when it returns

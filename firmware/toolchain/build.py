@@ -23,6 +23,7 @@ from kemsoc.soc.design import Design
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import ToolError
 
+# _run_linker reads the linker's messages, so they must not be translated.
 _ENGLISH = {"LC_ALL": "C"}
 
 
@@ -55,9 +56,9 @@ def build_afresh(recipe: Recipe, warn: Warn = None) -> Image:
 
 
 def section_bytes(design: Design, scheme: Scheme) -> dict[str, int]:
-    """The text, data and bss of a scheme's reported functions and their callees but randombytes.
+    """The text, data and bss of a scheme's reported functions and all that they call.
 
-    Constants count as text.
+    randombytes is left out, and constants count as text.
     """
     target = target_of(design)
     functions = (scheme.kind.operations[name].function for name in scheme.operations)
@@ -93,7 +94,6 @@ def _link(recipe: Recipe, folder: Path, warn: Warn = None, is_users_app: bool = 
         f"-Wl,--defsym=ram_base={memory_map.RAM_BASE},--defsym=ram_bytes={recipe.ram_bytes}",
         f"-Wl,--defsym=code_gap={recipe.code_gap}",
     ]
-
     command += [] if is_users_app else [libc.SMALL_PRINTF]
 
     def link(*inputs: str) -> None:

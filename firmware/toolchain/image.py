@@ -74,7 +74,7 @@ class Image:
 
 
 def _symbols(parsed: ELFFile) -> Iterator[tuple[str, Symbol, bool]]:
-    """Each one's name, and whether it is a function. pyelftools is slow at reading them."""
+    """Each symbol with its name, and whether it is a function. pyelftools reads them slowly."""
     table, names = (parsed.get_section_by_name(name) for name in (".symtab", ".strtab"))
     assert table is not None and names is not None
     text = names.data()

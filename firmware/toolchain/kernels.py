@@ -6,16 +6,16 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.support import cache
 from kemsoc.support.parallel import Observer, Task, run_tasks
 
-_TREE = Path(__file__).parents[1]
 _INCLUDE = re.compile(rb'(?m)^\s*#\s*include\s*"(.+?)"')
 
 
 def sources() -> list[Path]:
     patterns = ("ops/**/*.c", "random/*.c", "call/*.c")
-    return [source for pattern in patterns for source in sorted(_TREE.glob(pattern))]
+    return [source for pattern in patterns for source in sorted(SOURCES.glob(pattern))]
 
 
 def compile_each(
@@ -23,12 +23,12 @@ def compile_each(
 ) -> list[Path]:
     """For each file, the cached folder that `compile_into(folder, file)` has filled.
 
-    `settings` stands for all that shapes an object but the firmware tree.
+    `settings` is a digest of everything outside the firmware tree that shapes an object.
     """
 
     def compiled(source: Path) -> Path:
         inputs = sorted(_with_headers(source))
-        names = repr([str(path.relative_to(_TREE)) for path in (source, *inputs)])
+        names = repr([str(path.relative_to(SOURCES)) for path in (source, *inputs)])
         key = cache.digest(settings, names, *inputs)
         return cache.cached("kernel", key, lambda folder: compile_into(folder, source))
 
@@ -49,5 +49,5 @@ def _with_headers(source: Path) -> set[Path]:
 @functools.cache
 def _included_by(file: Path) -> set[Path]:
     names = (name.decode() for name in _INCLUDE.findall(file.read_bytes()))
-    places = (folder / name for name in names for folder in (file.parent, _TREE))
+    places = (folder / name for name in names for folder in (file.parent, SOURCES))
     return {Path(os.path.normpath(path)) for path in places if path.is_file()}

@@ -23,7 +23,7 @@ def as_flags(defines: Mapping[str, int | str]) -> list[str]:
 
 
 def design_flags(recipe: Recipe, scheme: Scheme | None = None) -> list[str]:
-    """One `scheme` keeps to the registers that it has alone, since a wipe of more takes longer."""
+    """A `scheme` is told only of the registers that it needs itself, to keep its wipe short."""
     design = recipe.design
     generator = f"-DKEMSOC_KNOWN_ANSWERS_BY_{recipe.schemes[0].generator.name}"
     if not design.has_engine:

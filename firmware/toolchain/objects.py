@@ -32,6 +32,7 @@ from kemsoc.support import cache
 
 
 def all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
+    """Put the objects of the schemes, the link and the platform into `folder`, and name them."""
     design, objects = recipe.design, functools.partial(cached_objects, recipe, folder)
     platform = SOURCES / "platforms" / target_of(design).name
     names, flags = [], design_flags(recipe)
@@ -40,7 +41,7 @@ def all_but_the_app(recipe: Recipe, folder: Path) -> list[str]:
             own_flags = [*design_flags(recipe, scheme), *scheme_flags(scheme)]
             names += objects(f"{scheme.name}.", scheme_sources(scheme), own_flags, recipe.schemes)
     common = [*_link_sources(recipe), *sorted(platform.glob("*.S"))]
-    # Rounded up to a build's capacity, so that schemes share these objects.
+    # This is rounded up to a build's capacity, so that schemes share these objects.
     capacity = f"-DENGINE_CAPACITY_NEEDED={capacity_needed(recipe.schemes)}"
     names += objects("link", common, [*link_flags(design), *hook_flags(recipe), capacity], [])
     support = [platform / "platform.c", Path("kem_schemes.c")]

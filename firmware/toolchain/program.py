@@ -45,7 +45,7 @@ class Program:
             return build.build_afresh(recipe, warn)
 
     def hashes_on_engine(self, design: Design, image: Image) -> frozenset[str]:
-        """Those that were asked for, or else those of the level that the image calls."""
+        """The hashes that were asked for, or else the offloaded ones that the image calls."""
         if self.hashes is not None:
             return self.hashes
         return library.offloaded_hashes(design) & library.called_hashes(image)

@@ -14,12 +14,15 @@ from kemsoc.soc.zynq import memory_map as zynq_map
 
 @dataclass(frozen=True)
 class Recipe:
-    """One firmware image. `app` holds main; `files` are extra headers, by name.
+    """One firmware image.
 
-    `libraries` replace the schemes' own sources, for an outside baseline. `code_gap` is a multiple
-    of 4 bytes that the VexRiscv's linker leaves before and after the kernels, which moves the code
-    to other lines of the cache. `hashes` are those of `library.HASHES` that run on the engine.
-    `has_hooks` makes the library call those of call/hooks.h; it also does if `app` defines one.
+    app        the program's sources and archives, one of which holds main
+    files      the text of further headers, by name
+    libraries  archives that replace the schemes' own sources, for an outside baseline
+    code_gap   a multiple of 4 bytes that the VexRiscv's linker leaves before and after the
+               kernels, which moves the code to other lines of the cache
+    hashes     those of `library.HASHES` that run on the engine
+    has_hooks  the library calls the hooks of call/hooks.h. It also does if `app` defines one
     """
 
     design: Design

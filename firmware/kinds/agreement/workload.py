@@ -37,7 +37,7 @@ def trials(scheme: Scheme, operation: str, secrets: int) -> Iterator[Trial]:
 
 
 def public_key(scheme: Scheme, sk: bytes) -> bytes:
-    """The native build's."""
+    """The native build's pk for this sk."""
     pk = ctypes.create_string_buffer(scheme.sizes["pk"])
     native.call(scheme, "crypto_dh_public_key", pk, sk)
     return pk.raw

@@ -61,7 +61,7 @@ def keypair(scheme: Scheme, key_seed: bytes) -> tuple[bytes, bytes]:
 
 
 def signature(scheme: Scheme, sk: bytes, mu: bytes, rnd: bytes) -> bytes:
-    """The native build's."""
+    """The native build's signature of mu."""
     sig, size = ctypes.create_string_buffer(scheme.sizes["sig"]), ctypes.c_size_t
     arguments = (sig, None, mu, size(len(mu)), None, size(0), rnd, sk, 1)
     if status := native.call(scheme, "crypto_sign_signature_internal", *arguments):

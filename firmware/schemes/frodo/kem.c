@@ -136,8 +136,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk) {
     const secret rho = secret_new(&ws);
     const variables v = variables_new(&ws);
 
-    /* The coins are the rejection key z, the noise's seed sigma, and what hashes to A's seed rho.
-     */
+    /* The coins are the rejection key z, the noise's seed sigma, and the preimage of rho. */
     const uint8_t *z = coins_take(&ws, OPS_COINS), *sigma = z + KEY_BYTES;
     memcpy(sk, z, KEY_BYTES);
     hash_begin(&ws, KEY_HASH);

@@ -1,5 +1,5 @@
-/* Kyber.CCAKEM of Rounds 1 and 2. Its Kyber.CPAPKE is the K-PKE of ML-KEM with other parameters,
- * but for the public key of Round 1. */
+/* Kyber.CCAKEM of Rounds 1 and 2. Its Kyber.CPAPKE is the K-PKE of ML-KEM with other parameters.
+ * Only the public key of Round 1 has another form. */
 #include "api.h"
 #include "ring.h"
 

@@ -16,7 +16,7 @@ _DECLASSIFIED = {
 
 
 def _stack_bytes(k: int, ell: int) -> dict[str, int]:
-    """Signing takes the most. But for `full`, it has its vectors and the matrix in RAM."""
+    """Signing takes the most. Below the level `full`, it keeps its vectors and matrix in RAM."""
     in_ram = 1040 * k * ell + 1184 * (k + ell) + 12 * 1024
     return {"full": 1536, "hash": in_ram, "mul": in_ram, "none": in_ram}
 

@@ -7,8 +7,7 @@
 
 #include "parameters.h"
 
-/* Every five bits of this de Bruijn sequence differ, so its top five tell how far it was shifted.
- */
+/* The product shifts a de Bruijn sequence, whose top five bits then tell how far. */
 static inline unsigned place_of_lowest_one(uint32_t word) {
     static const uint8_t shifts[32] = {0,  1,  28, 2,  29, 14, 24, 3,  30, 22, 20,
                                        15, 25, 17, 4,  8,  31, 27, 13, 23, 21, 19,

@@ -40,7 +40,7 @@ OPERATION void scale_g(poly g) {
 }
 
 /* v = 1/a in S_q. It starts modulo 2, and each of Newton's steps v = v(2 - av) doubles the bits.
- * The last three are overwritten, and `minus_a` may be a itself. */
+ * It overwrites t, u and `minus_a`, which may be a itself. */
 OPERATION void invert_mod_q(workspace *ws, poly v, poly a, poly minus_a, poly t, poly u) {
     poly_invert(ws, v, a, MOD_2);
     poly_scale(minus_a, -1, a, MOD_Q);

@@ -19,8 +19,7 @@
 /* The keystream is counted in slots of 64 bits. The last slot of a pool is never drawn. */
 #define POOL_SLOTS 512
 #define BLOCK_SLOTS 8
-/* The most void slots among those that one call reads: all but one of a block, and two pool ends.
- */
+/* A call can meet this many void slots: all but one of a block, and the ends of two pools. */
 #define MOST_VOID_SLOTS (BLOCK_SLOTS - 1 + 2)
 #define SLOTS_FOR(draws) ((draws) + MOST_VOID_SLOTS)
 #define KEYGEN_SLOTS SLOTS_FOR(NTRU_G_DRAWS)
@@ -95,7 +94,7 @@ NOINLINE void make_slots(unsigned count) {
     }
 }
 
-/* The coming `count` slots. The hook may have made them already. */
+/* The coming `count` slots. crypto_kem_prepare may have made them already. */
 NOINLINE draw *generator_slots(unsigned count) {
     if (generator.slots_made < count) {
         make_slots(count);
@@ -104,7 +103,7 @@ NOINLINE draw *generator_slots(unsigned count) {
     return generator.slots;
 }
 
-/* Seed afresh, unless the hook has just done so. */
+/* Seed afresh, unless crypto_kem_prepare has just done so. */
 OPERATION draw *generator_begin_keygen(void) {
     if (!generator.state.is_seeded || generator.state.has_drawn || generator.state.has_message) {
         generator_seed();

@@ -213,8 +213,7 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
     for (unsigned bit = 0; bit < 8; bit++) {
         require_coefficient(&ws, m, LENGTH_AT + bit, NTRU_MESSAGE_BYTES >> bit & 1);
     }
-    /* A wrong first byte, spare bits that are set, and a sampler that ran out are rejections too.
-     */
+    /* Also reject a wrong first byte, spare bits that are set, and a sampler that ran out. */
     s.digits[0] = (ct[0] ^ NTRU_ID) | ct[PACKED_BYTES] % (1 << SPARE_BITS) | s.ran_out;
     poly_unpack(room, s.digits, 1, 8, 1);
     require_coefficient(&ws, room, 0, 0);

@@ -38,7 +38,7 @@ OPERATION void generate(workspace *ws, poly G, const uint8_t *pk) {
 }
 
 /* Given the seed in pk and a short a, write the rest of pk and the secret key's first
- * SK_CORE_BYTES. The last three are overwritten. */
+ * SK_CORE_BYTES. G, A and `room` are overwritten. */
 OPERATION void make_keys(workspace *ws, uint8_t *pk, uint8_t *sk, poly a, poly G, poly A,
                          poly room) {
     generate(ws, G, pk);
@@ -73,8 +73,8 @@ OPERATION void encrypt(workspace *ws, encryption e, const uint8_t *pk) {
     poly_mul(ws, e.C, e.A, e.b, MOD_Q);
 }
 
-/* Centre C + r * HALF_Q modulo q, and return T = (TAU1 * (that + TAU0) + 2^14) / 2^15 in C's place.
- */
+/* T = (TAU1 * (x + TAU0) + 2^14) / 2^15, where x is C + r * HALF_Q, centred modulo q. T takes the
+ * place of C. */
 OPERATION poly top(encryption e) {
     poly_scale_add(e.C, HALF_Q, e.r, e.C, MOD_WORD);
     poly_reduce(e.C, INPUT_BITS);

@@ -60,8 +60,8 @@ OPERATION void encrypt(workspace *ws, poly c, poly r, const uint8_t *pk, poly h)
     poly_mul(ws, c, h, r, MOD_Q);
 }
 
-/* Recover r from a rounded polynomial, and require that it is short. The last three are
- * overwritten.
+/* Recover r from a rounded polynomial, and require that it is short. It overwrites c, e and
+ * g_inverse.
  *
  * The specification puts a fixed short polynomial in place of an r of the wrong weight. The
  * ciphertext of that polynomial decrypts correctly, so it cannot be the one that was given. The

@@ -63,7 +63,7 @@ INLINE void lay_out_seed(padded_seed *seed, uint8_t *padded, const uint8_t *key)
     }
     bytes[OID_BYTES + TRAILER_BYTES] = 0x80;
     move_trailer(seed->words, length);
-    UNROLL for (size_t i = 0; i < OID_BYTES; i++) bytes[i] = key[KEY_OID + i];
+    UNROLL for (size_t i = 0; i < OID_BYTES; i++) { bytes[i] = key[KEY_OID + i]; }
     /* `left` is negative within the message. It is opaque, or the compiler would count the loop by
      * it. */
     uint32_t left = -length;

@@ -5,7 +5,7 @@
 
 #include "ladder.h"
 
-/* One request. After a failure, the guard discards the call's outputs. */
+/* Make one request for random bytes. After a failure, the guard discards the call's outputs. */
 INLINE void draw_coins(uint8_t *out, size_t length) {
     const uint8_t *const supplied = random_take_supplied(length);
     if (supplied) {
