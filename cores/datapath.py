@@ -7,7 +7,7 @@ from kemsoc.cores.control import effects
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.dispatcher import Dispatcher
 from kemsoc.cores.control.wiper import Wiper
-from kemsoc.cores.declaration import Site
+from kemsoc.cores.declaration import Declaration, Site
 from kemsoc.cores.storage.registers import RegisterFile, RowPort
 from kemsoc.cores.streams import comparator, inlet, outlet
 from kemsoc.cores.units.binary import binary_ring, position_sampler, reed_muller, reed_solomon
@@ -33,6 +33,11 @@ _MODULES = (
 )
 
 
+def declarations_for(spec: EngineSpec) -> list[Declaration]:
+    """The functional units of a build, in the order of the dispatcher's bits."""
+    return [module.UNIT for module in _MODULES if spec.has(*module.UNIT.built_for)]
+
+
 class Datapath(Core):
     """The dispatcher, the register file and the units of one build, wired together.
 
@@ -43,7 +48,7 @@ class Datapath(Core):
     """
 
     def __init__(self, spec: EngineSpec, wiper: Wiper) -> None:
-        self.declarations = [each.UNIT for each in _MODULES if spec.has(*each.UNIT.built_for)]
+        self.declarations = declarations_for(spec)
         self.units: dict[str, Value] = {}
         self._head = head = Command(spec, "head")
         for declared in self.declarations:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kemsoc.cores import datapath
+from kemsoc.cores.datapath import declarations_for
 from kemsoc.cores.declaration import Declaration
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import streams
@@ -81,8 +81,7 @@ class Recorder:
         self._window = 0
         if design.has_engine:
             spec = engine_spec(design)
-            declared = (module.UNIT for module in datapath._MODULES)
-            self._units = [each for each in declared if spec.has(*each.built_for)]
+            self._units = declarations_for(spec)
             self._window = spec.window
             self._signals = [
                 *(COMMAND_QUEUED, WIPING, LIVE_SLOTS, WAITING_SLOTS),
