@@ -3,19 +3,15 @@
 from litex.soc.interconnect import axi, stream
 from migen import Cat, If, Mux, Signal
 
-from kemsoc.cores.base import ClearedBy, Core, Value, any_of
-from kemsoc.cores.control.command import names
+from kemsoc.cores.base import ClearedBy, Core, Value
+from kemsoc.cores.control.command import is_one_of
 from kemsoc.cores.control.port import RESPONSE_LAYOUT
 from kemsoc.cores.streams.mover import word_bus
-from kemsoc.isa import fields, table
+from kemsoc.isa import fields
 from kemsoc.isa.choices import Cause
 from kemsoc.soc.couplings.mmio import MmioBridge
 
 _WHOLE_WORD = 0b1111
-
-
-def is_one_of(function_id: Value, *instructions: str) -> Value:
-    return any_of([names(function_id, table.BY_NAME[name]) for name in instructions])
 
 
 class Completer(Core):

@@ -12,6 +12,7 @@ from migen import ClockDomain, Signal
 from kemsoc.boards.exporting import bus_guards
 from kemsoc.boards.exporting.interfaces import AXI_LITE, Bus, Port, is_on_a_bus
 from kemsoc.cores.base import ClearedBy, Core, Value
+from kemsoc.cores.control.command import is_one_of
 from kemsoc.cores.control.port import REQUEST_LAYOUT, RESPONSE_LAYOUT
 from kemsoc.cores.engine import RAM_INPUTS, RAM_OUTPUTS, cfu_verilog
 from kemsoc.cores.streams.mover import word_bus
@@ -82,7 +83,7 @@ class _Top(Core):
         """As in soc/couplings/si_mem.py, a buffer is named only once earlier stores have ended."""
         request, response = stream.Endpoint(REQUEST_LAYOUT), stream.Endpoint(RESPONSE_LAYOUT)
         offered = self._pin("cmd_valid")
-        names_buffer = bus_guards.is_one_of(request.function_id, "send", "receive")
+        names_buffer = is_one_of(request.function_id, "send", "receive")
         must_wait = self.wire("must_wait", 1, offered & names_buffer & self._pin("stores_pending"))
         self.comb += request.valid.eq(offered & ~must_wait)
         inputs = {

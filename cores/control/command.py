@@ -23,6 +23,11 @@ def names(function_id: Value, row: Instruction) -> Value:
     return function_id[:-1] == row.function_id & ~limits.IN_CALL
 
 
+def is_one_of(function_id: Value, *mnemonics: str) -> Value:
+    """Whether a function id is that of any of these instructions, bare or in a call."""
+    return any_of([names(function_id, table.BY_NAME[each]) for each in mnemonics])
+
+
 def is_in_call(function_id: Value) -> Value:
     """Whether a function id has IN_CALL flipped, which marks an instruction of a library call.
 
@@ -86,6 +91,8 @@ class Command:
 
     def __getitem__(self, field: Field) -> Value:
         """A field, without the high bits that are zero once it has passed its range check."""
+        if not isinstance(field.maximum, Limit):
+            return self.raw(field)
         bits = {
             Limit.LAST_REGISTER: self.spec.register_bits,
             Limit.LAST_INDEX: self.spec.index_bits,
@@ -93,8 +100,7 @@ class Command:
             Limit.N: self.spec.index_bits + 1,
             Limit.CAPACITY: self.spec.index_bits + 1,
         }
-        narrow = isinstance(field.maximum, Limit)
-        return self.raw(field)[: bits[field.maximum]] if narrow else self.raw(field)  # type: ignore[index]
+        return self.raw(field)[: bits[field.maximum]]
 
     def decode(self, function_id: Value) -> list[Value]:
         return [self.selected[row.name].eq(names(function_id, row)) for row in self.instructions]

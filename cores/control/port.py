@@ -7,7 +7,7 @@ from migen import Case, Cat, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import Core, EngineSpec, Value, any_of
 from kemsoc.cores.control import effects
-from kemsoc.cores.control.command import Command, is_in_call, names, queued_layout
+from kemsoc.cores.control.command import Command, is_in_call, is_one_of, queued_layout
 from kemsoc.cores.control.sequence import SequenceRules
 from kemsoc.cores.control.transfers import Transfers
 from kemsoc.cores.control.validator import Validator
@@ -161,8 +161,8 @@ class CommandPort(Core):
 
     def _is_one_of(self, label: str, chosen: Container[str]) -> Signal:
         """As `slot.is_`, but decoded as the instruction arrives, since the CPU waits on it."""
-        rows = [row for row in self._slot.instructions if row.name in chosen]
-        is_chosen = any_of([names(self.request.function_id, row) for row in rows])
+        built = (name for name in self._slot.selected if name in chosen)
+        is_chosen = is_one_of(self.request.function_id, *built)
         return self.register(label, 1, is_chosen, when=self._arrives)
 
     def _has_waited(self, cycles: int) -> Signal:
