@@ -1,9 +1,10 @@
 """A memory that is updated at a secret index without a secret address."""
 
-from migen import Cat, Constant, If, Mux, Signal
+from migen import Cat, If, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from kemsoc.cores.base import Core, Value, split
+from kemsoc.cores.bits import shifted_up
 from kemsoc.cores.control.wiper import Wiper
 
 _BITS_PER_VOTE = 16
@@ -60,7 +61,7 @@ class SweptMemory(Core):
         is_meant = reading & (address == index[place_bits:])
         entering = self.register("entering", entry_bits, Mux(is_meant, value, 0))
         place = self.delay("place", index[:place_bits])
-        spread = Cat(Constant(0, entry_bits.bit_length() - 1), place) if entry_bits > 1 else place
+        spread = shifted_up(place, entry_bits.bit_length() - 1)
         added = self.wire("added", word_bits, self.wire("wide", word_bits, entering) << spread)
         old = self.wire("old", word_bits, Mux(self.delay("keeps", keeps), reader.dat_r, 0))
         self.comb += [

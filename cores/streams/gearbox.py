@@ -4,6 +4,7 @@ from litex.soc.interconnect import stream
 from migen import Array, Cat, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import Core, Value, split
+from kemsoc.cores.bits import shifted_up
 from kemsoc.isa import fields
 
 WORD_LAYOUT = [("data", 32)]
@@ -20,7 +21,7 @@ BYTES_LAYOUT = bytes_layout(32)
 
 
 def _in_bits(units: Value, unit_bits: int) -> Value:
-    return Cat(Constant(0, unit_bits.bit_length() - 1), units) if unit_bits > 1 else units
+    return shifted_up(units, unit_bits.bit_length() - 1)
 
 
 def lowest(data: Value, size: Value, unit_bits: int = 8) -> Value:

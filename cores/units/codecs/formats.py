@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 
 from litex.soc.interconnect import stream
-from migen import Case, Cat, Constant, If, Mux, Replicate, Signal
+from migen import Case, Cat, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, Core, FunctionalUnit, Value, split
+from kemsoc.cores.bits import ONES_IN_NIBBLE, mirrored_bits, sign_extended
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.cores.units.ring.reducer import width_mask
 from kemsoc.isa.choices import Format
 from kemsoc.isa.fields import FORMAT, WIDTH
 
-ONES_IN_NIBBLE = [nibble.bit_count() for nibble in range(16)]
 _WIDTHS = range(1, COEFFICIENT_BITS + 1)
 
 
@@ -41,14 +41,6 @@ def join_fields(core: Core, coefficients: Value, width: Value) -> Signal:
     parts = split(coefficients)
     core.comb += Case(width, {each: joined.eq(Cat(c[:each] for c in parts)) for each in _WIDTHS})
     return joined
-
-
-def sign_extended(value: Value, bits: int) -> Value:
-    return Cat(value, Replicate(value[-1], bits - len(value)))
-
-
-def mirrored_bits(value: Value) -> Value:
-    return Cat(value[bit] for bit in reversed(range(len(value))))
 
 
 def mirrored_bytes(word: Value) -> Value:
@@ -112,7 +104,7 @@ class FieldDecoder(Core):
             )
         )
         small = self.wire("small", 5, low_count + high_count - Mux(is_thirds, 1, half))
-        coefficient = Mux(big_endian.chosen, field, Cat(small, Replicate(small[-1], 11)))
+        coefficient = Mux(big_endian.chosen, field, sign_extended(small, COEFFICIENT_BITS))
 
         place = Signal(max=group)
         self.comb += sink.ready.eq(advances)

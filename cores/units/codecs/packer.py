@@ -3,12 +3,13 @@
 from migen import Cat, If, Mux, ResetInserter, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, EngineSpec, FunctionalUnit, Value, split
+from kemsoc.cores.bits import mirrored_bits
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import BitWriter, Halver, Trimmer, lowest
 from kemsoc.cores.streams.row_reader import RowReader
-from kemsoc.cores.units.codecs.formats import BigEndian, join_fields, mirrored_bits, mirrored_bytes
+from kemsoc.cores.units.codecs.formats import BigEndian, join_fields, mirrored_bytes
 from kemsoc.cores.units.codecs.unpacker import TRITS_IN_BYTE
 from kemsoc.cores.units.hashes import widths
 from kemsoc.isa import choices

@@ -12,17 +12,12 @@ from kemsoc.cores.base import (
     any_of,
     split,
 )
+from kemsoc.cores.bits import mirrored_bits
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT, WORD_LAYOUT, bit_reader, lowest
-from kemsoc.cores.units.codecs.formats import (
-    BigEndian,
-    FieldDecoder,
-    cut_fields,
-    mirrored_bits,
-    mirrored_bytes,
-)
+from kemsoc.cores.units.codecs.formats import BigEndian, FieldDecoder, cut_fields, mirrored_bytes
 from kemsoc.cores.units.codecs.sieve import Sieve
 from kemsoc.cores.units.ring.reducer import centred_digit, residue_mod_3
 from kemsoc.isa.choices import Format, Unit

@@ -5,9 +5,10 @@ zero. So two results are added or subtracted limb by limb, with no carry, and th
 signed multiplier of 18 bits.
 """
 
-from migen import Cat, If, Mux, Replicate, Signal
+from migen import Cat, If, Mux, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, Core, Value
+from kemsoc.cores.bits import sign_extended
 from kemsoc.isa.rows.mersenne import LIMBS
 
 LIMB_BITS = COEFFICIENT_BITS
@@ -17,11 +18,6 @@ TOTAL_BITS = 38
 # A total starts from this. What is left of it after the carries is then centred on this value, and
 # flipping one bit makes that a signed limb.
 BIAS = 1 << LIMB_BITS - 1
-
-
-def extended(value: Value, bits: int) -> Value:
-    """A number in two's complement, with its sign repeated up to this width."""
-    return Cat(value, Replicate(value[-1], bits - len(value))) if bits > len(value) else value
 
 
 class MersenneLanes(Core):
@@ -47,7 +43,7 @@ class MersenneLanes(Core):
         for total, limb in zip(totals, self._rotating(factor), strict=True):
             product = self.register("product", 2 * FACTOR_BITS, self.signed(limb) * by, self.steps)
             self.sync += If(self.summed, total.eq(BIAS)).Elif(
-                adds, total.eq(total + extended(product, TOTAL_BITS))
+                adds, total.eq(total + sign_extended(product, TOTAL_BITS))
             )
         self.limbs = self._carried(totals)
 
@@ -58,7 +54,9 @@ class MersenneLanes(Core):
         """The limbs of b. The top one is multiplied by c a cycle before it leaves."""
         b = [Signal(FACTOR_BITS, name="b") for _ in range(LIMBS)]
         wrapped = self._times_c(self.wire("next_top", FACTOR_BITS, Mux(self.steps, b[-2], b[-1])))
-        second = self.wire("second", FACTOR_BITS, b[0] + extended(wrapped[LIMB_BITS:], FACTOR_BITS))
+        second = self.wire(
+            "second", FACTOR_BITS, b[0] + sign_extended(wrapped[LIMB_BITS:], FACTOR_BITS)
+        )
         moved = [wrapped[:LIMB_BITS], second, *b[1:-1]]
         for limb, new, below in zip(b, factor, moved, strict=True):
             self.sync += If(self.takes_b, limb.eq(new)).Elif(self.steps, limb.eq(below))
@@ -69,7 +67,7 @@ class MersenneLanes(Core):
         highs = [total[LIMB_BITS:] for total in totals]
         bits = len(highs[0]) + 1
         once = [Signal(bits, name="carried", reset=BIAS) for _ in totals]
-        entering = [0, *(extended(high, bits) for high in highs[:-1])]
+        entering = [0, *(sign_extended(high, bits) for high in highs[:-1])]
         for limb, total, carry in zip(once, totals, entering, strict=True):
             self.sync += If(self.summed, limb.eq(total[:LIMB_BITS] + carry))
 
@@ -82,6 +80,10 @@ class MersenneLanes(Core):
 
         centred = [Cat(limb[: LIMB_BITS - 1], ~limb[LIMB_BITS - 1]) for limb in once]
         return [
-            self.wire("limb", STORED_BITS, extended(low, STORED_BITS) + extended(up, STORED_BITS))
+            self.wire(
+                "limb",
+                STORED_BITS,
+                sign_extended(low, STORED_BITS) + sign_extended(up, STORED_BITS),
+            )
             for low, up in zip(centred, carries, strict=True)
         ]

@@ -3,6 +3,7 @@
 from migen import Array, Cat, Constant, If, Mux, Replicate, Signal
 
 from kemsoc.cores.base import ROW_COEFFICIENTS, EngineSpec, FunctionalUnit, Value, any_of, split
+from kemsoc.cores.bits import sign_extended
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.declaration import Declaration, Site
@@ -12,7 +13,6 @@ from kemsoc.cores.units.long_numbers.mersenne_lanes import (
     LIMB_BITS,
     STORED_BITS,
     MersenneLanes,
-    extended,
 )
 from kemsoc.isa import choices, fields
 from kemsoc.isa.rows.mersenne import LIMBS, NUMBERS, RESULT, SCALAR, SUBTRACTS, TAKEN, TERMS, C
@@ -135,7 +135,7 @@ class MersenneMultiplier(FunctionalUnit):
             self.sync += If(~loads & ~takes, term.eq(0)).Elif(takes | arrives[half], term.eq(value))
             earlier = self.register("earlier_term", STORED_BITS, Mux(loads, 0, term))
             # The extra lowest bit carries in the 1 that turns a complement into a negation.
-            left, right = (Cat(carry, extended(each, FACTOR_BITS)) for each in (earlier, term))
+            left, right = (Cat(carry, sign_extended(each, FACTOR_BITS)) for each in (earlier, term))
             sums.append(self.wire("sum", FACTOR_BITS + 1, left + right)[1:])
         return sums
 
@@ -180,7 +180,7 @@ class MersenneMultiplier(FunctionalUnit):
             If(
                 turns,
                 count.eq(count + 1),
-                carry.eq(extended(total[LIMB_BITS:], FACTOR_BITS)),
+                carry.eq(sign_extended(total[LIMB_BITS:], FACTOR_BITS)),
                 If(count == LIMBS - 1, carry.eq(Mux(total[-1], minus_c, 0))),
                 If(has_row, turns.eq(0), write.valid.eq(1)),
             ),

@@ -1,8 +1,9 @@
 """The arithmetic of the NTT unit: butterflies around a Barrett reduction by a run-time modulus."""
 
-from migen import Cat, Constant, Mux, Replicate, Signal
+from migen import Cat, Mux, Replicate, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, Core, Value
+from kemsoc.cores.bits import shifted_up, sign_extended
 from kemsoc.cores.units.ntt.modulus import (
     RECIPROCAL_BITS,
     RECIPROCAL_SCALE,
@@ -83,8 +84,7 @@ class Butterflies(Core):
             carried = self.register("carried", bits + 1, Mux(gives_estimate, estimate, carried))
             carried = self.delay("carried", carried, _JOINING - _SUBTRACTING - 1)
             joining = self.wire("joining", bits, Mux(adds_residue, residue, 0))
-            extended = Cat(shortfall, Replicate(shortfall[-1], bits - len(shortfall)))
-            addend = self.wire("addend", bits, joining | extended)
+            addend = self.wire("addend", bits, joining | sign_extended(shortfall, bits))
             total = self.register("sum", bits + 1, carried + addend)
             less = self.wire("less", self._near_bits, total + modulus.minus_p)
             low = Mux(less[-1] | gives_quotient, total, less)
@@ -99,7 +99,7 @@ class Butterflies(Core):
             2 * self._bits + 1,
             Mux(self.subtracts, self._lift(), 0)
             | Mux(self.compresses, p[1:RESIDUE_BITS], 0)
-            | Cat(Constant(0, COEFFICIENT_BITS - 1), self.adds_sign),
+            | shifted_up(self.adds_sign, COEFFICIENT_BITS - 1),
         )
         stretches = self.delay("stretches", self.decompresses, _ESTIMATING - 1)
         self._stretches = self.delay("stretches", stretches)
@@ -112,7 +112,7 @@ class Butterflies(Core):
 
     def _lift(self) -> Value:
         """A multiple of p that keeps the total positive when v - u is not."""
-        return Cat(Constant(0, RESIDUE_BITS), self._modulus.p[:RESIDUE_BITS])
+        return shifted_up(self._modulus.p[:RESIDUE_BITS], RESIDUE_BITS)
 
     def _mask(self) -> Signal:
         width = self.delay("width", Mux(self.compresses, self.width, RESIDUE_BITS), _JOINING)
@@ -149,7 +149,7 @@ class Butterflies(Core):
 
     def _top(self, total: Signal) -> Signal:
         """The part of the total that the reciprocal multiplies, or p in a decompression."""
-        fraction = Cat(Constant(0, POINT - RESIDUE_BITS), total[:RESIDUE_BITS])
+        fraction = shifted_up(total[:RESIDUE_BITS], POINT - RESIDUE_BITS)
         top = total[_DROPPED_BITS:_TOTAL_BITS]
         return self.wire("top", len(top), Mux(self._stretches, fraction, top))
 

@@ -1,8 +1,9 @@
 """The butterflies of a build with LONG_PRIME, which work modulo a short p or a long one."""
 
-from migen import Cat, Constant, Mux, Replicate, Signal
+from migen import Cat, Mux, Signal
 
 from kemsoc.cores.base import Value
+from kemsoc.cores.bits import shifted_up, sign_extended
 from kemsoc.cores.units.ntt.butterfly import POINT, Butterflies, Lane
 from kemsoc.cores.units.ntt.modulus import LONG_SCALE, RESIDUE_BITS
 from kemsoc.isa.limits import LONG_P_BITS, LONG_P_STEP
@@ -23,10 +24,6 @@ _TOTAL_BITS = 2 * LONG_P_BITS + 1
 _DROPPED_BITS = LONG_P_BITS + LONG_SCALE - POINT
 
 
-def _shifted(value: Value, places: int) -> Value:
-    return Cat(Constant(0, places), value)
-
-
 class LongButterflies(Butterflies):
     """The same pipeline with the same latency, and six DSPs a butterfly.
 
@@ -36,7 +33,7 @@ class LongButterflies(Butterflies):
 
     def _lift(self) -> Value:
         modulus = self._modulus
-        return Mux(modulus.is_long, _shifted(modulus.p, LONG_P_BITS), super()._lift())
+        return Mux(modulus.is_long, shifted_up(modulus.p, LONG_P_BITS), super()._lift())
 
     def _total(self, lane: Lane) -> Signal:
         """The products of the factors' limbs take one cycle, and their sum the next."""
@@ -51,7 +48,7 @@ class LongButterflies(Butterflies):
         )
 
         # A short w has no high limb and a long p has no x y, so those two products share a DSP.
-        extended = Cat(high, Replicate(high[-1], RESIDUE_BITS + 1 - len(high)))
+        extended = sign_extended(high, RESIDUE_BITS + 1)
         x = self.wire("shared_x", RESIDUE_BITS + 1, Mux(is_long, extended, lane.x))
         y = self.wire("shared_y", RESIDUE_BITS + 1, lane.y | w_high)
         shared = self.wire("shared", 2 * RESIDUE_BITS, self.signed(x) * self.signed(y))
@@ -69,7 +66,7 @@ class LongButterflies(Butterflies):
         top = self.wire("top", len(short_top), Mux(is_long, total[_DROPPED_BITS:], short_top))
         halves = self.wire("halves", self._near_bits, Mux(is_long, total[LONG_P_BITS - 1 :], 0))
         product = self.wire("product", len(top) + len(self._factor), top * self._factor)
-        return self.wire("scaled", POINT + self._near_bits, product + _shifted(halves, POINT - 1))
+        return self.wire("scaled", POINT + self._near_bits, product + shifted_up(halves, POINT - 1))
 
     def _less_multiple(self, low_bits: Signal, estimate: Signal) -> Value:
         """One DSP multiplies the low parts of the estimate and of p. A short p has no others.
@@ -83,7 +80,7 @@ class LongButterflies(Butterflies):
         rest = self.wire(
             "rest",
             bits - _LIMB_BITS,
-            _shifted(high, cut - _LIMB_BITS) + _shifted(low, LONG_P_BITS - _LIMB_BITS) - low,
+            shifted_up(high, cut - _LIMB_BITS) + shifted_up(low, LONG_P_BITS - _LIMB_BITS) - low,
         )
         rest = self.wire("long_rest", len(rest), Mux(modulus.is_long, rest, 0))
         lessened = self.wire("lessened", len(rest), low_bits[_LIMB_BITS:] - rest)

@@ -1,13 +1,12 @@
 """The NTT unit's own memories. A word holds one residue for each butterfly."""
 
 from collections.abc import Sequence
-from functools import reduce
-from operator import xor
 
 from migen import Array, Cat, Constant, If, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from kemsoc.cores.base import Core, EngineSpec, Value, split
+from kemsoc.cores.bits import parity
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.units.ntt import schedule
 from kemsoc.cores.units.ntt.beats import Beat, Follower
@@ -15,10 +14,6 @@ from kemsoc.cores.units.ntt.modulus import residue_bits
 from kemsoc.cores.units.ntt.schedule import FETCHED
 
 _ADDRESSED = FETCHED - 2
-
-
-def parity(word: Value) -> Value:
-    return reduce(xor, (word[bit] for bit in range(len(word))))
 
 
 def swap(swapped: Value, pair: Sequence[Value]) -> list[Value]:

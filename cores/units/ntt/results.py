@@ -3,10 +3,11 @@
 from migen import Cat, Constant, If, Mux, Signal
 
 from kemsoc.cores.base import ROW_COEFFICIENTS, EngineSpec, Value, split
+from kemsoc.cores.bits import parity
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.units.ntt.beats import Follower
 from kemsoc.cores.units.ntt.butterfly import Butterflies
-from kemsoc.cores.units.ntt.memories import parity, swap
+from kemsoc.cores.units.ntt.memories import swap
 from kemsoc.cores.units.ntt.modulus import by_pairs, residue_bits
 from kemsoc.cores.units.ntt.operands import Sources
 from kemsoc.cores.units.ntt.schedule import COMPUTED, STORING

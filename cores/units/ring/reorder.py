@@ -3,10 +3,10 @@
 from migen import Array, Cat, If, Mux, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, Value, split
+from kemsoc.cores.bits import mirrored_bits
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
-from kemsoc.cores.units.codecs.formats import mirrored_bits
 from kemsoc.cores.units.ring.reducer import width_mask
 from kemsoc.isa import choices, fields
 

@@ -4,13 +4,13 @@ from litex.soc.interconnect import stream
 from migen import Cat, Constant, If, Mux, Replicate, Signal
 
 from kemsoc.cores.base import EngineSpec, FunctionalUnit, Value
+from kemsoc.cores.bits import sign_extended
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import BYTES_LAYOUT
 from kemsoc.cores.streams.long_rows import LongReader, LongWriter, latched_p
 from kemsoc.cores.streams.pipeline import Stages
-from kemsoc.cores.units.codecs.formats import sign_extended
 from kemsoc.cores.units.rounding import parts
 from kemsoc.isa import table
 from kemsoc.isa.choices import Unit

@@ -6,8 +6,8 @@ from operator import or_
 from migen import Cat, If, Mux, Signal
 
 from kemsoc.cores.base import FunctionalUnit, Value
+from kemsoc.cores.bits import ONES_IN_NIBBLE
 from kemsoc.cores.streams.pipeline import Stages
-from kemsoc.cores.units.codecs.formats import ONES_IN_NIBBLE
 
 
 def close_gaps(

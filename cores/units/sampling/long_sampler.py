@@ -11,6 +11,7 @@ from kemsoc.cores.base import (
     Value,
     split,
 )
+from kemsoc.cores.bits import sign_extended
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.declaration import Declaration, Site
@@ -18,7 +19,6 @@ from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import bytes_layout
 from kemsoc.cores.streams.long_rows import LongWriter, latched_p
 from kemsoc.cores.streams.pipeline import Stages
-from kemsoc.cores.units.codecs.formats import sign_extended
 from kemsoc.cores.units.hashes import widths
 from kemsoc.cores.units.sampling.ball import DIGIT_BITS, Ball
 from kemsoc.cores.units.sampling.gaps import close_gaps

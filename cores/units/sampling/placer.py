@@ -11,6 +11,7 @@ from kemsoc.cores.base import (
     Value,
     split,
 )
+from kemsoc.cores.bits import sign_extended
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.declaration import Declaration
@@ -154,7 +155,7 @@ class Placer(FunctionalUnit):
             bits = len(last_index)
             value = Mux(self._lists, entry[:bits], Cat(digit[0], Replicate(digit[1], bits)))
             held = self.register("coefficient", bits + 1, value)
-            return Cat(held, Replicate(held[-1], COEFFICIENT_BITS - len(held)))
+            return sign_extended(held, COEFFICIENT_BITS)
 
         self.comb += [
             signs.address.eq(write.row[within:]),

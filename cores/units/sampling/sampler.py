@@ -11,12 +11,13 @@ from kemsoc.cores.base import (
     Value,
     split,
 )
+from kemsoc.cores.bits import ONES_IN_NIBBLE, sign_extended
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.declaration import Declaration, Site
 from kemsoc.cores.storage.registers import RowPort
 from kemsoc.cores.streams.gearbox import bytes_layout
 from kemsoc.cores.streams.pipeline import Stages
-from kemsoc.cores.units.codecs.formats import ONES_IN_NIBBLE, cut_fields, sign_extended
+from kemsoc.cores.units.codecs.formats import cut_fields
 from kemsoc.cores.units.hashes import widths
 from kemsoc.cores.units.ring.reducer import width_mask
 from kemsoc.cores.units.sampling.gaps import close_gaps

@@ -1,14 +1,12 @@
 """The constant-time sorter."""
 
-from functools import reduce
-from operator import xor
-
 from litex.gen import FSM, NextState, NextValue
 from litex.soc.interconnect import stream
 from migen import Cat, Constant, If, Mux, Signal
 from migen.fhdl.specials import READ_FIRST
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_COEFFICIENTS, EngineSpec, FunctionalUnit, Value
+from kemsoc.cores.bits import parity
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.declaration import Declaration, Site
@@ -20,10 +18,6 @@ from kemsoc.isa import choices, fields
 # The compare-exchanges of a cycle, which is also the number of keys in a group.
 WIDTH, WIDE_WIDTH = 4, 8
 LARGEST_KEY = 0xFFFFFFFF
-
-
-def _parity(value: Value) -> Value:
-    return reduce(xor, (value[bit] for bit in range(len(value))))
 
 
 class Sorter(FunctionalUnit):
@@ -73,7 +67,7 @@ class Sorter(FunctionalUnit):
         held = [self.delay("held", key) for key in fetched]
 
         # The sorted keys of a row, in order, as coefficients.
-        row_is_swapped = _parity(write.row)
+        row_is_swapped = parity(write.row)
         next_row = self.wire("next_row", spec.row_bits, write.row + 1)
         row = []
         for column in range(ROW_COEFFICIENTS):
@@ -148,7 +142,7 @@ class Sorter(FunctionalUnit):
         self.comb += self.busy.eq(~fsm.ongoing("IDLE"))
 
         # Read two groups, exchange, and write them back four cycles later.
-        swapped = self.wire("swapped", 1, _parity(low_group))
+        swapped = self.wire("swapped", 1, parity(low_group))
         groups = [
             self.wire("group", len(low_group), Mux(swapped == bank, low_group, high_group))
             for bank in range(2)
@@ -161,7 +155,7 @@ class Sorter(FunctionalUnit):
 
         for slot in range(slots):
             bank, lane = divmod(slot, width)
-            is_target = storing & (_parity(index[lane_bits:]) == bank) & (index[:lane_bits] == lane)
+            is_target = storing & (parity(index[lane_bits:]) == bank) & (index[:lane_bits] == lane)
             enable = self.register("enable", 1, stages[-1] | is_target)
             back_group = self.delay("back_group", held_groups[bank])
             address = self.delay("address", Mux(stages[-1], back_group[1:], index[slot_bits:]))

@@ -3,6 +3,7 @@
 from migen import Array, Cat, If, Mux, Replicate, Signal
 
 from kemsoc.cores.base import COEFFICIENT_BITS, ROW_BITS, EngineSpec, FunctionalUnit, split
+from kemsoc.cores.bits import sign_extended
 from kemsoc.cores.control.command import Command
 from kemsoc.cores.declaration import Declaration
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
@@ -61,7 +62,7 @@ class TableSampler(FunctionalUnit):
             is_above = compares & (word[1:] > bound)
             step = self.register("step", 2, Cat(is_above, is_above & word[0]))
             count = Signal(len(entry) + 1)
-            signed_step = Cat(step, Replicate(step[1], len(count) - 2))
+            signed_step = sign_extended(step, len(count))
             self.sync += count.eq(Mux(is_complete, 0, count + signed_step))
             sample = self.register("sample", len(count), count, when=is_complete)
             samples += [sample, Replicate(sample[-1], COEFFICIENT_BITS - len(sample))]
