@@ -161,14 +161,14 @@ def units_for(choice: Choice) -> tuple[Unit, ...]:
     match choice:
         case Format() if choice in (Format.OCTAL_PAIRS, Format.SIFTED_TRITS):
             return (Unit.TRIT_FORMATS,)
+        case Format() if choice in (Format.BITS_BE, Format.BINOMIAL, Format.THIRDS):
+            return (Unit.EXTRA_FORMATS,)
+        case Port() if choice is not Port.CPU:
+            return HASH_UNITS if choice is Port.HASH else (Unit.COMPARATOR,)
         case Hash() if choice.name.startswith("SHA1"):
             return (Unit.SHA1,)
         case Hash() if choice.name.startswith("SHA256_MGF1"):
             return (Unit.MGF1_SHA256,)
-        case Format() if choice > Format.MOD3:
-            return (Unit.EXTRA_FORMATS,)
-        case Port() if choice is not Port.CPU:
-            return HASH_UNITS if choice is Port.HASH else (Unit.COMPARATOR,)
         case Hash():
             others = {Hash.SHA512: Unit.SHA512, Hash.SHA256: Unit.SHA256, Hash.AES256_CTR: Unit.AES}
             return (others.get(choice, Unit.KECCAK),)

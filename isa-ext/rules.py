@@ -12,7 +12,8 @@ from kemsoc.isa.choices import Format, Modulus, Unit
 from kemsoc.isa.encoding import Choice, Field, Instruction
 from kemsoc.isa.rows import binary, residues
 
-_PANEL_COLUMNS = 64
+# A tile of the panel has 8 columns of 8 entries.
+_TILE_ENTRIES = 64
 
 
 class Operands(Protocol):
@@ -27,7 +28,7 @@ class Operands(Protocol):
 
 
 class Rule(NamedTuple):
-    """In `instructions`, `subject` must be `allowed`. No subject stands for the ring's n."""
+    """In `instructions`, `subject` must be `allowed`. A `subject` of None is the ring's n."""
 
     instructions: tuple[str, ...]
     subject: Field | None
@@ -48,7 +49,8 @@ def _part_rule(part: Field) -> Rule:
     return Rule(_having(part), part, allowed, lambda o: o[part] >= o.capacity // limits.MOST_LIMBS)
 
 
-_OF_Q_UNDER_RING_ALONE = tuple(set(_having(fields.MODULUS)) - {"multiply", "invert"})
+# Only multiply and invert can reduce by the odd q of ring_prime.
+_WITHOUT_ODD_Q = tuple(set(_having(fields.MODULUS)) - {"multiply", "invert"})
 _ON_WHOLE_ROWS = tuple(row.name for row in residues.ROWS if row.effects.long_p)
 
 # fmt: off
@@ -86,7 +88,7 @@ RULES = (
          lambda o: (o.is_prime == 0) & (o[fields.MODULUS] == int(Modulus.Q))),
     Rule(("invert",), fields.MODULUS, "other than 2 (two) under ring_prime",
          lambda o: o.is_prime & (o[fields.MODULUS] == int(Modulus.TWO))),
-    Rule(_OF_Q_UNDER_RING_ALONE, fields.MODULUS, "other than 0 (q) under ring_prime",
+    Rule(_WITHOUT_ODD_Q, fields.MODULUS, "other than 0 (q) under ring_prime",
          lambda o: o.is_prime & (o[fields.MODULUS] == int(Modulus.Q))),
 
     Rule((*table.names_on("ntt"), *table.names_in(Unit.REORDER)),
@@ -96,7 +98,7 @@ RULES = (
          None, f"a multiple of {limits.LIMB_STEP} up to {limits.MOST_LIMBS}",
          lambda o: ((o.n & limits.LIMB_STEP - 1) != 0) | (o.n > limits.MOST_LIMBS)),
     Rule(_having(fields.TILE),
-         None, f"a multiple of {_PANEL_COLUMNS}", lambda o: (o.n & _PANEL_COLUMNS - 1) != 0),
+         None, f"a multiple of {_TILE_ENTRIES}", lambda o: (o.n & _TILE_ENTRIES - 1) != 0),
     Rule((*table.names_in(Unit.MATRIX), *_ON_WHOLE_ROWS),
          None, "a multiple of 8", lambda o: (o.n & 7) != 0),
     Rule(("sample_ball",), None, f"from {residues.MOST_NONZEROS} to {residues.BALL_POSITIONS}",

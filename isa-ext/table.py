@@ -21,6 +21,7 @@ from kemsoc.isa.rows import (
     vector,
 )
 
+# The title of each value of funct3 on the reference page.
 GROUPS = {
     0: "Control",
     1: "Payload",
@@ -33,9 +34,8 @@ GROUPS = {
 }
 
 _TOPICS = (
-    binary,
-    *(control, streams, hashing, ring, long_numbers, mersenne, vector, matrix, sampling, ntt),
-    residues,
+    *(binary, control, hashing, long_numbers, matrix, mersenne),
+    *(ntt, residues, ring, sampling, streams, vector),
 )
 INSTRUCTIONS = tuple(
     sorted(

@@ -82,7 +82,7 @@ class ReedSolomon(FunctionalUnit):
         self.fsm = fsm = FSM()
         self.busy_until(self.writer.done)
 
-        self._encodes = encodes = self.latch("encodes", command.is_("reed_solomon_encode"))
+        encodes = self.latch("encodes", command.is_("reed_solomon_encode"))
         self._t = self.latch("t", command[binary.ERRORS])
         self._parities = parities = self.wire("parities", 7, Cat(0, self._t))
         last_beat = self.register("last_beat", 7, parities + self._t + 1)
