@@ -31,10 +31,10 @@ class Declaration:
     name               what the instruction table calls it in `runs_on`
     build              makes the unit, and wires it to any earlier unit that it works with
     built_for          the build has the unit if it has any of these, or if there are none
-    takes              narrows the table's choice, where two units share an instruction
+    takes              whether a command is for this unit, where two share an instruction
     rivals             the units that must never run together with it
     urgent             the register port that cannot stall, and so is always granted
-    streams            it uses the register file's bus for streams, beside the arithmetic
+    streams            its register ports use the streams' bus, and not that of the arithmetic
     has_deep_memory    it writes a memory with up to four words a row, which a wipe must sweep
     only_relays        it only passes payload on, so a profile leaves it out
 

@@ -45,7 +45,7 @@ def probes_of(datapath: Datapath, name_of: Callable[[Signal], str]) -> Probes:
 
 
 def watched_signals(datapath: Datapath) -> list[Signal]:
-    """Those that `probes_of` names."""
+    """The signals that `probes_of` names, which must reach the top Verilog module."""
     signals: list[Signal] = []
 
     def note(signal: Signal) -> str:

@@ -143,7 +143,7 @@ class Hash(Choice):
 
 CHOICES = (Unit, Property, Cause, Modulus, Format, Port, Hash)
 
-# Rate in bytes and first padding byte.
+# Each sponge's rate in bytes, and the first byte of its padding.
 SPONGES = {
     Hash.SHA3_224: (144, 0x06),
     Hash.SHA3_256: (136, 0x06),

@@ -1,4 +1,7 @@
-"""The fields of the instructions and of the status word."""
+"""The fields of the instructions and of the status word.
+
+The topics `binary`, `mersenne` and `residues` in rows/ define further fields of their own.
+"""
 
 from dataclasses import replace
 

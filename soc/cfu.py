@@ -49,7 +49,7 @@ def cfu_instance(
 class Cfu(Core):
     """The engine inside a SoC. Its Verilog goes into `folder`.
 
-    With a mover, `bus` is that one's master port, and `ram` has the addresses that it may use.
+    With a mover, `bus` is the mover's master port, and `ram` has the addresses that it may use.
     """
 
     def __init__(

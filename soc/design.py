@@ -40,6 +40,8 @@ BUTTERFLIES = (2, 4, 8)
 
 @dataclass(frozen=True)
 class Configuration:
+    """One size of the engine and of main RAM. `EngineSpec` explains the engine's parameters."""
+
     lanes: int
     inverter_width: int
     butterflies: int

@@ -1,4 +1,4 @@
-"""What the engine needs on somebody else's bus, which may do things that our own never does."""
+"""Adapters for a foreign bus, which may abandon an access, store part of a word or fail."""
 
 from litex.soc.interconnect import axi, stream
 from migen import Cat, If, Mux, Signal

@@ -6,7 +6,7 @@ from kemsoc.cores.base import EngineSpec, Value, any_of
 from kemsoc.isa import choices, limits, table
 from kemsoc.isa.encoding import FUNCTION_ID_BITS, Choice, Field, Instruction, Limit
 
-# The bits of a long p that are not the same in all: they lie between zeros and ones.
+# Only these bits differ between one long p and another. Below them is 0...01, and above them ones.
 _FREE_OF_LONG_P = range(
     limits.LONG_P_STEP.bit_length() - 1,
     ((1 << limits.LONG_P_BITS) - limits.SMALLEST_LONG_P).bit_length(),

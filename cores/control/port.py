@@ -29,7 +29,7 @@ class CommandPort(Core):
 
     request, response      the CFU handshake
     queue                  output stream: commands that passed their checks
-    orders                 output stream: sends and receives that passed theirs
+    orders                 output stream: sends and receives that passed their checks
     payload_in             output stream: the words of `put`
     payload_out            input stream: the words for `get`
     ram_first, ram_end     inputs: the addresses that the mover may use; the end is excluded
@@ -160,7 +160,7 @@ class CommandPort(Core):
         return held, function_id
 
     def _is_one_of(self, label: str, chosen: Container[str]) -> Signal:
-        """As `slot.is_`, but decoded as the instruction arrives, since the CPU waits on it."""
+        """As `slot.is_`, but registered as the instruction arrives, to keep the answer fast."""
         built = (name for name in self._slot.selected if name in chosen)
         is_chosen = is_one_of(self.request.function_id, *built)
         return self.register(label, 1, is_chosen, when=self._arrives)

@@ -13,7 +13,7 @@ from kemsoc.isa.encoding import Hashing
 class SequenceRules(Core):
     """Follows the accepted instructions, and says whether `command` may come next.
 
-    n                                       output: that of the current ring, or 0 if there is none
+    n                                       output: the current ring's n, or 0 if there is none
     has_hash                                output: a hash has been started, and has not ended
     lacks_ring, lacks_roots, breaks_hash    outputs: `command` must be refused for that reason
 
@@ -51,7 +51,7 @@ class SequenceRules(Core):
         return n
 
     def _track_roots(self) -> Value:
-        """There is one table, so the roots of a short p and those of a long p oust each other."""
+        """There is one table, so the roots of a short p and of a long p replace each other."""
         command = self._command
         sets_short, sets_long = command.is_("roots"), command.is_("roots_long")
         users = (name for name in table.names_in(Unit.NTT) if name != "roots")

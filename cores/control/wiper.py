@@ -5,7 +5,9 @@ from migen import If, Signal
 from kemsoc.cores.base import Core, EngineSpec, Value
 from kemsoc.isa.choices import Unit
 
+# The banks of the register file.
 BANKS = 4
+# A deep memory has up to this many words for each row, so its sweep takes as many groups.
 DEEP_GROUPS = 4
 # The last row of the shortest sweep, which covers the small memories such as the dispatcher's.
 SHORTEST_SWEEP = 20

@@ -1,4 +1,4 @@
-"""Memories that a wipe erases whatever their depth, apart from the registers' sweep."""
+"""Memories of any depth that a wipe erases with a counter of their own, not with its sweep."""
 
 from functools import reduce
 from operator import or_
@@ -15,7 +15,7 @@ BANK_WORDS = 512
 
 
 class Eraser(Core):
-    """Counts through the addresses of some WipedMemory during a wipe.
+    """Counts through the addresses of one or more `WipedMemory` during a wipe.
 
     It stops at the OR of the addresses that were written since the last wipe, and takes no time if
     there were none. `depth` is that of the deepest memory.

@@ -50,7 +50,7 @@ def _product(a: Sequence[int], b: Sequence[int]) -> list[int]:
 
 
 def _at_power(polynomial: Sequence[int], exponent: int) -> int:
-    """Its value at 2^exponent."""
+    """The polynomial's value at 2^exponent."""
     return reduce(xor, (_times(c, 2, exponent * i) for i, c in enumerate(polynomial)), 0)
 
 
@@ -64,7 +64,7 @@ def reed_solomon_encode(message: bytes, errors: int) -> bytes:
 
 
 def _locator(syndromes: Sequence[int]) -> list[int]:
-    """By Berlekamp and Massey."""
+    """The error locator polynomial, by the Berlekamp-Massey algorithm."""
     locator, earlier, degree = [1] + [0] * len(syndromes), [1] + [0] * len(syndromes), 0
     for step in range(len(syndromes)):
         terms = map(_times, locator, reversed(syndromes[: step + 1]))

@@ -55,7 +55,7 @@ def _chain_bytes(words: list[int], bits: int) -> bytes:
 
 
 def initial_chain(bits: int) -> bytes:
-    """That of SHA-256 for words of 32 bits, and of SHA-512 for words of 64."""
+    """The first chaining value: SHA-256's for words of 32 bits, and SHA-512's for words of 64."""
     return _chain_bytes(_root_fractions(2, bits)[:8], bits)
 
 
@@ -67,8 +67,8 @@ _SHA2 = {
 
 
 def compressed(chain: bytes, block: bytes) -> bytes:
-    """The chaining value of FIPS 180-4 after one more block. Its length tells the function."""
-    bits = len(chain)
+    """The chaining value of FIPS 180-4 after one more block: 32 bytes for SHA-256, or 64."""
+    bits = len(chain)  # eight words have as many bytes as one word has bits
     rounds, big0, big1, small0, small1 = _SHA2[bits]
 
     def sigma(word: int, places: tuple[int, ...], shifts: bool = False) -> int:

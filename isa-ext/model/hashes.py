@@ -92,7 +92,7 @@ def _output_from(function: Hash, state: bytes, rest: bytes, total: int, length: 
 
 
 class HashCommands(State):
-    """The model reaches the running hash's own state only between the blocks of its message."""
+    """The model can save, restore or permute a running hash only between its message's blocks."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -100,7 +100,8 @@ class HashCommands(State):
 
     def hash_init(self, function: int) -> None:
         self._function, self._message, self._squeezed = Hash(function), b"", 0
-        # The states that a command has reached. That of the running hash has `_folded` bytes in it.
+        # The states that have been saved, restored or permuted. That of the running hash has
+        # absorbed the message's first `_folded` bytes.
         self._states: dict[Hash, bytes] = {}
         self._folded = 0
 

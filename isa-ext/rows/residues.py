@@ -8,11 +8,12 @@ from kemsoc.isa.fields import LENGTH, LOAD_PORT, WIDTH, A, B, D
 from kemsoc.isa.limits import LONG_P_BITS
 from kemsoc.isa.rows import on_ring
 
-# The candidates of sample_long and of sample_short.
+# The bits in a candidate of sample_long, and in one of sample_short.
 LONG_CANDIDATE_BITS, SHORT_CANDIDATE_BITS = 24, 4
-# sample_ball names a position with a byte, and takes its signs from this many.
+# sample_ball names a position with a byte, and takes its signs from SIGN_BYTES bytes.
 BALL_POSITIONS, SIGN_BYTES = 256, 8
 MOST_NONZEROS = 8 * SIGN_BYTES
+# The bits in the high part of a rounding.
 HIGH_BITS = 10
 
 LONG_WIDTH = replace(WIDTH, maximum=32)

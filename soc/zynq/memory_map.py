@@ -1,7 +1,7 @@
 """Addresses and register layouts that the Zynq's gateware and firmware share."""
 
 BUS_HZ = 200_000_000
-# What the engine's longest paths allow: see "The Xilinx clock" in docs/boards.md.
+# The engine's longest paths allow this clock: see "The Xilinx clock" in docs/boards.md.
 ENGINE_HZ = 125_000_000
 # With a slower clock, a healthy engine could keep the CPU waiting for longer than PATIENCE.
 SLOWEST_ENGINE_HZ = 50_000_000

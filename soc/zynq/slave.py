@@ -16,7 +16,10 @@ from kemsoc.soc.zynq.dma import RegisterPort
 
 
 class Slave(Core):
-    """Serve one access at a time, writes first. The engine's registers are as in `MmioBridge`.
+    """Serve one access at a time, writes first.
+
+    The engine's addresses are those of `MmioBridge`. There is only one rs1 register, because the
+    Zynq's firmware has no interrupts.
 
     orders     instructions for the engine; a store is answered once its order is taken
     results    the results of CALL orders; a load is answered with its result
@@ -71,7 +74,7 @@ class Slave(Core):
                 If(is_selected, result.eq(port.result)),
             ]
 
-        # The engine. Before a wipe, both FIFOs are overwritten, since they have held secrets.
+        # Before a wipe of the engine, both FIFOs are overwritten, since they have held secrets.
         function_id = address[3 : 3 + FUNCTION_ID_BITS]
         on_engine = self.wire("on_engine", 1, address[3 + FUNCTION_ID_BITS :] == 0)
         waited, gave_up, ordered = Signal(32), Signal(), Signal()

@@ -10,7 +10,7 @@ from kemsoc.cores.streams.gearbox import BYTES_LAYOUT
 from kemsoc.isa.rows import binary
 
 _REJECTED_BITS = 24
-# The top bits of a number are below every degree, so the division starts after them.
+# A number's top 10 bits are less than any degree, so the division needs no steps for them.
 _DIVISION_STEPS = _REJECTED_BITS - (binary.DEGREE.minimum.bit_length() - 1)
 
 
@@ -69,7 +69,7 @@ class Candidates(Core):
             [NextValue(rest, rest << 1), NextValue(steps, steps - 1)],
             If(steps == 0, NextState("CHECK")),
         )
-        # t is small enough if the whole run of `degree` numbers that it lies in has 24 bits.
+        # t counts if the next multiple of `degree` above it is at most 2^24.
         run_start = self.register("run_start", _REJECTED_BITS, short - value)
         run_end = self.wire("run_end", _REJECTED_BITS + 1, run_start + span)
         fsm.act("CHECK", NextState("OFFER"))

@@ -5,7 +5,7 @@ from migen import Cat, If, Mux, Signal
 from kemsoc.cores.base import Core, Value
 
 _LAYERS = 7
-# The sample whose block ends a search entered this many steps earlier.
+# The steps from a block's last sample to the end of the search for its peak.
 LATENCY = (1 << _LAYERS) + _LAYERS
 
 

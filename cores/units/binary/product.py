@@ -79,7 +79,7 @@ class SparseProduct(Core):
         self.exponents = exponents = Exponents(unit, starts, command, read)
         self.aligned = aligned = WipedMemory("binary_aligned", bits, 1 << address_bits, eraser)
 
-        # The frames. The one that aligns has only a second half.
+        # Count through the frames. The frame that aligns has only a second half.
         top = self.wire("top", binary.DEGREE.bits, command[binary.DEGREE] - 1)
         last_address = unit.latch("last_address", top[place_bits:])
         address, time = Signal(address_bits, name="address"), Signal(address_bits + 1, name="time")

@@ -18,9 +18,9 @@ from kemsoc.isa.rows import binary
 
 _BLOCK = binary.REED_MULLER_BITS
 _COUNT_BITS = binary.COPIES.bits
-# A sample leaves the count of its copies this many steps after the first of them was read.
+# The steps from reading the first copy of a bit to its sample, which counts all the copies.
 _COUNTING_STEPS = 9
-# So many searches end before the one of the first block.
+# While the pipeline fills, this many searches end with a peak that belongs to no block.
 _EMPTY_SEARCHES = (_COUNTING_STEPS + hadamard.LATENCY + _BLOCK - 1) // _BLOCK
 
 

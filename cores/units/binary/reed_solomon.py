@@ -23,7 +23,7 @@ _SQUARES = 7
 class Sweeper(Core):
     """Holds two rows of bytes, delta and theta, and sweeps them while `wanted` is high.
 
-    begins, ends         outputs: pulse three cycles before the first beat, and one after the last
+    begins, ends         outputs: pulse three cycles before the first beat; a cycle after the last
     valid, beat          outputs: the beats count from 0 to `last_beat`, and `is_last` marks that
     ahead, behind        outputs: delta[beat], or 0 in the last beat; and theta[beat - 1]
     delta, theta         inputs: with `rewrites`, the new entries at beat - 1

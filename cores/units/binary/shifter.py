@@ -5,7 +5,8 @@ from migen import Cat, If, Mux, Signal
 from kemsoc.cores.base import Core, Value
 from kemsoc.cores.storage.wiped_memory import Eraser, WipedMemory
 
-# A memory is read a cycle ahead, and is worth its addresses only from this many words.
+# A delay line of fewer words is made of flip-flops, because a memory needs addresses and a cycle
+# to read.
 _SHORTEST_MEMORY = 4
 _STAGES_A_CYCLE = 3
 

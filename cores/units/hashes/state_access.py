@@ -12,7 +12,7 @@ from kemsoc.cores.streams.gearbox import WORD_LAYOUT
 from kemsoc.cores.units.hashes.hash_function import STATE_WORDS, StatePort
 
 COMMANDS = ("hash_save", "hash_restore", "hash_permute")
-# While a function has work left, it shows no sign of that for at most three cycles in a row.
+# A function with work left looks idle for at most three cycles in a row, so four prove it idle.
 _QUIET_CYCLES = 4
 
 

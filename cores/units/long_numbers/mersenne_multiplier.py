@@ -17,7 +17,7 @@ from kemsoc.cores.units.long_numbers.mersenne_lanes import (
 from kemsoc.isa import choices, fields
 from kemsoc.isa.rows.mersenne import LIMBS, NUMBERS, RESULT, SCALAR, SUBTRACTS, TAKEN, TERMS, C
 
-# One for each lane, and four for the products with c.
+# Each lane takes a DSP, and the products with c take four.
 DSPS = LIMBS + 4
 _KINDS = ("modulus", "load", "store", "multiply", "combine")
 

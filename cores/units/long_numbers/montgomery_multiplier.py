@@ -22,7 +22,7 @@ LIMB_BITS = COEFFICIENT_BITS
 # Two products and a limb of t stay below 2^33, so t's next limbs stay below 3 * 2^16.
 SUM_BITS, TOTAL_BITS = 2 * LIMB_BITS + 1, LIMB_BITS + 2
 ROW_PLACE_BITS = PLACE_BITS - 3
-# A step takes at least 3 cycles, so more would help only above 3,072 bits.
+# A step takes at least 3 cycles, so a wider span would help only above 3,072 bits.
 WIDEST_SPAN = 64
 
 

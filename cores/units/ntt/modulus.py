@@ -6,9 +6,9 @@ from kemsoc.cores.base import Core, EngineSpec, Value
 from kemsoc.isa import limits
 from kemsoc.isa.choices import Unit
 
-# Of a short p.
+# The bits of a residue modulo a short p.
 RESIDUE_BITS = 14
-# A number from -p to 2p - 1, in two's complement.
+# The bits of a number from -p to 2p - 1, in two's complement.
 NEAR_BITS = RESIDUE_BITS + 2
 RECIPROCAL_SCALE = 2 * RESIDUE_BITS
 RECIPROCAL_BITS = 17

@@ -48,7 +48,7 @@ class Handover(Enum):
 
 
 def word_is_row(butterflies: int) -> bool:
-    """Only then can a pass take its words in any order, and does it need two read ports."""
+    """Whether a word is a whole row. A pass then has two read ports, and may reorder its words."""
     return butterflies == ROW_COEFFICIENTS
 
 

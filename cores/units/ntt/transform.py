@@ -71,7 +71,7 @@ class NttUnit(PipelinedUnit):
             self.comb += CEInserter()(part).ce.eq(self.busy)
 
     def _admit(self, command: Command, waiting: Job, begins: Signal) -> None:
-        """Begin the waiting job once no more than one other is under way, or none if it must."""
+        """Begin the waiting job once at most one other is under way, or none if it must drain."""
         is_waiting, under_way = Signal(name="is_waiting"), Signal(2, name="under_way")
         drains = self.latch("drains", self._must_drain(command, waiting))
         is_clear = ~under_way[1] & ~(drains & under_way[0])
@@ -110,7 +110,8 @@ class NttUnit(PipelinedUnit):
         return self.wire("must_drain", 1, overtakes | meets_roots)
 
 
-# The vector unit cannot stall a write either. The multiplier's reads and writes would crowd it out.
+# This unit cannot stall a write, and neither can the vector unit, so the two never run together.
+# The multiplier is a rival because its reads and writes would crowd this unit out.
 UNIT = Declaration(
     "ntt",
     lambda site: NttUnit(site.spec, site.command, site.wiper),

@@ -7,7 +7,8 @@ from kemsoc.cores.control.wiper import Wiper
 from kemsoc.cores.storage.registers import READ_LATENCY, RowPort
 from kemsoc.isa.choices import Unit
 
-# The module lattices' n is the largest. Below the smallest, the matrix unit's lanes are in the way.
+# 256 is the n of the module lattices. Below 32, the second set of lanes would overlap the lanes
+# that the matrix unit uses.
 _LENGTHS = (256, 128, 64, 32)
 
 

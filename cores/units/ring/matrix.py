@@ -278,7 +278,7 @@ def _build(site: Site) -> MatrixUnit:
             running_hash.sponge.lanes.connect(matrix.feed.sink),
             running_hash.satisfied.eq(matrix.feed.satisfied),
         ]
-    # Its commands can write beyond n.
+    # The panel's commands can write beyond n.
     site.wiper.reaches(matrix.start, site.spec.rows - 1)
     return matrix
 

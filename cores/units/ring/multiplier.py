@@ -26,8 +26,8 @@ from kemsoc.isa import choices, fields
 class Multiplier(FunctionalUnit):
     """Multiplies polynomials by the schoolbook method, in blocks of `lanes` coefficients of d.
 
-    For the block that starts at k, step j adds a[k + lane - j] * b[j] to each lane. A block takes n
-    + 9 cycles, plus two for each of its rows: one to preload it and one to drain it. `write` may
+    For the block that starts at k, step j adds a[k + lane - j] * b[j] to each lane. A block takes
+    n + 9 cycles, plus two for each of its rows: one to preload it and one to drain it. `write` may
     stall, but `read` must be granted at once.
 
     A negative index of a wraps around. Modulo x^n + 1, the wrapped coefficient changes its sign.
@@ -117,8 +117,7 @@ class Multiplier(FunctionalUnit):
         fsm.act(
             "MULTIPLY",
             stepping.eq(1),
-            # Each operand needs a row every 8 steps. b's is prefetched in a cycle that a leaves
-            # free.
+            # Each operand needs a row every 8 steps. b's is fetched early, when a needs none.
             fetch_a.eq(fetch_a_next),
             fetch_b.eq(b_wanted & ~fetch_a_next),
             NextValue(fetch_a_next, a_index[:3] == 0),

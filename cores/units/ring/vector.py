@@ -23,7 +23,11 @@ OPERATIONS = table.names_on("vector")
 
 
 def lane_count(spec: EngineSpec) -> int:
-    """Without a multiplier or a matrix unit, schemes give this unit little but short secrets."""
+    """The coefficients that the unit handles in a cycle.
+
+    A compact build with neither a multiplier nor a matrix unit gets one lane, because its schemes
+    use this unit only for short secrets.
+    """
     if spec.compact:
         return 2 if spec.has(choices.Unit.MULTIPLIER, choices.Unit.MATRIX) else 1
     return ROW_COEFFICIENTS if spec.widened else QUAD

@@ -6,7 +6,7 @@ from kemsoc.cores.base import Core, Value
 from kemsoc.cores.streams.pipeline import Stages
 from kemsoc.isa.rows.residues import HIGH_BITS
 
-# One adds half a step, one finds each bit of the quotient, and the last takes the half away.
+# A stage adds half a step, a stage finds each bit of the quotient, and the last subtracts the half.
 STAGES = HIGH_BITS + 2
 
 

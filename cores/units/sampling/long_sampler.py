@@ -33,7 +33,7 @@ _IS_KEPT = [int(b < 16 - 16 % (2 * eta + 1)) for eta in _ETAS for b in _NIBBLES]
 
 
 def _lanes(spec: EngineSpec) -> int:
-    """A long candidate takes the room of two of the sampler's in the hash's stream."""
+    """Half the sampler's lanes, because a long candidate takes two places in the hash's stream."""
     return widths.candidates(spec) // 2
 
 

@@ -66,7 +66,7 @@ class Sorter(FunctionalUnit):
         fetched = [Signal(32, name=f"fetched{slot}") for slot in range(slots)]
         held = [self.delay("held", key) for key in fetched]
 
-        # The sorted keys of a row, in order, as coefficients.
+        # Turn the sorted keys of a row into coefficients, in order.
         row_is_swapped = parity(write.row)
         next_row = self.wire("next_row", spec.row_bits, write.row + 1)
         row = []
