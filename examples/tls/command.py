@@ -1,7 +1,8 @@
 """Fetch / from a TLS 1.3 server, with wolfSSL on the simulated SoC.
 
 The reply goes to standard output, and all else to standard error. The exit status is 0 for a
-whole reply, 1 if the connection, the handshake or the reply fails, and 2 for bad arguments.
+whole reply, 1 if the connection, the handshake or the reply fails, 2 for bad arguments, and 141 if
+the reader of standard output has gone.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import cycle_profile
 from bridge import Bridge, Connection
 
 from kemsoc import api
+from kemsoc.host.terminal import standard_streams
 
 COUPLINGS = ("si", "si-mem", "mmio", "dma", "sw")
 # With these, a server could rewrite what a terminal shows.
@@ -63,14 +65,22 @@ def board(coupling: str) -> Iterator[subprocess.Popen[bytes]]:
 def fetch(options: argparse.Namespace) -> None:
     peer, authorities = arguments.peer(options.server), arguments.authorities(options.ca)
     connection = Connection(peer, options.timeout)
+    output_error = None
     with contextlib.closing(connection), board(options.coupling) as soc:
         assert soc.stdout and soc.stdin
         bridge = Bridge(connection, authorities)
         for item in bridge.carry(soc.stdout, soc.stdin):
             if isinstance(item, str):
                 print(item, file=sys.stderr)
-            else:
+                continue
+            try:
                 show(item)
+            except api.RunError as error:
+                # Once we hang up, the firmware ends by itself. A signal would make it complain.
+                output_error = error
+                connection.close()
+    if output_error:
+        raise output_error
     if bridge.failure:
         raise api.RunError(bridge.failure)
     if options.profile:
@@ -81,18 +91,18 @@ def fetch(options: argparse.Namespace) -> None:
 def show(reply: bytes) -> None:
     if sys.stdout.isatty():
         reply = CONTROLS.sub(lambda byte: b"\\x%02x" % byte[0][0], reply.replace(b"\r", b""))
-    try:
-        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            output.write(reply)
-    except OSError as error:
-        raise api.RunError(f"cannot write the reply: {error.strerror}") from None
+    sys.stdout.buffer.write(reply)
+    sys.stdout.buffer.flush()
 
 
 def main(words: Sequence[str]) -> int:
     options = parse_options(words)
     try:
-        fetch(options)
+        with standard_streams.guarded():
+            fetch(options)
+    except standard_streams.ReaderGoneError as error:
+        return error.exit_status
     except api.KemsocError as error:
         print(f"error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, api.UsageError) else 1
+        return error.exit_status
     return 0

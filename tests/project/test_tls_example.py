@@ -337,6 +337,14 @@ def test_a_reply_that_is_cut_short_fails(site, reply, tamper):
 
 
 @slow
+def test_a_reader_that_leaves_ends_the_client_quietly(site):
+    site.leaf()
+    with subprocess.Popen(["head", "-n", "1"], stdin=subprocess.PIPE) as head:
+        done = site.fetch_reply(HEADER + bytes(33_000), stdout=head.stdin)
+    assert_fails(done, "the handshake took", status=141)
+
+
+@slow
 def test_a_changed_record_is_refused(site):
     site.leaf()
     done = site.fetch_reply(HEADER, lambda r: r[:-1] + bytes([r[-1] ^ (len(r) > 3000)]))
