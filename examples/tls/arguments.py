@@ -1,16 +1,15 @@
 """What the user gives to connect.py: a server, and a file of authorities."""
 
+import contextlib
 import ipaddress
 import re
 from pathlib import Path
 
 from bridge import Peer
-from pyasn1.codec.der import decoder
-from pyasn1.error import PyAsn1Error
 from pyasn1_alt_modules import rfc5280
 
 from kemsoc.api import UsageError
-from kemsoc.host.formats import key_files, pem
+from kemsoc.host.formats import key_encodings, key_files, pem
 
 _ML_DSA = {f"2.16.840.1.101.3.4.3.{number}" for number in (17, 18, 19)}
 # As in firmware/client.c.
@@ -22,14 +21,11 @@ def peer(text: str) -> Peer:
     if not parts or not 0 < int(parts[3]) < 65536:
         raise UsageError(f"{text!r} is not HOST:PORT, as in localhost:4433 or [::1]:4433")
     host, port = parts[1] or parts[2], int(parts[3])
-    try:
-        return Peer(host, port, address=ipaddress.ip_address(host.partition("%")[0]).exploded)
-    except ValueError:
-        pass
-    try:
+    name = ""
+    with contextlib.suppress(ValueError):
+        # This comes first, because a socket encodes even an address in this way.
         name = host.encode("idna").decode().lower().removesuffix(".")
-    except UnicodeError:
-        name = ""
+        return Peer(host, port, address=ipaddress.ip_address(host.partition("%")[0]).exploded)
     if len(name) > 253 or not re.fullmatch(r"([\w-]+\.)*[a-z][a-z0-9-]*", name):
         raise UsageError(f"{host!r} is neither a domain name nor an IP address")
     if "." not in name and name != "localhost":
@@ -53,10 +49,9 @@ def authorities(path: Path) -> list[bytes]:
 
 
 def _key_algorithm(der: bytes) -> str:
-    try:
-        certificate, rest = decoder.decode(der, asn1Spec=rfc5280.Certificate())
-    except (PyAsn1Error, OverflowError, ValueError):
-        raise pem.EncodingError("is not a certificate in PEM or DER, or is damaged") from None
+    certificate, rest = key_encodings.decode_first(der, rfc5280.Certificate())
+    if certificate is None:
+        raise pem.EncodingError("is not a certificate in PEM or DER, or is damaged")
     if rest:
         raise pem.EncodingError("has bytes after its certificate; a bundle must be PEM")
     return str(certificate["tbsCertificate"]["subjectPublicKeyInfo"]["algorithm"]["algorithm"])

@@ -97,11 +97,12 @@ def private_key_info(algorithm: str, key: Any) -> bytes:
 
 def decode(data: bytes, kind: Any) -> Any:
     """Decode `data`, or return None unless all of it is one value of the given type."""
-    value, rest = _decode_first(data, kind)
+    value, rest = decode_first(data, kind)
     return None if rest else value
 
 
-def _decode_first(data: bytes, kind: Any) -> tuple[Any, bytes]:
+def decode_first(data: bytes, kind: Any) -> tuple[Any, bytes]:
+    """The value at the start of `data`, or None if there is none, and the bytes after it."""
     try:
         value, rest = decoder.decode(data, asn1Spec=kind)
     # pyasn1 lets some of Python's own errors through, for absurd lengths and nesting.
@@ -133,7 +134,7 @@ def _from_pem(text: str, prefer_secret: bool) -> Key:
 def _from_pem_certificates(bodies: Sequence[bytes]) -> Key:
     _check_count(len(bodies))
     # OpenSSL's trust settings may follow a certificate within its block.
-    chain = [_decode_first(body, rfc5280.Certificate())[0] for body in bodies]
+    chain = [decode_first(body, rfc5280.Certificate())[0] for body in bodies]
     if any(certificate is None for certificate in chain):
         raise EncodingError("is damaged: its PEM block holds no certificate")
     return _certified_key(chain)
@@ -151,7 +152,7 @@ def _from_der(der: bytes) -> Key | None:
             return Key("RSA", is_secret, der)
     chain = []
     while der:
-        certificate, der = _decode_first(der, rfc5280.Certificate())
+        certificate, der = decode_first(der, rfc5280.Certificate())
         if certificate is None:
             return None
         chain.append(certificate)

@@ -147,6 +147,7 @@ def without_alerts(record):
         ("::1:443", b"", "is not HOST:PORT"),
         ("localhost:65536", b"", "is not HOST:PORT"),
         ("a\r\nb:443", b"", "neither a domain name nor an IP address"),
+        ("127.0.0.1%..:443", b"", "neither a domain name nor an IP address"),
         ("printer:443", b"", "cannot check the name"),
         ("[::1]:443", b"\x30\x03\x02\x01", "is not a certificate"),
         ("localhost:443", b"-----BEGIN CERTIFICATE-----\nAAAA", "cut short"),
