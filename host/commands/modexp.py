@@ -14,7 +14,7 @@ from kemsoc.firmware.kinds.modexp.kind import (
 from kemsoc.firmware.kinds.modexp.workload import Operands
 from kemsoc.host import options as shared
 from kemsoc.host.formats import key_files
-from kemsoc.host.formats.hex_numbers import read_number
+from kemsoc.host.formats.hex_numbers import file_named_by, read_number
 from kemsoc.host.serial import ports
 from kemsoc.host.terminal import progress
 from kemsoc.support import files
@@ -56,9 +56,9 @@ def _modexp(options: argparse.Namespace) -> None:
     operands, length = _read_operands(options)
     if options.out:
         files.check_writable(options.out)
-        numbers = (getattr(options, name) or "" for name in _NUMBERS)
-        inputs = [Path(text[1:]).expanduser() for text in numbers if text.startswith("@")]
-        files.check_distinct([options.out], [*inputs, *filter(None, (options.key, options.source))])
+        numbers = (file_named_by(getattr(options, name) or "") for name in _NUMBERS)
+        inputs = [path for path in (*numbers, options.key, options.source) if path]
+        files.check_distinct([options.out], inputs)
         if not options.force:
             files.check_no_loss(options.out, operands.expected()[-length:])
     elif options.force:

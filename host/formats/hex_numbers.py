@@ -1,5 +1,6 @@
 """Long numbers in hexadecimal, as people type them and as OpenSSL prints them."""
 
+import os
 import re
 from pathlib import Path
 
@@ -15,11 +16,15 @@ _FIRST_WORDS = re.compile(r"\s*([A-Za-z]\w*)\s+(\w+)")
 _LONGEST_SHOWN_LABEL = 16
 
 
+def file_named_by(argument: str) -> Path | None:
+    """The file of `@FILE`. The shell leaves a tilde after the @ alone, so it is expanded here."""
+    return Path(os.path.expanduser(argument[1:])) if argument.startswith("@") else None
+
+
 def read_number(argument: str, what: str) -> bytes:
     """The number as big-endian bytes, leading zeros included. `@FILE` names a text file."""
     source, text = f"the {what}", argument
-    if argument.startswith("@"):
-        path = Path(argument[1:]).expanduser()
+    if path := file_named_by(argument):
         source, text = f"{what} {path}", read_text(path, SIZE_LIMIT, what)
     if pem.is_pem(text):
         raise UsageError(f"{source} is PEM, and not a hexadecimal number: give it with --key")

@@ -230,6 +230,7 @@ def test_a_label_never_becomes_digits(text, label):
         (small(exponent="0x"), "it has no digits"),
         (small(modulus="@key.pem"), "give it with --key"),
         (small(modulus="@missing"), "cannot read modulus"),
+        (small(modulus="@~no-such-user/n"), "cannot read modulus"),
         ((*small(), "--method", "slide"), "did you mean sliding"),
         ((*small(), "--key", "key.pem"), "leave out the other two"),
         ((*small(), "--public"), "goes with --key"),
