@@ -13,7 +13,7 @@ from kemsoc.firmware.kinds.description import Kind, Length
 from kemsoc.firmware.kinds.kem.kind import KEYS
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host import options as shared
-from kemsoc.host.formats import key_files
+from kemsoc.host.formats import key_files, messages
 from kemsoc.host.serial import ports
 from kemsoc.host.target import key_pair
 from kemsoc.host.terminal import progress
@@ -91,6 +91,7 @@ def _operate(name: str, kinds: Sequence[Kind], options: argparse.Namespace) -> N
     operation, buffers = scheme.kind.operations[name], scheme.kind.buffers
     sources = {field: getattr(options, field) for field in scheme.kind.in_order(operation.inputs)}
     targets = {field: getattr(options, field) for field in operation.outputs}
+    messages.check_read_once(list(sources.values()))
     inputs = {field: key_files.read_input(path, scheme, field) for field, path in sources.items()}
     formats = _key_formats(options, scheme) if name == "keygen" else {}
     seed = None

@@ -40,6 +40,11 @@ def response(**changed):
     )
 
 
+def test_a_key_and_a_message_cannot_share_a_pipe(folder):
+    done = command("encrypt SET --pk /dev/null --in /dev/null --out sealed", status=2)
+    assert "can be read only once" in done.stderr
+
+
 def test_messages_go_there_and_back_through_files(folder):
     command("keygen SET --pk new.pk --sk new.sk")
     for message in (b"", b"\0\r\n\xff".ljust(P.longest, b"\0")):
