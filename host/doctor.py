@@ -134,7 +134,10 @@ def _traces_need_lz4() -> bool:
 
 
 def _expanded(header: str, macro: str) -> str:
-    flags = shlex.split(os.environ.get("CPPFLAGS", ""))
+    try:
+        flags = shlex.split(os.environ.get("CPPFLAGS", ""))
+    except ValueError as error:
+        raise RunError(f"$CPPFLAGS cannot be split into words: {error}") from None
     problem = f"g++ cannot include {header}: {tools.remedy(header)}"
     command = ["g++", *flags, "-E", "-P", "probe.c"]
     return _compile(f"#include <{header}>\n{macro}\n", command, problem).split()[-1].strip('"')

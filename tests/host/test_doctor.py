@@ -14,6 +14,11 @@ def test_machine_that_runs_the_tests_has_all_that_is_required():
     assert {re.match(r"[\w-]+", text)[0] for text in needs} <= set(required)
 
 
+def test_an_open_quote_in_the_compilers_flags_is_named(monkeypatch):
+    monkeypatch.setenv("CPPFLAGS", "-DNAME='a")
+    assert any("$CPPFLAGS" in item.remedy for item in doctor.findings())
+
+
 def test_unusable_things_have_a_remedy(tmp_path, monkeypatch):
     fakes = {"verilator": "echo Verilator 4.038 2020-07-11", "riscv64-unknown-elf-gcc": "exit 1"}
     for name, body in fakes.items():
