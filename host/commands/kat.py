@@ -2,9 +2,10 @@
 
 import argparse
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import KINDS, find_scheme, find_schemes
@@ -25,6 +26,8 @@ from kemsoc.support.parallel import Task, run_tasks
 # The names that stand for all parameter sets of an algorithm.
 _FAMILIES = {name.lower(): item.schemes for name, item in acvp_files.ALGORITHMS.items()}
 _KINDS = [kind for kind in KINDS if kind.has_records]
+_Answer = TypeVar("_Answer")
+_Fields = Mapping[str, bytes | bool]
 
 
 def register(commands: shared.Commands) -> None:
@@ -79,9 +82,8 @@ def _run_stored(options: argparse.Namespace, design: Design, schemes: Sequence[S
     with ports.open_target(options, design, schemes) as target:
         for scheme, own in counts.items():
             tasks = [Task(f"record {count}", partial(check, scheme, count)) for count in own]
-            title = f"Running {scheme.name} on {target.label}"
-            run_tasks(title, tasks, progress.observer(), target.jobs)
-            records = f"{len(own)} stored record{'s' * (len(own) > 1)}"
+            _run_on(target, scheme, tasks)
+            records = _counted(len(own), "stored record")
             print(f"{scheme.name}: {records} reproduced on {target.label}")
 
 
@@ -95,20 +97,12 @@ def _run_records(options: argparse.Namespace, design: Design, text: str) -> None
             Task(f"record {record.count}", partial(known_records.answer, target, scheme, record))
             for record in given
         ]
-        title = f"Running {scheme.name} on {target.label}"
-        answered = run_tasks(title, tasks, progress.observer(), target.jobs)
-
-    wrong = [
-        f"{options.file}, line {theirs.line}: record {theirs.count}, field {name}: "
-        + _difference(value, ours.fields[name])
+        answered = _run_on(target, scheme, tasks)
+    _check_answers(
+        (f"{options.file}, line {theirs.line}: record {theirs.count}", theirs.fields, ours.fields)
         for theirs, ours in zip(given, answered, strict=True)
-        for name, value in theirs.fields.items()
-        if value != ours.fields[name]
-    ]
-    if wrong:
-        raise RunError("wrong answer\n" + "\n".join(wrong))
-
-    records = f"{scheme.name}: {len(given)} record{'s' * (len(given) > 1)}"
+    )
+    records = f"{scheme.name}: {_counted(len(given), 'record')}"
     _conclude(options.out, format_records(scheme.name, answered), records, target, is_request)
 
 
@@ -120,18 +114,12 @@ def _run_x_wing(options: argparse.Namespace, design: Design, text: str, scheme: 
     with ports.open_target(options, design, [scheme]) as target:
         answer = partial(x_wing_vectors.answer, target, scheme)
         tasks = [Task(f"vector {number}", partial(answer, each)) for number, each in given.items()]
-        title = f"Running {scheme.name} on {target.label}"
-        answered = run_tasks(title, tasks, progress.observer(), target.jobs)
-    wrong = [
-        f"{options.file}, vector {number}, field {name}: {_difference(value, ours[name])}"
+        answered = _run_on(target, scheme, tasks)
+    _check_answers(
+        (f"{options.file}, vector {number}", theirs, ours)
         for (number, theirs), ours in zip(given.items(), answered, strict=True)
-        for name, value in theirs.items()
-        if value != ours[name]
-    ]
-    if wrong:
-        raise RunError("wrong answer\n" + "\n".join(wrong))
-    vectors = f"{len(given)} vector{'s' * (len(given) > 1)}"
-    print(f"{scheme.name}: {vectors} reproduced on {target.label}")
+    )
+    print(f"{scheme.name}: {_counted(len(given), 'vector')} reproduced on {target.label}")
 
 
 def _run_acvp(
@@ -152,17 +140,11 @@ def _run_acvp(
     with ports.open_target(options, design, schemes) as target:
         answers = acvp.answer_all(target, cases, progress.observer())
     answered = list(zip(cases, answers, strict=True))
-    wrong = [
-        f"{(results or prompt).path}, {case.label}, field {name}: {_difference(value, ours[name])}"
-        for case, ours in answered
-        for name, value in case.expected.items()
-        if value != ours[name]
-    ]
-    if wrong:
-        raise RunError("wrong answer\n" + "\n".join(wrong))
+    source = (results or prompt).path
+    _check_answers((f"{source}, {case.label}", case.expected, ours) for case, ours in answered)
     if others := len(every) - len(cases):
         progress.say(f"Left out: {others} of other parameter sets; `kat {family}` takes all")
-    tests = f"{options.scheme}: {len(cases)} test{'s' * (len(cases) > 1)}"
+    tests = f"{options.scheme}: {_counted(len(cases), 'test')}"
     response = acvp_files.format_response(prompt, answered)
     _conclude(options.out, response, tests, target, is_request=not cases[0].expected)
 
@@ -199,6 +181,27 @@ def _conclude(out: Path | None, answers: str, what: str, target: Target, is_requ
         progress.say(f"{what} answered on {target.label}, in {out}")
     else:
         print(answers, end="")
+
+
+def _run_on(target: Target, scheme: Scheme, tasks: Sequence[Task[_Answer]]) -> list[_Answer]:
+    title = f"Running {scheme.name} on {target.label}"
+    return run_tasks(title, tasks, progress.observer(), target.jobs)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def _check_answers(tests: Iterable[tuple[str, _Fields, _Fields]]) -> None:
+    """Each test is its place in the file, the fields that the file gives, and our answers."""
+    wrong = [
+        f"{place}, field {name}: {_difference(value, ours[name])}"
+        for place, theirs, ours in tests
+        for name, value in theirs.items()
+        if value != ours[name]
+    ]
+    if wrong:
+        raise RunError("\n".join(["wrong answer", *wrong]))
 
 
 def _difference(theirs: bytes | bool, ours: bytes | bool) -> str:
