@@ -13,16 +13,11 @@ from kemsoc.bench.measuring import batches, comparison, conditions, single_build
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.boards.exporting import export as exporting
 from kemsoc.boards.exporting import interfaces
-from kemsoc.firmware.catalogue import (
-    DEFAULT_SCHEME,
-    all_schemes,
-    find_schemes,
-)
+from kemsoc.firmware.catalogue import DEFAULT_SCHEME, all_schemes, find_schemes
 from kemsoc.firmware.toolchain import library
 from kemsoc.firmware.toolchain.program import Program
-from kemsoc.host import profiling, user_firmware
+from kemsoc.host import leak_records, profiling, user_firmware
 from kemsoc.host.options import MOST_CYCLES, MOST_RUNS
-from kemsoc.host.terminal import leak_records
 from kemsoc.sim import machines, runner
 from kemsoc.sim.timeline.recording import Request
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, TUNED, Design

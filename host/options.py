@@ -30,6 +30,7 @@ MOST_RUNS = 1000
 MOST_CYCLES = 10**12
 DEFAULT_BAUDRATE = 115200
 _MOST_JOBS = 1024
+_MOST_RAM_BYTES = 4 * 1024 * 1024
 
 
 def add_command(
@@ -41,7 +42,10 @@ def add_command(
 
 
 def whole_number(lowest: int, highest: int) -> Callable[[str], int]:
-    """Also reads 1e6, 1_000_000 and 1,000,000. Any other comma may be a decimal one, or a list."""
+    """An option's type, which also reads 1e6, 1_000_000 and 1,000,000.
+
+    Any other comma is refused, because it may be a decimal point or divide a list.
+    """
 
     def parse(text: str) -> int:
         in_thousands = re.fullmatch(r"\d{1,3}(,\d{3})+", text)
@@ -77,13 +81,30 @@ def add_size(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lanes", type=int, metavar="N", help="multiplier lanes, instead of the configuration's"
     )
-    add_butterflies(parser)
-
-
-def add_butterflies(parser: argparse.ArgumentParser) -> None:
     counts = ", ".join(map(str, BUTTERFLIES))
     text = f"the NTT unit's butterflies ({counts}), instead of the configuration's"
     parser.add_argument("--butterflies", type=int, metavar="N", help=text)
+
+
+def add_ram_size(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--integrated-main-ram-size",
+        type=_ram_size,
+        metavar="BYTES",
+        help="as in 0x20000 (default: the configuration's)",
+    )
+
+
+def _ram_size(text: str) -> int:
+    try:
+        size = int(text, 0)
+    except ValueError:
+        size = 0
+    if size % 1024 or not 0 < size <= _MOST_RAM_BYTES:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a multiple of 1,024 bytes up to {_MOST_RAM_BYTES:#x}"
+        )
+    return size
 
 
 def add_baseline(parser: argparse.ArgumentParser) -> None:
@@ -131,7 +152,7 @@ def chosen_times(options: argparse.Namespace) -> timing.Model:
 
 
 def add_measuring(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
-    """Return the group of output formats."""
+    """Add --runs, --calibration and the output formats, and return the group of those formats."""
     parser.add_argument(
         "--runs",
         type=whole_number(1, MOST_RUNS),

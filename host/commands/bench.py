@@ -74,26 +74,7 @@ def _bench(options: argparse.Namespace) -> None:
         return
 
     for scheme in schemes:
-        ours, theirs = (
-            [
-                r
-                for r in records
-                if r["scheme"] == scheme.name and (r["implementation"] == OURS) == own
-            ]
-            for own in (True, False)
-        )
-        rows = [[r["operation"], *(f"{r[name]:,}" for name in _COLUMNS)] for r in ours]
-        size = f", {output.engine_size(ours[0])}" * design.has_engine
-        title = (
-            f"{scheme.name} ({design.label}{size})" + ", in modelled A53 cycles" * design.is_zynq
-        )
-        output.print_table(title, ["", *_COLUMNS.values()], [rows], 1)
-        if "floor_cycles" in ours[0]:
-            _print_floors(ours)
-        if design.is_zynq:
-            zynq_tables.print_counts(ours)
-        if theirs:
-            _print_peer(ours, theirs, design.label)
+        _print_scheme(design, [record for record in records if record["scheme"] == scheme.name])
     output.print_attempts(records)
     output.print_spread(records)
     output.print_latency(records)
@@ -114,6 +95,22 @@ def _bench_board(options: argparse.Namespace, design: Design, schemes: Sequence[
     if not output.print_for_programs(options, records):
         board_bench.print_tables(board, records)
         print(_FOOTNOTE)
+
+
+def _print_scheme(design: Design, records: Sequence[Record]) -> None:
+    ours = [record for record in records if record["implementation"] == OURS]
+    theirs = [record for record in records if record["implementation"] != OURS]
+    rows = [[r["operation"], *(f"{r[name]:,}" for name in _COLUMNS)] for r in ours]
+    size = f", {output.engine_size(ours[0])}" if design.has_engine else ""
+    remark = ", in modelled A53 cycles" if design.is_zynq else ""
+    title = f"{ours[0]['scheme']} ({design.label}{size}){remark}"
+    output.print_table(title, ["", *_COLUMNS.values()], [rows], 1)
+    if "floor_cycles" in ours[0]:
+        _print_floors(ours)
+    if design.is_zynq:
+        zynq_tables.print_counts(ours)
+    if theirs:
+        _print_peer(ours, theirs, design.label)
 
 
 def _print_floors(records: Sequence[Record]) -> None:

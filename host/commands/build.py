@@ -24,8 +24,7 @@ from kemsoc.support.errors import UsageError
 
 # These are named one by one, so that adding a scheme does not change the default build.
 _DEFAULT_SCHEMES = ("ntruhps2048509", "ntruhps2048677", "ntruhps4096821", "ntruhrss701")
-_TEXT_COLUMNS = 100
-_MOST_RAM_BYTES = 4 * 1024 * 1024
+_TEXT_WIDTH = 100
 # The field of report.json that records each option.
 _FIELDS_OF_OPTIONS = {
     **{name: name for name in ("coupling", "offload", "config", "baseline", "schemes")},
@@ -66,7 +65,7 @@ def register(commands: shared.Commands) -> None:
         metavar="BAUD",
         help=f"default: {shared.DEFAULT_BAUDRATE}",
     )
-    add_ram_size(parser)
+    shared.add_ram_size(parser)
     user_firmware.add_board_options(parser)
     parser.add_argument(
         "--nextpnr-seed",
@@ -80,27 +79,6 @@ def register(commands: shared.Commands) -> None:
         help="default: router1, then router2 if that stalls",
     )
     parser.add_argument("--output-dir", type=Path, metavar="DIR", help="default: build/BOARD")
-
-
-def add_ram_size(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--integrated-main-ram-size",
-        type=_ram_size,
-        metavar="BYTES",
-        help="as in 0x20000 (default: the configuration's)",
-    )
-
-
-def _ram_size(text: str) -> int:
-    try:
-        size = int(text, 0)
-    except ValueError:
-        size = 0
-    if size % 1024 or not 0 < size <= _MOST_RAM_BYTES:
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is not a multiple of 1,024 bytes up to {_MOST_RAM_BYTES:#x}"
-        )
-    return size
 
 
 def _build(options: argparse.Namespace) -> None:
@@ -258,4 +236,4 @@ def _print_path(report: dict[str, Any]) -> None:
         f"({path['from_unit']}) to {path['to']} ({path['unit']})."
     )
     for paragraph in (where, verdict, limits):
-        print(textwrap.fill(paragraph, _TEXT_COLUMNS, break_on_hyphens=False))
+        print(textwrap.fill(paragraph, _TEXT_WIDTH, break_on_hyphens=False))

@@ -21,7 +21,7 @@ from kemsoc.soc.design import (
     Design,
 )
 
-_TEXT_COLUMNS = 80
+_TEXT_WIDTH = 80
 
 
 def register(commands: shared.Commands) -> None:
@@ -120,7 +120,7 @@ def _print_legend(records: Sequence[Record], baseline: str) -> None:
         sentences.append(f"A speed-up is over {baseline}.")
     if len(couplings) > 1:
         sentences.append(winner.EXPLANATION)
-    print(textwrap.fill(" ".join(sentences), _TEXT_COLUMNS))
+    print(textwrap.fill(" ".join(sentences), _TEXT_WIDTH))
 
 
 def _print_scheme(records: Sequence[Record]) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.firmware.catalogue import find_schemes
+from kemsoc.host import leak_records, profiling
 from kemsoc.host import options as shared
-from kemsoc.host import profiling
-from kemsoc.host.terminal import leak_records, output, progress
+from kemsoc.host.terminal import output, progress
 from kemsoc.support.errors import RunError
 
 _DIFFERENCE = "in {operation} with {varied}, {what} differs at {instruction}, cycle {first_cycle:,}"

@@ -37,7 +37,7 @@ _KIND_NAMES = {
 }
 # Routes are only ever imported.
 _MEASURED_KINDS = [kind for kind in _KIND_NAMES if kind != "routes"]
-_TEXT_COLUMNS = 100
+_TEXT_WIDTH = 100
 
 
 def register(commands: shared.Commands) -> None:
@@ -122,9 +122,7 @@ def _print_status(schemes: Sequence[Scheme]) -> None:
             for line in _listed(of_kind, state):
                 text = f"{state.value}: {line}"
                 print(
-                    textwrap.fill(
-                        text, _TEXT_COLUMNS, initial_indent="  ", subsequent_indent=" " * 6
-                    )
+                    textwrap.fill(text, _TEXT_WIDTH, initial_indent="  ", subsequent_indent=" " * 6)
                 )
 
 
@@ -198,7 +196,7 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     texts = writing.for_checkout(results) if options.update else writing.for_folder(results, folder)
     writing.write(texts, folder)
     for verdict, evidence in findings(results):
-        print(textwrap.fill(f"{verdict} {evidence}", _TEXT_COLUMNS), end="\n\n")
+        print(textwrap.fill(f"{verdict} {evidence}", _TEXT_WIDTH), end="\n\n")
     print(f"The report is {folder / writing.PAGE}")
 
     fate = "the checkout keeps its earlier results of them" if options.update else "left out"

@@ -6,7 +6,6 @@ from kemsoc.boards.simulation.simulated import board_with_program, simulated_boa
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.host import options as shared
 from kemsoc.host import user_firmware
-from kemsoc.host.commands.build import add_ram_size
 from kemsoc.host.serial.relay import relay
 from kemsoc.host.terminal import progress
 from kemsoc.support.errors import RunError, UsageError
@@ -17,7 +16,7 @@ def register(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "serve", summary, _serve)
     parser.add_argument("schemes", nargs="+", metavar="SCHEME")
     shared.add_design(parser)
-    add_ram_size(parser)
+    shared.add_ram_size(parser)
     user_firmware.add_board_options(parser)
     parser.add_argument(
         "--pty",

@@ -46,7 +46,7 @@ _COLUMNS = {
     "time_us": "microseconds",
     "lut_ms": "{luts} x ms",
 }
-_TEXT_COLUMNS = ("scheme", "coupling", "offload", "config", "status")
+_LABEL_COLUMNS = ("scheme", "coupling", "offload", "config", "status")
 
 
 def register(commands: shared.Commands) -> None:
@@ -173,14 +173,14 @@ def _print(rows: Sequence[Record], target: Target) -> None:
 
     sections: dict[str, list[list[str]]] = {}
     for row in rows:
-        cells = [*(row[name] for name in _TEXT_COLUMNS), *(cell(row, name) for name in _COLUMNS)]
+        cells = [*(row[name] for name in _LABEL_COLUMNS), *(cell(row, name) for name in _COLUMNS)]
         sections.setdefault(row["scheme"], []).append([*cells, "*" * bool(row["pareto"])])
     summed = ", or ".join(dict.fromkeys(map(totals.in_words, rows))).capitalize()
     method = "area and clock routed" if target.routed else "area estimated, clock assumed"
     figures = (heading.format(luts=target.lut_name) for heading in _COLUMNS.values())
     output.print_table(
         f"{summed} on {target.board}: cycles measured, {method}",
-        (*_TEXT_COLUMNS, *figures, "Pareto"),
+        (*_LABEL_COLUMNS, *figures, "Pareto"),
         sections.values(),
-        len(_TEXT_COLUMNS),
+        len(_LABEL_COLUMNS),
     )

@@ -75,7 +75,7 @@ def print_spread(records: Sequence[Record]) -> None:
         rows = [
             [
                 *(record[name] for name in ("scheme", "operation", "coupling")),
-                record["offload"] + "/vendor" * (record.get("driver") == "vendor"),
+                _level(record),
                 *(f"{record[f'{name}_cycles']:,}" for name in ("min", "median", "max")),
             ]
             for record in records
@@ -89,7 +89,7 @@ def print_attempts(records: Sequence[Record]) -> None:
     rows = [
         [
             *(record[name] for name in ("scheme", "operation", "implementation", "coupling")),
-            record["offload"] + "/vendor" * (record.get("driver") == "vendor"),
+            _level(record),
             *(f"{record[name]:,}" for name in _ATTEMPT_COLUMNS),
         ]
         for record in records
@@ -98,3 +98,7 @@ def print_attempts(records: Sequence[Record]) -> None:
     if rows:
         headings = ("scheme", "operation", "code", "coupling", "level", *_ATTEMPT_COLUMNS.values())
         print_table("Cycles by attempts; the tables above have the first", headings, [rows], 5)
+
+
+def _level(record: Record) -> str:
+    return f"{record['offload']}/vendor" if record.get("driver") == "vendor" else record["offload"]
