@@ -1,9 +1,11 @@
 """kemsoc's public Python interface, which docs/python.md describes. All else is internal.
 
-from kemsoc import api
+For example:
 
-for record in api.bench("ml-kem-768", coupling="dma"):
-    print(record["operation"], record["cycles"])
+    from kemsoc import api
+
+    for record in api.bench("ml-kem-768", coupling="dma"):
+        print(record["operation"], record["cycles"])
 """
 
 from importlib import import_module
@@ -43,7 +45,7 @@ if TYPE_CHECKING:
     from kemsoc.api._commands import RunResult, asic, bench, compare, export, leak, run, schemes
     from kemsoc.api._keys import KeyPair, derive, keygen, sign, verify
 else:
-    # The commands load the families, whose descriptions import this module. So they come late.
+    # The functions are imported on first use: they load the families, which import this module.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

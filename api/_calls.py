@@ -1,4 +1,4 @@
-"""What all calls of the API share: their turn, their build, their warnings and their progress."""
+"""What all calls of the API share: a lock, the choice of design, warnings and progress."""
 
 import contextlib
 import threading

@@ -170,7 +170,7 @@ def _key(scheme: Scheme, name: str, value: Any) -> bytes:
     noun = scheme.kind.buffers[name].noun
     if isinstance(value, Bytes):
         return key_files.key_in(bytes(value), f"the {noun}", scheme, name)
-    # The error of a missing file would quote the key.
+    # If PEM were taken for a file's name, the error would print the key.
     if isinstance(value, str) and "-----BEGIN" in value:
         return key_files.key_in(value.encode(errors="replace"), f"the {noun}", scheme, name)
     if not isinstance(value, str | os.PathLike):

@@ -15,7 +15,11 @@
 static _Alignas(32) uint8_t in[1024], out[1024], sk[CRYPTO_SECRETKEYBYTES];
 
 /* A product reads its source of true randomness here. These constants are for the example only. */
-static int entropy(uint8_t *bytes, size_t length) { return memset(bytes, 1, length), 0; }
+static int entropy(uint8_t *bytes, size_t length) {
+    memset(bytes, 1, length);
+    return 0;
+}
+
 int randombytes(uint8_t *bytes, size_t length) { return kemsoc_random(bytes, length); }
 
 static void measure(const char *name, void (*function)(void), void *a, void *b, void *c) {

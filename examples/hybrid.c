@@ -15,7 +15,7 @@ static kemsoc_hybrid_state state;
 
 int main(void) {
     /* NIST's test generator, with a public seed. Real firmware needs true randomness. */
-    static const uint8_t seed[48] = {1};
+    static const uint8_t seed[DRBG_SEED_BYTES] = {1};
     randombytes_init(seed);
 
     if (kemsoc_x25519mlkem768_start(client_share, &state) != 0 ||

@@ -1,6 +1,8 @@
 """Measure from Python: what each offload level gains for one scheme.
 
-python examples/measure.py ml-kem-512
+Run it with:
+
+    .venv/bin/python examples/measure.py ml-kem-512
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The engine in a LiteX SoC of your own, here for a ULX3S with an ECP5-85F.
 
-    python examples/own_soc.py build/own_soc
+    .venv/bin/python examples/own_soc.py build/own_soc
     make -C build/own_soc/engine/example BUILD_DIR="$PWD/build/own_soc"
 
 The first command writes the gateware and builds LiteX's BIOS. The second builds a program for that

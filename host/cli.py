@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _stop)
-    # Imports and Migen make many objects and little garbage, so looking often only costs time.
+    # Imports and Migen make many objects and little garbage, so frequent collection wastes time.
     gc.set_threshold(100_000)
     # A core dump would put keys in a file. The simulators inherit this.
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))

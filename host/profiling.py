@@ -34,7 +34,7 @@ def add_timeline(parser: argparse.ArgumentParser) -> None:
 
 
 def check_timeline(path: Path, design: Design) -> None:
-    """Raise now what would otherwise come after a long run."""
+    """Refuse a timeline that cannot be written, before a long run and not after it."""
     if design.is_zynq:
         raise UsageError(f"a timeline shows measured cycles, and {design.coupling} has none")
     if path.suffix in SUFFIXES:

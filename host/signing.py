@@ -13,7 +13,7 @@ from kemsoc.support.errors import UsageError, choose
 
 
 class Message(NamedTuple):
-    """A message as the SoC takes it. `form` ends the names of the operations that do so."""
+    """A message as the SoC takes it. `form` is its operations' suffix: "_mu" for `sign_mu`."""
 
     form: str
     inputs: Mapping[str, bytes]
@@ -74,5 +74,5 @@ def verify(target: Target, scheme: Scheme, pk: bytes, sig: bytes, message: Messa
     """The key and the signature must have the scheme's lengths."""
     inputs = {"pk": pk, "sig": sig, **message.inputs}
     result = target.test(scheme, Job([f"verify{message.form}"], inputs))
-    # No refusal can follow from what this module sends, but none may pass for a valid signature.
+    # These inputs should never be refused. If they are, the signature must not count as valid.
     return Result(rejected=True) if result.refusal else result

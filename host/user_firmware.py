@@ -20,7 +20,7 @@ from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError
 
 OPTIMISATIONS = tuple("0123sg")
-# The simulator counts cycles alone. This is the clock that firmware is told, as on most boards.
+# The simulator has no clock frequency, so firmware is told that of the ECP5 boards.
 _NOMINAL_HZ = 50_000_000
 
 
@@ -86,7 +86,7 @@ def build_image(design: Design, schemes: Sequence[Scheme], program: Program, war
 def simulated_design(
     design: Design, schemes: Sequence[Scheme], all_units: bool, hashes: Collection[str] = ()
 ) -> Design:
-    """The simulator of one of the schemes if that will do for all, and else one for just these."""
+    """The design to simulate. It reuses one scheme's simulator if that has the units of all."""
     if not design.has_engine:
         return design
     needed = frozenset(Unit) if all_units else units_needed(schemes, "full")

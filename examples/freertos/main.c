@@ -24,12 +24,16 @@ void kemsoc_yield(void) { taskYIELD(); }
 
 void kemsoc_unlock(void) {
     xSemaphoreGive(engine);
-    /* Or this task would take the mutex again before a waiting one of equal priority could. */
+    /* Without a yield, this task would take the mutex again ahead of one of equal priority. */
     taskYIELD();
 }
 
 /* A product reads its source of true randomness here. These constants are for the example only. */
-static int entropy(uint8_t *out, size_t length) { return memset(out, 0x42, length), 0; }
+static int entropy(uint8_t *out, size_t length) {
+    memset(out, 0x42, length);
+    return 0;
+}
+
 int randombytes(uint8_t *out, size_t length) { return kemsoc_random(out, length); }
 
 static uint8_t keys_digest[32], shared_secret[ML_KEM_768_CRYPTO_BYTES];

@@ -1,7 +1,9 @@
 """NewHope-CPA of Round 2, as submitted in March 2019. A key pair is for one exchange only.
 
-export KEMSOC_FAMILIES=$PWD/examples/newhope_cpa
-./kemsoc bench newhope512cpa
+Try it with:
+
+    export KEMSOC_FAMILIES=$PWD/examples/newhope_cpa
+    ./kemsoc bench newhope512cpa
 """
 
 from kemsoc.api import Scheme, Unit, ntt_ring_header

@@ -65,7 +65,7 @@ class Connection:
             self._socket.sendall(data)
 
     def receive(self, length: int) -> bytes:
-        """Fewer bytes only at the end, so that no cycle depends on how TCP divides them."""
+        """Wait for all `length` bytes, so that no cycle count depends on how TCP divides them."""
         data, deadline = b"", time.monotonic() + self.patience
         try:
             while len(data) < length and not self.has_timed_out:
@@ -82,8 +82,11 @@ class Connection:
 
 
 class Bridge:
-    """`failure` is the firmware's verdict, if it was bad. `answers` records all that went to the
-    firmware before the reply began, for a replay."""
+    """Serves the firmware's frames.
+
+    failure  why the firmware gave up, or empty
+    answers  all that went to the firmware before the reply began, which --profile replays
+    """
 
     def __init__(self, server: Connection, authorities: Sequence[bytes]) -> None:
         self._server, self._authorities = server, iter(authorities)
@@ -95,14 +98,15 @@ class Bridge:
 
         The server's bytes travel only inside frames, so they can never be taken for a note.
         """
-        records = True
+        has_reply = False
         while len(frame := from_uart.read(_FRAME.size)) == _FRAME.size:
             kind, length = _FRAME.unpack(frame)
             match kind:
                 case b"S":
                     self._server.send(from_uart.read(length))
                 case b"P":
-                    records, self._server.patience = False, self._server.timeout
+                    has_reply = True
+                    self._server.patience = self._server.timeout
                     yield from_uart.read(length)
                 case b"N":
                     yield from_uart.read(length).decode()
@@ -117,7 +121,8 @@ class Bridge:
                 case _:
                     answer = self._answer(kind, length)
                     answer = struct.pack("<H", len(answer)) + answer
-                    self.answers += answer * records
+                    if not has_reply:
+                        self.answers += answer
                     # If the board has stopped, the next read shows it.
                     with contextlib.suppress(BrokenPipeError):
                         to_uart.write(answer)

@@ -1,1 +1,1 @@
-"""One module per command, each with a `register` function."""
+"""The commands. Each module's `register` adds one of them, or a few that belong together."""

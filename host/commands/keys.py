@@ -100,7 +100,7 @@ def _operate(name: str, kinds: Sequence[Kind], options: argparse.Namespace) -> N
     for path in targets.values():
         files.check_writable(path)
     files.check_distinct(list(targets.values()), list(sources.values()))
-    # The files of a seed's key pair may be there already, in a format whose size is not yet known.
+    # With a seed, the files may already hold this very key pair, so `write_all` compares them.
     if not options.force and not seed:
         for field, path in targets.items():
             files.check_vacant(path, () if operation.draws else _possible_sizes(scheme, field))

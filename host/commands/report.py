@@ -177,7 +177,7 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     writing.prepare(folder)
 
     committed = store.load_all()
-    # Any other report measures afresh, and takes only the routes and the outside baseline.
+    # Without --update or --stored, only the committed routes and outside baseline are reused.
     uses_all = options.update or options.stored
     earlier = committed if uses_all else {kind: committed[kind] for kind in imported_results.KINDS}
     remote = workplace.chosen_cluster(options)

@@ -185,7 +185,7 @@ def _write_trace(path: Path, window: range, design: Design, run: runner.Run) -> 
     files.write_whole(path, run.trace)
     cycles = range(window.start, min(window.stop, run.cycles))
     progress.say(f"{path} holds cycles {cycles[0]:,} to {cycles[-1]:,}.")
-    # A device or a pipe has no place beside it.
+    # A layout goes beside its waveform, which makes no sense for a device or a pipe.
     if files.is_stream(path):
         return
     beside = path.with_suffix(wave_layout.SUFFIX)

@@ -25,9 +25,10 @@ from kemsoc.support.errors import UsageError, choose
 
 
 def _question(fields: Json, scheme: Scheme, function: str, where: str) -> Question:
-    """Its form names the pre-hash function, if there is one.
+    """The question's `form` names the pre-hash function, if there is one.
 
-    Only the external interface has a context. In sigVer, a wrong length is a cause to fail a test.
+    Only the external interface has a context. In sigVer, a wrong length is no error in the file:
+    it makes the signature invalid.
     """
     sizes = {"seed": KEY_SEED_BYTES, "rnd": RND_BYTES, "mu": MU_BYTES, **scheme.sizes}
 

@@ -17,7 +17,7 @@ _ML_KEM = {
     "ml-kem-768": rfc9935.id_alg_ml_kem_768,
     "ml-kem-1024": rfc9935.id_alg_ml_kem_1024,
 }
-# Those that kemsoc has, by the name of their scheme.
+# The algorithm identifiers of kemsoc's own schemes.
 _IDENTIFIERS = _ML_KEM | {
     "ml-dsa-44": rfc9881.id_ml_dsa_44,
     "ml-dsa-65": rfc9881.id_ml_dsa_65,

@@ -23,7 +23,7 @@ def opened(path: Path) -> Iterator[Iterator[bytes]]:
 
 
 def check_read_once(inputs: Sequence[Path]) -> None:
-    """Refuse two inputs from one pipe, since the second would pass for an empty message."""
+    """Refuse two inputs from one pipe, because the second would be read as empty."""
     for first, second in itertools.combinations(inputs, 2):
         with contextlib.suppress(OSError):
             if not first.is_file() and not first.is_dir() and first.samefile(second):

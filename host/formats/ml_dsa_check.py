@@ -62,7 +62,7 @@ def _matrix_entry(rho: bytes, row: int, column: int) -> _Polynomial:
 
 
 def _transformed(w: _Polynomial) -> _Polynomial:
-    """Algorithm 41."""
+    """The NTT: Algorithm 41 of FIPS 204."""
     w, zetas = list(w), iter(_ZETAS[1:])
     for length in (128, 64, 32, 16, 8, 4, 2, 1):
         for start in range(0, N, 2 * length):
@@ -74,7 +74,7 @@ def _transformed(w: _Polynomial) -> _Polynomial:
 
 
 def _untransformed(w: _Polynomial) -> _Polynomial:
-    """Algorithm 42."""
+    """The inverse NTT: Algorithm 42 of FIPS 204."""
     w, zetas = list(w), reversed(_ZETAS)
     for length in (1, 2, 4, 8, 16, 32, 64, 128):
         for start in range(0, N, 2 * length):

@@ -39,7 +39,7 @@ _REFUSALS: dict[int, str] = {
 
 @dataclass(frozen=True)
 class Identity:
-    """What a board says that it is."""
+    """A board's description of its own build."""
 
     coupling: str
     offload: str
