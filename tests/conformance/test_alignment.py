@@ -3,7 +3,6 @@
 import pytest
 
 from coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs
-from kemsoc.soc.design import design
 from measured import measured
 
 HPS, HRSS = "ntruhps2048509", "ntruhrss701"
@@ -38,7 +37,7 @@ def test_buffers_one_byte_past_a_word(chosen, name):
         "dma/full": [HPS],
     },
     # Below `full`, software moves the bytes, and test_soft_codec.py tries it at every offset.
-    designs=[*FULL_DESIGNS, design("mmio", "mul")],
+    designs=FULL_DESIGNS,
 )
 def test_the_other_offsets(chosen, name, offset):
     measured(chosen, name, count=offset + 1, offset=offset)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from coverage_plan import ONE_OF_EACH_SOURCE
+from coverage_plan import ONE_OF_EACH_SOURCE, meets
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.recipe import Recipe
@@ -50,6 +50,7 @@ def dividing(bodies):
         for chosen in DESIGNS
         if chosen.label in QUICK
         for name in SCHEMES
+        if name in QUICK[chosen.label] or meets(chosen, name)
     ],
     ids=label,
 )

@@ -61,9 +61,11 @@ def test_the_native_build_reproduces_the_whole_file_of_an_encryption_scheme(name
         assert {"seed": seed, **answers(scheme, record_job(scheme, seed, length))} == record.fields
 
 
-@on_designs({"si/full": REPRESENTATIVES}, WITH_RECORDS)
+@on_designs(
+    {"si/full": REPRESENTATIVES}, WITH_RECORDS, every_set_on=("sw", "si/mul", "si/hash", "si/full")
+)
 def test_the_first_record_on_the_soc(chosen, name):
-    """By default, test_ceilings.py runs further sets, and test_alignment.py further designs."""
+    """Each level has a stack depth of its own. test_ceilings.py runs the other couplings."""
     measured(chosen, name)
 
 

@@ -7,7 +7,7 @@ import pytest
 import api_calls
 import residue
 from api_calls import Call, Script
-from coverage_plan import ONE_OF_EACH_SOURCE
+from coverage_plan import meets
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
 from on_soc import DESIGNS, case, label
@@ -44,8 +44,8 @@ def check_every_call(chosen, scheme, inspect):
     [
         case(chosen, SCHEMES[name], quick=name in QUICK.get(chosen.label, ()))
         for chosen in DESIGNS
-        for name in (SCHEMES if chosen.coupling in ("sw", "si") else ONE_OF_EACH_SOURCE)
-        if chosen != INSPECTED
+        for name in SCHEMES
+        if chosen != INSPECTED and meets(chosen, name)
     ],
     ids=label,
 )

@@ -1,6 +1,11 @@
-"""Which schemes meet which designs in the default tests. `./kemsoc test --all` takes the rest."""
+"""Which schemes meet which designs, in the default tests and in `./kemsoc test --all`.
+
+A scheme's source names no coupling, and a link names no scheme. So the tests need not try every
+set on every design, as the report does with one known answer each.
+"""
 
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
@@ -16,6 +21,20 @@ REPRESENTATIVES = sorted(
     {*ONE_OF_EACH_SOURCE, "ntruhrss701", "kyber512-r1", "kyber512-r2", "r5nd-1cca-0d"}
 )
 FULL_DESIGNS = [chosen for chosen in DESIGNS if chosen.offload == "full"]
+# Software and the engine between them run all of a set's constants.
+BOTH_ENDS = ("sw", "si/full")
+_BELOW_FULL = [d.label for d in DESIGNS if d.coupling not in ("sw", "si") and d.offload != "full"]
+# The sources take turns at those designs, so that each design meets several.
+_TURNS = dict(zip(REPRESENTATIVES, cycle(_BELOW_FULL)))
+
+
+def meets(chosen, name, every_set_on=BOTH_ENDS):
+    """Whether `--all` tries this set on this design. `every_set_on` has labels of designs."""
+    if chosen.label in every_set_on:
+        return True
+    if chosen.label in _BELOW_FULL:
+        return _TURNS.get(name) == chosen.label
+    return name in REPRESENTATIVES
 
 
 def shared(chosen, name):
@@ -29,7 +48,7 @@ def shared(chosen, name):
     return chosen
 
 
-def on_designs(quick, names=SCHEMES, designs=DESIGNS):
+def on_designs(quick, names=SCHEMES, designs=DESIGNS, every_set_on=BOTH_ENDS):
     """Parametrise a test by `chosen` and `name`. `quick` has the default names by design label."""
     assert all(name in SCHEMES for listed in quick.values() for name in listed)
     assert set(quick) <= {chosen.label for chosen in designs}
@@ -39,6 +58,7 @@ def on_designs(quick, names=SCHEMES, designs=DESIGNS):
             case(shared(chosen, name), name, quick=name in quick.get(chosen.label, ()))
             for name in names
             for chosen in designs
+            if name in quick.get(chosen.label, ()) or meets(chosen, name, every_set_on)
             # Hashing FrodoKEM's matrix on the CPU takes minutes. Its own tests use tiny sets.
             if SCHEMES[name].family != "frodo" or chosen.offload == "full"
         ],

@@ -11,13 +11,13 @@ from dataclasses import replace
 
 import pytest
 
+from coverage_plan import on_designs
 from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.firmware.toolchain import generated
 from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import cache
-from on_soc import DESIGNS, case, label
 from reference import ntt_schemes as model
 
 ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
@@ -60,15 +60,7 @@ def run_pair(chosen, scheme, operation):
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
-@pytest.mark.parametrize(
-    ("chosen", "name"),
-    [
-        case(d, name, quick=name in QUICK.get(d.label, ()))
-        for d in DESIGNS
-        for name in (model.NAMES if d.label in ("sw", "si/full") else ONE_OF_EACH_KIND)
-    ],
-    ids=label,
-)
+@on_designs(QUICK, model.NAMES)
 def test_same_path(chosen, name, operation):
     first, second = run_pair(chosen, SCHEMES[name], operation)
     assert first.outputs != second.outputs

@@ -6,6 +6,7 @@ import io
 import json
 import re
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -18,7 +19,7 @@ from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options
 from kemsoc.sim.zynq import timing
 from kemsoc.sim.zynq.runner import Conditions, simulate
-from kemsoc.soc.design import DRIVERS, OFFLOADS, design
+from kemsoc.soc.design import design
 from kemsoc.soc.zynq.memory_map import RAM_BYTES
 from kemsoc.support import tools
 from on_soc import CHECKOUT, case, kemsoc, label
@@ -29,10 +30,12 @@ FAMILIES = {
     (scheme.family, tuple(scheme.sources)): scheme
     for scheme in sorted(KEMS.values(), key=lambda scheme: (-scheme.n, -scheme.sizes["pk"]))
 }.values()
-DESIGNS = [
-    design("zynq-sw"),
+BELOW_FULL = [design("zynq-sw"), design("zynq", "mul"), design("zynq", "hash", driver="vendor")]
+OTHER_DESIGNS = [
     design("zynq-sw", baseline="schoolbook"),
-    *(design("zynq", level, driver=driver) for level in OFFLOADS for driver in DRIVERS),
+    design("zynq", "mul", driver="vendor"),
+    design("zynq", "hash"),
+    design("zynq", driver="vendor"),
 ]
 SOME_DESIGNS = [design("zynq-sw"), design("zynq"), design("zynq", "mul", driver="vendor")]
 
@@ -70,9 +73,16 @@ def test_known_answer_of_another_scheme(chosen, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scheme", KEMS.values(), ids=label)
-@pytest.mark.parametrize("chosen", DESIGNS, ids=label)
-def test_known_answer_of_every_scheme_on_every_design(chosen, scheme):
+@pytest.mark.parametrize(
+    ("chosen", "scheme"),
+    [
+        *((design("zynq"), scheme) for scheme in KEMS.values()),
+        *product(BELOW_FULL, FAMILIES),
+        *product(OTHER_DESIGNS, [HRSS, KEMS["ml-kem-512"]]),
+    ],
+    ids=label,
+)
+def test_known_answer_of_every_scheme_and_on_every_design(chosen, scheme):
     # One engine for all, since each takes long to build.
     check_known_answer(replace(chosen, units=frozenset(Unit)), scheme)
 
