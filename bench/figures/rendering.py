@@ -95,10 +95,10 @@ def laid_out(draw: Drawing) -> Iterator[Figure]:
         yield figure
 
 
-def render(name: str, draw: Drawing) -> dict[str, bytes]:
-    """The contents of NAME.svg and NAME.pdf, by file name."""
+def render(draw: Drawing, *names: str) -> dict[str, bytes]:
+    """The contents of these files, by name. Each name ends in one of SUFFIXES."""
     with laid_out(draw) as figure:
-        return {f"{name}.svg": _svg(figure), f"{name}.pdf": _pdf(figure)}
+        return {name: _svg(figure) if name.endswith(".svg") else _pdf(figure) for name in names}
 
 
 def _svg(figure: Figure) -> bytes:

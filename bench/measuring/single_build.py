@@ -17,7 +17,9 @@ from kemsoc.support.errors import UsageError
 
 def plans(schemes: Sequence[Scheme], design: Design, with_peer: bool) -> list[batches.Plan]:
     if with_peer and design.is_zynq:
-        raise UsageError(f"--peer measures PQClean on the soft core, and not on {design.coupling}")
+        raise UsageError(
+            f"--peer measures the outside baseline on the soft core, and not on {design.coupling}"
+        )
     theirs = _peer_plans(schemes, design.config) if with_peer else []
     return theirs + batches.our_plans(schemes, [design])
 

@@ -1,32 +1,43 @@
 """Other designs and other software, beside ours."""
 
 from kemsoc.bench.papers import quoted
+from kemsoc.bench.report.cells import coupling_headings
 from kemsoc.bench.report.results import Results, joined, maybe, some
 from kemsoc.bench.report.table import NONE, Row, Table, figure
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
+from kemsoc.firmware.kinds.description import Kind
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.kinds.signature.kind import SIGNATURE
 from kemsoc.isa.choices import Unit
 from kemsoc.soc.design import CONFIGURATIONS
 
+_OURS = ("si", "si-mem")
+_PLURALS = {KEM: "KEMs", SIGNATURE: "signatures", AGREEMENT: "key agreement"}
+
 
 def adams_bridge(results: Results) -> Table:
-    rival = quoted.ADAMS_BRIDGE
-    theirs = [round(1000 * thousands) for thousands in rival.thousands]
+    def row(scheme: str, operation: str, theirs: int) -> Row:
+        si, si_mem = (results.call(scheme, operation, name, "full", "wide") for name in _OURS)
+        ours = si["cycles"], si_mem["cycles"]
+        return (scheme, operation, *ours, theirs, *(figure(count / theirs) for count in ours))
 
-    def rows(coupling: str) -> list[Row]:
-        pairs = zip(our_cycles(results, rival.scheme, "wide", coupling), theirs, strict=True)
-        return [
-            (coupling.upper(), operation, ours, other, figure(ours / other))
-            for operation, (ours, other) in zip(OPERATIONS, pairs, strict=True)
-        ]
-
+    cases = (
+        (scheme, operation, theirs)
+        for scheme, cycles in quoted.ADAMS_BRIDGE.items()
+        for operation, theirs in zip(SCHEMES[scheme].operations, cycles, strict=True)
+    )
     return Table(
-        "ML-KEM-1024 beside Adams Bridge",
-        "Our cycles are measured at wide with everything offloaded, and include moving the keys "
-        f"and ciphertexts. Theirs are quoted to the hundred ({rival.source}), and are those of "
-        f"{rival.kind} ({rival.size}).",
-        ("Coupling", "Operation", "Ours", rival.name, "Ours / theirs"),
+        "Beside Adams Bridge",
+        "Our cycles are measured at wide with everything offloaded, and include moving the keys, "
+        "ciphertexts and signatures. Theirs are quoted from its documentation, and are those of "
+        "fixed-function hardware. Signing is one attempt.",
+        (
+            *("Scheme", "Operation", *coupling_headings(_OURS), "Adams Bridge"),
+            *coupling_headings(_OURS, " / theirs"),
+        ),
         2,
-        joined(rows, zip(("si", "si-mem"))),
+        some(row, cases),
     )
 
 
@@ -57,22 +68,22 @@ def others(results: Results) -> Table:
     )
 
 
-def peer(results: Results) -> Table:
+def peer(results: Results, kind: Kind) -> Table:
     def row(scheme: str) -> Row:
-        theirs = [results.peer(scheme, operation) for operation in OPERATIONS]
-        ours = [results.software(scheme, operation)["cycles"] for operation in OPERATIONS]
+        theirs = [results.peer(scheme, operation) for operation in kind.reported]
+        ours = [results.software(scheme, operation)["cycles"] for operation in kind.reported]
         builds = dict.fromkeys(record["implementation"] for record in theirs)
         cycles = [record["cycles"] for record in theirs]
         ratios = " / ".join(figure(a / b) for a, b in zip(cycles, ours, strict=True))
         return (scheme, ", ".join(builds), *cycles, ratios)
 
     return Table(
-        "The outside baseline",
+        f"The outside baseline of {_PLURALS[kind]}",
         "Measured cycles of other projects' portable C on the same core, at the better of -O2 and "
         "-O3.",
-        ("Scheme", "Build", *OPERATIONS, "Times our software's cycles"),
+        ("Scheme", "Build", *kind.reported, "Times our software's cycles"),
         2,
-        some(row, zip(results.kems)),
+        some(row, zip(results.of_kind(kind))),
     )
 
 

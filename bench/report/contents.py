@@ -32,6 +32,9 @@ from kemsoc.bench.report import (
 )
 from kemsoc.bench.report.results import Results, each
 from kemsoc.bench.report.table import Table
+from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
+from kemsoc.firmware.kinds.kem.kind import KEM
+from kemsoc.firmware.kinds.signature.kind import SIGNATURE
 
 TITLE = "kemsoc: special instructions against MMIO and DMA"
 KINDS = (
@@ -54,13 +57,14 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "instruction-and-clock": estimate.instruction_and_clock,
     "estimate-by-level": estimate.at_every_level,
     "levels": couplings.headline_levels,
+    "fastest": couplings.fastest,
     "schemes": couplings.of_every_scheme,
     "slow-ram": slow_ram.rankings,
     "floors": floors.against_cycles,
     "adams-bridge": rivals.adams_bridge,
     "frodo": frodo.levels,
     "signatures": signatures.by_attempts,
-    "signature-peer": signatures.peer,
+    "signature-peer": partial(rivals.peer, kind=SIGNATURE),
     "areas": hardware.headline_areas,
     "host-areas": hardware.host_areas,
     "routes": hardware.routes,
@@ -90,7 +94,8 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "sharif-24": sharif_sves.software_profile,
     "sharif-25": sharif_sves.codesign_profile,
     "rivals": rivals.others,
-    "peer": rivals.peer,
+    "peer": partial(rivals.peer, kind=KEM),
+    "agreement-peer": partial(rivals.peer, kind=AGREEMENT),
     "medium": couplings.at_medium,
     "wide": couplings.at_wide,
     "all-areas": hardware.all_areas,
@@ -134,8 +139,8 @@ SECTIONS = (
         "Every coupling has the same CPU, memory, compiler flags and engine. A speed-up is over "
         "the faster of our software and the outside baseline.",
         (
-            *("levels.svg", "levels", "split.svg", "schemes", "transfers.svg", "transfers"),
-            *("area.svg", "areas", "host-areas", "routes"),
+            *("levels.svg", "levels", "split.svg", "fastest", "schemes"),
+            *("transfers.svg", "transfers", "area.svg", "areas", "host-areas", "routes"),
         ),
     ),
     Section(
@@ -145,7 +150,7 @@ SECTIONS = (
         ("slow-ram",),
     ),
     Section("Signatures", "", ("signatures", "signature-peer")),
-    Section("The floor", "", ("floors", "adams-bridge")),
+    Section("The floor", "", ("floors",)),
     Section(
         "The soft core against the A53",
         "The A53 of a Zynq UltraScale+ runs the same sources, and reaches the same engine through "
@@ -183,7 +188,7 @@ SECTIONS = (
         f"{quoted_sharif.TITLE}, on a Zynq 7020.",
         ("sves", "sharif-18", "sharif-24", "sharif-25"),
     ),
-    Section("Beside other designs", "", ("rivals", "peer")),
+    Section("Beside other designs", "", ("adams-bridge", "rivals", "peer", "agreement-peer")),
     Section(
         "Every scheme",
         "",

@@ -7,7 +7,7 @@ from kemsoc.bench.records.plan import RIVALS, WIDE_RIVALS
 from kemsoc.bench.report.cells import coupling_cells, coupling_headings
 from kemsoc.bench.report.results import Results, maybe, some
 from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure
-from kemsoc.firmware.catalogue import OPERATIONS
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.analysis.profile import ACTIVITIES
 from kemsoc.soc.design import CONFIGURATIONS
 
@@ -54,6 +54,25 @@ def at_medium(results: Results) -> Table:
 
 def at_wide(results: Results) -> Table:
     return _comparison(results, "The couplings at wide", results.cases(results.schemes), "wide")
+
+
+def fastest(results: Results) -> Table:
+    def row(scheme: str) -> Row:
+        operations = SCHEMES[scheme].operations
+
+        def cycles(config: str) -> str:
+            calls = (results.call(scheme, name, "si-mem", "full", config) for name in operations)
+            return " / ".join(f"{call['cycles']:,}" for call in calls)
+
+        return (scheme, " / ".join(operations), cycles("medium"), cycles("wide"))
+
+    return Table(
+        "The fastest builds",
+        "Measured cycles on SI-MEM with everything offloaded. Signing is one attempt.",
+        ("Scheme", "Operations", "At medium", "At wide"),
+        2,
+        some(row, ((name,) for name in results.schemes if name in SCHEMES)),
+    )
 
 
 def of_every_scheme(results: Results) -> Table:

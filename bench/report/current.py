@@ -50,9 +50,7 @@ def _table(results: Results) -> Table:
 
     return Table(
         "Cycles with everything offloaded",
-        f"Measured in Verilator, with {CONFIGURATIONS['medium'].lanes} multiplier lanes. The "
-        "couplings' cycles are those of the present code, and software's come from the snapshot "
-        "below. "
+        f"Measured in Verilator, with {CONFIGURATIONS['medium'].lanes} multiplier lanes. "
         f"{winner.EXPLANATION}",
         (
             *("Scheme", "Operation", "Software", *coupling_headings(results.couplings)),

@@ -68,6 +68,7 @@ def rendered(results: Results) -> dict[str, bytes]:
     """The SVG and the PDF of every plot that has its records, by file name."""
 
     def files(name: str, plot: Plot) -> dict[str, bytes]:
-        return rendering.render(name, lambda figure: plot.draw(figure, results))
+        names = (name + suffix for suffix in rendering.SUFFIXES)
+        return rendering.render(lambda figure: plot.draw(figure, results), *names)
 
     return {name: data for pair in each(files, PLOTS.items()) for name, data in pair.items()}

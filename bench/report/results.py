@@ -9,6 +9,7 @@ from kemsoc.bench.records import areas, plan, store
 from kemsoc.bench.records.plan import RIVALS
 from kemsoc.bench.records.snapshot import Snapshot
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, OPERATIONS, SCHEMES
+from kemsoc.firmware.kinds.description import Kind
 from kemsoc.sim.zynq import timing
 from kemsoc.soc.design import NO_OFFLOAD, OFFLOADS, TUNED
 
@@ -71,6 +72,9 @@ class Results:
         present = {record["coupling"] for record in self.stored["cycles"]}
         self.couplings = [name for name in RIVALS if name in present]
         self.headline = [name for name in HEADLINE_SCHEMES if name in measured] or self.kems[:1]
+
+    def of_kind(self, kind: Kind) -> list[str]:
+        return [name for name in self.schemes if name in SCHEMES and SCHEMES[name].kind is kind]
 
     def call(
         self, scheme: str, operation: str, coupling: str, level: str, config: str = "medium",

@@ -2,9 +2,8 @@
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.records.plan import RIVALS
-from kemsoc.bench.report.results import Results, each, joined, some
-from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure
-from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.bench.report.results import Results, each, joined
+from kemsoc.bench.report.table import NONE, Cell, Row, Table
 from kemsoc.firmware.kinds.signature.kind import SIGNATURE
 
 _OPERATIONS = SIGNATURE.reported
@@ -34,28 +33,5 @@ def by_attempts(results: Results) -> Table:
             *("sign: mean", "verify"),
         ),
         2,
-        joined(rows, zip(_schemes(results))),
+        joined(rows, zip(results.of_kind(SIGNATURE))),
     )
-
-
-def peer(results: Results) -> Table:
-    def row(scheme: str) -> Row:
-        theirs = [results.peer(scheme, name) for name in _OPERATIONS]
-        ours = [results.software(scheme, name)["cycles"] for name in _OPERATIONS]
-        builds = dict.fromkeys(record["implementation"] for record in theirs)
-        cycles = [record["cycles"] for record in theirs]
-        ratios = " / ".join(figure(a / b) for a, b in zip(cycles, ours, strict=True))
-        return (scheme, ", ".join(builds), *cycles, ratios)
-
-    return Table(
-        "The outside baseline of signatures",
-        "Measured cycles of another project's portable C on the same core, at the better of -O2 "
-        "and -O3.",
-        ("Scheme", "Build", *_OPERATIONS, "Times our software's cycles"),
-        2,
-        some(row, zip(_schemes(results))),
-    )
-
-
-def _schemes(results: Results) -> list[str]:
-    return [name for name in results.schemes if name in SCHEMES and SCHEMES[name].kind is SIGNATURE]

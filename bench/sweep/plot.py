@@ -33,11 +33,10 @@ def pdf_names(scheme: str) -> list[str]:
 
 def files(rows: Sequence[Record], target: Target) -> dict[str, bytes]:
     """By name. `rows` are those that did not fail, and there is at least one."""
-    drawn = {OVERVIEW: rendering.render("sweep", drawing(rows, target))[OVERVIEW]}
+    drawn = rendering.render(drawing(rows, target), OVERVIEW)
     for scheme, own in _grouped(rows, "scheme").items():
         for name, panel in zip(pdf_names(scheme), PANELS, strict=True):
-            rendered = rendering.render(name.removesuffix(".pdf"), drawing(own, target, [panel]))
-            drawn[name] = rendered[name]
+            drawn |= rendering.render(drawing(own, target, [panel]), name)
     return drawn
 
 

@@ -42,8 +42,8 @@ def test_the_other_faults_are_noticed():
 
 
 def test_files_are_one_column_wide_with_truetype_fonts_and_the_same_every_time():
-    files = rendering.render("crowd", crowded(labels.beside))
-    assert files == rendering.render("crowd", crowded(labels.beside))
+    files = rendering.render(crowded(labels.beside), "crowd.svg", "crowd.pdf")
+    assert files == rendering.render(crowded(labels.beside), "crowd.svg", "crowd.pdf")
     pdf = files["crowd.pdf"]
     assert float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", pdf)[1]) / 72 == pytest.approx(3.4)
     assert b"/FontFile2" in pdf

@@ -105,16 +105,23 @@ def test_records_without_floors_lose_only_their_rows(stored):
 def test_adams_bridge_stands_beside_wide(stored):
     for record in stored["cycles"]:
         if record["config"] == "wide":
-            record["cycles"] = 15_800
+            record["cycles"] = 15_800 if record["coupling"] == "si" else 7900
     assert contents.tables(Results(stored))["adams-bridge"].rows == [
-        (coupling, *cells)
-        for coupling in ("SI", "SI-MEM")
-        for cells in (
-            ("keygen", 15_800, 6600, "2.39"),
-            ("encaps", 15_800, 7900, "2.00"),
-            ("decaps", 15_800, 11_100, "1.42"),
-        )
+        ("ml-kem-1024", "keygen", 15_800, 7900, 6640, "2.38", "1.19"),
+        ("ml-kem-1024", "encaps", 15_800, 7900, 7930, "1.99", "1.00"),
+        ("ml-kem-1024", "decaps", 15_800, 7900, 11_054, "1.43", "0.71"),
     ]
+
+
+def test_the_fastest_builds_are_the_schemes_that_ran_at_wide(stored):
+    for record in stored["cycles"]:
+        if record["coupling"] == "si-mem":
+            record["cycles"] = 1000 if record["config"] == "wide" else 2000
+    rows = contents.tables(Results(stored))["fastest"].rows
+    assert {row[0] for row in rows} == set(plan.FLOOR_SCHEMES)
+    assert {row[1:] for row in rows} == {
+        ("keygen / encaps / decaps", "2,000 / 2,000 / 2,000", "1,000 / 1,000 / 1,000")
+    }
 
 
 def test_an_ntt_is_not_charged_for_lanes(stored):
