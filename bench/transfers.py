@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.records import cached_runs, plan, provenance
-from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES, equipped
+from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner, simulators

@@ -13,7 +13,7 @@ from kemsoc.boards.programs.own import own_firmware
 from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.project import hardware_for, write_project
 from kemsoc.boards.zynq_design import zynq
-from kemsoc.firmware.catalogue import unit_sizes
+from kemsoc.firmware.fitting import unit_sizes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.firmware.toolchain.program import Program

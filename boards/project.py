@@ -12,7 +12,7 @@ from litex.soc.cores.gpio import GPIOOut
 from kemsoc.boards import pll
 from kemsoc.boards.board import LED_PAGE, Board
 from kemsoc.boards.flows import ecp5
-from kemsoc.firmware.catalogue import butterflies_of, lanes_of, tailored
+from kemsoc.firmware.fitting import butterflies_of, lanes_of, tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import library
 from kemsoc.soc.design import CONFIGURATIONS, Design

@@ -5,7 +5,7 @@ They are not errors, because a script may pass the same options for every coupli
 
 from collections.abc import Collection, Iterator, Sequence
 
-from kemsoc.firmware.catalogue import LANE_UNITS, units_needed
+from kemsoc.firmware.fitting import LANE_UNITS, units_needed
 from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
 from kemsoc.firmware.kinds.modexp.kind import MODEXP
 from kemsoc.firmware.scheme import Scheme

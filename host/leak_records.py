@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kemsoc.bench.measuring import leaks
 from kemsoc.bench.measuring.measure import Record
-from kemsoc.firmware.catalogue import unit_sizes
+from kemsoc.firmware.fitting import unit_sizes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.design import Design
 from kemsoc.support.errors import UsageError

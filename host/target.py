@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from kemsoc.bench.measuring import batches
-from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.kinds.jobs import Job, Result
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import machines

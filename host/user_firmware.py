@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from kemsoc.boards.programs import memory
-from kemsoc.firmware.catalogue import equipped, units_needed, with_units
+from kemsoc.firmware.fitting import equipped, units_needed, with_units
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import library
 from kemsoc.firmware.toolchain.compiler import Warn

@@ -1,7 +1,7 @@
 """The choice between the Verilated SoC and the Zynq's co-simulation."""
 
 from kemsoc.firmware import family
-from kemsoc.firmware.catalogue import equipped, units_needed
+from kemsoc.firmware.fitting import equipped, units_needed
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import runner, simulators

@@ -6,7 +6,7 @@ from pathlib import Path
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.boards.asic import flow, library
 from kemsoc.cores.engine import cfu_verilog
-from kemsoc.firmware.catalogue import tailored, unit_sizes
+from kemsoc.firmware.fitting import tailored, unit_sizes
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import COUPLINGS, Design, design

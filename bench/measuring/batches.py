@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.measuring.subject import Subject
-from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim import simulators
 from kemsoc.sim.job import Call

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kemsoc.bench.measuring import batches, declassified, measure
 from kemsoc.bench.measuring.subject import Subject
-from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.kinds.jobs import Job, Trial
 from kemsoc.firmware.native import kat_seed
 from kemsoc.firmware.scheme import Scheme

@@ -8,7 +8,7 @@ from typing import Any
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.boards.programs import memory
 from kemsoc.firmware import family, known_answers
-from kemsoc.firmware.catalogue import unit_sizes
+from kemsoc.firmware.fitting import unit_sizes
 from kemsoc.firmware.kinds.jobs import Repeated, Result
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.sim.job import Call, job_firmware, run_job

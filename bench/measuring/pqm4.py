@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.measuring.batches import Sampled
 from kemsoc.bench.measuring.subject import OURS, Subject
-from kemsoc.firmware.catalogue import unit_sizes
+from kemsoc.firmware.fitting import unit_sizes
 from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.firmware.kinds.signature.kind import SIGNATURE
 from kemsoc.firmware.toolchain import build

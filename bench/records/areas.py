@@ -13,7 +13,7 @@ from kemsoc.bench.records import cached_runs, provenance
 from kemsoc.bench.records.plan import RIVALS
 from kemsoc.boards.areas import area
 from kemsoc.boards.areas.parts import Part
-from kemsoc.firmware.catalogue import tailored
+from kemsoc.firmware.fitting import tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.choices import Unit
 from kemsoc.soc.design import CAPACITIES, CONFIGURATIONS, OFFLOADS, design

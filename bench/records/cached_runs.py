@@ -10,7 +10,7 @@ from kemsoc.bench.measuring import measure
 from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.bench.records import plan, provenance
-from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.toolchain import cpus
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import simulators

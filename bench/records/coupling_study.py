@@ -15,7 +15,8 @@ from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.papers import quoted
 from kemsoc.bench.records import cached_runs, plan, provenance, source_digests
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.kinds.jobs import Job
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image

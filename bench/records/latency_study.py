@@ -10,7 +10,7 @@ from kemsoc.bench.measuring.measure import Record
 from kemsoc.bench.records import cached_runs, plan, provenance, source_digests
 from kemsoc.bench.records.coupling_study import CODE_GAPS
 from kemsoc.firmware import known_answers
-from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim import slow_ram

@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kemsoc.bench.papers import quoted
-from kemsoc.firmware.catalogue import SCHEMES, find_scheme, units_needed
+from kemsoc.firmware.catalogue import SCHEMES, find_scheme
+from kemsoc.firmware.fitting import units_needed
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.isa.choices import Unit

@@ -13,7 +13,8 @@ from kemsoc.bench.records.plan import Run
 from kemsoc.bench.sweep import hardware
 from kemsoc.bench.sweep.hardware import Point, Target
 from kemsoc.firmware import family
-from kemsoc.firmware.catalogue import find_scheme, unit_sizes
+from kemsoc.firmware.catalogue import find_scheme
+from kemsoc.firmware.fitting import unit_sizes
 from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
 from kemsoc.firmware.kinds.modexp.kind import MODEXP
 from kemsoc.firmware.scheme import Scheme

@@ -11,7 +11,8 @@ from kemsoc.boards.exporting.interfaces import WISHBONE, Bus, is_on_a_bus
 from kemsoc.boards.programs.memory import deepest_stack
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.firmware import family, known_answers
-from kemsoc.firmware.catalogue import butterflies_of, by_kind, tailored
+from kemsoc.firmware.catalogue import by_kind
+from kemsoc.firmware.fitting import butterflies_of, tailored
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import generated, library, macros, source_tree
 from kemsoc.firmware.toolchain.compiler import SOURCES

@@ -7,7 +7,8 @@ from pathlib import Path
 from kemsoc.boards.board import LED_PAGE
 from kemsoc.boards.programs import tables
 from kemsoc.boards.programs.memory import TooLittleRamError, deepest_stack
-from kemsoc.firmware.catalogue import butterflies_of, by_kind, lanes_of
+from kemsoc.firmware.catalogue import by_kind
+from kemsoc.firmware.fitting import butterflies_of, lanes_of
 from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import build, compiler, source_tree

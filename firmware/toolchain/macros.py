@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from kemsoc.cores.base import registers_for
-from kemsoc.firmware.catalogue import units_needed
+from kemsoc.firmware.fitting import units_needed
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.soc import couplings

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kemsoc.firmware import family
-from kemsoc.firmware.catalogue import capacity_needed
+from kemsoc.firmware.fitting import capacity_needed
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain import compiler, kernels, libc
 from kemsoc.firmware.toolchain.compiler import (

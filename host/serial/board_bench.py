@@ -7,7 +7,7 @@ from functools import partial
 from kemsoc.bench.measuring.measure import Record, check_repeated, repeated_job
 from kemsoc.bench.measuring.subject import OURS
 from kemsoc.firmware import known_answers
-from kemsoc.firmware.catalogue import unit_sizes
+from kemsoc.firmware.fitting import unit_sizes
 from kemsoc.firmware.kinds.jobs import Result
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host.serial.board_client import BoardClient

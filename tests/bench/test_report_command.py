@@ -22,7 +22,8 @@ from kemsoc.bench.records import (
 )
 from kemsoc.bench.report import plots
 from kemsoc.firmware import native
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import cli
 from kemsoc.sim import simulators

@@ -9,7 +9,8 @@ import pytest
 from exported import export, run
 from kemsoc.boards.programs.self_test import board_firmware, self_test_firmware
 from kemsoc.boards.simulation import simulated
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.kinds.modexp.workload import known_operands
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.host.serial.frames import Status

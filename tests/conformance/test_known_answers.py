@@ -7,7 +7,8 @@ import pytest
 from coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs, on_sets, shared
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import KEMS, SCHEMES, tailored
+from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.firmware.fitting import tailored
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
 from kemsoc.firmware.kinds.encryption.workload import answers, record_job
 from kemsoc.firmware.kinds.modexp.kind import MODEXP

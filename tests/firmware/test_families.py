@@ -10,7 +10,8 @@ import pytest
 
 from kemsoc import api
 from kemsoc.firmware import family, known_answers, native
-from kemsoc.firmware.catalogue import SCHEMES, equipped, find_scheme
+from kemsoc.firmware.catalogue import SCHEMES, find_scheme
+from kemsoc.firmware.fitting import equipped
 from kemsoc.host.formats.vector_files import Record, format_records
 from kemsoc.isa.choices import Unit
 from kemsoc.soc.design import design

@@ -15,7 +15,8 @@ from kemsoc.bench.records import store
 from kemsoc.boards.areas import capacity
 from kemsoc.boards.exporting import export
 from kemsoc.boards.programs.memory import stack_bytes
-from kemsoc.firmware.catalogue import KEMS, SCHEMES, equipped, tailored
+from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.firmware.fitting import equipped, tailored
 from kemsoc.host.cli import main
 from kemsoc.host.formats import key_files, vector_files
 from kemsoc.host.serial import board_client, frames, serial_line

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coverage_plan import shared
-from kemsoc.firmware.catalogue import equipped
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.toolchain import build, compiler
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner

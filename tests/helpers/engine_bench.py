@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from kemsoc.cores.base import EngineSpec
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.isa import table
 from kemsoc.isa.choices import Cause, Format, Port, Unit
 from kemsoc.isa.fields import STATUS_CAUSE

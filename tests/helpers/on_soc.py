@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import preloaded_kemsoc
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.toolchain import build, compiler
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner

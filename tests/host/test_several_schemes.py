@@ -3,7 +3,8 @@
 import pytest
 
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import equipped, find_schemes
+from kemsoc.firmware.catalogue import find_schemes
+from kemsoc.firmware.fitting import equipped
 from kemsoc.host import user_firmware
 from kemsoc.soc.design import design
 from on_soc import kemsoc

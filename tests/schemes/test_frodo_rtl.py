@@ -10,7 +10,8 @@ from dataclasses import replace
 import pytest
 
 from damage import flipped
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, equipped
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.schemes.frodo.family import UNITS, frodo
 from kemsoc.isa.choices import Unit
 from kemsoc.sim.job import Job, run_job

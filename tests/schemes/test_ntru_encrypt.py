@@ -9,7 +9,8 @@ import pytest
 
 from coverage_plan import on_designs, on_sets
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.schemes.ntru_encrypt.family import LIMITS
 from kemsoc.firmware.toolchain import build, native_library
 from kemsoc.firmware.toolchain.recipe import Recipe

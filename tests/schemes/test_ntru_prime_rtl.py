@@ -7,7 +7,8 @@ import pytest
 from coverage_plan import on_sets
 from kemsoc.bench.measuring import measure
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped, units_needed
 from kemsoc.isa.choices import CORE_UNITS, Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design

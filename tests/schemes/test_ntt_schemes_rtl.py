@@ -6,7 +6,8 @@ import pytest
 
 from coverage_plan import on_designs
 from kemsoc.firmware import known_answers, native
-from kemsoc.firmware.catalogue import SCHEMES, equipped, units_needed
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped, units_needed
 from kemsoc.firmware.toolchain import build, source_tree
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.isa.choices import Unit

@@ -5,7 +5,8 @@ import random
 import pytest
 
 from coverage_plan import on_sets
-from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES, units_needed
+from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
+from kemsoc.firmware.fitting import units_needed
 from kemsoc.isa.choices import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design

@@ -10,7 +10,8 @@ import sves_forgeries as forgeries
 from coverage_plan import on_designs
 from kemsoc.bench.records import plan
 from kemsoc.firmware import native
-from kemsoc.firmware.catalogue import SCHEMES, tailored
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import tailored
 from kemsoc.firmware.kinds.encryption.workload import record_job
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design

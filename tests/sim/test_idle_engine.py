@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.sim import simulators
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options

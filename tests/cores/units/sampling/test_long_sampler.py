@@ -6,7 +6,8 @@ import itertools
 import pytest
 
 from engine_bench import FULL, SMALLEST, Program
-from kemsoc.firmware.catalogue import SCHEMES, equipped
+from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.fitting import equipped
 from kemsoc.isa.choices import Cause, Hash
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import design
