@@ -6,10 +6,10 @@ import sys
 import pytest
 from hypothesis import settings
 
-import remembered_runs
+from session import remembered_runs
 
-pytest_plugins = ["resuming"]
-pytest.register_assert_rewrite("measured")
+pytest_plugins = ["session.resuming"]
+pytest.register_assert_rewrite("running.measured")
 # The tests make millions of small objects and few cycles. At Python's usual pace, looking for
 # those takes a fifth of a worker's time.
 gc.set_threshold(100_000)

@@ -18,7 +18,6 @@ import distributed
 import psutil
 import pytest
 
-import made_up_results as made_up
 from kemsoc.bench import cluster
 from kemsoc.bench.records import cached_runs, report_steps
 from kemsoc.bench.sweep import hardware, plot
@@ -27,7 +26,8 @@ from kemsoc.host import cli
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer, Task
-from on_soc import command, kemsoc
+from running.on_soc import command, kemsoc
+from samples import made_up_results as made_up
 
 SCHEME = SCHEMES["ntruhps2048509"]
 LOOPBACK = "127.0.0.1"

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from figure_faults import faults
 from kemsoc.bench.figures import labels, looks, rendering
+from outside.figure_faults import faults
 
 CROWD = [(5 + place / 50, 5 + place % 3 / 20) for place in range(9)]
 

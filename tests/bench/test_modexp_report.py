@@ -1,10 +1,10 @@
 """RSA in the plan, and beside Sharif's Table 11."""
 
-import made_up_results as made_up
 from kemsoc.bench.papers import sharif_rsa
 from kemsoc.bench.records import areas, plan
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.schemes.modexp import family as rsa
+from samples import made_up_results as made_up
 
 
 def test_one_level_and_one_engine_stand_for_all():

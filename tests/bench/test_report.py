@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import pytest
 
-import made_up_results as made_up
 from kemsoc.bench import transfers
 from kemsoc.bench.papers import quoted
 from kemsoc.bench.records import areas, plan, store
@@ -19,6 +18,7 @@ from kemsoc.boards.areas import area
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.zynq import timing
 from kemsoc.support.errors import RunError
+from samples import made_up_results as made_up
 
 NTRU = [scheme for name, scheme in SCHEMES.items() if name not in made_up.LATTICE_NAMES]
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import pytest
 
-import made_up_results as made_up
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.records import (
     cached_runs,
@@ -31,9 +30,10 @@ from kemsoc.soc.design import design
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer
-from made_up_results import PEER, ROUTE
-from measured import measured
-from on_soc import kemsoc
+from running.measured import measured
+from running.on_soc import kemsoc
+from samples import made_up_results as made_up
+from samples.made_up_results import PEER, ROUTE
 
 SCHEME = SCHEMES["ntruhps2048509"]
 # Its runs are the shortest.

@@ -4,7 +4,6 @@ from types import SimpleNamespace
 
 import pytest
 
-import made_up_results as made_up
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.bench.records import cached_runs, plan
@@ -12,7 +11,8 @@ from kemsoc.bench.report import contents
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
-from on_soc import CHECKOUT
+from running.on_soc import CHECKOUT
+from samples import made_up_results as made_up
 
 FLOOR = {"floor_cycles": 4, "floor_by": "ntt"}
 

@@ -7,14 +7,14 @@ import tomllib
 
 import pytest
 
-import made_up_results as made_up
-from figure_faults import faults
 from kemsoc.bench.papers import quoted
 from kemsoc.bench.records import provenance, store
 from kemsoc.bench.report import plots, writing
 from kemsoc.bench.report.drawings import timeline
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
+from outside.figure_faults import faults
+from samples import made_up_results as made_up
 
 BIBLIOGRAPHY = provenance.CHECKOUT / "docs" / "bibliography.bib"
 

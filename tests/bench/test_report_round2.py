@@ -2,12 +2,12 @@
 
 import pytest
 
-import made_up_results as made_up
 from kemsoc.bench.papers import quoted_round2 as study
 from kemsoc.bench.papers import round2
 from kemsoc.bench.report import contents
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
+from samples import made_up_results as made_up
 
 
 def stored(*names, **options):

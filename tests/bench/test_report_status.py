@@ -22,7 +22,7 @@ from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host import cli
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
-from made_up_results import ROUTE
+from samples.made_up_results import ROUTE
 
 SABER, NTRU = SCHEMES["saber"], SCHEMES["ntruhps2048509"]
 

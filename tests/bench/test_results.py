@@ -12,7 +12,7 @@ from kemsoc.bench.report.findings import findings
 from kemsoc.bench.report.results import Results
 from kemsoc.boards.areas import area
 from kemsoc.firmware.catalogue import SCHEMES
-from on_soc import kemsoc
+from running.on_soc import kemsoc
 
 
 def committed(kind, **fields):

@@ -1,9 +1,9 @@
 """Signatures in the report."""
 
-import made_up_results as made_up
 from kemsoc.bench.report import contents, writing
 from kemsoc.bench.report.results import Results
 from kemsoc.firmware.catalogue import SCHEMES
+from samples import made_up_results as made_up
 
 NAME = "ml-dsa-87"
 

@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from figure_faults import faults
 from kemsoc.bench.papers import quoted_cores
 from kemsoc.bench.records import cached_runs
 from kemsoc.bench.sweep import hardware, plot, points, totals
@@ -18,7 +17,8 @@ from kemsoc.host import cli
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
-from on_soc import kemsoc
+from outside.figure_faults import faults
+from running.on_soc import kemsoc
 
 GRID = ("--lanes", "8,16", "--couplings", "si", "dma")
 DRAW = plot.files

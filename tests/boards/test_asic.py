@@ -8,7 +8,7 @@ import pytest
 from kemsoc import api
 from kemsoc.boards.asic import flow, library
 from kemsoc.support.errors import UsageError
-from on_soc import kemsoc
+from running.on_soc import kemsoc
 
 needs_tools = pytest.mark.skipif(
     not (shutil.which("sta") and shutil.which("cargo")), reason="needs OpenSTA's sta, and cargo"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-import stand_in_tools
+from benches.verilog_text import clocked_names
 from kemsoc.boards.areas import attribution, capacity, unit_names
 from kemsoc.boards.flows import ecp5
 from kemsoc.cores.engine import cfu_verilog
@@ -16,9 +16,9 @@ from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
-from on_soc import kemsoc
-from stand_in_tools import cell, netlist
-from verilog_text import clocked_names
+from outside import stand_in_tools
+from outside.stand_in_tools import cell, netlist
+from running.on_soc import kemsoc
 
 SMALL = ("--config", "small", "--schemes", "ntruhrss701")
 

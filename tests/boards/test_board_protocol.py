@@ -15,8 +15,6 @@ import psutil
 import pytest
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
-from acvp_samples import vector_sets, with_coefficient
-from damage import flipped
 from kemsoc.boards.programs import tables
 from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.simulation import simulated
@@ -31,9 +29,11 @@ from kemsoc.soc.design import design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError, UsageError
-from on_board import DK, EK, KEY_SEED, PATIENCE, assert_forgotten, client, exchange, frame
-from on_soc import case, kemsoc
 from reference import drbg
+from running.on_board import DK, EK, KEY_SEED, PATIENCE, assert_forgotten, client, exchange, frame
+from running.on_soc import case, kemsoc
+from samples.acvp_samples import vector_sets, with_coefficient
+from samples.damage import flipped
 
 NAMES = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
 ML_KEM = [SCHEMES[name] for name in NAMES]

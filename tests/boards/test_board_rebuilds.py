@@ -7,11 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-import stand_in_tools
 from kemsoc.boards import build, digests, output_folder
 from kemsoc.firmware.toolchain.program import Program
 from kemsoc.host import cli
 from kemsoc.support.errors import RunError
+from outside import stand_in_tools
 
 ECP5, XILINX = "radiona_ulx3s", "digilent_arty"
 OTHER = ("--uart-baudrate", "9600")

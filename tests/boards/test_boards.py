@@ -20,7 +20,7 @@ from kemsoc.isa.choices import Unit
 from kemsoc.sim import runner
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError, UsageError
-from on_soc import CHECKOUT, kemsoc
+from running.on_soc import CHECKOUT, kemsoc
 
 HRSS, HPS = SCHEMES["ntruhrss701"], SCHEMES["ntruhps2048509"]
 SELF_TESTED = [HPS, HRSS]

@@ -8,7 +8,7 @@ from importlib import resources
 import pyslang
 import pytest
 
-from exported import export, run
+from benches.exported import export, run
 from kemsoc.boards.exporting import export as exporting
 from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.firmware.toolchain import compiler, generated, native_library
@@ -17,9 +17,9 @@ from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.sim import verilator
 from kemsoc.soc.design import design
 from kemsoc.support import cache, tools
-from on_soc import CHECKOUT, kemsoc
+from running.on_soc import CHECKOUT, kemsoc
 
-HELPERS = CHECKOUT / "tests" / "helpers"
+BENCHES = CHECKOUT / "tests" / "helpers" / "benches"
 ONE_OF_EACH_FAMILY = ("ml-kem-512", "newhope512cca", "ntruhrss701", "sntrup761", "ntru-kem-443")
 ONE_OF_EACH_FAMILY += ("lightsaber", "r5nd-1cca-5d", "frodokem640shake", "ees401ep1", "rsa-512")
 ONE_OF_EACH_FAMILY += ("kyber512-r1", "hqc-1")
@@ -107,13 +107,13 @@ def test_known_answers_in_a_stock_litex_soc_under_its_bios(route):
             options = ("--cpu-variant", "full+cfu", "--cpu-cfu", folder / "Cfu.v")
             options += ("--integrated-main-ram-size", "0x20000")
         options += ("--output-dir", work / "soc")
-        run(sys.executable, HELPERS / "stock_litex.py", *options, cwd=work)
+        run(sys.executable, BENCHES / "stock_litex.py", *options, cwd=work)
         run("make", "-C", "example", f"BUILD_DIR={work / 'soc'}", cwd=folder)
 
         gateware, model = work / "soc" / "gateware", work / "model"
         model.mkdir()
         core = resources.files("pythondata_cpu_vexriscv") / "verilog" / "VexRiscv_FullCfu.v"
-        for source in (gateware / "stock.v", folder / "Cfu.v", core, HELPERS / "stock_litex.cpp"):
+        for source in (gateware / "stock.v", folder / "Cfu.v", core, BENCHES / "stock_litex.cpp"):
             shutil.copy(source, model)
         verilator.compile_program(model, "stock", work / "simulator")
 

@@ -2,8 +2,17 @@
 
 import pytest
 
-from bus_bench import LANES, OKAY, RAM_FIRST, SLVERR, AxiLiteBench, Bench, WishboneBench, address_of
-from engine_bench import cause_of
+from benches.bus_bench import (
+    LANES,
+    OKAY,
+    RAM_FIRST,
+    SLVERR,
+    AxiLiteBench,
+    Bench,
+    WishboneBench,
+    address_of,
+)
+from benches.engine_bench import cause_of
 from kemsoc.isa import limits, table
 from kemsoc.isa.choices import Cause, Format, Port, Property
 

@@ -12,11 +12,11 @@ from litex.build.sim import SimPlatform
 from litex.soc.integration.soc_core import SoCCore
 from migen import Instance
 
-from exported import run
+from benches.exported import run
 from kemsoc import api
 from kemsoc.firmware.toolchain import compiler
 from kemsoc.support import tools
-from on_soc import kemsoc
+from running.on_soc import kemsoc
 
 FENCE, SYSTEM, CUSTOM_0 = 0x0F, 0x73, 0x0B
 STRICT = "-Wall -Wextra -Wshadow -Werror"

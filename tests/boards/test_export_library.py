@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from exported import export, run
+from benches.exported import export, run
 from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.support import tools
 

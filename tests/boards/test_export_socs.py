@@ -6,16 +6,16 @@ import sys
 
 import pytest
 
-from exported import run
+from benches.exported import run
 from kemsoc import api
 from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.sim import verilator
 from kemsoc.support import cache, tools
-from on_soc import CHECKOUT
+from running.on_soc import CHECKOUT
 
 pytestmark = pytest.mark.slow
 
-HELPERS = CHECKOUT / "tests" / "helpers"
+BENCHES = CHECKOUT / "tests" / "helpers" / "benches"
 WITHOUT_BIOS = "--integrated-rom-size 0 --cpu-reset-address 0x40000000 --no-compile-software"
 MOST_CYCLES = 10_000_000
 UART_FIFO = 16
@@ -31,20 +31,20 @@ class StockSoc:
         options = f"{options} {WITHOUT_BIOS} --integrated-main-ram-size 0x10000".split()
         options += ["--cpu-cfu", engine, "--engine", self.folder / "kemsoc_litex.py"]
         run(
-            sys.executable, HELPERS / "stock_litex.py", *options, "--output-dir", self.soc, cwd=work
+            sys.executable, BENCHES / "stock_litex.py", *options, "--output-dir", self.soc, cwd=work
         )
 
         model, self.simulator = work / "model", work / "simulator"
         model.mkdir()
         for source in (self.soc / "sources.txt").read_text().splitlines():
             shutil.copy(source, model)
-        shutil.copy(HELPERS / "stock_litex.cpp", model)
+        shutil.copy(BENCHES / "stock_litex.cpp", model)
         verilator.compile_program(model, "stock", self.simulator)
 
         # The example calls no software kernel but AES, and they take most of the library's build.
         sources = self.folder / "sources.txt"
         sources.write_text(re.sub(r"lib/(ops/.*|library)/(?!aes256).*\n", "", sources.read_text()))
-        shutil.copy(HELPERS / "stock_litex.c", self.folder / "example")
+        shutil.copy(BENCHES / "stock_litex.c", self.folder / "example")
         makefile = self.folder / "example" / "Makefile"
         makefile.write_text(makefile.read_text().replace("main.o", "main.o stock_litex.o"))
         libc = self.soc / "software" / "libc"

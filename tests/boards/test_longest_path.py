@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-import stand_in_tools
 from kemsoc.boards.areas import assumed_clock, estimate, longest_path
 from kemsoc.boards.catalogue import BOARDS, ZYNQ_BOARDS
 from kemsoc.host import cli
 from kemsoc.sim.zynq import timing
-from on_soc import CHECKOUT
+from outside import stand_in_tools
+from running.on_soc import CHECKOUT
 
 # Two products in a row, with no register between them or around them that a DSP could take in.
 TWO_PRODUCTS = """

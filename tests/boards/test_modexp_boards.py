@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from exported import export, run
+from benches.exported import export, run
 from kemsoc.boards.programs.self_test import board_firmware, self_test_firmware
 from kemsoc.boards.simulation import simulated
 from kemsoc.firmware.catalogue import SCHEMES
@@ -17,8 +17,8 @@ from kemsoc.host.serial.frames import Status
 from kemsoc.sim import machines
 from kemsoc.soc.design import design
 from kemsoc.support import tools
-from on_board import assert_forgotten, client, exchange, frame
-from on_soc import kemsoc
+from running.on_board import assert_forgotten, client, exchange, frame
+from running.on_soc import kemsoc
 
 RSA = SCHEMES["rsa-512"]
 PROGRAM = """

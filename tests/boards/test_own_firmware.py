@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from kemsoc.firmware.toolchain.image import Image
-from on_soc import CHECKOUT, command, kemsoc
+from running.on_soc import CHECKOUT, command, kemsoc
 
 EXAMPLE = CHECKOUT / "examples" / "hash_input.c"
 BUILD = ("build", "--board", "radiona_ulx3s", "--schemes", "ml-kem-512", "--config", "small")

@@ -5,8 +5,7 @@ import struct
 
 import pytest
 
-from damage import flipped
-from exported import export, run
+from benches.exported import export, run
 from kemsoc import api
 from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.simulation import simulated
@@ -14,9 +13,19 @@ from kemsoc.firmware.toolchain.cpus import TARGET_FLAGS
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import UsageError
-from on_board import assert_forgotten, exchange, frame
-from on_soc import kemsoc
-from signature_samples import NAME, SCHEME, SEED, formatted, keys, mu_of, prehashed, signature_of
+from running.on_board import assert_forgotten, exchange, frame
+from running.on_soc import kemsoc
+from samples.damage import flipped
+from samples.signature_samples import (
+    NAME,
+    SCHEME,
+    SEED,
+    formatted,
+    keys,
+    mu_of,
+    prehashed,
+    signature_of,
+)
 
 pytestmark = pytest.mark.slow
 

@@ -16,8 +16,8 @@ from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.zynq import programs
 from kemsoc.sim.zynq.runner import simulate
 from kemsoc.soc.design import design
-from on_soc import kemsoc
-from on_zynq import HRSS
+from running.on_soc import kemsoc
+from running.on_zynq import HRSS
 
 # Record each command, insist that the files it adds exist, and leave what Vivado would.
 VIVADO_STUBS = """

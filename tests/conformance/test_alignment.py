@@ -2,8 +2,8 @@
 
 import pytest
 
-from coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs
-from measured import measured
+from running.measured import measured
+from session.coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs
 
 HPS, HRSS = "ntruhps2048509", "ntruhrss701"
 # Each coupling meets two families. A whole exchange in software is slow, so the families that `sw`

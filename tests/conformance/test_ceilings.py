@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from coverage_plan import shared
 from kemsoc.bench.measuring import measure
 from kemsoc.bench.records import plan
 from kemsoc.bench.report import current
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import cpus
 from kemsoc.soc.design import design
-from measured import measured
-from on_soc import case
+from running.measured import measured
+from running.on_soc import case
+from session.coverage_plan import shared
 
 _TABLE = tomllib.loads(Path(__file__).with_name("ceilings.toml").read_text("utf-8"))
 RIVALS = _TABLE.pop("rivals")

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from coverage_plan import ONE_OF_EACH_SOURCE, meets
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.recipe import Recipe
@@ -12,7 +11,8 @@ from kemsoc.sim.job import job_firmware
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.support import tools
-from on_soc import DESIGNS, case, label
+from running.on_soc import DESIGNS, case, label
+from session.coverage_plan import ONE_OF_EACH_SOURCE, meets
 
 QUICK = {
     "sw": ONE_OF_EACH_SOURCE,

@@ -4,11 +4,10 @@ import struct
 
 import pytest
 
-import api_calls
-import residue
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
-from on_soc import case, label
+from running import api_calls, residue
+from running.on_soc import case, label
 
 RANDOM_FAILED = -8
 # sntrup draws until a sample suits it, SVES gives up in the end, and ntru-kem has a generator.

@@ -7,14 +7,13 @@ from enum import IntEnum
 
 import pytest
 
-import api_calls
-import residue
-from api_calls import Call, Script
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import KEMS
 from kemsoc.soc.design import design
-from on_soc import ENGINE_COUPLINGS
 from reference.drbg import Drbg, kat_seed
+from running import api_calls, residue
+from running.api_calls import Call, Script
+from running.on_soc import ENGINE_COUPLINGS
 
 SCHEME = KEMS["ntruhps2048509"]
 KEYGEN, ENCAPS, DECAPS = (
@@ -30,7 +29,7 @@ ALWAYS = 1 << 31
 
 every_coupling = pytest.mark.parametrize("coupling", ENGINE_COUPLINGS)
 
-# Those of tests/programs/handlers.c.
+# Those of tests/programs/calls/handlers.c.
 Action = IntEnum(
     "Action",
     "COUNT SET_MASK LOOK WIPE OVERWRITE RECEIVE DECAPSULATE READ_LINE SAVE_DEEPLY",

@@ -4,7 +4,6 @@ from unittest.mock import Mock
 
 import pytest
 
-from coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs, on_sets, shared
 from kemsoc.boards.programs.self_test import self_test_firmware
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
@@ -15,10 +14,11 @@ from kemsoc.firmware.kinds.modexp.kind import MODEXP
 from kemsoc.host.formats.vector_files import read_records
 from kemsoc.sim.runner import simulate
 from kemsoc.soc.design import design
-from measured import measured, seed_of
-from on_soc import case, kemsoc
 from reference.drbg import kat_seed
-from shared_vectors import vector_path
+from running.measured import measured, seed_of
+from running.on_soc import case, kemsoc
+from samples.shared_vectors import vector_path
+from session.coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs, on_sets, shared
 
 ENCRYPTING = [name for name, scheme in SCHEMES.items() if scheme.kind is ENCRYPTION]
 WITH_RECORDS = [name for name, scheme in SCHEMES.items() if scheme.kind.has_records]

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from coverage_plan import on_designs, on_sets, shared
 from kemsoc.bench.measuring import leaks
 from kemsoc.bench.measuring.subject import Subject
 from kemsoc.firmware import known_answers
@@ -18,10 +17,11 @@ from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError
 from kemsoc.support.parallel import Observer
-from measured import footprint, measured
-from on_soc import FIRMWARE, kemsoc
+from running.measured import footprint, measured
+from running.on_soc import FIRMWARE, kemsoc
+from session.coverage_plan import on_designs, on_sets, shared
 
-PLANTED = FIRMWARE / "planted_leaks.c"
+PLANTED = FIRMWARE / "schemes/planted_leaks.c"
 HPS = "ntruhps2048509"
 # The list of docs/security.md.
 FORCED = {
@@ -68,7 +68,7 @@ def test_every_record_takes_one_path(name):
 
 def test_a_planted_leak_changes_the_footprint():
     scheme, chosen = KEMS[HPS], design()
-    sources = [FIRMWARE / "own_coins.c", source_tree.app_sources("job")[0]]
+    sources = [FIRMWARE / "schemes/own_coins.c", source_tree.app_sources("job")[0]]
     image = build.build(Recipe(chosen, [scheme], sources, RAM_BYTES, ["-DLEAK"]))
     pk = known_answers.verified_answer(scheme)["pk"]
     first, second = (

@@ -5,9 +5,6 @@ import random
 
 import pytest
 
-import api_calls
-import residue
-from arena import ELSEWHERE, MOST_COPIED_BYTES, OVERLAP, Arena
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
@@ -16,7 +13,9 @@ from kemsoc.firmware.kinds.modexp.kind import (
 )
 from kemsoc.firmware.kinds.modexp.workload import known_operands
 from kemsoc.soc.design import design
-from on_soc import ENGINE_COUPLINGS, label
+from running import api_calls, residue
+from running.arena import ELSEWHERE, MOST_COPIED_BYTES, OVERLAP, Arena
+from running.on_soc import ENGINE_COUPLINGS, label
 
 ENCRYPTING = [scheme for scheme in SCHEMES.values() if scheme.kind is ENCRYPTION]
 every_kem = pytest.mark.parametrize("scheme", KEMS.values(), ids=label)

@@ -5,13 +5,13 @@ The native build gives the expected result. Each family's tests hold that build 
 model, and forge the ciphertexts that fail one of its checks alone.
 """
 
-from coverage_plan import REPRESENTATIVES, on_designs
-from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
 from kemsoc.sim.job import Job, run_job
-from measured import decapsulate, footprint
+from running.measured import decapsulate, footprint
+from samples.damage import flipped
+from session.coverage_plan import REPRESENTATIVES, on_designs
 
 QUICK = {
     "sw": ["ml-kem-512", "lightsaber", "ees401ep1"],

@@ -4,13 +4,12 @@ import struct
 
 import pytest
 
-import api_calls
-import residue
-from api_calls import Call, Script
-from coverage_plan import meets
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
-from on_soc import DESIGNS, case, label
+from running import api_calls, residue
+from running.api_calls import Call, Script
+from running.on_soc import DESIGNS, case, label
+from session.coverage_plan import meets
 
 QUICK = {
     "si/full": [

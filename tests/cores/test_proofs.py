@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 
-import circuits
-import yosys
-from engine_bench import slow
+from benches import circuits
+from benches.engine_bench import slow
 from kemsoc.cores.units.inversion import prime_lanes
 from kemsoc.cores.units.ntt import butterfly
 from kemsoc.sim import verilator
 from kemsoc.support import cache, tools
+from outside import yosys
 
 HERE = Path(__file__).parent
 

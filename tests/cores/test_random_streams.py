@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import FULL, Program, cause_of
+from benches.engine_bench import FULL, Program, cause_of
+from benches.random_streams import FUNCTION_IDS, Issue, Receive, Send, stream
 from kemsoc.cores.control.command import instructions
 from kemsoc.firmware.catalogue import DEFAULT_SCHEME, SCHEMES
 from kemsoc.firmware.toolchain import build
@@ -18,8 +19,7 @@ from kemsoc.sim import machines
 from kemsoc.sim.runner import Options
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import design
-from on_soc import ENGINE_COUPLINGS, FIRMWARE, case, label
-from random_streams import FUNCTION_IDS, Issue, Receive, Send, stream
+from running.on_soc import ENGINE_COUPLINGS, FIRMWARE, case, label
 
 EPISODES = 60
 SEEDS = range(8)
@@ -73,7 +73,7 @@ def firmware(chosen):
     cases = " ".join(f"X({number})" for number in FUNCTION_IDS)
     header = f"#define FUNCTION_IDS(X) {cases}\n"
     header += f"#define MOST_STEPS {_MOST_STEPS}\n#define MOST_BYTES {_MOST_BYTES}\n"
-    sources, ram_bytes = [FIRMWARE / "stream.c"], machines.ram_bytes(chosen)
+    sources, ram_bytes = [FIRMWARE / "links/stream.c"], machines.ram_bytes(chosen)
     schemes = [SCHEMES[DEFAULT_SCHEME]]
     return build.build(Recipe(chosen, schemes, sources, ram_bytes, files={"stream.h": header}))
 

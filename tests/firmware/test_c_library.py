@@ -12,7 +12,7 @@ from kemsoc.sim import machines
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import UsageError
-from on_soc import ENGINE_COUPLINGS, FIRMWARE, case
+from running.on_soc import ENGINE_COUPLINGS, FIRMWARE, case
 
 HEADERS = (
     *("api.h", "engine.h", "call/call.h", "platforms/platform.h"),
@@ -32,7 +32,9 @@ def users_program(source, coupling="sw", *flags):
 
 @pytest.mark.parametrize("coupling", ["sw", case("zynq-sw", quick=False)])
 def test_printf_constructors_and_destructors(coupling):
-    assert users_program(FIRMWARE / "ordinary.c", coupling).checked().console.splitlines() == [
+    assert users_program(
+        FIRMWARE / "library/ordinary.c", coupling
+    ).checked().console.splitlines() == [
         f"{-(2**31)}|{42:5}|{42:<5}|{-42:05}|{2**32 - 1}|{-(2**63)}|{2**64 - 1}",
         "0XAB|ff|-25536|11|0a 7|ab 7|   5|+6",
         f"12.50 7|{1e-300:e}|0.1|{2**64 - 1}|beef",
@@ -42,14 +44,14 @@ def test_printf_constructors_and_destructors(coupling):
 
 
 def test_a_failed_assertion_names_itself_and_fails_the_run():
-    run = users_program(FIRMWARE / "ordinary.c", "sw", "-DFAILS")
+    run = users_program(FIRMWARE / "library/ordinary.c", "sw", "-DFAILS")
     assert 'assertion "order == 21" failed' in run.console
     assert "abort" in run.failure
 
 
 @pytest.mark.parametrize("coupling", [case(name, quick=False) for name in ("sw", "zynq-sw")])
 def test_the_rest_of_the_library_comes_on_demand(coupling):
-    console = users_program(FIRMWARE / "whole_libc.c", coupling).checked().console
+    console = users_program(FIRMWARE / "library/whole_libc.c", coupling).checked().console
     assert console == f"-123E {math.sqrt(2):.6f} {math.log(2):.6f} 1\n"
 
 

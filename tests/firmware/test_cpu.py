@@ -14,11 +14,11 @@ from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
-from on_soc import case, numbers, run_firmware
+from running.on_soc import case, numbers, run_firmware
 
 
 def test_each_instruction_reaches_the_engine_once():
-    run = run_firmware("issue_once.c", log_commands=True)
+    run = run_firmware("cpu/issue_once.c", log_commands=True)
     [[issued, interrupts, traps]] = numbers(run)
     numbered = {table.BY_NAME[name].function_id for name in ("status", "sync")}
     serials = [item.rs1 for item in run.commands if item.function_id in numbered and item.rs1]
@@ -49,7 +49,7 @@ def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
 
 
 def test_the_cycle_counter_is_not_torn_at_2_to_the_32():
-    readings = struct.iter_unpack("<3Q", run_firmware("counter.c", coupling="sw").read("rows"))
+    readings = struct.iter_unpack("<3Q", run_firmware("cpu/counter.c", coupling="sw").read("rows"))
     rows = [(below, *row) for below, row in enumerate(readings, start=1)]
     for below, first, second, _ in rows:
         assert 0 <= first - (2**32 - below) < 200
@@ -61,7 +61,7 @@ def test_the_cycle_counter_is_not_torn_at_2_to_the_32():
 
 
 def test_assembler_macros():
-    run = run_firmware("macros.S", log_commands=True)
+    run = run_firmware("cpu/macros.S", log_commands=True)
     assert [disassembler.describe(*item[2:5]) for item in run.commands[-6:-1]] == [
         "ring n=101 q=2048",
         "scale_add d=p3 a=p1 factor=-2 b=p15 modulus=three",

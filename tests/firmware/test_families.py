@@ -15,7 +15,7 @@ from kemsoc.firmware.fitting import equipped
 from kemsoc.host.formats.vector_files import Record, format_records
 from kemsoc.isa.choices import Unit
 from kemsoc.soc.design import design
-from on_soc import CHECKOUT, kemsoc, scratch_kemsoc
+from running.on_soc import CHECKOUT, kemsoc, scratch_kemsoc
 
 EXAMPLE = CHECKOUT / "examples" / "newhope_cpa"
 NAME = "newhope512cpa"

@@ -6,9 +6,9 @@ import pytest
 from kyber_py.ml_kem import ML_KEM_512
 
 from kemsoc.soc.design import design
-from library_steps import RANDOM_FAILED, SCHEME, Action, GeneratorModel, Script, digest
-from measured import LONGEST_BLOCK
-from on_soc import case, label
+from running.library_steps import RANDOM_FAILED, SCHEME, Action, GeneratorModel, Script, digest
+from running.measured import LONGEST_BLOCK
+from running.on_soc import case, label
 
 REQUESTS_PER_SEED, SEED_BYTES = 1024, 64
 ENTROPY = random.Random(0).randbytes(4 * SEED_BYTES)

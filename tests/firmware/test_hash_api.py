@@ -7,9 +7,9 @@ import pytest
 
 from kemsoc.isa.choices import Unit
 from kemsoc.soc.design import design
-from library_steps import BAD_CONTEXT, CANARY, FUNCTIONS, Action, Script, digest
-from measured import LONGEST_BLOCK
-from on_soc import case, label
+from running.library_steps import BAD_CONTEXT, CANARY, FUNCTIONS, Action, Script, digest
+from running.measured import LONGEST_BLOCK
+from running.on_soc import case, label
 
 MESSAGE = random.Random(0).randbytes(70_000)
 SHAKES = ("shake_128", "shake_256")

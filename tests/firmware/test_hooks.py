@@ -7,7 +7,7 @@ import pytest
 
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
-from on_soc import ENGINE_COUPLINGS, case, run_firmware
+from running.on_soc import ENGINE_COUPLINGS, case, run_firmware
 
 SCHEME = SCHEMES["ntruhps2048509"]
 
@@ -20,7 +20,9 @@ def test_a_call_locks_yields_and_unlocks_and_gives_the_same_key(coupling):
         library.random_supply(coins, ctypes.c_size_t(len(coins)))
         library.ntruhps2048509_crypto_kem_keypair(pk, sk)
 
-    run = run_firmware("hooks.c", coupling=coupling, scheme=SCHEME.name, memory={"coins": coins})
+    run = run_firmware(
+        "library/hooks.c", coupling=coupling, scheme=SCHEME.name, memory={"coins": coins}
+    )
     assert (run.read("pk_as_read"), run.read("sk")) == (pk.raw, sk.raw)
     names = ("locks", "unlocks", "yields", "refusals")
     locks, unlocks, yields, refusals = (int.from_bytes(run.read(n), "little") for n in names)

@@ -4,11 +4,11 @@ import struct
 
 import pytest
 
-import residue
-from combiners import HYBRIDS, MARK, SSH_ML_KEM, SSH_SNTRUP, TLS
-from damage import flipped
-from on_soc import CHECKOUT, case, kemsoc, label
 from reference.hybrids import SMALL_ORDER
+from running import residue
+from running.combiners import HYBRIDS, MARK, SSH_ML_KEM, SSH_SNTRUP, TLS
+from running.on_soc import CHECKOUT, case, kemsoc, label
+from samples.damage import flipped
 
 INVALID_PUBLIC_KEY, RANDOM_FAILED, OVERLAP = -4, -8, -9
 SMALL_ORDER_STATUS, WRONG_LENGTH, NOT_STARTED = -40, -41, -42

@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from combiners import SSH_ML_KEM, SSH_SNTRUP
 from reference.hybrids import openssl_x25519
+from running.combiners import SSH_ML_KEM, SSH_SNTRUP
 
 pytestmark = pytest.mark.slow
 GREETING = "hello from behind the SoC\n"

@@ -9,7 +9,7 @@ import pytest
 from kemsoc.isa.choices import Cause
 from kemsoc.isa.limits import PATIENCE
 from kemsoc.support.errors import RunError
-from on_soc import ENGINE_COUPLINGS, case, numbers, run_firmware
+from running.on_soc import ENGINE_COUPLINGS, case, numbers, run_firmware
 
 SOURCE = bytes((i ^ i >> 8) & 0xFF for i in range(65535 + 8))
 CANARY = b"\x5a"
@@ -36,7 +36,7 @@ def checksum(data):
     ],
 )
 def test_every_length_and_offset_between_canaries(coupling, defines):
-    run = run_firmware("transfers.c", coupling=coupling, defines=defines)
+    run = run_firmware("links/transfers.c", coupling=coupling, defines=defines)
     count = int.from_bytes(run.read("row_count"), "little")
     assert count == 4 * (54 + ("WITH_THE_LONGEST" in defines))
     for length, offset, seen in struct.iter_unpack("<3I", run.read("rows")[: 12 * count]):
@@ -49,7 +49,7 @@ def test_every_length_and_offset_between_canaries(coupling, defines):
 def test_a_scheme_may_run_ahead_of_more_output_than_the_engine_holds(coupling):
     lengths = [*range(1, 41), 384, 1023, 1021, 642, 2049, 31, 7, 64]
     memory = {"lengths": struct.pack(f"<{len(lengths)}I", *lengths)}
-    run = run_firmware("running_ahead.c", coupling=coupling, memory=memory, log_commands=True)
+    run = run_firmware("links/running_ahead.c", coupling=coupling, memory=memory, log_commands=True)
     stream, out, copy = io.BytesIO(hashlib.shake_128().digest(sum(lengths))), b"", b""
     for index, length in enumerate(lengths):
         piece = stream.read(length)
@@ -67,7 +67,9 @@ def test_a_scheme_may_run_ahead_of_more_output_than_the_engine_holds(coupling):
 
 @pytest.mark.parametrize("coupling", MOVER_COUPLINGS)
 def test_the_movers_faults(coupling):
-    *refusals, lone, caches, stores = numbers(run_firmware("mover_faults.c", coupling=coupling))
+    *refusals, lone, caches, stores = numbers(
+        run_firmware("links/mover_faults.c", coupling=coupling)
+    )
     # Each row has what the send and the receive returned, their causes, and the bytes changed.
     assert refusals == [[0, 0, Cause.BAD_BUFFER, Cause.BAD_BUFFER, 0]] * 9
     assert lone == [Cause.NOTHING_TO_PUT, Cause.NOTHING_TO_GET]
@@ -76,25 +78,25 @@ def test_the_movers_faults(coupling):
 
 
 def test_the_harness_tells_a_long_block_from_short_waits():
-    blocking, polling = run_firmware("blocking.c").calls
+    blocking, polling = run_firmware("links/blocking.c").calls
     assert blocking.cycles > 4000
     assert blocking.longest_block.cycles > blocking.cycles - 100
     assert PATIENCE - 4 <= polling.longest_block.cycles <= PATIENCE + 4
 
 
 def test_a_call_wipes_the_largest_engine_in_short_waits_too():
-    [call] = run_firmware("used_engine.c", scheme="ees1087ep1").calls
+    [call] = run_firmware("links/used_engine.c", scheme="ees1087ep1").calls
     assert call.longest_block.cycles <= PATIENCE + 4
 
 
 def test_a_stray_buffer_is_named():
     with pytest.raises(RunError, match=r"refused send address=0x00001000 .* must lie in main RAM"):
-        run_firmware("mover_faults.c", coupling="si-mem", defines=["LEAVE_A_REFUSAL"])
+        run_firmware("links/mover_faults.c", coupling="si-mem", defines=["LEAVE_A_REFUSAL"])
 
 
 @pytest.fixture(scope="module", params=MOVER_COUPLINGS)
 def speeds(request):
-    rows = numbers(run_firmware("mover_speed.c", coupling=request.param))
+    rows = numbers(run_firmware("links/mover_speed.c", coupling=request.param))
     return {length: cycles for length, *cycles in rows}
 
 

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from arena import ELSEWHERE, OVERLAP, Arena
-from damage import flipped
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.kinds.signature import fips204, workload
-from on_soc import CHECKOUT
-from signature_samples import (
+from running.arena import ELSEWHERE, OVERLAP, Arena
+from running.on_soc import CHECKOUT
+from samples.damage import flipped
+from samples.signature_samples import (
     HASHES,
     SCHEME,
     SEED,

@@ -8,15 +8,15 @@ from pathlib import Path
 import pytest
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
 
-from acvp_samples import Q, vector_sets, with_coefficient
-from damage import flipped
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.formats import acvp_files
 from kemsoc.sim.job import Job, job_firmware, run_job
 from kemsoc.soc.design import design
 from kemsoc.support.errors import UsageError
-from on_soc import run_kemsoc
-from shared_vectors import vector_path
+from running.on_soc import run_kemsoc
+from samples.acvp_samples import Q, vector_sets, with_coefficient
+from samples.damage import flipped
+from samples.shared_vectors import vector_path
 
 OUTSIDE = {"ml-kem-512": ML_KEM_512, "ml-kem-768": ML_KEM_768, "ml-kem-1024": ML_KEM_1024}
 

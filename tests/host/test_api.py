@@ -20,7 +20,7 @@ from kemsoc.host.cli import main
 from kemsoc.sim.analysis.side_channel import Difference
 from kemsoc.support import tools
 from kemsoc.support.parallel import Task, run_tasks
-from on_soc import CHECKOUT, kemsoc
+from running.on_soc import CHECKOUT, kemsoc
 
 NAME = "ml-kem-512"
 MULTIPLY = CHECKOUT / "examples" / "multiply.c"

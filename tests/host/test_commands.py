@@ -15,8 +15,8 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.options import whole_number
 from kemsoc.support.errors import RunError
-from on_soc import command, kemsoc
 from reference import drbg, ntru
+from running.on_soc import command, kemsoc
 
 NAME = "ntruhps2048509"
 # Its software takes a tenth of the cycles.

@@ -9,13 +9,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat
 
-from damage import flipped
 from kemsoc import api
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.formats import key_files
-from on_soc import kemsoc
-from openssl import openssl_in
+from outside.openssl import openssl_in
 from reference import hybrids
+from running.on_soc import kemsoc
+from samples.damage import flipped
 
 X25519 = SCHEMES["x25519"]
 # Its first byte is that of DER.

@@ -7,12 +7,23 @@ import random
 import pytest
 from kyber_py.ml_kem import ML_KEM_768
 
-from damage import flipped
 from kemsoc.host.formats.key_files import format_key, read_input
 from kemsoc.support.errors import UsageError
-from key_samples import DK, EK, END, ISSUER, SCHEME, SEED, algorithm, certificate, item, public
-from on_soc import kemsoc
-from openssl import openssl_in
+from outside.openssl import openssl_in
+from running.on_soc import kemsoc
+from samples.damage import flipped
+from samples.key_samples import (
+    DK,
+    EK,
+    END,
+    ISSUER,
+    SCHEME,
+    SEED,
+    algorithm,
+    certificate,
+    item,
+    public,
+)
 
 
 def private(secret, *more, **options):

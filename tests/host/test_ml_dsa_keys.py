@@ -2,15 +2,15 @@
 
 import pytest
 
-from damage import flipped
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.formats import key_files
 from kemsoc.host.formats.ml_dsa_check import checked_public_half
 from kemsoc.support.errors import UsageError
-from key_samples import algorithm, certificate, item, public
-from openssl import openssl_in
-from signature_samples import NAME, SCHEME, SEED, keys
+from outside.openssl import openssl_in
+from samples.damage import flipped
+from samples.key_samples import algorithm, certificate, item, public
+from samples.signature_samples import NAME, SCHEME, SEED, keys
 
 OID = "608648016503040311"
 

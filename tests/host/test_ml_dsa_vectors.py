@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from damage import flipped
 from kemsoc.host.formats import acvp_files
 from kemsoc.support.errors import UsageError
-from on_soc import case, kemsoc
 from reference.drbg import Drbg, kat_seed
-from shared_vectors import vector_path
-from signature_samples import NAME, SEED, formatted, keys, mu_of, signature_of
+from running.on_soc import case, kemsoc
+from samples.damage import flipped
+from samples.shared_vectors import vector_path
+from samples.signature_samples import NAME, SEED, formatted, keys, mu_of, signature_of
 
 MESSAGE, RND = b"message", bytes(range(32))
 EXTERNAL, INTERNAL = {"signatureInterface": "external"}, {"signatureInterface": "internal"}

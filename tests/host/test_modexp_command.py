@@ -13,8 +13,8 @@ from kemsoc.host import cli
 from kemsoc.host.formats import rsa_keys
 from kemsoc.host.formats.hex_numbers import read_number
 from kemsoc.support.errors import UsageError
-from key_samples import RSA_KEY
-from on_soc import CHECKOUT, kemsoc
+from running.on_soc import CHECKOUT, kemsoc
+from samples.key_samples import RSA_KEY
 
 PRIVATE, PUBLIC = (
     rsa_keys.RsaKey(RSA_KEY.n, RSA_KEY.e, RSA_KEY.d),

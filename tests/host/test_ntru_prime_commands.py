@@ -9,9 +9,9 @@ from kemsoc.bench.measuring import comparison
 from kemsoc.bench.peers import peer
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
-from on_soc import run_kemsoc
 from reference import ntru_prime
-from shared_vectors import vector_path
+from running.on_soc import run_kemsoc
+from samples.shared_vectors import vector_path
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from kemsoc.host import cli
 from kemsoc.support import cache
 from kemsoc.support.errors import RunError
-from on_soc import CHECKOUT
+from running.on_soc import CHECKOUT
 
 MULTIPLY = str(CHECKOUT / "examples" / "multiply.c")
 _, COMMANDS = cli.parsers()

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acvp_samples import vector_sets
 from kemsoc.bench.records import imported_results, store
 from kemsoc.bench.sweep import points
 from kemsoc.bench.sweep.hardware import Point, Target
@@ -20,10 +19,11 @@ from kemsoc.host.formats.hex_numbers import read_number
 from kemsoc.soc.design import design
 from kemsoc.support import files
 from kemsoc.support.errors import KemsocError
-from key_samples import DK, EK, END, ISSUER, RSA_KEY, SCHEME, SEED
-from made_up_results import PEER, ROUTE
-from on_zynq import BOARD, CALIBRATION
-from properties import altered, damaged, saved, seeded
+from running.on_zynq import BOARD, CALIBRATION
+from samples.acvp_samples import vector_sets
+from samples.key_samples import DK, EK, END, ISSUER, RSA_KEY, SCHEME, SEED
+from samples.made_up_results import PEER, ROUTE
+from session.properties import altered, damaged, saved, seeded
 
 
 @pytest.fixture

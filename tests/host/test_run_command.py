@@ -15,7 +15,7 @@ from kemsoc.host import user_firmware
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import RunError
-from on_soc import CHECKOUT, ENGINE_COUPLINGS, case, kemsoc
+from running.on_soc import CHECKOUT, ENGINE_COUPLINGS, case, kemsoc
 
 MULTIPLY = CHECKOUT / "examples" / "multiply.c"
 

@@ -12,7 +12,7 @@ from kemsoc.host.serial import frames
 from kemsoc.host.serial.board_client import BoardClient
 from kemsoc.host.serial.serial_line import open_line
 from kemsoc.support.errors import RunError
-from on_soc import kemsoc
+from running.on_soc import kemsoc
 
 
 @contextlib.contextmanager

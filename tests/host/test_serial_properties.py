@@ -24,9 +24,9 @@ from kemsoc.sim.debug.packets import Disconnected, Packets
 from kemsoc.soc.design import design
 from kemsoc.support import tools
 from kemsoc.support.errors import KemsocError
-from on_board import DK, EK, frame
-from on_soc import FIRMWARE
-from properties import altered, damaged, seeded
+from running.on_board import DK, EK, frame
+from running.on_soc import FIRMWARE
+from session.properties import altered, damaged, seeded
 
 SCHEME = SCHEMES["ml-kem-512"]
 TAG = 0x1234

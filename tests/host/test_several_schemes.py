@@ -7,7 +7,7 @@ from kemsoc.firmware.catalogue import find_schemes
 from kemsoc.firmware.fitting import equipped
 from kemsoc.host import user_firmware
 from kemsoc.soc.design import design
-from on_soc import kemsoc
+from running.on_soc import kemsoc
 
 # These share a simulator.
 NAMES = ("ml-kem-512", "newhope512cca")

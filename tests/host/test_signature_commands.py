@@ -9,7 +9,6 @@ import tracemalloc
 
 import pytest
 
-from damage import flipped
 from kemsoc import api
 from kemsoc.bench.measuring import measure
 from kemsoc.firmware.kinds.signature import workload
@@ -17,9 +16,19 @@ from kemsoc.host import signing
 from kemsoc.host.formats import messages
 from kemsoc.sim.job import run_job
 from kemsoc.soc.design import design
-from on_soc import CHECKOUT, FIRMWARE, case, kemsoc
-from openssl import openssl_in
-from signature_samples import NAME, SCHEME, SEED, ZEROS, formatted, keys, mu_of, signature_of
+from outside.openssl import openssl_in
+from running.on_soc import CHECKOUT, FIRMWARE, case, kemsoc
+from samples.damage import flipped
+from samples.signature_samples import (
+    NAME,
+    SCHEME,
+    SEED,
+    ZEROS,
+    formatted,
+    keys,
+    mu_of,
+    signature_of,
+)
 
 MESSAGE = b"\0any\r\nbytes\xff"
 SIGN = ("sign", NAME, "--sk", "sk", "--in", "message", "--out", "sig")
@@ -213,7 +222,10 @@ def test_pqm4s_tables_of_signatures_leave_out_the_chosen_input():
 def test_a_long_message_is_signed_and_opened_in_place_on_the_soc(build):
     coupling, _, offload = build.partition("/")
     done = api.run(
-        FIRMWARE / "signed_in_place.c", scheme=NAME, coupling=coupling, offload=offload or None
+        FIRMWARE / "schemes/signed_in_place.c",
+        scheme=NAME,
+        coupling=coupling,
+        offload=offload or None,
     )
     sk, message = (
         workload.keypair(SCHEME, ZEROS)[1],

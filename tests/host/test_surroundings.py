@@ -11,7 +11,7 @@ import pytest
 
 from kemsoc.support import cache, tools
 from kemsoc.support.errors import RunError
-from on_soc import case, command
+from running.on_soc import case, command
 
 
 def processes():

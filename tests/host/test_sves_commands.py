@@ -5,14 +5,14 @@ import stat
 
 import pytest
 
-import sves_forgeries as forgeries
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.formats.vector_files import read_records
-from on_soc import kemsoc
 from reference import sves as model
 from reference.drbg import kat_seed
-from shared_vectors import vector_path
+from running.on_soc import kemsoc
+from samples import sves_forgeries as forgeries
+from samples.shared_vectors import vector_path
 
 # Its simulator is that of test_sves_rtl.py.
 NAME = "ees1087ep1"

@@ -6,7 +6,7 @@ import pytest
 
 from kemsoc.isa import choices, disassembler, reference, table
 from kemsoc.isa.fields import STATUS_FIELDS
-from on_soc import CHECKOUT
+from running.on_soc import CHECKOUT
 
 
 def test_the_reference_page_is_current():

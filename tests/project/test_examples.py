@@ -11,7 +11,7 @@ import pyslang
 import pytest
 
 from kemsoc.isa import table
-from on_soc import CHECKOUT, copy_of_the_checkout, kemsoc, scratch_kemsoc
+from running.on_soc import CHECKOUT, copy_of_the_checkout, kemsoc, scratch_kemsoc
 
 EXAMPLES = CHECKOUT / "examples"
 PATCH = EXAMPLES / "new_instruction" / "pointwise.patch"

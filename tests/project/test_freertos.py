@@ -11,8 +11,8 @@ from kyber_py.ml_kem import ML_KEM_768
 
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
-from library_steps import GeneratorModel
-from on_soc import CHECKOUT
+from running.library_steps import GeneratorModel
+from running.on_soc import CHECKOUT
 
 # The deadline is 50,000 cycles. This allows for the engine's bound of 1,000, and a task switch.
 WORST_LATENCY = 2500

@@ -9,7 +9,7 @@ import tomllib
 
 from kemsoc import api
 from kemsoc.support import cache
-from on_soc import CHECKOUT, copy_of_the_checkout
+from running.on_soc import CHECKOUT, copy_of_the_checkout
 
 OFFLINE = ("--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir")
 NARROW = {"coupling": "si", "offload": "full"}

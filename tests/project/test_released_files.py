@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kemsoc.bench.records import store
-from on_soc import kemsoc
+from running.on_soc import kemsoc
 
 KEYS = Path(__file__).parent / "released/keys"
 RESULTS = Path(__file__).parent / "released/results"

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-from on_soc import CHECKOUT
+from running.on_soc import CHECKOUT
 
 TESTS = """
 import pytest
@@ -21,7 +21,8 @@ def test_skips(): pytest.skip("a tool is missing")
 
 def test_only_a_pass_of_the_same_file_is_left_out(tmp_path):
     def ran(*options):
-        command = [sys.executable, "-m", "pytest", "-v", "-p", "resuming", "-m", "", *options]
+        command = [sys.executable, "-m", "pytest", "-v", "-p", "session.resuming", "-m", ""]
+        command += options
         env = os.environ | {"PYTHONPATH": str(CHECKOUT / "tests/helpers")}
         env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)

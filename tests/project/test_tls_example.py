@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 
 from kemsoc.support.tools import riscv_tool
-from openssl import openssl_in
+from outside.openssl import openssl_in
 
 CONNECT = Path(__file__).parents[2] / "examples" / "tls" / "connect.py"
 NAMES = "DNS:localhost,IP:127.0.0.1,IP:::1"

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from coverage_plan import on_sets
-from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from reference import frodo as model
 from reference.drbg import Drbg, kat_seed
+from samples.damage import flipped
+from session.coverage_plan import on_sets
 
 EVERY_SET = pytest.mark.parametrize("name", model.PARAMETERS)
 

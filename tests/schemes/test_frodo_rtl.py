@@ -9,16 +9,16 @@ from dataclasses import replace
 
 import pytest
 
-from damage import flipped
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.schemes.frodo.family import UNITS, frodo
 from kemsoc.isa.choices import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import stack
-from on_soc import DESIGNS, case, label
 from reference import frodo as model
+from running.measured import stack
+from running.on_soc import DESIGNS, case, label
+from samples.damage import flipped
 
 TINY = {
     name: replace(frodo(p.n, p.d, p.b, p.table[:-1]), folder=SCHEMES["frodokem640shake"].folder)

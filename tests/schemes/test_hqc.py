@@ -6,16 +6,16 @@ import random
 
 import pytest
 
-from coverage_plan import on_designs, on_sets
-from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.scheme import Generator, Status
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import decapsulate, footprint
-from on_soc import kemsoc
 from reference import hqc
+from running.measured import decapsulate, footprint
+from running.on_soc import kemsoc
+from samples.damage import flipped
+from session.coverage_plan import on_designs, on_sets
 
 NAMES = list(hqc.PARAMETERS)
 EVERY_SET = pytest.mark.parametrize("name", NAMES)

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-import ml_dsa_cases as cases
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.kinds.signature import workload
-from ml_dsa_cases import ORACLES, PURE_PREFIX, RND
-from on_soc import case
+from running.on_soc import case
+from samples import ml_dsa_cases as cases
+from samples.ml_dsa_cases import ORACLES, PURE_PREFIX, RND
 
 REJECTED, INVALID_SECRET_KEY, ATTEMPTS_EXHAUSTED = -1, -5, -24
 RULES = {

@@ -7,10 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-import api_calls
-import ml_dsa_cases as cases
-from api_calls import Call, Script
-from coverage_plan import FULL_DESIGNS, on_designs
 from kemsoc.bench.measuring import declassified, leaks
 from kemsoc.firmware import family, known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
@@ -20,9 +16,13 @@ from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
 from kemsoc.support import cache
 from kemsoc.support.parallel import Observer
-from measured import LONGEST_BLOCK
-from ml_dsa_cases import ORACLES, PURE_PREFIX, RND
-from on_soc import case, label
+from running import api_calls
+from running.api_calls import Call, Script
+from running.measured import LONGEST_BLOCK
+from running.on_soc import case, label
+from samples import ml_dsa_cases as cases
+from samples.ml_dsa_cases import ORACLES, PURE_PREFIX, RND
+from session.coverage_plan import FULL_DESIGNS, on_designs
 
 SMALLEST = SCHEMES["ml-dsa-44"]
 # The software's edges are those of the native build.

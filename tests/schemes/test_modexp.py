@@ -17,7 +17,7 @@ from kemsoc.firmware.kinds.modexp.workload import Operands, known_operands
 from kemsoc.firmware.toolchain import compiler, source_tree
 from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.support import cache, tools
-from on_soc import case
+from running.on_soc import case
 
 FUNCTIONS = ("modexp", "modexp_l2r_vartime", "modexp_r2l_vartime", "modexp_sliding_vartime")
 UNTOUCHED = b"\xa5"

@@ -18,8 +18,8 @@ from kemsoc.firmware.kinds.modexp.kind import (
 from kemsoc.firmware.kinds.modexp.workload import Operands, known_operands
 from kemsoc.sim.job import job_firmware, run_job
 from kemsoc.soc.design import OFFLOADS, design
-from measured import stack
-from on_soc import label
+from running.measured import stack
+from running.on_soc import label
 
 RSA = SCHEMES["rsa-512"]
 

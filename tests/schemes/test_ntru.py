@@ -4,14 +4,14 @@ import random
 
 import pytest
 
-from coverage_plan import on_designs, on_sets
-from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
-from measured import decapsulate, measured
-from on_soc import label
 from reference import drbg, ntru
+from running.measured import decapsulate, measured
+from running.on_soc import label
+from samples.damage import flipped
+from session.coverage_plan import on_designs, on_sets
 
 EVERY_SCHEME = pytest.mark.parametrize("scheme", [SCHEMES[n] for n in ntru.PARAMETERS], ids=label)
 SI = design()

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from coverage_plan import on_designs, on_sets
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped
@@ -18,10 +17,11 @@ from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options, simulate
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
-from measured import decapsulate, stack
-from on_soc import case
 from reference import ntru_encrypt as model
 from reference.drbg import Drbg, kat_seed
+from running.measured import decapsulate, stack
+from running.on_soc import case
+from session.coverage_plan import on_designs, on_sets
 
 NAMES = list(model.PARAMETERS)
 SMALLER = NAMES[0]

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from coverage_plan import on_sets
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.rings import radix
 from reference import ntru_prime as model
 from reference.drbg import Drbg, kat_seed
+from session.coverage_plan import on_sets
 
 every_scheme = pytest.mark.parametrize("name", model.PARAMETERS)
 

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from coverage_plan import on_sets
 from kemsoc.bench.measuring import measure
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
@@ -12,9 +11,10 @@ from kemsoc.firmware.fitting import equipped, units_needed
 from kemsoc.isa.choices import CORE_UNITS, Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import decapsulate, measured
 from reference import ntru_prime, ntru_round1
 from reference.drbg import Drbg, kat_seed
+from running.measured import decapsulate, measured
+from session.coverage_plan import on_sets
 
 NAMES = [*ntru_prime.PARAMETERS, *ntru_round1.NAMES]
 FULL = design()

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from coverage_plan import on_designs
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped, units_needed
@@ -14,9 +13,10 @@ from kemsoc.isa.choices import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
-from measured import coins, decapsulate, measured
-from on_soc import FIRMWARE, label
 from reference import ntt_schemes as model
+from running.measured import coins, decapsulate, measured
+from running.on_soc import FIRMWARE, label
+from session.coverage_plan import on_designs
 
 FULL = design()
 ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
@@ -83,7 +83,7 @@ def test_invalid_keys_are_refused_with_no_output(chosen, name):
 
 def test_the_derandomised_functions():
     scheme = SCHEMES["ml-kem-768"]
-    sources = [FIRMWARE / "derandomised.c", source_tree.app_sources("job")[0]]
+    sources = [FIRMWARE / "schemes/derandomised.c", source_tree.app_sources("job")[0]]
     image = build.build(Recipe(FULL, [scheme], sources, RAM_BYTES))
     job = Job(["keygen", "encaps"], coins(scheme, 0), offset=1)
     known_answers.check(scheme, 0, run_job(FULL, scheme, job, image).outputs, "the SoC")

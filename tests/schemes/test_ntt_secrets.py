@@ -11,7 +11,6 @@ from dataclasses import replace
 
 import pytest
 
-from coverage_plan import on_designs
 from kemsoc.firmware import family, known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.firmware.toolchain import generated
@@ -19,6 +18,7 @@ from kemsoc.firmware.toolchain.compiler import SOURCES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.support import cache
 from reference import ntt_schemes as model
+from session.coverage_plan import on_designs
 
 ONE_OF_EACH_KIND = ["ml-kem-512", "kyber512-r2", "kyber512-r1", "newhope512cca"]
 QUICK = {

@@ -10,7 +10,7 @@ import pytest
 from kemsoc.host.formats.vector_files import format_records, read_records
 from reference import ntru
 from reference.drbg import Drbg, kat_seed
-from shared_vectors import vector_path
+from samples.shared_vectors import vector_path
 
 KNOWN = json.loads(
     (resources.files("kemsoc.firmware") / "schemes/ntru/known_answers.json").read_text()

@@ -5,15 +5,15 @@ import random
 
 import pytest
 
-import soft_library
-from damage import flipped
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
-from on_soc import case
 from reference import round5 as model
 from reference.drbg import Drbg, kat_seed
-from round5_ciphertexts import CORRECTING, damaged_ciphertexts, exchanges_with_errors
-from soft_library import Buffer
+from running import soft_library
+from running.on_soc import case
+from running.soft_library import Buffer
+from samples.damage import flipped
+from samples.round5_ciphertexts import CORRECTING, damaged_ciphertexts, exchanges_with_errors
 
 NAMES = pytest.mark.parametrize("name", model.SETS)
 XE5_BLOCK_BYTES = 4 * (18 + 11 + 11 + 32)

@@ -4,15 +4,15 @@ import random
 
 import pytest
 
-from coverage_plan import on_designs, on_sets
 from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import coins, cycles, decapsulate, measured
-from on_soc import case
 from reference.round5 import SETS
-from round5_ciphertexts import CORRECTING, damaged_ciphertexts, exchanges_with_errors
+from running.measured import coins, cycles, decapsulate, measured
+from running.on_soc import case
+from samples.round5_ciphertexts import CORRECTING, damaged_ciphertexts, exchanges_with_errors
+from session.coverage_plan import on_designs, on_sets
 
 ONE_OF_EACH_KIND = ["r5nd-1cca-0d", "r5nd-1cca-5d"]
 

@@ -13,7 +13,7 @@ from kemsoc.firmware.rings import negacyclic_ring
 from reference import saber as model
 from reference.drbg import Drbg, kat_seed
 from reference.ntt_schemes import changed, fields, packed
-from soft_library import FIRMWARE, FLAGS, Buffer
+from running.soft_library import FIRMWARE, FLAGS, Buffer
 
 SETS = pytest.mark.parametrize("name", model.NAMES)
 N = model.N

@@ -4,14 +4,14 @@ import random
 
 import pytest
 
-from coverage_plan import on_sets
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.firmware.fitting import units_needed
 from kemsoc.isa.choices import Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
-from measured import cycles, decapsulate, measured
 from reference import saber as model
+from running.measured import cycles, decapsulate, measured
+from session.coverage_plan import on_sets
 
 FULL = design()
 SETS = pytest.mark.parametrize("name", model.NAMES)

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 import pytest
 
-import sves_forgeries as forgeries
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.kinds.encryption import workload
@@ -15,6 +14,7 @@ from kemsoc.firmware.schemes.sves import family as sves
 from kemsoc.isa.limits import MOST_SIFTED
 from reference import sves as model
 from reference.drbg import kat_seed
+from samples import sves_forgeries as forgeries
 
 EVERY_SET = pytest.mark.parametrize("name", model.SETS)
 FAILED, INVALID_PUBLIC_KEY, INVALID_SECRET_KEY, TOO_LONG = -1, -4, -5, -6

@@ -6,8 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-import sves_forgeries as forgeries
-from coverage_plan import on_designs
 from kemsoc.bench.records import plan
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
@@ -16,10 +14,12 @@ from kemsoc.firmware.kinds.encryption.workload import record_job
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError
-from measured import measured, stack
-from on_soc import label
 from reference import sves as model
 from reference.drbg import Drbg, kat_seed
+from running.measured import measured, stack
+from running.on_soc import label
+from samples import sves_forgeries as forgeries
+from session.coverage_plan import on_designs
 
 SMALLEST = "ees401ep1"
 SI = plan.for_encryption(design())

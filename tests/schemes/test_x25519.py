@@ -6,17 +6,16 @@ import random
 
 import pytest
 
-import api_calls
-import residue
-from api_calls import Call, Script
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.kinds.agreement.workload import derive, public_key
 from kemsoc.firmware.toolchain import native_library
 from kemsoc.soc.design import design
-from on_soc import case, label
 from reference.drbg import Drbg, kat_seed
 from reference.hybrids import BASE_POINT, SMALL_ORDER, P, openssl_x25519, x25519
+from running import api_calls, residue
+from running.api_calls import Call, Script
+from running.on_soc import case, label
 
 X25519 = SCHEMES["x25519"]
 REFUSED = (-40, b"\xff" * 32)

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from damage import flipped
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
 from reference import hybrids
+from samples.damage import flipped
 
 X_WING = SCHEMES["x-wing"]
 # The draft's vectors take their seed and eseed from SHAKE128 of nothing. These are the SHA-256 of

@@ -18,9 +18,9 @@ from kemsoc.sim.debug.cpu import Cpu
 from kemsoc.sim.debug.target import Target
 from kemsoc.soc.design import design
 from kemsoc.support.errors import RunError
-from on_soc import CHECKOUT, FIRMWARE, command, kemsoc
+from running.on_soc import CHECKOUT, FIRMWARE, command, kemsoc
 
-SOURCE = FIRMWARE / "debugged.c"
+SOURCE = FIRMWARE / "cpu/debugged.c"
 PATIENCE = 60
 
 

@@ -4,15 +4,15 @@ import re
 
 import pytest
 
+from benches.verilog_text import clocked_names, modules
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped
 from kemsoc.sim import simulators
 from kemsoc.sim.job import Job, run_job
 from kemsoc.sim.runner import Options
 from kemsoc.soc.design import design
-from measured import coins
-from on_soc import DESIGNS, case, label
-from verilog_text import clocked_names, modules
+from running.measured import coins
+from running.on_soc import DESIGNS, case, label
 
 SCHEME = SCHEMES["ml-kem-512"]
 

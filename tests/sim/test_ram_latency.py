@@ -9,14 +9,14 @@ from kemsoc import api
 from kemsoc.bench.measuring import comparison, measure
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
-from on_soc import ENGINE_COUPLINGS, case, kemsoc, numbers, run_firmware
+from running.on_soc import ENGINE_COUPLINGS, case, kemsoc, numbers, run_firmware
 
 SCHEME = "ml-kem-768"
 
 
 def test_the_cpu_waits_once_for_a_cache_line_and_once_for_each_store():
     (one, two, stores), (slow_one, slow_two, slow_stores) = (
-        [cycles for (cycles,) in numbers(run_firmware("ram_latency.c", ram_latency=latency))]
+        [cycles for (cycles,) in numbers(run_firmware("cpu/ram_latency.c", ram_latency=latency))]
         for latency in (10, 30)
     )
     assert (slow_one - one, slow_two - two, slow_stores - stores) == (20, 2 * 20, 5 * 20)
@@ -26,7 +26,7 @@ def test_the_cpu_waits_once_for_a_cache_line_and_once_for_each_store():
 @pytest.mark.parametrize("coupling", ["si-mem", case("dma", quick=False)])
 def test_a_send_does_not_overtake_slow_stores(coupling, latency):
     *_, caches, stores = numbers(
-        run_firmware("mover_faults.c", coupling=coupling, ram_latency=latency)
+        run_firmware("links/mover_faults.c", coupling=coupling, ram_latency=latency)
     )
     assert (caches, stores) == ([0, 1], [0])
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import FULL, Program, cause_of
+from benches.engine_bench import FULL, Program, cause_of
 from kemsoc import api
 from kemsoc.isa import choices, limits, table
 from kemsoc.isa.choices import Cause, Unit

@@ -16,7 +16,7 @@ from kemsoc.sim.analysis.profile import ACTIVITIES
 from kemsoc.sim.timeline import chrome_trace
 from kemsoc.sim.timeline.recording import Request
 from kemsoc.soc.design import design
-from on_soc import CHECKOUT, ENGINE_COUPLINGS, case, kemsoc, run_firmware
+from running.on_soc import CHECKOUT, ENGINE_COUPLINGS, case, kemsoc, run_firmware
 
 MULTIPLY = CHECKOUT / "examples" / "multiply.c"
 
@@ -132,7 +132,7 @@ def test_a_failed_run_still_leaves_its_timeline(tmp_path):
 
 
 def test_refused_orders_and_wipes_leave_the_later_spans_right():
-    run = run_firmware("mover_faults.c", coupling="si-mem", timeline=Request(of_calls=False))
+    run = run_firmware("links/mover_faults.c", coupling="si-mem", timeline=Request(of_calls=False))
     tracks = read(chrome_trace.as_json({"run": run.recordings[0]}))["run"]
     assert len(tracks["wiper"]) > 9
     # The program ends with 16 rounds of a load, a send of 4 bytes and a store.

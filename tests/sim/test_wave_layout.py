@@ -5,7 +5,7 @@ import re
 import pytest
 import pywellen
 
-from on_soc import case, kemsoc
+from running.on_soc import case, kemsoc
 
 PROGRAM = "int main(void) { for (volatile int i = 999; i; i--) {} }"
 CPU_GROUPS = {"CPU", "CPU buses"}

@@ -28,7 +28,7 @@ from kemsoc.support.files import (
     write_all,
     write_whole,
 )
-from properties import seeded
+from session.properties import seeded
 
 
 def contents(folder):

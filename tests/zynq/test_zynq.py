@@ -22,8 +22,8 @@ from kemsoc.sim.zynq.runner import Conditions, simulate
 from kemsoc.soc.design import design
 from kemsoc.soc.zynq.memory_map import RAM_BYTES
 from kemsoc.support import tools
-from on_soc import CHECKOUT, case, kemsoc, label
-from on_zynq import HRSS
+from running.on_soc import CHECKOUT, case, kemsoc, label
+from running.on_zynq import HRSS
 
 # The smallest set of each scheme's source: a family can have several.
 FAMILIES = {

@@ -16,8 +16,8 @@ from kemsoc.sim.zynq.runner import Conditions, simulate
 from kemsoc.soc.design import DRIVERS, design
 from kemsoc.soc.memory_map import RAM_BASE
 from kemsoc.support.errors import RunError
-from on_soc import numbers
-from on_zynq import build_firmware
+from running.on_soc import numbers
+from running.on_zynq import build_firmware
 
 SCENES = "round_trip registers abort speeds sync formats overflow store jump trap spin stack"
 NOP = struct.pack("<I", 0xD503201F)
@@ -35,7 +35,7 @@ def play(scene, *arguments, driver="tuned", **conditions):
         "scene": struct.pack("<I", SCENES.split().index(scene)),
         "argument": struct.pack(f"<{len(arguments)}Q", *arguments),
     }
-    image = firmware("zynq_scenes.c", driver)
+    image = firmware("links/zynq_scenes.c", driver)
     return simulate(design("zynq"), image, Options(memory, 10**6), Conditions(**conditions))
 
 
@@ -64,7 +64,7 @@ def wrong_transfers(image, **conditions):
     ],
 )
 def test_every_length_and_offset_between_canaries(driver, conditions):
-    assert wrong_transfers(firmware("zynq_transfers.c", driver), **conditions) == []
+    assert wrong_transfers(firmware("links/zynq_transfers.c", driver), **conditions) == []
 
 
 def upkeep(image, function):
@@ -87,7 +87,7 @@ def upkeep(image, function):
     ],
 )
 def test_transfers_go_wrong_without_any_one_cache_operation(driver, function, kind, sites):
-    image = firmware("zynq_transfers.c", driver)
+    image = firmware("links/zynq_transfers.c", driver)
     places = [at for at, found in upkeep(image, function) if found == kind]
     assert len(places) == sites
     for at in places:

@@ -11,8 +11,8 @@ from kemsoc.sim.zynq import timing
 from kemsoc.sim.zynq.runner import Conditions, simulate
 from kemsoc.soc.design import design
 from kemsoc.support.errors import UsageError
-from on_soc import kemsoc
-from on_zynq import BOARD, CALIBRATION, HRSS
+from running.on_soc import kemsoc
+from running.on_zynq import BOARD, CALIBRATION, HRSS
 
 COUNTS = timing.Counts(1000, 200, 10, 20, 30, 5, 2, 1, 64, 64, 100, 4000)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine_bench import FULL, MEDIUM, NTT, SMALL, SMALLEST, STORE, Program, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, MEDIUM, NTT, SMALL, SMALLEST, STORE, Program, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Format, Hash, Modulus, Port, Unit, units_for
 from kemsoc.isa.model.formats import encode
 from kemsoc.isa.model.polynomials import prime_inverse

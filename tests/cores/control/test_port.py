@@ -4,7 +4,18 @@ import random
 
 import pytest
 
-from engine_bench import FULL, GROUPS, LOAD, MEDIUM, NTT, SMALLEST, STORE, SVES, Program, cause_of
+from benches.engine_bench import (
+    FULL,
+    GROUPS,
+    LOAD,
+    MEDIUM,
+    NTT,
+    SMALLEST,
+    STORE,
+    SVES,
+    Program,
+    cause_of,
+)
 from kemsoc.cores.control.command import instructions
 from kemsoc.isa import limits, table
 from kemsoc.isa.choices import Cause, Format, Hash, Modulus, Port, Property

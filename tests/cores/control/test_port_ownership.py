@@ -4,7 +4,7 @@ import struct
 
 import pytest
 
-from engine_bench import MEDIUM, Program, cause_of
+from benches.engine_bench import MEDIUM, Program, cause_of
 from kemsoc.cores.control.command import instructions
 from kemsoc.isa import limits, table
 from kemsoc.isa.choices import Cause, Format, Modulus, Port, Property

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from engine_bench import (
+from benches.engine_bench import (
     FULL,
     LOAD,
     MEDIUM,

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from engine_bench import FULL, GROUPS, LOAD, MEDIUM, NTT, STORE, Program, differences
+from benches.engine_bench import FULL, GROUPS, LOAD, MEDIUM, NTT, STORE, Program, differences
 from kemsoc.isa.choices import Format, Hash, Modulus, Port, Unit
 
 

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from engine_bench import SMALLEST, Program
+from benches.engine_bench import SMALLEST, Program
+from benches.long_residues import ROOT, P
 from kemsoc.isa.choices import Hash
-from long_residues import ROOT, P
 
 SHAPE = {"step": (P - 1) // 44, "levels": 44}
 

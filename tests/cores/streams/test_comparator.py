@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine_bench import FULL
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Format, Port
 from kemsoc.isa.model.formats import encode
 

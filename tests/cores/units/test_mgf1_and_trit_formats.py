@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import SVES, Program, cause_of
-from engine_lockstep import Lockstep
+from benches.engine_bench import SVES, Program, cause_of
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Cause, Format, Hash, Port, Unit
 from kemsoc.isa.limits import MOST_SIFTED
 from kemsoc.isa.model.hashes import in_blocks

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL_NTRU, SMALLEST, WIDENED, Program, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL_NTRU, SMALLEST, WIDENED, Program, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Modulus
 from kemsoc.isa.fields import STATUS_SINGULAR
 from kemsoc.isa.model.polynomials import centre, prime_inverse, prime_product

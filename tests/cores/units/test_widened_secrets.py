@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from engine_bench import WIDENED, Program
+from benches.engine_bench import WIDENED, Program
 from kemsoc.cores.units.ring.halves import halved_length
 from kemsoc.isa.choices import Modulus, Port
 

@@ -4,11 +4,11 @@ import re
 
 from migen import Case, ClockDomain, If, Signal
 
-from engine_bench import SMALLEST
+from benches.engine_bench import SMALLEST
+from benches.verilog_text import modules
 from kemsoc.cores.base import Core
 from kemsoc.cores.engine import cfu_verilog
 from kemsoc.cores.verilog.hierarchy import in_modules
-from verilog_text import modules
 
 
 def squeezed(verilog):

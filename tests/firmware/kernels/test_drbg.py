@@ -5,7 +5,7 @@ import random
 import pytest
 from Crypto.Cipher import AES
 
-from soft_library import Buffer, Library, load
+from running.soft_library import Buffer, Library, load
 
 FIRST_SEED = bytes.fromhex(
     "061550234D158C5EC95595FE04EF7A25767F2E24CC2BC479"

@@ -7,9 +7,9 @@ import struct
 import pytest
 from dilithium_py.utilities.utils import decompose, use_hint
 
-import soft_library
 from kemsoc.firmware.rings.long_ring import ROOT, N, Q, ring_header
-from soft_library import Buffer
+from running import soft_library
+from running.soft_library import Buffer
 
 GAMMAS = [(Q - 1) // 88, (Q - 1) // 32]
 POINTS = [pow(ROOT, 2 * int(f"{i:08b}"[::-1], 2) + 1, Q) for i in range(N)]

@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from soft_library import NTRU_SIZES, Buffer, Library, centred, cyclic_product, load, mod_phi
+from running.soft_library import NTRU_SIZES, Buffer, Library, centred, cyclic_product, load, mod_phi
 
 # Every remainder of the block size, and both sides of each change in the product's shape.
 SIZES = [*range(2, 18), 31, 32, 33, 512, 513, 704, 705, 832, 833, 1023, 1024, *NTRU_SIZES]

@@ -6,9 +6,9 @@ import struct
 
 import pytest
 
-import soft_library
 from reference import hqc
-from soft_library import Buffer
+from running import soft_library
+from running.soft_library import Buffer
 
 SETS = pytest.mark.parametrize("p", hqc.PARAMETERS.values(), ids=list(hqc.PARAMETERS))
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from soft_library import NTRU_SIZES, Buffer, Library, centred, load, readable_page
+from running.soft_library import NTRU_SIZES, Buffer, Library, centred, load, readable_page
 
 COUNTS = [*range(19), *(n - 1 for n in NTRU_SIZES), 1024]
 

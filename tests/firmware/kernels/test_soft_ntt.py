@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pytest
 
-import soft_library
 from reference.ntt_schemes import fields, packed
-from soft_library import Buffer
+from running import soft_library
+from running.soft_library import Buffer
 
 
 class Ring(NamedTuple):

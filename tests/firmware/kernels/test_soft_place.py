@@ -5,11 +5,11 @@ import struct
 
 import pytest
 
-import soft_library
 from kemsoc.isa.choices import Format
 from kemsoc.isa.model.engine import EngineModel
 from kemsoc.isa.model.formats import decode
-from soft_library import Buffer
+from running import soft_library
+from running.soft_library import Buffer
 
 # positions, width, candidates, plus, minus
 SHAPES = [

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from soft_library import (
+from running.soft_library import (
     NTRU_SIZES,
     PRIME_RINGS,
     Buffer,

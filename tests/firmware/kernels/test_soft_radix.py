@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import pytest
 
-from soft_library import Buffer, Library, centred, load, readable_page
+from running.soft_library import Buffer, Library, centred, load, readable_page
 
 # Digits, radix and the length that the submission gives.
 TREES = [

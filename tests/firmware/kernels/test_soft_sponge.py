@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pytest
 from Crypto.Hash import cSHAKE128
 
-from soft_library import Buffer, Library, load, readable_page
+from running.soft_library import Buffer, Library, load, readable_page
 
 # Rate, first padding byte, output length and reference.
 FUNCTIONS: dict[str, tuple[int, int, int, Callable[[bytes], bytes]]] = {

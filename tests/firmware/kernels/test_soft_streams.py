@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pytest
 from Crypto.Cipher import AES
 
-from soft_library import Buffer, Library, load, readable_page
+from running.soft_library import Buffer, Library, load, readable_page
 
 HASHES = ["sha512", "sha256"]
 

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-import soft_library
 from kemsoc.isa.limits import MOST_SIFTED
 from kemsoc.isa.model import formats, hashes
-from soft_library import Buffer, cyclic_product
+from running import soft_library
+from running.soft_library import Buffer, cyclic_product
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kemsoc.firmware.toolchain.objects import compiled_kernels
-from soft_library import DRBG_SOURCES, KERNEL_SOURCES
+from running.soft_library import DRBG_SOURCES, KERNEL_SOURCES
 
 TARGET = ["-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-ffreestanding"]
 

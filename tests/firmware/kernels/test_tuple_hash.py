@@ -12,8 +12,8 @@ from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim.runner import simulate
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import design
-from on_soc import FIRMWARE, case, label
-from shared_vectors import vector_path
+from running.on_soc import FIRMWARE, case, label
+from samples.shared_vectors import vector_path
 
 KINDS = {"cSHAKE": "CSHAKE", "TupleHash": "TUPLE", "TupleHashXOF": "TUPLE_XOF"}
 
@@ -37,7 +37,7 @@ class Case(NamedTuple):
 
 def check(chosen, cases):
     files = {"cases.h": f"static const hash_case cases[] = {{{', '.join(map(Case.in_c, cases))}}};"}
-    schemes, sources = [SCHEMES["ntruhrss701"]], [FIRMWARE / "tuple_hashes.c"]
+    schemes, sources = [SCHEMES["ntruhrss701"]], [FIRMWARE / "library/tuple_hashes.c"]
     image = build.build(Recipe(chosen, schemes, sources, RAM_BYTES, files=files))
     assert simulate(chosen, image).checked().console.split() == [item.out.hex() for item in cases]
 

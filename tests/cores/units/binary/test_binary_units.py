@@ -9,8 +9,8 @@ import random
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, Program, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, SMALLEST, Program, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Cause, Format, Hash, Port
 from kemsoc.isa.model.polynomials import signed, unsigned
 from reference import hqc

@@ -4,9 +4,9 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, Program
+from benches.engine_bench import FULL, SMALLEST, Program
+from benches.long_residues import PLAIN, ROOT, LongLockstep, P
 from kemsoc.isa.choices import Cause, Hash, Port
-from long_residues import PLAIN, ROOT, LongLockstep, P
 
 on_two_engines = pytest.mark.parametrize("spec", [SMALLEST, FULL], ids=["compact", "widened"])
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine_bench import FULL_NTRU, MEDIUM, SMALLEST
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL_NTRU, MEDIUM, SMALLEST
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Format, Port
 
 at_each_width = pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL_NTRU, SMALLEST, Program
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL_NTRU, SMALLEST, Program
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Port
 
 RADICES = [2, 3, 255, 256, 1531, 4591, 6144, 16383, 16384]

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from engine_bench import FULL, MEDIUM, SMALLEST, Program
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, MEDIUM, SMALLEST, Program
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Cause, Hash
 from kemsoc.isa.model import hashes
 from kemsoc.isa.model.engine import EngineModel

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine_bench import FULL, NTT, SMALLEST, Program
+from benches.engine_bench import FULL, NTT, SMALLEST, Program
 from kemsoc.isa.choices import Format, Hash, Port
 
 WHOLE = {"first_row": 0, "last_row": 31}

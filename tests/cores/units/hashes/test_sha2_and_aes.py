@@ -7,7 +7,7 @@ import struct
 import pytest
 from Crypto.Cipher import AES
 
-from engine_bench import FULL, SVES, Program, engine_of
+from benches.engine_bench import FULL, SVES, Program, engine_of
 from kemsoc.isa.choices import Format, Hash, Port
 
 BLOCK_BYTES = {Hash.SHA512: 128, Hash.SHA256: 64}

@@ -6,11 +6,11 @@ import re
 import pytest
 from Crypto.Hash import cSHAKE128, cSHAKE256
 
-from engine_bench import FULL, MEDIUM, SMALLEST, Program, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, MEDIUM, SMALLEST, Program, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import SPONGES, Cause, Format, Hash, Port
 from kemsoc.isa.limits import LONGEST_SEED
-from shared_vectors import vector_path
+from samples.shared_vectors import vector_path
 
 DIGEST_BYTES = {Hash.SHA3_224: 28, Hash.SHA3_256: 32, Hash.SHA3_384: 48, Hash.SHA3_512: 64}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine_bench import MEDIUM, SMALL, SMALLEST, WIDENED, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import MEDIUM, SMALL, SMALLEST, WIDENED, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Modulus
 
 # Primes for which Phi is irreducible modulo 2 and 3.

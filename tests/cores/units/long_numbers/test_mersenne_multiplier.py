@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, Program
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, SMALLEST, Program
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Format, Modulus, Port
 from kemsoc.isa.rows.mersenne import LIMBS, NUMBERS
 

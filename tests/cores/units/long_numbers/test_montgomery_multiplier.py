@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import pytest
 
-import yosys
-from engine_bench import FULL, SMALLEST, Program, cause_of, differences, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, SMALLEST, Program, cause_of, differences, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.units.long_numbers.montgomery_multiplier import dsps_of, span_of
 from kemsoc.isa.choices import Cause, Format, Modulus, Port, Unit
 from kemsoc.sim.engine import library as engines
+from outside import yosys
 
 ALONE = EngineSpec(units=frozenset({Unit.MONTGOMERY}))
 SIZES = range(16, 257, 16)

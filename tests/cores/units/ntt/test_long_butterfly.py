@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from circuits import Circuit
+from benches.circuits import Circuit
 from kemsoc.cores.units.ntt.butterfly import LATENCY
 from kemsoc.cores.units.ntt.long_butterfly import LongButterflies
 from kemsoc.cores.units.ntt.modulus import Modulus

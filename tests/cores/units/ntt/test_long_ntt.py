@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from engine_bench import (
+from benches.engine_bench import (
     FULL,
     LONG_NTT,
     NTT,
@@ -16,7 +16,7 @@ from engine_bench import (
     engine_of,
     slow,
 )
-from engine_lockstep import Lockstep
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa import limits
 from kemsoc.isa.choices import Cause, Property
 from kemsoc.isa.model.engine import EngineModel

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from engine_bench import LONG_NTT, NTT, SMALLEST, Program, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import LONG_NTT, NTT, SMALLEST, Program, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.fields import STATUS_UNREDUCED
 from kemsoc.isa.limits import LARGEST_P, SMALLEST_P
 from kemsoc.isa.model.ntt import root_table

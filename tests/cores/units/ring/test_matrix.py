@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, Program, cause_of, differences, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, SMALLEST, Program, cause_of, differences, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.isa import table
 from kemsoc.isa.choices import Cause, Format, Hash, Modulus, Port, Unit

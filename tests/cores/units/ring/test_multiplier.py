@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine_bench import MEDIUM, SMALL, SMALLEST, WIDE, WIDENED, Program, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import MEDIUM, SMALL, SMALLEST, WIDE, WIDENED, Program, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Modulus
 
 # Around every boundary of a row, a block and the capacity.

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from engine_bench import FULL_NTRU, MEDIUM, SMALLEST, WIDENED, Program, cause_of, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL_NTRU, MEDIUM, SMALLEST, WIDENED, Program, cause_of, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.units.ring.halves import halved_length
 from kemsoc.isa.choices import Cause, Modulus, Unit

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from engine_bench import NTT
-from engine_lockstep import Lockstep
+from benches.engine_bench import NTT
+from benches.engine_lockstep import Lockstep
 
 
 @pytest.mark.parametrize("n", [64, 128, 512, 1024])

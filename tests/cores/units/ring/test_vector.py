@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine_bench import FULL_NTRU, MEDIUM, SMALLEST, slow
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL_NTRU, MEDIUM, SMALLEST, slow
+from benches.engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.isa.choices import Modulus, Unit
 

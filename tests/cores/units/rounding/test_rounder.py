@@ -4,8 +4,8 @@ import copy
 
 import pytest
 
-from engine_bench import FULL, SMALLEST
-from long_residues import LongLockstep, P
+from benches.engine_bench import FULL, SMALLEST
+from benches.long_residues import LongLockstep, P
 
 # Decompose of FIPS 204 at both values of gamma2, and its Power2Round.
 DECOMPOSE = [{"step": (P - 1) // levels, "levels": levels} for levels in (16, 44)]

@@ -5,13 +5,13 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, SMALLEST, Program
+from benches.engine_bench import FULL, SMALLEST, Program
+from benches.long_residues import ROOT, LongLockstep, P
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped
 from kemsoc.isa.choices import Cause, Hash
 from kemsoc.soc.cfu import engine_spec
 from kemsoc.soc.design import design
-from long_residues import ROOT, LongLockstep, P
 
 NO_LIMIT = 65535
 # The SoC has built this one already.

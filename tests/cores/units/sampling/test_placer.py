@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from engine_bench import Program, cause_of, differences
-from engine_lockstep import Lockstep
+from benches.engine_bench import Program, cause_of, differences
+from benches.engine_lockstep import Lockstep
 from kemsoc.cores.base import EngineSpec
 from kemsoc.cores.units.sampling.placer import sweep_width
 from kemsoc.isa.choices import Cause, Format, Modulus, Port, Unit

@@ -5,8 +5,8 @@ import itertools
 
 import pytest
 
-from engine_bench import FULL, NTT, SMALLEST
-from engine_lockstep import Lockstep
+from benches.engine_bench import FULL, NTT, SMALLEST
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Hash, Port
 from kemsoc.isa.model.formats import fields
 

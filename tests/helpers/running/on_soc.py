@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import preloaded_kemsoc
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.toolchain import build, compiler
@@ -16,8 +15,9 @@ from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.design import COUPLINGS, OFFLOADS, design
+from session import preloaded_kemsoc
 
-CHECKOUT = Path(__file__).resolve().parents[2]
+CHECKOUT = Path(__file__).resolve().parents[3]
 FIRMWARE = CHECKOUT / "tests" / "programs"
 ENGINE_COUPLINGS = [coupling for coupling in COUPLINGS if coupling != "sw"]
 DESIGNS = [design("sw"), *(design(c, level) for c in ENGINE_COUPLINGS for level in OFFLOADS)]

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from on_soc import kemsoc
+from running.on_soc import kemsoc
 
 
 def export(folder, *options):

@@ -2,7 +2,7 @@
 
 import struct
 
-from engine_lockstep import Lockstep
+from benches.engine_lockstep import Lockstep
 from kemsoc.isa.choices import Port
 
 # The prime of ML-DSA, and a root of order 512.

@@ -11,7 +11,7 @@ from typing import Any
 
 from kemsoc.support import cache, tools
 
-FIRMWARE = Path(__file__).resolve().parents[2] / "firmware"
+FIRMWARE = Path(__file__).resolve().parents[3] / "firmware"
 KERNEL_SOURCES = sorted(FIRMWARE.glob("ops/*/**/*.c"))
 DRBG_SOURCES = [FIRMWARE / "random" / "drbg.c", FIRMWARE / "ops" / "wipe.c"]
 FLAGS = ["-std=c11", "-Og", "-Wall", "-Wextra", "-Werror", f"-I{FIRMWARE}"]

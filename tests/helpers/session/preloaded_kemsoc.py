@@ -16,8 +16,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+from pathlib import Path
 
-import remembered_runs
+from session import remembered_runs
 
 # Python and its libraries read these before the fork, so a test that changes one needs a new start.
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TMPDIR", "HOME")
@@ -61,8 +62,9 @@ def run(command, cwd=None, env=None):
 def _connection():
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with theirs:
-        command = [sys.executable, __file__, remembered_runs.folder]
-        parent = subprocess.Popen(command, stdin=theirs, env=_ENVIRONMENT)
+        command = [sys.executable, "-m", __name__, remembered_runs.folder]
+        helpers = Path(__file__).parents[1]
+        parent = subprocess.Popen(command, stdin=theirs, cwd=helpers, env=_ENVIRONMENT)
     atexit.register(parent.wait)
     atexit.register(ours.close)
     return ours

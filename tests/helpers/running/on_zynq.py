@@ -7,7 +7,7 @@ from kemsoc.firmware.toolchain import build
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import machines
 from kemsoc.sim.zynq import timing
-from on_soc import FIRMWARE
+from running.on_soc import FIRMWARE
 
 HRSS = SCHEMES["ntruhrss701"]
 # A made-up board, and the calibration file that describes it.

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_FOLDER = Path(__file__).resolve().parents[3] / "shared" / "vectors"
+_FOLDER = Path(__file__).resolve().parents[4] / "shared" / "vectors"
 
 
 def vector_path(name: str) -> Path | None:

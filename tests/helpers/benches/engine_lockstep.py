@@ -4,7 +4,7 @@ import random
 import struct
 from collections import deque
 
-from engine_bench import MEDIUM, Program
+from benches.engine_bench import MEDIUM, Program
 from kemsoc.isa import limits, table
 from kemsoc.isa.choices import Format, Port
 from kemsoc.isa.encoding import Stream

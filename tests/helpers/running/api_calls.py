@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from coverage_plan import shared
 from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.toolchain import build, compiler
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.sim import runner
 from kemsoc.sim.simulators import RAM_BYTES
 from kemsoc.soc.memory_map import RAM_BASE
-from on_soc import FIRMWARE
+from running.on_soc import FIRMWARE
+from session.coverage_plan import shared
 
 _BUFFER_BYTES = 1 << 17
 _CYCLE_LIMIT = 2_000_000_000
@@ -43,13 +43,13 @@ class Ending:
 
 
 def firmware(chosen, scheme, functions, *extra_sources, ram_bytes=RAM_BYTES, beside=()):
-    """`extra_sources` are files of tests/programs that define the hooks of calls.h.
+    """`extra_sources` are files of tests/programs/calls that define the hooks of calls.h.
 
     `beside` are the program's further schemes.
     """
-    sources = [FIRMWARE / name for name in ("calls.c", *extra_sources)]
+    sources = [FIRMWARE / "calls" / name for name in ("calls.c", *extra_sources)]
     defines = [f"-DFUNCTIONS={','.join(functions)}", f"-DBUFFER_BYTES={_BUFFER_BYTES}"]
-    header = {"calls.h": (FIRMWARE / "calls.h").read_text()}
+    header = {"calls.h": (FIRMWARE / "calls/calls.h").read_text()}
     schemes, flags = [scheme, *beside], [*compiler.STRICT, *defines]
     return build.build(Recipe(chosen, schemes, sources, ram_bytes, flags, files=header))
 

@@ -5,13 +5,13 @@ import hashlib
 import random
 from typing import NamedTuple
 
-import api_calls
-from api_calls import Call, Script
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.host.user_firmware import simulated_design
 from kemsoc.soc.design import design
 from reference.hybrids import openssl_x25519
+from running import api_calls
+from running.api_calls import Call, Script
 
 STATE_BYTES = 4 + 32 + 2400
 MARK = b"\xa5"

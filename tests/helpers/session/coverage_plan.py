@@ -11,7 +11,7 @@ import pytest
 
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import CAPACITIES
-from on_soc import DESIGNS, case, label
+from running.on_soc import DESIGNS, case, label
 
 _LARGEST_FIRST = sorted(SCHEMES.values(), key=lambda scheme: -sum(scheme.sizes.values()))
 # Sets that share their sources differ only in constants, so the smallest stands for them all.

@@ -1,5 +1,5 @@
 /* Make the API calls that the mailbox lists, and stop with the stack as the last one left it.
- * tests/helpers/api_calls.py is the other side, and defines FUNCTIONS and BUFFER_BYTES. */
+ * tests/helpers/running/api_calls.py is the other side, and defines FUNCTIONS and BUFFER_BYTES. */
 #include "calls.h"
 
 #include <string.h>

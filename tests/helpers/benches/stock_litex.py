@@ -37,7 +37,7 @@ def main():
     options = {"uart_name": "sim", "integrated_main_ram_init": [0]}
     clock = platform.request("sys_clk")
     if arguments.example:
-        own_soc = runpy.run_path(Path(__file__).parents[2] / "examples" / "own_soc.py")["OwnSoC"]
+        own_soc = runpy.run_path(Path(__file__).parents[3] / "examples" / "own_soc.py")["OwnSoC"]
         soc = own_soc(platform, clock, 1_000_000, arguments.example, arguments.schemes, **options)
     else:
         soc = SoCCore(platform, 1_000_000, **soc_core_argdict(arguments) | options)

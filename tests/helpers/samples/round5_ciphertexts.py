@@ -3,9 +3,9 @@
 import itertools
 import random
 
-from damage import flipped
 from kemsoc.isa.model.formats import fields
 from reference import round5 as model
+from samples.damage import flipped
 
 CORRECTING = [name for name, p in model.SETS.items() if p.corrects]
 

@@ -5,7 +5,7 @@ import random
 
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
-from damage import flipped
+from samples.damage import flipped
 
 Q = 3329
 

@@ -8,9 +8,6 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-import api_calls
-from api_calls import Call, Script
-from damage import flipped
 from kemsoc.firmware import native
 from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
@@ -26,6 +23,9 @@ from kemsoc.firmware.kinds.signature.workload import signature
 from kemsoc.isa import table
 from kemsoc.isa.encoding import Flow
 from kemsoc.soc.memory_map import RAM_BASE
+from running import api_calls
+from running.api_calls import Call, Script
+from samples.damage import flipped
 
 # As calls.c keeps them.
 REGISTERS = (*(f"t{n}" for n in range(7)), *(f"a{n}" for n in range(1, 8)))

@@ -1,4 +1,4 @@
-"""Scripts for tests/programs/library_steps.c, with what each step must give."""
+"""Scripts for tests/programs/library/library_steps.c, with what each step must give."""
 
 import ctypes
 import functools
@@ -15,7 +15,7 @@ from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.host import user_firmware
 from kemsoc.sim import machines, runner
 from kemsoc.support import cache, tools
-from on_soc import FIRMWARE
+from running.on_soc import FIRMWARE
 
 SCHEME = SCHEMES["ml-kem-512"]
 # By hashlib's names, in the order in which the program numbers them.
@@ -31,7 +31,7 @@ Action = IntEnum(
     "Action", "INIT UPDATE FINAL SQUEEZE COPY WHOLE SEED RANDOM FORGET STARVE KEYGEN BODY MEDDLE"
 )
 _STEP = struct.Struct("<7Ii2I")
-_SOURCES = [FIRMWARE / "library_steps.c", FIRMWARE / "drawing_body.c"]
+_SOURCES = [FIRMWARE / "library/library_steps.c", FIRMWARE / "library/drawing_body.c"]
 
 
 class Outcome(NamedTuple):

@@ -1,0 +1,1 @@
+"""Benches that drive the emitted Verilog without our SoC."""

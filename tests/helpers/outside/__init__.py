@@ -1,0 +1,1 @@
+"""Outside tools, and stand-ins for them."""

@@ -1,0 +1,1 @@
+"""Inputs for tests: keys, signatures, forgeries and invented results."""
