@@ -3,6 +3,9 @@
 Yosys takes too long to synthesise 768 lanes, so an engine is synthesised with 32. To find the area
 of each further lane, 64 lanes and 32 lanes are synthesised alone, and their difference is divided
 by 32.
+
+The mover lies in the engine's Verilog but belongs to the coupling. Its area is what it adds to an
+engine with no optional unit.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,7 +29,7 @@ _NO_UNITS: frozenset[Unit] = frozenset()
 
 
 def plan(schemes: Sequence[Scheme]) -> list[Part]:
-    wanted = [_cpu(), *map(_system, ("sw", *RIVALS))]
+    wanted = [_cpu(), *map(_system, ("sw", *RIVALS)), *map(_bare_engine, ("si", "si-mem"))]
     for level in OFFLOADS:
         for scheme in schemes:
             wanted += [_engine(scheme, level), _lanes(scheme, _LANES), _lanes(scheme, 2 * _LANES)]
@@ -38,10 +41,11 @@ def label(part: Part) -> str:
     units = ", ".join(unit.name.lower() for unit in sorted(part.design.units))
     capacity = part.design.capacity
     longer = f", and registers of {capacity}" * (capacity != CAPACITIES[0])
+    contents = (units or "no optional unit") + " and the mover" * part.design.has_mover
     return {
         "cpu": "VexRiscv",
         "system": f"system for {part.design.coupling}",
-        "engine": f"engine with {units}{longer}",
+        "engine": f"engine with {contents}{longer}",
         "lanes": f"{part.design.lanes} lanes" + f" with {units}" * bool(units),
     }[part.kind]
 
@@ -80,8 +84,11 @@ def of_engine(
 
 
 def of_host(stored: Mapping[str, Record], coupling: str) -> Area | None:
-    """The SoC without its engine."""
-    return _sum(stored, [(1, _cpu()), (1, _system(coupling))])
+    """The SoC without its engine, but with the mover if the coupling has one."""
+    terms = [(1.0, _cpu()), (1.0, _system(coupling))]
+    if design(coupling).has_mover:
+        terms += [(1.0, _bare_engine("si-mem")), (-1.0, _bare_engine("si"))]
+    return _sum(stored, terms)
 
 
 def _sum(stored: Mapping[str, Record], terms: Sequence[tuple[float, Part]]) -> Area | None:
@@ -99,6 +106,10 @@ def _cpu() -> Part:
 
 def _system(coupling: str) -> Part:
     return Part("system", replace(design(coupling), units=_NO_UNITS))
+
+
+def _bare_engine(coupling: str) -> Part:
+    return Part("engine", replace(design(coupling), units=_NO_UNITS))
 
 
 def _engine(scheme: Scheme, level: str) -> Part:

@@ -30,8 +30,6 @@ KEYS = {
     "areas": ("part",),
     "transfers": ("coupling", "direction", "caches"),
 }
-# These kinds are small studies. Each can be measured again alone, and the snapshot still stands.
-STUDIES = ("couplings", "latencies", "timelines", "unit_runs", "unit_areas")
 
 
 def read_fields(name: str, **types: Any) -> dict[str, Any]:

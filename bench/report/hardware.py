@@ -44,7 +44,7 @@ def all_areas(results: Results) -> Table:
 def host_areas(results: Results) -> Table:
     return Table(
         "The SoC without its engine",
-        f"{_ESTIMATED}: the CPU, bus, UART, timer, medium's RAM and the coupling.",
+        f"{_ESTIMATED}: the CPU, bus, UART, timer, medium's RAM and the coupling with its mover.",
         ("Coupling", *AREA_HEADINGS),
         1,
         some(lambda name: (name, *area_cells(results.host_area(name))), zip(("sw", *RIVALS))),

@@ -1,6 +1,5 @@
 """How the report was made, and what it lacks."""
 
-from kemsoc.bench.records import store
 from kemsoc.bench.report.results import Results, some
 from kemsoc.bench.report.table import Table
 
@@ -11,17 +10,8 @@ def snapshot(results: Results) -> str:
     """For the head of a page: the commit that the results describe, if they are committed."""
     if results.snapshot is None:
         return ""
-    text = (
-        f"These results are {results.snapshot.phrase}, and later code may take other cycles and "
-        "area."
-    )
-    studies = (record for kind in store.STUDIES for record in results.stored[kind])
-    if {record.get("commit") for record in studies} - {results.snapshot.commit}:
-        text += (
-            " The instruction against the mover, the slower RAM, the timelines and the single "
-            "circuits were measured on their own, at the commits in their records."
-        )
-    return text
+    phrase = results.snapshot.phrase
+    return f"These results are {phrase}, and later code may take other cycles and area."
 
 
 def provenance(results: Results) -> Table:

@@ -188,9 +188,7 @@ def _write_report(options: argparse.Namespace, schemes: Sequence[Scheme]) -> Non
     if not (options.update and (options.stored or options.only)):
         records = report_steps.planned(records, shown)
     is_whole = bool(todo) and len(schemes) == len(SCHEMES) and not (failures or options.only)
-    # A study's records name their own commit, so measuring one does not amend the snapshot.
-    amends = bool(imported) or any(step.kind not in store.STUDIES for step in todo)
-    origin = _snapshot_after(is_whole, amends) if uses_all else None
+    origin = _snapshot_after(is_whole, bool(imported or todo)) if uses_all else None
     results = Results(records, model, origin)
 
     texts = writing.for_checkout(results) if options.update else writing.for_folder(results, folder)

@@ -137,6 +137,11 @@ def test_each_further_lane_adds_the_same_area(results):
     assert (medium["luts"], wide["luts"]) == (6000, 6000 + 50 * (768 - 32))
 
 
+def test_the_mover_counts_in_the_area_of_its_couplings(results):
+    luts = {name: results.host_area(name)["luts"] for name in ("si", "si-mem", "mmio", "dma")}
+    assert luts == {"si": 3100, "si-mem": 3100 + 400, "mmio": 3100, "dma": 3100 + 900 + 400}
+
+
 def test_every_cell_of_yosys_is_accounted_for():
     cells = {"LUT6": 3, "RAM32M16": 2, "FDRE": 5, "CARRY4": 9, "RAMB18E2": 3, "DSP48E2": 1}
     assert area.resources(cells) == {"luts": 19, "flip_flops": 5, "dsps": 1, "block_rams": 1.5}

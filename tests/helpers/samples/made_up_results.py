@@ -52,6 +52,7 @@ def _placed(run, operation, splits):
 def _part(part):
     luts = {"cpu": 2500, "engine": 5000, "lanes": 50 * part.design.lanes - 7}.get(part.kind, 600)
     luts += 900 * (part.design.coupling == "dma") + 1000 * len(part.design.units)
+    luts += 400 * (part.kind == "engine" and part.design.has_mover)
     return {"part": areas.label(part), "luts": luts, "flip_flops": 1, "dsps": 2, "block_rams": 0.5}
 
 
