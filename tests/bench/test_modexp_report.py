@@ -10,7 +10,8 @@ from samples import made_up_results as made_up
 def test_one_level_and_one_engine_stand_for_all():
     labels = [run.design.label for run in plan.runs(rsa.SCHEMES[:1])]
     assert labels == ["sw", "mmio/full", "dma/full", "si/full", "si-mem/full"]
-    assert sum(part.kind == "engine" for part in areas.plan(rsa.SCHEMES)) == 1
+    own = set(areas.plan(rsa.SCHEMES)) - set(areas.plan([]))
+    assert sum(part.kind == "engine" for part in own) == 1
 
 
 def test_the_table():

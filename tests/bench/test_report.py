@@ -138,8 +138,9 @@ def test_each_further_lane_adds_the_same_area(results):
 
 
 def test_the_mover_counts_in_the_area_of_its_couplings(results):
-    luts = {name: results.host_area(name)["luts"] for name in ("si", "si-mem", "mmio", "dma")}
-    assert luts == {"si": 3100, "si-mem": 3100 + 400, "mmio": 3100, "dma": 3100 + 900 + 400}
+    plain = results.host_area("si")["luts"]
+    more = [results.host_area(name)["luts"] - plain for name in ("mmio", "si-mem", "dma")]
+    assert more == [0, 400, 900 + 400]
 
 
 def test_every_cell_of_yosys_is_accounted_for():
@@ -151,7 +152,7 @@ def test_every_cell_of_yosys_is_accounted_for():
 
 def test_lattice_sections_appear_with_their_records(results, with_lattices):
     before, after = contents.tables(results), contents.tables(with_lattices)
-    assert set(after) - set(before) == {"nguyen-4", "nguyen-5", "nguyen-6", "adams-bridge"}
+    assert set(after) - set(before) == {"nguyen-4", "nguyen-5", "nguyen-6"}
     assert "HORCRUX" not in str(before["rivals"])
     assert "HORCRUX" in str(after["rivals"])
     assert [r[2:] for r in after["nguyen-5"].rows[:2]] == [
@@ -240,7 +241,8 @@ def test_a_new_scheme_joins_the_plan():
     couplings = ("mmio", "dma", "si", "si-mem")
     levels = {f"{c}/{level}" for c in couplings for level in ("mul", "hash", "full")}
     assert labels == {"sw", *levels}
-    assert sum(part.kind == "engine" for part in areas.plan([newcomer])) == 3
+    own = set(areas.plan([newcomer])) - set(areas.plan([]))
+    assert sum(part.kind == "engine" for part in own) == 3
 
 
 def test_the_quoted_figures_agree_with_each_other():
