@@ -157,7 +157,7 @@ def test_load_names_an_option_that_the_bitstream_was_not_built_with(folder, opti
 
 def test_an_edit_to_the_project_or_to_kemsoc_makes_it_stale(folder, monkeypatch):
     folder.build("--build")
-    monkeypatch.setattr(output_folder.firmware, "sources_digest", lambda: "edited")
+    monkeypatch.setattr(output_folder.source_tree, "sources_digest", lambda: "edited")
     assert "kemsoc's own sources have changed" in folder.build("--load")
     # The project comes out the same, so the edit did not concern it.
     folder.build()

@@ -145,7 +145,7 @@ def test_a_folder_among_the_built_in_ones_is_found_and_a_broken_one_named(tmp_pa
     listing = kemsoc("list", env=env).stdout
     assert listing.index(NAME) > listing.index(f"\n{list(SCHEMES)[-1]} ")
     edit(added / "family.py", "Q = 12289", "Q = q")
-    assert "family.py, line 9: NameError" in kemsoc("list", env=env, status=2).stderr
+    assert "family.py, line 11: NameError" in kemsoc("list", env=env, status=2).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -156,8 +156,8 @@ def test_a_folder_as_windows_saves_it(folder, encoding):
 
 
 BROKEN = {
-    r"family.py, line 9: SyntaxError": ("family.py", "Q = 12289", "Q = = 1"),
-    r"line 9: SystemExit": ("family.py", "Q = 12289", "raise SystemExit"),
+    r"family.py, line 11: SyntaxError": ("family.py", "Q = 12289", "Q = = 1"),
+    r"line 11: SystemExit": ("family.py", "Q = 12289", "raise SystemExit"),
     r"line \d+: TypeError: .*'colour'": ("family.py", "n=n,", "n=n, colour=1,"),
     r"line \d+: ValueError: .*root": ("family.py", "10968", "1"),
     "must set SCHEMES": ("family.py", "SCHEMES =", "SETS ="),
