@@ -9,6 +9,7 @@ BIOS to boot, which checks a known answer.
 
 import argparse
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -82,6 +83,8 @@ def main() -> None:
 
     # pip puts meson and ninja beside this Python, and LiteX looks for them only on PATH.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
+    # LiteX's makefiles would otherwise run the first python3 of the PATH, which may lack LiteX.
+    os.environ["PYTHON"] = shlex.quote(sys.executable)
     if missing := missing_prerequisites(not options.no_compile_software, options.build):
         sys.exit("\n".join(missing))
 

@@ -1,5 +1,6 @@
-/* Calls the library's hashes and generator, as the list `steps` says: see helpers/running/library_steps.py.
- * It also builds for the host, where the test calls `perform` itself. */
+/* Calls the library's hashes and generator, as the list `steps` says: see
+ * helpers/running/library_steps.py. It also builds for the host, where the test calls `perform`
+ * itself. */
 #include <string.h>
 
 #include "apps/mailbox.h"
