@@ -18,8 +18,7 @@ _PLURALS = {KEM: "KEMs", SIGNATURE: "signatures", AGREEMENT: "key agreement"}
 
 def adams_bridge(results: Results) -> Table:
     def row(scheme: str, operation: str, theirs: int) -> Row:
-        si, si_mem = (results.call(scheme, operation, name, "full", "wide") for name in _OURS)
-        ours = si["cycles"], si_mem["cycles"]
+        ours = [results.call(scheme, operation, name, "full", "wide")["cycles"] for name in _OURS]
         return (scheme, operation, *ours, theirs, *(figure(count / theirs) for count in ours))
 
     cases = (

@@ -6,7 +6,7 @@ from kemsoc.bench.measuring import winner
 from kemsoc.bench.records.plan import RIVALS, WIDE_RIVALS
 from kemsoc.bench.report.cells import coupling_cells, coupling_headings
 from kemsoc.bench.report.results import Results, maybe, some
-from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure
+from kemsoc.bench.report.table import NONE, Cell, Row, Table, figure, listed
 from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.sim.analysis.profile import ACTIVITIES
 from kemsoc.soc.design import CONFIGURATIONS
@@ -62,7 +62,7 @@ def fastest(results: Results) -> Table:
 
         def cycles(config: str) -> str:
             calls = (results.call(scheme, name, "si-mem", "full", config) for name in operations)
-            return " / ".join(f"{call['cycles']:,}" for call in calls)
+            return listed(call["cycles"] for call in calls)
 
         return (scheme, " / ".join(operations), cycles("medium"), cycles("wide"))
 

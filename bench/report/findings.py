@@ -11,7 +11,7 @@ from kemsoc.bench.records import coupling_study
 from kemsoc.bench.report import instruction_and_mover as study
 from kemsoc.bench.report import processors, single_transfers, slow_ram
 from kemsoc.bench.report.results import Missing, Results, each, maybe, some
-from kemsoc.bench.report.table import span
+from kemsoc.bench.report.table import listed, span
 from kemsoc.sim.zynq import timing
 
 
@@ -267,9 +267,6 @@ def the_standard(results: Results) -> Finding:
     ours = rivals.our_cycles(results, rival.scheme, "medium")
     factors = [1000 * theirs / mine for theirs, mine in zip(rival.thousands, ours, strict=True)]
     with_mover = maybe(rivals.our_cycles, results, rival.scheme, "medium", "si-mem")
-
-    def listed(counts: Sequence[int]) -> str:
-        return " / ".join(f"{count:,}" for count in counts)
 
     return Finding(
         f"ML-KEM-768 takes {listed(ours)} cycles on SI"

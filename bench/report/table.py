@@ -44,6 +44,11 @@ def percent(share: float, sign: str = "") -> str:
     return f"{100 * share:{sign}.1f}%"
 
 
+def listed(counts: Iterable[int]) -> str:
+    """For example "5,313 / 6,791 / 9,163"."""
+    return " / ".join(map(cell_text, counts))
+
+
 def verdict(holds: bool) -> str:
     return "yes" if holds else "no"
 

@@ -153,6 +153,8 @@ def test_every_cell_of_yosys_is_accounted_for():
 def test_lattice_sections_appear_with_their_records(results, with_lattices):
     before, after = contents.tables(results), contents.tables(with_lattices)
     assert set(after) - set(before) == {"nguyen-4", "nguyen-5", "nguyen-6"}
+    assert {row[0] for row in before["adams-bridge"].rows} == {"ml-dsa-87"}
+    assert {row[0] for row in after["adams-bridge"].rows} == {"ml-dsa-87", "ml-kem-1024"}
     assert "HORCRUX" not in str(before["rivals"])
     assert "HORCRUX" in str(after["rivals"])
     assert [r[2:] for r in after["nguyen-5"].rows[:2]] == [

@@ -141,6 +141,7 @@ def test_an_imported_route_is_current_while_its_digest_is(tmp_path):
         (["saber"], [], Snapshot("abc123", "def456")),
         (["--stored"], [], Snapshot("abc123")),
         (["--only", "cycles"], [], Snapshot("abc123", "def456")),
+        (["--only", "couplings"], [], Snapshot("abc123", "def456")),
     ],
 )
 def test_only_a_whole_update_makes_a_new_snapshot(
