@@ -53,7 +53,8 @@ def test_single_transfers_are_measured_at_every_length(coupling):
 
 @pytest.mark.slow
 def test_an_engines_area_is_synthesised():
-    part = next(p for p in areas.plan([SCHEMES["ntruhrss701"]]) if p.kind == "engine")
+    parts = areas.plan([SCHEMES["ntruhrss701"]])
+    part = next(p for p in parts if p.kind == "engine" and p.design.units)
     [record] = areas.perform(part, {})
     assert record["dsps"] >= part.design.lanes
     assert all(record[name] > 0 for name in area.RESOURCES)

@@ -160,4 +160,5 @@ def test_wide_fits_the_zcu102_with_lanes_in_dsps_and_registers_in_block_ram(tmp_
     assert units["multiplier"]["dsps"] == 768
     assert units["register_file"]["block_rams"] * 36 * 1024 >= 16 * 1024 * 16
     assert units["register_file"]["flip_flops"] < 1024
-    assert 1600 <= units["keccak"]["flip_flops"] < 1700
+    # The sponge holds its state, a copy of SHAKE128's block, and a few counters.
+    assert 0 <= units["keccak"]["flip_flops"] - (1600 + 1344) < 100

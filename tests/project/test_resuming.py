@@ -24,7 +24,7 @@ def test_only_a_pass_of_the_same_file_is_left_out(tmp_path):
         command = [sys.executable, "-m", "pytest", "-v", "-p", "session.resuming", "-m", ""]
         command += options
         env = os.environ | {"PYTHONPATH": str(CHECKOUT / "tests/helpers")}
-        env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        env |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""}
         done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
         return re.findall(r"(?m)^test_some.py::test_(\w+) ", done.stdout)
 
