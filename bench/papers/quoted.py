@@ -155,7 +155,7 @@ class Rival(NamedTuple):
     scheme: str
     name: str
     kind: str
-    thousands: tuple[float, float, float]
+    thousands: tuple[float, ...]
     source: str
     size: str = ""
 
@@ -168,12 +168,15 @@ HORCRUX = Rival("ml-kem-768", "HORCRUX", "RISC-V instruction extension", (260, 2
                 "edge-group-polito/HORCRUX, README of locket")
 # Signing is one attempt.
 ADAMS_BRIDGE = {"ml-kem-1024": (6_640, 7_930, 11_054), "ml-dsa-87": (15_154, 34_928, 18_252)}
+# The same attempt without and with the countermeasures, in AdamsBridge_MLDSA.md at dd8215a.
+ADAMS_BRIDGE_UNPROTECTED_SIGN, ADAMS_BRIDGE_PROTECTED_SIGN = 26_600, 36_700
 RIVALS = (
     Rival("ml-kem-768", "pqm4", _M4, (642, 659, 708), "mupq/pqm4, benchmarks.csv at cc2c1b9"),
     Rival("ml-kem-768", "PQRV (Kyber768)", "RV32IM assembly, dual issue", (496, 606, 578),
           "PQRV, results_rv32im.txt at 2463d15"),
     HORCRUX,
-    Rival("ml-kem-1024", "Adams Bridge", _HARDWARE, (6.6, 7.9, 11.1),
+    Rival("ml-kem-1024", "Adams Bridge", _HARDWARE,
+          tuple(round(cycles / 1000, 1) for cycles in ADAMS_BRIDGE["ml-kem-1024"]),
           "Adams Bridge, AdamsBridge_MLKEM.md at c4a921c", "ASIC, 600 MHz"),
     Rival("ntruhps2048677", "pqm4", _M4, (4600, 812, 804), _PQM4),
     Rival("ntruhrss701", "pqm4", _M4, (4210, 368, 860), _PQM4),

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -68,6 +69,19 @@ def test_own_soc_elaborates_with_the_engine_on_the_cpus_port(tmp_path):
     assert "own_soc" in tops and not tops & {"Cfu", "VexRiscv"}
 
 
+@pytest.mark.slow
+def test_own_soc_builds_its_bios_whatever_python_the_path_has(tmp_path):
+    other = tmp_path / "bin" / "python3"
+    other.parent.mkdir()
+    other.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -S "$@"\n')
+    other.chmod(0o755)
+    env = os.environ | {"PATH": os.pathsep.join([str(other.parent), *os.get_exec_path()])}
+    command = [sys.executable, EXAMPLES / "own_soc.py", "soc"]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert b"LiteX" in (tmp_path / "soc/software/bios/bios.bin").read_bytes()
+
+
 @pytest.mark.parametrize(
     ("missing", "options", "message"),
     [
@@ -84,8 +98,9 @@ def test_own_soc_names_what_litex_would_lack(tmp_path, monkeypatch, missing, opt
     monkeypatch.setitem(sys.modules, missing, None)
     monkeypatch.setattr(shutil, "which", lambda name: None if name.endswith(missing) else name)
     monkeypatch.setattr(sys, "argv", ["own_soc.py", str(tmp_path / "soc"), *options])
-    # The example extends it, and this has it put back.
+    # The example sets these, and this has them put back.
     monkeypatch.setenv("PATH", os.environ["PATH"])
+    monkeypatch.setenv("PYTHON", "")
     with pytest.raises(SystemExit, match=message) as ending:
         runpy.run_path(EXAMPLES / "own_soc.py", run_name="__main__")
     assert "\n" not in ending.value.code
