@@ -8,10 +8,13 @@ from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.soc.design import design
 from running import api_calls, residue
 from running.on_soc import case, label
+from session.coverage_plan import REPRESENTATIVES
 
 RANDOM_FAILED = -8
 # sntrup draws until a sample suits it, SVES gives up in the end, and ntru-kem has a generator.
 QUICK = ("ml-kem-512", "sntrup653", "ees401ep1", "ntru-kem-443", "ml-dsa-44")
+# A set's constants do not change how it fails. FrodoKEM would take minutes on the CPU alone.
+IN_SOFTWARE = [name for name in REPRESENTATIVES if SCHEMES[name].family != "frodo"]
 
 
 def drawing(scheme):
@@ -31,7 +34,7 @@ def with_marked_outputs(script):
         case(chosen, scheme, quick=chosen.has_engine and scheme.name in QUICK)
         for chosen in (design(), design("sw"))
         for scheme in SCHEMES.values()
-        if drawing(scheme)
+        if drawing(scheme) and (chosen.has_engine or scheme.name in IN_SOFTWARE)
     ],
     ids=label,
 )

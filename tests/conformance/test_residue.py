@@ -28,6 +28,13 @@ INSPECTED_QUICKLY = ["ntruhps2048509"]
 RESET_RAM_BYTES = 3 << 16
 
 
+def is_affordable(chosen, name):
+    """Hashing FrodoKEM's matrix on the CPU takes minutes, so only its smallest set does, once."""
+    if SCHEMES[name].family != "frodo":
+        return True
+    return chosen.offload != "mul" if chosen.has_engine else name == "frodokem640shake"
+
+
 def check_every_call(chosen, scheme, inspect):
     image = residue.firmware(chosen, scheme)
     for name, pair in residue.pairs_of(scheme).items():
@@ -44,7 +51,7 @@ def check_every_call(chosen, scheme, inspect):
         case(chosen, SCHEMES[name], quick=name in QUICK.get(chosen.label, ()))
         for chosen in DESIGNS
         for name in SCHEMES
-        if chosen != INSPECTED and meets(chosen, name)
+        if chosen != INSPECTED and meets(chosen, name) and is_affordable(chosen, name)
     ],
     ids=label,
 )
