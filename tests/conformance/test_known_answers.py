@@ -22,6 +22,8 @@ from session.coverage_plan import FULL_DESIGNS, REPRESENTATIVES, on_designs, on_
 
 ENCRYPTING = [name for name, scheme in SCHEMES.items() if scheme.kind is ENCRYPTION]
 WITH_RECORDS = [name for name, scheme in SCHEMES.items() if scheme.kind.has_records]
+# X-Wing has only its draft's vectors, which tests/schemes/test_x_wing.py checks.
+KEMS_WITH_FILES = [name for name in KEMS if name != "x-wing"]
 MODEXP_SETS = [name for name, scheme in SCHEMES.items() if scheme.kind is MODEXP]
 
 
@@ -46,7 +48,7 @@ def test_the_native_build_of_another_kind(name):
         known_answers.check(scheme, count, native.record(scheme, count), "the native build")
 
 
-@pytest.mark.parametrize("name", KEMS)
+@pytest.mark.parametrize("name", KEMS_WITH_FILES)
 def test_the_native_build_reproduces_the_whole_file_of_a_kem(name):
     for record in read_records(vector_file(name), {"seed": 48, **KEMS[name].sizes}):
         seed = record.fields["seed"]
@@ -81,7 +83,7 @@ def test_the_other_records_on_the_soc(name, count):
     measured(shared(design(), name), name, count)
 
 
-@on_sets(KEMS, quick=["ml-kem-768"])
+@on_sets(KEMS_WITH_FILES, quick=["ml-kem-768"])
 def test_the_command_reproduces_the_whole_file_on_the_soc(name):
     assert "records reproduced" in kemsoc("kat", name, vector_file(name)).stdout
 
