@@ -168,8 +168,9 @@ HORCRUX = Rival("ml-kem-768", "HORCRUX", "RISC-V instruction extension", (260, 2
                 "edge-group-polito/HORCRUX, README of locket")
 # Signing is one attempt.
 ADAMS_BRIDGE = {"ml-kem-1024": (6_640, 7_930, 11_054), "ml-dsa-87": (15_154, 34_928, 18_252)}
-# The same attempt without and with the countermeasures, in AdamsBridge_MLDSA.md at dd8215a.
-ADAMS_BRIDGE_UNPROTECTED_SIGN, ADAMS_BRIDGE_PROTECTED_SIGN = 26_600, 36_700
+# AdamsBridge_MLDSA.md at dd8215a times one attempt with and without masking and shuffling.
+ADAMS_BRIDGE_PROTECTED_SIGN = 36_700
+ADAMS_BRIDGE_UNPROTECTED_SIGN = 26_600
 RIVALS = (
     Rival("ml-kem-768", "pqm4", _M4, (642, 659, 708), "mupq/pqm4, benchmarks.csv at cc2c1b9"),
     Rival("ml-kem-768", "PQRV (Kyber768)", "RV32IM assembly, dual issue", (496, 606, 578),

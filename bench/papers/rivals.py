@@ -30,8 +30,8 @@ def adams_bridge(results: Results) -> Table:
         "Beside Adams Bridge",
         "Our cycles are measured at wide with everything offloaded, and include moving the keys, "
         "ciphertexts and signatures. Theirs are quoted from its documentation, and are those of "
-        "fixed-function hardware. Signing is one attempt. It has masking and shuffling against "
-        "side channels, which we lack: another version of its documentation gives "
+        "fixed-function hardware. Signing is one attempt. Adams Bridge has masking and shuffling "
+        "against side channels, which we lack. Another version of its documentation gives "
         f"{quoted.ADAMS_BRIDGE_PROTECTED_SIGN:,} cycles for signing with them, and "
         f"{quoted.ADAMS_BRIDGE_UNPROTECTED_SIGN:,} without.",
         (

@@ -62,7 +62,7 @@ def test_an_engines_area_is_synthesised():
 
 def assert_fair_baseline(theirs, ours):
     if (theirs["scheme"], theirs["operation"]) == ("x25519", "keygen"):
-        # Theirs has a table of 30 KB and ours none, so that speed-up is stated over theirs.
+        # AWS-LC is faster here, with a table of 30 KB, so the report takes it as the baseline.
         assert ours["cycles"] <= 2 * theirs["cycles"], theirs
         return
     inverts = theirs["operation"] == "keygen" and theirs["scheme"].startswith(("ntruh", "sntrup"))

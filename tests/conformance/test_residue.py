@@ -29,10 +29,11 @@ RESET_RAM_BYTES = 3 << 16
 
 
 def is_affordable(chosen, name):
-    """Hashing FrodoKEM's matrix on the CPU takes minutes, so only its smallest set does, once."""
-    if SCHEMES[name].family != "frodo":
-        return True
-    return chosen.offload != "mul" if chosen.has_engine else name == "frodokem640shake"
+    """FrodoKEM takes minutes wherever the CPU hashes its matrix, so only one such case is kept."""
+    cpu_hashes = not chosen.has_engine or chosen.offload == "mul"
+    if SCHEMES[name].family == "frodo" and cpu_hashes:
+        return (chosen.label, name) == ("sw", "frodokem640shake")
+    return True
 
 
 def check_every_call(chosen, scheme, inspect):
