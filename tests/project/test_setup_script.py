@@ -37,11 +37,11 @@ FAKES = {
         eval "$APT_HOOK"
     """,
     "python3": r"""
-        case "$2 $3" in
-            "-m venv")
+        case "$*" in
+            *"-m venv"*)
                 echo venv >>"$LOG"
                 mkdir -p "$4/bin" && cp "$0" "$4/bin/python" && : >"$4/pyvenv.cfg" ;;
-            "-m pip")
+            *"-m pip"*)
                 echo "pip chatter"
                 echo "pip ${@: -1}" >>"$LOG"
                 cp "$PATH/installed-command" "${0%/*}/kemsoc"
@@ -118,6 +118,12 @@ def test_extras_are_installed_only_for_their_commands(ready):
     ]
     assert ready.run("bench", "--peer") in (["apt cargo"], ["apt cargo-web"])
     assert ready.run("build") + ready.run("test") + ready.run("bench", "--peer") == []
+
+
+def test_help_installs_none_of_a_commands_tools(ready):
+    assert ready.run("report", "--help") == []
+    assert ready.run("bench", "--peer", "--coupling", "zynq", "-h") == []
+    assert ready.run("--help", "test") == []
 
 
 def test_dask_comes_only_with_a_scheduler(ready):
