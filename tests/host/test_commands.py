@@ -10,9 +10,11 @@ import time
 
 import pytest
 
+from kemsoc.bench.measuring import measure
 from kemsoc.bench.measuring.winner import winner
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.host import cli
 from kemsoc.host.options import whole_number
 from kemsoc.support.errors import RunError
 from reference import drbg, ntru
@@ -73,6 +75,16 @@ def test_compare_explains_only_what_it_shows():
     alone = kemsoc("compare", QUICK, "--offload", "full", "--coupling", "si").stdout
     assert explained_in(alone) == ["full", "SI"]
     assert "winner" not in alone
+
+
+def test_compare_shows_progress_before_it_builds_anything(monkeypatch, capsys):
+    def first_build(*_):
+        raise RunError(f"shown so far: {capsys.readouterr().err.strip()}")
+
+    monkeypatch.setattr(measure, "our_subject", first_build)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    assert cli.main(["compare", QUICK, "--coupling", "sw"]) == 1
+    assert "shown so far: Building firmware" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
