@@ -8,12 +8,11 @@ from kemsoc.firmware.catalogue import OPERATIONS, SCHEMES
 from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
 from kemsoc.firmware.kinds.description import Kind
 from kemsoc.firmware.kinds.kem.kind import KEM
-from kemsoc.firmware.kinds.signature.kind import SIGNATURE
 from kemsoc.isa.choices import Unit
 from kemsoc.soc.design import CONFIGURATIONS
 
 _OURS = ("si", "si-mem")
-_PLURALS = {KEM: "KEMs", SIGNATURE: "signatures", AGREEMENT: "key agreement"}
+_PLURALS = {KEM: "KEMs", AGREEMENT: "key agreement"}
 
 
 def adams_bridge(results: Results) -> Table:

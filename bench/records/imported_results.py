@@ -41,6 +41,8 @@ _PEER = {
     "stack_bytes": _Count,
     "code_bytes": _Count,
 }
+# Only the record of an operation that tries until an attempt passes has these fields.
+_PEER_ATTEMPTS = {"attempt_cycles": _Positive, "mean_cycles": _Positive}
 _ROUTE = {
     "board": _Name,
     "part": _Name,
@@ -83,7 +85,8 @@ def read(path: Path) -> store.Stored:
 
 def _peer(record: Record, where: str) -> Record:
     stamp = _stamp(record, ("compiler", "flags", "simulator"), where)
-    return _checked(record, _PEER, where) | stamp
+    types = _PEER | _PEER_ATTEMPTS if "attempt_cycles" in record else _PEER
+    return _checked(record, types, where) | stamp
 
 
 def _route(report: Record, where: str) -> Record:

@@ -34,7 +34,6 @@ from kemsoc.bench.report.results import Results, each
 from kemsoc.bench.report.table import Table
 from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
 from kemsoc.firmware.kinds.kem.kind import KEM
-from kemsoc.firmware.kinds.signature.kind import SIGNATURE
 
 TITLE = "kemsoc: special instructions against MMIO and DMA"
 KINDS = (
@@ -64,7 +63,6 @@ TABLES: dict[str, Callable[[Results], Table]] = {
     "adams-bridge": rivals.adams_bridge,
     "frodo": frodo.levels,
     "signatures": signatures.by_attempts,
-    "signature-peer": partial(rivals.peer, kind=SIGNATURE),
     "areas": hardware.headline_areas,
     "host-areas": hardware.host_areas,
     "routes": hardware.routes,
@@ -149,7 +147,7 @@ SECTIONS = (
         "first word, for the CPU and the mover alike.",
         ("slow-ram",),
     ),
-    Section("Signatures", "", ("signatures", "signature-peer")),
+    Section("Signatures", "", ("signatures",)),
     Section("The floor", "", ("floors",)),
     Section(
         "The soft core against the A53",

@@ -208,6 +208,7 @@ def test_an_import_keeps_the_commit_and_the_tools_that_made_it(tmp_path, kind, t
         (ROUTE | {"schemes": ["=1+1"]}, "schemes cannot be"),
         (ROUTE | {"nextpnr_router": ["router2"]}, "nextpnr_router cannot be"),
         ([PEER | {"cycles": 0}], "cycles cannot be 0"),
+        ([PEER | {"attempt_cycles": 1}], "has no field 'mean_cycles'"),
         (ROUTE | {"commit": "<b>"}, "commit cannot be"),
     ],
     ids=range(10),
