@@ -1,6 +1,6 @@
 """A scheme's API called on this computer: a reference that needs no simulator.
 
-The calls here are those of a KEM. Another kind makes its own in its workload.py, through `call`.
+Each kind makes its own calls in its workload.py, through `call`.
 """
 
 import contextlib
@@ -34,58 +34,10 @@ def kat_seed(count: int, generator: Generator = Generator.AES256) -> bytes:
         return _seeds[count]
 
 
-def answer(scheme: Scheme, seed: bytes) -> dict[str, bytes]:
-    """The pk, sk, ct and ss that a seed leads to."""
-    out = {field: ctypes.create_string_buffer(size) for field, size in scheme.sizes.items()}
-    with library_of(scheme) as library:
-        library[scheme.generator.seeder](seed)
-        if scheme.has_prepare_hook:
-            call(scheme, "crypto_kem_prepare", scheme.operations.index("keygen"))
-        call(scheme, "crypto_kem_keypair", out["pk"], out["sk"])
-        call(scheme, "crypto_kem_enc", out["ct"], out["ss"], out["pk"])
-    return {field: buffer.raw for field, buffer in out.items()}
-
-
 def record(scheme: Scheme, count: int) -> dict[str, bytes]:
     """The answers of a record in the known-answer sequence."""
     workload = scheme.kind.workload
     return workload.answers(scheme, workload.known_job(scheme, count))
-
-
-def keypair_from_coins(scheme: Scheme, coins: bytes) -> tuple[bytes, bytes]:
-    """The pk and sk of `crypto_kem_keypair_derand`."""
-    pk, sk = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("pk", "sk"))
-    call(scheme, "crypto_kem_keypair_derand", pk, sk, coins)
-    return pk.raw, sk.raw
-
-
-def encapsulate_with_coins(scheme: Scheme, pk: bytes, coins: bytes) -> tuple[int, bytes, bytes]:
-    """The status, ct and ss of `crypto_kem_enc_derand`. Both start as all ones."""
-    sizes = (scheme.sizes[field] for field in ("ct", "ss"))
-    ct, ss = (ctypes.create_string_buffer(b"\xff" * size, size) for size in sizes)
-    status = call(scheme, "crypto_kem_enc_derand", ct, ss, pk, coins)
-    return status, ct.raw, ss.raw
-
-
-def encapsulate(scheme: Scheme, pk: bytes, seed: bytes) -> tuple[bytes, bytes]:
-    """The ct and ss for any public key, with the generator at `seed`."""
-    ct, ss = (ctypes.create_string_buffer(scheme.sizes[field]) for field in ("ct", "ss"))
-    with library_of(scheme) as library:
-        library[scheme.generator.seeder](seed)
-        call(scheme, "crypto_kem_enc", ct, ss, pk)
-    return ct.raw, ss.raw
-
-
-def decapsulate(scheme: Scheme, sk: bytes, ct: bytes) -> bytes:
-    return decapsulate_with_status(scheme, sk, ct)[1]
-
-
-def decapsulate_with_status(scheme: Scheme, sk: bytes, ct: bytes) -> tuple[int, bytes]:
-    """The API's status, and its ss, which starts as all ones so that a missing write shows."""
-    size = scheme.sizes["ss"]
-    ss = ctypes.create_string_buffer(b"\xff" * size, size)
-    status = call(scheme, "crypto_kem_dec", ss, ct, sk)
-    return status, ss.raw
 
 
 @contextlib.contextmanager

@@ -18,6 +18,7 @@ from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped
 from kemsoc.firmware.kinds.jobs import Job
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.sim.analysis.profile import ACTIVITIES
@@ -96,7 +97,7 @@ def _inputs_and_answers(scheme: Scheme) -> tuple[dict[str, bytes], dict[str, byt
     """The keys are those of the first known answer. The random bytes are made on this computer,
     because the SoC would take longer to make them than to run most calls."""
     keys, seed = known_answers.verified_answer(scheme), native.kat_seed(0)
-    ct, ss = native.encapsulate(scheme, keys["pk"], seed)
+    ct, ss = kem.encapsulate(scheme, keys["pk"], seed)
     coins = b""
     with native.library_of(scheme) as library:
         library.randombytes_init(seed)

@@ -7,10 +7,10 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from kemsoc.firmware import native
 from kemsoc.firmware.kinds.description import Length
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
 from kemsoc.firmware.kinds.jobs import Refusal
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.kinds.kem.kind import KEYS
 from kemsoc.firmware.kinds.signature import fips204, workload
 from kemsoc.firmware.scheme import Scheme
@@ -72,7 +72,7 @@ def key_in(data: bytes, name: str, scheme: Scheme, field: str) -> bytes:
 
 def key_pair_of(scheme: Scheme, seed: bytes) -> tuple[bytes, bytes]:
     """The pk and sk of a seed, made on this computer."""
-    return (workload.keypair if scheme.name in ML_DSA else native.keypair_from_coins)(scheme, seed)
+    return (workload.keypair if scheme.name in ML_DSA else kem.keypair_from_coins)(scheme, seed)
 
 
 def read_seed(path: Path, scheme: Scheme) -> bytes:

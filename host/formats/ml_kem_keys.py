@@ -5,7 +5,7 @@ import secrets
 
 from pyasn1_alt_modules import rfc9935
 
-from kemsoc.firmware import native
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.scheme import Scheme
 from kemsoc.host.formats.pem import EncodingError
 from kemsoc.host.formats.seeded_keys import SeededKeys
@@ -27,11 +27,11 @@ def _checked_public_half(scheme: Scheme, sk: bytes) -> bytes:
     if hashlib.sha3_256(pk).digest() != digest:
         raise EncodingError("is damaged: its stored hash is not that of its public key")
     coins = secrets.token_bytes(scheme.coin_bytes("encaps"))
-    status, ct, ss = native.encapsulate_with_coins(scheme, pk, coins)
-    if status or native.decapsulate(scheme, sk, ct) != ss:
+    status, ct, ss = kem.encapsulate_with_coins(scheme, pk, coins)
+    if status or kem.decapsulate(scheme, sk, ct) != ss:
         raise EncodingError("is damaged: the public and secret halves of the key do not match")
     return pk
 
 
-_KEYS = SeededKeys(_SECRET_TYPES, native.keypair_from_coins, _checked_public_half)
+_KEYS = SeededKeys(_SECRET_TYPES, kem.keypair_from_coins, _checked_public_half)
 read, public_der, secret_der = _KEYS.read, _KEYS.public_der, _KEYS.secret_der

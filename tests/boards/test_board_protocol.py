@@ -18,8 +18,9 @@ from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 from kemsoc.boards.programs import tables
 from kemsoc.boards.programs.self_test import board_firmware
 from kemsoc.boards.simulation import simulated
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.toolchain.image import Image
 from kemsoc.host import cli
 from kemsoc.host.serial.frames import Command, Status
@@ -410,7 +411,7 @@ def test_schemes_that_retry_reject_or_keep_a_generator():
         for scheme in (prime, encrypt):
             keys = board.operate(scheme, "keygen", {}).outputs
             sent = board.operate(scheme, "encaps", keys).outputs
-            assert native.decapsulate(scheme, keys["sk"], sent["ct"]) == sent["ss"]
+            assert kem.decapsulate(scheme, keys["sk"], sent["ct"]) == sent["ss"]
         assert board.operate(encrypt, "decaps", keys | {"ct": flipped(sent["ct"], 9)}).rejected
 
     # NTRUEncrypt's key generation leaves its own generator's key for the next encapsulation.

@@ -10,6 +10,7 @@ from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.fitting import tailored
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
 from kemsoc.firmware.kinds.encryption.workload import answers, record_job
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.kinds.modexp.kind import MODEXP
 from kemsoc.host.formats.vector_files import read_records
 from kemsoc.sim.runner import simulate
@@ -35,9 +36,9 @@ def vector_file(name):
 def test_the_native_build_of_a_kem(name):
     scheme = KEMS[name]
     for count in map(int, known_answers.digests(scheme)):
-        record = native.answer(scheme, seed_of(scheme, count))
+        record = kem.exchange(scheme, seed_of(scheme, count))
         known_answers.check(scheme, count, record, "the native build")
-        result = native.decapsulate_with_status(scheme, record["sk"], record["ct"])
+        result = kem.decapsulate_with_status(scheme, record["sk"], record["ct"])
         assert result == (0, record["ss"])
 
 
@@ -52,7 +53,7 @@ def test_the_native_build_of_another_kind(name):
 def test_the_native_build_reproduces_the_whole_file_of_a_kem(name):
     for record in read_records(vector_file(name), {"seed": 48, **KEMS[name].sizes}):
         seed = record.fields["seed"]
-        assert {"seed": seed, **native.answer(KEMS[name], seed)} == record.fields
+        assert {"seed": seed, **kem.exchange(KEMS[name], seed)} == record.fields
 
 
 @pytest.mark.parametrize("name", ENCRYPTING)

@@ -8,6 +8,7 @@ import pytest
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.kinds.modexp.kind import (
     MOST_BYTES,
 )
@@ -34,7 +35,7 @@ def test_a_shared_secret_may_replace_part_of_an_input(scheme):
 @every_kem
 def test_an_encapsulation_in_place(scheme):
     pk, seed, arena = known_answers.verified_answer(scheme)["pk"], native.kat_seed(1), Arena(scheme)
-    expected = native.encapsulate(scheme, pk, seed)
+    expected = kem.encapsulate(scheme, pk, seed)
     can_copy = min(scheme.sizes["pk"], scheme.sizes["ct"]) <= MOST_COPIED_BYTES
     for ct, ss in ((ELSEWHERE, 103), (100, ELSEWHERE), (99, ELSEWHERE), (200, ELSEWHERE)):
         arena.library[scheme.generator.seeder](seed)
@@ -114,7 +115,5 @@ def test_a_seed_expands_in_place_on_the_soc_and_its_copy_is_erased(coupling):
     image = residue.firmware(chosen, scheme)
     endings = residue.run_pair(chosen, scheme, image, residue.Pair(*scripts))
     for seed, ending in zip(seeds, endings, strict=True):
-        assert (ending.buffers["pk"], ending.buffers["sk"]) == native.keypair_from_coins(
-            scheme, seed
-        )
+        assert (ending.buffers["pk"], ending.buffers["sk"]) == kem.keypair_from_coins(scheme, seed)
     assert (residue.in_ram(endings), residue.in_registers(endings)) == ({}, [])

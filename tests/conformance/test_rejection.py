@@ -5,9 +5,10 @@ The native build gives the expected result. Each family's tests hold that build 
 model, and forge the ciphertexts that fail one of its checks alone.
 """
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.sim.job import Job, run_job
 from running.measured import decapsulate, footprint
 from samples.damage import flipped
@@ -62,7 +63,7 @@ def test_a_kem(chosen, name):
     for place in places(chosen, scheme):
         ct = flipped(record["ct"], place, place % 8)
         (status, ss), rejecting = decapsulate(chosen, name, sk, ct, offset(chosen))
-        assert (status, ss) == native.decapsulate_with_status(scheme, sk, ct), place
+        assert (status, ss) == kem.decapsulate_with_status(scheme, sk, ct), place
         assert status == -scheme.explicit_rejection and ss != record["ss"], place
         assert rejecting == accepting, place
 

@@ -6,6 +6,7 @@ import pytest
 
 from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.toolchain import build, source_tree
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.isa import disassembler, limits, table
@@ -30,7 +31,7 @@ def test_each_instruction_reaches_the_engine_once():
 @pytest.mark.parametrize("coupling", ["si", case("mmio", quick=False)])
 def test_the_command_stream_is_the_same_at_every_optimisation_level(coupling):
     scheme, chosen = SCHEMES["ntruhps2048509"], design(coupling)
-    record = native.answer(scheme, native.kat_seed(0))
+    record = kem.exchange(scheme, native.kat_seed(0))
     inputs = {"pk": record["pk"], "sk": record["sk"], "encaps_coins": bytes(range(127)) * 19}
     streams = set()
     for flags in (["-O0"], ["-Os"], ["-O2"], ["-O3"], ["-O2", "-flto"]):

@@ -12,6 +12,7 @@ from kemsoc import api
 from kemsoc.firmware import family, known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES, find_scheme
 from kemsoc.firmware.fitting import equipped
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.host.formats.vector_files import Record, format_records
 from kemsoc.isa.choices import Unit
 from kemsoc.soc.design import design
@@ -41,7 +42,7 @@ def edit(path, old, new):
 def response(name, counts):
     seeds = {count: native.kat_seed(count) for count in counts}
     scheme = find_scheme(name)
-    records = [Record(n, 0, {"seed": s, **native.answer(scheme, s)}) for n, s in seeds.items()]
+    records = [Record(n, 0, {"seed": s, **kem.exchange(scheme, s)}) for n, s in seeds.items()]
     return format_records(name, records)
 
 
@@ -128,7 +129,7 @@ def test_an_edit_of_a_header_outside_the_folder_is_noticed(folder):
     answers = []
     for eta in (8, 4):
         (folder.parent / "inner.h").write_text(f"#define ETA {eta}\n")
-        answers.append(native.answer(find_scheme(NAME), native.kat_seed(0)))
+        answers.append(kem.exchange(find_scheme(NAME), native.kat_seed(0)))
     assert answers[0]["pk"] != answers[1]["pk"]
 
 
@@ -224,7 +225,7 @@ def test_a_unit_that_is_left_out_is_an_error_on_a_simulator_that_has_it(folder):
 def test_software_refuses_a_ring_that_its_transforms_would_get_wrong(folder, ring, message):
     edit(folder / "family.py", "ntt_ring_header(n, Q, root)", f"ntt_ring_header({ring})")
     with pytest.raises(api.UsageError, match=message):
-        native.answer(find_scheme(NAME), bytes(48))
+        kem.exchange(find_scheme(NAME), bytes(48))
 
 
 def test_a_refusal_within_a_call_names_the_field(folder):

@@ -14,6 +14,7 @@ from kemsoc.bench.measuring import measure
 from kemsoc.bench.measuring.winner import winner
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.host import cli
 from kemsoc.host.options import whole_number
 from kemsoc.support.errors import RunError
@@ -119,7 +120,7 @@ def test_bench_splits_every_cycle():
 def test_a_wrong_answer_gives_no_cycles():
     scheme = SCHEMES[NAME]
     for count in (0, 6):
-        answers = native.answer(scheme, native.kat_seed(count)) | {"ct": bytes(699)}
+        answers = kem.exchange(scheme, native.kat_seed(count)) | {"ct": bytes(699)}
         with pytest.raises(RunError, match=f"count {count}, field ct"):
             known_answers.check(scheme, count, answers, "a test")
 

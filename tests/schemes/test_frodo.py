@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from reference import frodo as model
 from reference.drbg import Drbg, kat_seed
 from samples.damage import flipped
@@ -31,7 +32,7 @@ def test_a_change_in_any_row_gives_the_exact_rejection_key(name):
     for place in (*range(row - 1, 8 * row, row), 0, -1):
         ct = flipped(record["ct"], place)
         expected = model.rejection_key(p, record["sk"], ct)
-        assert native.decapsulate_with_status(SCHEMES[name], record["sk"], ct) == (0, expected)
+        assert kem.decapsulate_with_status(SCHEMES[name], record["sk"], ct) == (0, expected)
 
 
 @on_sets(model.PARAMETERS)
@@ -39,5 +40,5 @@ def test_any_bytes_serve_as_keys_and_ciphertext(name):
     p, scheme, generator = model.PARAMETERS[name], SCHEMES[name], random.Random(name)
     pk, sk, ct = (generator.randbytes(scheme.sizes[field]) for field in ("pk", "sk", "ct"))
     m = Drbg(kat_seed(0)).generate(8 * p.b)
-    assert native.encapsulate(scheme, pk, kat_seed(0)) == model.encaps(p, pk, m)
-    assert native.decapsulate(scheme, sk, ct) == model.decaps(p, sk, ct)
+    assert kem.encapsulate(scheme, pk, kat_seed(0)) == model.encaps(p, pk, m)
+    assert kem.decapsulate(scheme, sk, ct) == model.decaps(p, sk, ct)

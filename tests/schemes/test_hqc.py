@@ -8,6 +8,7 @@ import pytest
 
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.scheme import Generator, Status
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
@@ -111,10 +112,10 @@ def test_the_native_build_with_noisy_keys_and_damaged_ciphertexts(name):
     p, scheme = hqc.PARAMETERS[name], SCHEMES[name]
     for is_correctable in (False, True):
         sk, ct, ss = noisy_exchange(name, is_correctable)
-        assert native.decapsulate_with_status(scheme, sk, ct) == (0, ss)
+        assert kem.decapsulate_with_status(scheme, sk, ct) == (0, ss)
     assert p.decaps(sk, ct) == ss
     for bad in damaged(p, ct):
-        assert native.decapsulate_with_status(scheme, sk, bad) == (0, p.rejection(sk, bad))
+        assert kem.decapsulate_with_status(scheme, sk, bad) == (0, p.rejection(sk, bad))
 
 
 @on_designs({"si/full": ["hqc-1"]}, NAMES)
@@ -136,7 +137,7 @@ def test_the_spare_bits_of_a_public_key_count_only_in_its_hash():
     pk, seed = flipped(known_answers.verified_answer(scheme)["pk"], -1, 7), hqc.kat_seed(1)
     coins = hqc.Generator(seed).generate(p.k + 16)
     expected = p.encaps(pk, coins[: p.k], coins[p.k :])
-    assert native.encapsulate(scheme, pk, seed) == expected
+    assert kem.encapsulate(scheme, pk, seed) == expected
     outputs = run_job(design(), scheme, Job(["encaps"], {"pk": pk}, seed=seed)).outputs
     assert (outputs["ct"], outputs["ss"]) == expected
 

@@ -6,6 +6,7 @@ import pytest
 
 from kemsoc.firmware import known_answers, native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.soc.design import design
 from reference import drbg, ntru
 from running.measured import decapsulate, measured
@@ -33,7 +34,7 @@ def test_native_build_matches_the_model_beyond_the_digests(scheme):
     pk, sk = ntru.keypair(scheme.name, keygen_coins)
     ct, ss = ntru.encaps(scheme.name, pk, encaps_coins)
     assert native.kat_seed(7) == seed
-    assert native.answer(scheme, seed) == {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
+    assert kem.exchange(scheme, seed) == {"pk": pk, "sk": sk, "ct": ct, "ss": ss}
 
 
 @on_sets(ntru.PARAMETERS, quick=[HPS])
@@ -43,7 +44,7 @@ def test_each_changed_byte_gives_the_exact_rejection_key_natively(name):
     for place in range(len(record["ct"])):
         ct = flipped(record["ct"], place, place % 8)
         expected = ntru.decaps(scheme.name, record["sk"], ct)
-        assert native.decapsulate(scheme, record["sk"], ct) == expected != record["ss"]
+        assert kem.decapsulate(scheme, record["sk"], ct) == expected != record["ss"]
 
 
 @pytest.mark.slow
@@ -83,7 +84,7 @@ def test_each_check_alone_gives_the_exact_rejection_key_natively(scheme):
     record = known_answers.verified_answer(scheme)
     for _, ct in bad_ciphertexts(scheme, record):
         expected = ntru.decaps(scheme.name, record["sk"], ct)
-        assert native.decapsulate(scheme, record["sk"], ct) == expected
+        assert kem.decapsulate(scheme, record["sk"], ct) == expected
 
 
 @on_designs(

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.schemes.ntru_encrypt.family import LIMITS
 from kemsoc.firmware.toolchain import build, native_library
 from kemsoc.firmware.toolchain.recipe import Recipe
@@ -70,7 +71,7 @@ def verdict(name, ss):
 
 
 def on_host(name, sk, ct):
-    return native.decapsulate_with_status(SCHEMES[name], sk, ct)
+    return kem.decapsulate_with_status(SCHEMES[name], sk, ct)
 
 
 def on_soc(name, sk, ct):
@@ -98,9 +99,9 @@ def test_the_model_gives_the_known_answers(name):
 def test_other_seeds_and_encapsulation_alone(name):
     """The samplers end at other places in a draw, a link and a pool."""
     for seed in (bytes([number]) * 48 for number in range(25)):
-        record = native.answer(SCHEMES[name], seed)
+        record = kem.exchange(SCHEMES[name], seed)
         assert record == modelled(name, generator_for(seed))
-        ct, ss = native.encapsulate(SCHEMES[name], record["pk"], seed)
+        ct, ss = kem.encapsulate(SCHEMES[name], record["pk"], seed)
         assert (ct, ss) == model.encaps(name, record["pk"], generator_for(seed))
         assert on_host(name, record["sk"], ct) == (0, ss)
 

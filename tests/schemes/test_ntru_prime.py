@@ -5,8 +5,9 @@ import random
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.rings import radix
 from reference import ntru_prime as model
 from reference.drbg import Drbg, kat_seed
@@ -24,7 +25,7 @@ def rejection_key(name, sk, ct):
 @every_scheme
 def test_the_model_decapsulates_the_known_answers(name):
     for count in [*range(5), *[70] * (name == "sntrup653")]:
-        record = native.answer(SCHEMES[name], kat_seed(count))
+        record = kem.exchange(SCHEMES[name], kat_seed(count))
         assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
 
 
@@ -36,7 +37,7 @@ def test_a_change_to_any_ciphertext_byte_gives_the_rejection_key(name):
         ct = bytearray(record["ct"])
         ct[place] ^= 1 << place % 8
         expected = rejection_key(name, record["sk"], ct)
-        assert native.decapsulate_with_status(scheme, record["sk"], bytes(ct)) == (0, expected)
+        assert kem.decapsulate_with_status(scheme, record["sk"], bytes(ct)) == (0, expected)
         if place % 200 == 0:
             assert model.decaps(name, record["sk"], bytes(ct)) == expected
 
@@ -49,7 +50,7 @@ def test_only_the_right_weight_is_accepted(name, excess):
     r = ([1] * (s.w + excess) + [0] * s.p)[: s.p]
     ct, accepted = model.encaps_with(name, record["pk"], r)
     expected = rejection_key(name, record["sk"], ct) if excess else accepted
-    assert native.decapsulate(SCHEMES[name], record["sk"], ct) == expected
+    assert kem.decapsulate(SCHEMES[name], record["sk"], ct) == expected
     assert model.decaps(name, record["sk"], ct) == expected
 
 
@@ -60,8 +61,8 @@ def test_any_bytes_serve_as_keys_and_ciphertexts(name):
         pk, sk, ct = (make(scheme.sizes[field]) for field in ("pk", "sk", "ct"))
         seed = generator.randbytes(48)
         coins = Drbg(seed).generate(model.coin_bytes(name))
-        assert native.encapsulate(scheme, pk, seed) == model.encaps(name, pk, coins)
-        assert native.decapsulate_with_status(scheme, sk, ct) == (0, model.decaps(name, sk, ct))
+        assert kem.encapsulate(scheme, pk, seed) == model.encaps(name, pk, coins)
+        assert kem.decapsulate_with_status(scheme, sk, ct) == (0, model.decaps(name, sk, ct))
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 64, 653, 761, 857])

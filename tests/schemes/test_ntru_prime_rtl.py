@@ -5,9 +5,10 @@ import random
 import pytest
 
 from kemsoc.bench.measuring import measure
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped, units_needed
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.isa.choices import CORE_UNITS, Unit
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
@@ -24,7 +25,7 @@ RETRYING_COUNT = 70
 def checked_decapsulation(name, sk, ct):
     """The shared secret, once it and the status have matched the native build's."""
     result, _ = decapsulate(FULL, name, sk, ct)
-    assert result == native.decapsulate_with_status(SCHEMES[name], sk, ct)
+    assert result == kem.decapsulate_with_status(SCHEMES[name], sk, ct)
     return result[1]
 
 

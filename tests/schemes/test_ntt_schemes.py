@@ -5,8 +5,9 @@ from hashlib import sha3_256
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import KEMS, SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.scheme import Status
 from reference import ntt_schemes as model
 from reference.drbg import Drbg, kat_seed
@@ -25,8 +26,8 @@ def test_a_known_answer_has_an_entry_that_needs_a_fourth_block():
 def test_exchanges_agree(scheme):
     generator = random.Random(scheme.name)
     for _ in range(200):
-        record = native.answer(scheme, generator.randbytes(48))
-        assert native.decapsulate(scheme, record["sk"], record["ct"]) == record["ss"]
+        record = kem.exchange(scheme, generator.randbytes(48))
+        assert kem.decapsulate(scheme, record["sk"], record["ct"]) == record["ss"]
 
 
 @EVERY_SCHEME
@@ -35,7 +36,7 @@ def test_any_changed_byte_gives_the_rejection_key(scheme):
     for place in range(scheme.sizes["ct"]):
         sk, ct = record["sk"], model.changed(record["ct"], place)
         expected = 0, model.rejection_key(scheme.name, sk, ct)
-        assert native.decapsulate_with_status(scheme, sk, ct) == expected, place
+        assert kem.decapsulate_with_status(scheme, sk, ct) == expected, place
 
 
 @EVERY_SCHEME
@@ -43,7 +44,7 @@ def test_a_secret_field_counts_as_its_residue(scheme):
     record = known_answers.verified_answer(scheme)
     sk = model.unreduced(scheme.name, record["sk"], scheme.sizes["sk"] - scheme.sizes["pk"] - 64)
     assert sk != record["sk"]
-    assert native.decapsulate(scheme, sk, record["ct"]) == record["ss"]
+    assert kem.decapsulate(scheme, sk, record["ct"]) == record["ss"]
 
 
 @pytest.mark.parametrize("name", model.NEWHOPE)
@@ -51,14 +52,14 @@ def test_newhope_compares_bytes_and_not_residues(name):
     scheme = SCHEMES[name]
     record = known_answers.verified_answer(scheme)
     sk, ct = record["sk"], model.unreduced(name, record["ct"], scheme.sizes["pk"] - 32)
-    assert native.decapsulate(scheme, sk, ct) == model.rejection_key(name, sk, ct)
+    assert kem.decapsulate(scheme, sk, ct) == model.rejection_key(name, sk, ct)
 
 
 @ML_KEM
 def test_the_derandomised_functions(scheme):
     generator = Drbg(kat_seed(0))
-    pk, sk = native.keypair_from_coins(scheme, generator.generate(64))
-    status, ct, ss = native.encapsulate_with_coins(scheme, pk, generator.generate(32))
+    pk, sk = kem.keypair_from_coins(scheme, generator.generate(64))
+    status, ct, ss = kem.encapsulate_with_coins(scheme, pk, generator.generate(32))
     assert status == 0
     known_answers.check(scheme, 0, {"pk": pk, "sk": sk, "ct": ct, "ss": ss}, "the native build")
 
@@ -68,10 +69,10 @@ def test_a_coefficient_of_q_or_more_is_refused_anywhere(scheme):
     pk = known_answers.verified_answer(scheme)["pk"]
     for index in range((len(pk) - 32) * 8 // 12):
         bad = model.with_field(pk, 12, index, 4095 if index % 3 else 3329)
-        status, ct, ss = native.encapsulate_with_coins(scheme, bad, bytes(32))
+        status, ct, ss = kem.encapsulate_with_coins(scheme, bad, bytes(32))
         assert (status, set(ct + ss)) == (INVALID_PUBLIC_KEY, {UNWRITTEN}), index
     largest = model.packed([3328] * (index + 1), 12) + b"\xff" * 32
-    assert native.encapsulate_with_coins(scheme, largest, bytes(32))[0] == 0
+    assert kem.encapsulate_with_coins(scheme, largest, bytes(32))[0] == 0
 
 
 @ML_KEM
@@ -80,7 +81,7 @@ def test_a_wrong_stored_hash_is_refused(scheme):
     # Each byte of the embedded public key and of its hash.
     for place in range(-64 - scheme.sizes["pk"], -32):
         sk = model.changed(record["sk"], place)
-        status, ss = native.decapsulate_with_status(scheme, sk, record["ct"])
+        status, ss = kem.decapsulate_with_status(scheme, sk, record["ct"])
         assert (status, set(ss)) == (INVALID_SECRET_KEY, {UNWRITTEN}), place
 
 
@@ -90,7 +91,7 @@ def test_decapsulation_checks_only_the_hash_of_the_embedded_key(scheme):
     pk = model.with_field(record["pk"], 12, 0, 4095)
     sk = record["sk"][: -64 - len(pk)] + pk + sha3_256(pk).digest() + record["sk"][-32:]
     expected = 0, model.rejection_key(scheme.name, sk, record["ct"])
-    assert native.decapsulate_with_status(scheme, sk, record["ct"]) == expected
+    assert kem.decapsulate_with_status(scheme, sk, record["ct"]) == expected
 
 
 def test_ml_kem_is_the_only_standard_kem():

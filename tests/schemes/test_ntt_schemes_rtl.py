@@ -4,9 +4,10 @@ import random
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
 from kemsoc.firmware.fitting import equipped, units_needed
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.toolchain import build, source_tree
 from kemsoc.firmware.toolchain.recipe import Recipe
 from kemsoc.isa.choices import Unit
@@ -54,7 +55,7 @@ def test_fields_of_q_or_more(chosen, name):
     if name not in model.ML_KEM:
         seed = random.Random(name).randbytes(48)
         made = run_job(chosen, scheme, Job(["encaps"], {"pk": ones["pk"]}, seed)).outputs
-        assert (made["ct"], made["ss"]) == native.encapsulate(scheme, ones["pk"], seed)
+        assert (made["ct"], made["ss"]) == kem.encapsulate(scheme, ones["pk"], seed)
 
 
 @pytest.mark.parametrize(

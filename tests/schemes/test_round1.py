@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from reference import ntru_round1 as model
 from reference.drbg import Drbg, kat_seed
 
@@ -15,13 +16,13 @@ every_scheme = pytest.mark.parametrize("name", model.NAMES)
 
 
 def decapsulate(name, sk, ct):
-    return native.decapsulate_with_status(SCHEMES[name], sk, bytes(ct))
+    return kem.decapsulate_with_status(SCHEMES[name], sk, bytes(ct))
 
 
 @every_scheme
 def test_the_model_decapsulates_the_known_answers(name):
     for count in range(5):
-        record = native.answer(SCHEMES[name], kat_seed(count))
+        record = kem.exchange(SCHEMES[name], kat_seed(count))
         assert model.decaps(name, record["sk"], record["ct"]) == record["ss"]
 
 
@@ -62,6 +63,6 @@ def test_any_bytes_serve_as_keys_and_ciphertexts(name):
         pk, sk, ct = (make(scheme.sizes[field]) for field in ("pk", "sk", "ct"))
         seed = generator.randbytes(48)
         coins = Drbg(seed).generate(model.coin_bytes(name))
-        assert native.encapsulate(scheme, pk, seed) == model.encaps(name, pk, coins)
+        assert kem.encapsulate(scheme, pk, seed) == model.encaps(name, pk, coins)
         assert model.decaps(name, sk, ct) is None
         assert decapsulate(name, sk, ct) == REJECTED

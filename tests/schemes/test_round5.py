@@ -5,8 +5,9 @@ import random
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from reference import round5 as model
 from reference.drbg import Drbg, kat_seed
 from running import soft_library
@@ -37,20 +38,20 @@ def test_rejection_hashes_y_and_the_received_ciphertext(name):
     record = known_answers.verified_answer(scheme)
     sk, ct = record["sk"], record["ct"]
     for bad in [*damaged_ciphertexts(p, ct), bytes(len(ct)), b"\xff" * len(ct)]:
-        assert native.decapsulate(scheme, sk, bad) == p.decaps(sk, bad) == p.rejection_key(sk, bad)
+        assert kem.decapsulate(scheme, sk, bad) == p.decaps(sk, bad) == p.rejection_key(sk, bad)
 
 
 @NAMES
 def test_any_bytes_are_a_public_key(name):
     p, scheme, seed = model.SETS[name], SCHEMES[name], kat_seed(0)
     for pk in (b"\xff" * scheme.sizes["pk"], random.Random(0).randbytes(scheme.sizes["pk"])):
-        assert native.encapsulate(scheme, pk, seed) == p.encaps(pk, Drbg(seed).generate(p.kappa))
+        assert kem.encapsulate(scheme, pk, seed) == p.encaps(pk, Drbg(seed).generate(p.kappa))
 
 
 @pytest.mark.parametrize("name", CORRECTING)
 def test_decapsulation_corrects_up_to_five_errors(name):
     for sk, ct, ss in exchanges_with_errors(model.SETS[name], range(1, 6)):
-        assert native.decapsulate(SCHEMES[name], sk, ct) == ss
+        assert kem.decapsulate(SCHEMES[name], sk, ct) == ss
 
 
 @pytest.mark.parametrize("kappa", [case(kappa, quick=kappa == 16) for kappa in model.REGISTERS])

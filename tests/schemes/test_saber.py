@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 
-from kemsoc.firmware import known_answers, native
+from kemsoc.firmware import known_answers
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.rings import negacyclic_ring
 from reference import saber as model
 from reference.drbg import Drbg, kat_seed
@@ -36,7 +37,7 @@ def test_every_changed_byte_gives_the_rejection_key(name):
     sk = record["sk"]
     for place in range(len(record["ct"])):
         ct = changed(record["ct"], place)
-        assert native.decapsulate(SCHEMES[name], sk, ct) == model.rejection_key(sk, ct)
+        assert kem.decapsulate(SCHEMES[name], sk, ct) == model.rejection_key(sk, ct)
     assert model.decaps(name, sk, ct) == model.rejection_key(sk, ct)
 
 
@@ -47,8 +48,8 @@ def test_any_bytes_serve_as_keys_and_ciphertexts(name):
         pk, sk, ct = (make(scheme.sizes[field]) for field in ("pk", "sk", "ct"))
         seed = generator.randbytes(48)
         expected = model.encaps(name, pk, Drbg(seed).generate(32))
-        assert native.encapsulate(scheme, pk, seed) == expected
-        assert native.decapsulate(scheme, sk, ct) == model.decaps(name, sk, ct)
+        assert kem.encapsulate(scheme, pk, seed) == expected
+        assert kem.decapsulate(scheme, sk, ct) == model.decaps(name, sk, ct)
 
 
 @SETS
@@ -57,7 +58,7 @@ def test_decryption_reads_the_secret_modulo_p(name):
     record, length = known_answers.verified_answer(scheme), 416 * model.PARAMETERS[name][0]
     s = [x ^ generator.randrange(8) << 10 for x in fields(record["sk"][:length], 13)]
     sk = packed(s, 13) + record["sk"][length:]
-    assert native.decapsulate(scheme, sk, record["ct"]) == record["ss"]
+    assert kem.decapsulate(scheme, sk, record["ct"]) == record["ss"]
 
 
 _SUMS = """

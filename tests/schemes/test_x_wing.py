@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from kemsoc.firmware import native
 from kemsoc.firmware.catalogue import SCHEMES
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.sim.job import Job, run_job
 from kemsoc.soc.design import design
 from reference import hybrids
@@ -31,14 +31,14 @@ def draft_coins(number):
 @pytest.mark.parametrize("number", range(len(DRAFT_DIGESTS)))
 def test_the_drafts_vectors(number):
     seed, eseed = draft_coins(number)
-    pk, sk = native.keypair_from_coins(X_WING, seed)
-    status, ct, ss = native.encapsulate_with_coins(X_WING, pk, eseed)
+    pk, sk = kem.keypair_from_coins(X_WING, seed)
+    status, ct, ss = kem.encapsulate_with_coins(X_WING, pk, eseed)
     assert (status, sk, hashlib.sha256(pk + ct + ss).hexdigest()) == (
         0,
         seed,
         DRAFT_DIGESTS[number],
     )
-    assert native.decapsulate_with_status(X_WING, sk, ct) == (0, ss)
+    assert kem.decapsulate_with_status(X_WING, sk, ct) == (0, ss)
 
 
 def test_the_drafts_first_vector_on_the_soc():
@@ -55,8 +55,8 @@ def test_points_of_small_order_are_not_refused_and_are_hashed_as_received():
     for point in hybrids.SMALL_ORDER[:6]:
         odd_pk, odd_ct = pk[:-32] + point, ct[:-32] + point
         expected = hybrids.x_wing_encapsulate(odd_pk, COINS)
-        assert native.encapsulate_with_coins(X_WING, odd_pk, COINS) == (0, *expected)
-        status, ss = native.decapsulate_with_status(X_WING, SK, odd_ct)
+        assert kem.encapsulate_with_coins(X_WING, odd_pk, COINS) == (0, *expected)
+        status, ss = kem.decapsulate_with_status(X_WING, SK, odd_ct)
         assert (status, ss) == (0, hybrids.x_wing_decapsulate(SK, odd_ct))
         secrets.add(ss)
     assert len(secrets) == 6
@@ -66,9 +66,9 @@ def test_points_of_small_order_are_not_refused_and_are_hashed_as_received():
 def test_a_damaged_ciphertext_gives_the_defined_other_secret(place, bit):
     ct, ss = hybrids.x_wing_encapsulate(hybrids.x_wing_public_key(SK), COINS)
     damaged = flipped(ct, place, bit)
-    assert native.decapsulate(X_WING, SK, damaged) == hybrids.x_wing_decapsulate(SK, damaged) != ss
+    assert kem.decapsulate(X_WING, SK, damaged) == hybrids.x_wing_decapsulate(SK, damaged) != ss
 
 
 def test_ml_kems_key_check_holds_and_nothing_is_written():
     pk = b"\xff\xff" + hybrids.x_wing_public_key(SK)[2:]
-    assert native.encapsulate_with_coins(X_WING, pk, COINS) == (-4, b"\xff" * 1120, b"\xff" * 32)
+    assert kem.encapsulate_with_coins(X_WING, pk, COINS) == (-4, b"\xff" * 1120, b"\xff" * 32)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kemsoc.firmware import native
 from kemsoc.firmware.kinds.agreement.kind import AGREEMENT
 from kemsoc.firmware.kinds.encryption.kind import ENCRYPTION
+from kemsoc.firmware.kinds.kem import workload as kem
 from kemsoc.firmware.kinds.kem.kind import KEM
 from kemsoc.firmware.kinds.modexp.kind import (
     MODEXP,
@@ -48,7 +49,7 @@ def _coins(number, length):
 
 
 def _kem_pairs(scheme):
-    records = [native.answer(scheme, native.kat_seed(count)) for count in (0, 1)]
+    records = [kem.exchange(scheme, native.kat_seed(count)) for count in (0, 1)]
     # Round5 leaves the expansion of its public seed, so both keys get the same seed.
     seed = records[0]["pk"][: scheme.draws["keygen"][0]] if scheme.family == "round5" else b""
     if seed:
