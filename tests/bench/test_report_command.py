@@ -211,7 +211,7 @@ def test_an_import_keeps_the_commit_and_the_tools_that_made_it(tmp_path, kind, t
         ([PEER | {"attempt_cycles": 1}], "has no field 'mean_cycles'"),
         (ROUTE | {"commit": "<b>"}, "commit cannot be"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_import_is_named(tmp_path, content, complaint):
     path = tmp_path / "in.json"
