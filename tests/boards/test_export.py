@@ -31,7 +31,8 @@ int main(void) { return kemsoc_init() || crypto_kem_keypair(pk, sk) || !kem_sche
 """
 
 
-@pytest.mark.parametrize("offload", ["full", pytest.param("mul", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("offload", ["full", "mul"])
 def test_the_library_builds_alone_and_asks_only_for_randomness_and_memory_functions(
     tmp_path, offload
 ):

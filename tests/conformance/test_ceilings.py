@@ -25,6 +25,8 @@ CEILINGS = {
 }
 # These take a time that depends on the message, and count 4 has the longest.
 COUNTS = {"sves": (0, 4)}
+# These run the code of RSA-1024 for millions of cycles.
+SLOW_SETS = ("rsa-1536", "rsa-2048")
 # Other tests have built the simulators that these need.
 QUICK_RIVALS = {
     "mmio": ("ntruhps2048509", "ntruhrss701"),
@@ -41,7 +43,10 @@ def cycles(coupling, config, name, count=0):
 
 @pytest.mark.parametrize(
     ("coupling", "config", "name"),
-    [case(*key, quick=key[1] != "wide") for key in CEILINGS],
+    [
+        case(coupling, config, name, quick=config != "wide" and name not in SLOW_SETS)
+        for coupling, config, name in CEILINGS
+    ],
 )
 def test_a_run_is_within_its_ceilings(coupling, config, name):
     for count in COUNTS.get(SCHEMES[name].family, [0]):

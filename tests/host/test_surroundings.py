@@ -33,7 +33,7 @@ def wait_for(condition):
     "options",
     [
         case("--coupling sw", quick=True),
-        case("--coupling zynq-sw", quick=True),
+        case("--coupling zynq-sw", quick=False),
         case("--coupling sw --gdb-port 0", quick=False),
         case("--coupling sw --trace", quick=False),
     ],

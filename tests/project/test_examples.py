@@ -36,6 +36,7 @@ def test_the_table_leaves_the_users_function_ids_free():
     assert [row.name for row in table.INSTRUCTIONS if row.funct7 in USERS_FUNCT7] == []
 
 
+@pytest.mark.slow
 def test_the_new_instruction_runs_in_a_patched_copy(tmp_path):
     assert "engine_pointwise" in kemsoc("run", PROGRAM, status=2).stderr
     copy, env = scratch_kemsoc(tmp_path)
