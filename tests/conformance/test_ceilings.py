@@ -25,7 +25,7 @@ CEILINGS = {
 }
 # These take a time that depends on the message, and count 4 has the longest.
 COUNTS = {"sves": (0, 4)}
-# These run the code of RSA-1024 for millions of cycles.
+# These take millions of cycles, and RSA-1024 tests the same source by default.
 SLOW_SETS = ("rsa-1536", "rsa-2048")
 # Other tests have built the simulators that these need.
 QUICK_RIVALS = {
